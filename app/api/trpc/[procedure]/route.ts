@@ -1,0 +1,3 @@
+import { forwardToApi } from '@/server/api/bridge';
+
+export { forwardToApi as GET, forwardToApi as POST };

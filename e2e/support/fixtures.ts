@@ -1,0 +1,51 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect } from '@playwright/test';
+import { createSandbox } from '../../test/support/sandbox';
+
+export { MEMORY, store, USER } from '../../test/support/sandbox';
+export { expect };
+
+/**
+ * `sandbox` is an empty temporary home to write files into. `open('/memory')` serves it with the built CLI,
+ * signs in and goes there. A script error, or a request to any other server, fails the test.
+ */
+export const test = base.extend({
+  sandbox: async ({}, use) => {
+    const sandbox = createSandbox();
+    await use(sandbox);
+    await sandbox.remove();
+  },
+  open: async ({ page, sandbox }, use) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => {
+      const isFault =
+        ['error', 'warning'].includes(message.type()) && !message.text().includes('Failed to load resource');
+      if (isFault) faults.push(message.text());
+    });
+    await use(async (path = '/', args = [], options = {}) => {
+      const server = await sandbox.serve(args, options);
+      page.on('request', (request) => {
+        if (/^https?:/.test(request.url()) && !request.url().startsWith('http://127.0.0.1:'))
+          faults.push(request.url());
+      });
+      const url = new URL(path, server.origin);
+      url.searchParams.set('token', new URL(server.link).searchParams.get('token'));
+      await page.goto(url.href);
+      return server;
+    });
+    expect(faults).toEqual([]);
+  },
+});
+
+/** The page as it stands passes axe and does not scroll sideways. */
+export async function expectAccessible(page) {
+  await page.waitForFunction(() =>
+    document
+      .getAnimations()
+      .every((animation) => animation.playState !== 'running' || animation.effect.getTiming().iterations === Infinity),
+  );
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' | ')}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth)).toBeLessThanOrEqual(0);
+}

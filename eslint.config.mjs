@@ -1,0 +1,81 @@
+import nextVitals from 'eslint-config-next/core-web-vitals';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**', '*.config.ts'];
+
+/** What each folder of server/ may import from it, besides itself. */
+const LAYERS = {
+  rules: [],
+  system: ['rules'],
+  hermes: ['rules', 'system'],
+  storage: ['rules', 'system'],
+  providers: ['rules', 'system', 'hermes'],
+  services: ['rules', 'system', 'hermes', 'storage', 'providers'],
+  api: ['rules', 'system', 'services'],
+  mcp: ['rules', 'system', 'services'],
+  cli: ['rules', 'system', 'services', 'mcp', 'api/http-server.ts'],
+};
+
+const zones = [
+  ...Object.entries(LAYERS).map(([layer, allowed]) => ({
+    target: `./server/${layer}`,
+    from: './server',
+    except: [layer, ...allowed],
+    message: `server/${layer} may import only: ${allowed.join(', ') || 'itself'}.`,
+  })),
+  { target: './server', from: ['./app', './components'], message: 'The server knows nothing of the page.' },
+  { target: './components', from: './server', except: ['rules', 'api/types.ts'], message: 'Reach services by tRPC.' },
+  { target: './app', from: './server', except: ['rules', 'api/bridge.ts'], message: 'Reach services by tRPC.' },
+];
+
+export default defineConfig(
+  globalIgnores(['.next', 'dist', 'server/storage/generated', 'next-env.d.ts', 'test-results', 'playwright-report']),
+  nextVitals,
+  typescript.configs.strict,
+  {
+    files: ['**/*.{ts,tsx}'],
+    ignores: TESTS,
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      'import/no-restricted-paths': ['error', { zones, basePath: import.meta.dirname }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['server/rules/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['node:*'], message: 'Rules run in the browser too.' }] },
+      ],
+      'no-restricted-globals': ['error', 'process', 'Buffer', 'fetch'],
+    },
+  },
+  {
+    files: ['server/{services,hermes,storage,providers}/**'],
+    ignores: [...TESTS, '**/*.worker.ts'],
+    rules: {
+      'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use ctx.env.' }],
+    },
+  },
+  { files: ['**/*.tsx'], rules: { 'react/no-danger': 'error' } },
+  // The React rules are slow, and only the page has components.
+  {
+    ignores: ['app/**', 'components/**'],
+    rules: Object.fromEntries(
+      nextVitals
+        .flatMap((config) => Object.keys(config.rules ?? {}))
+        .filter((rule) => /^(react|jsx-a11y|@next)/.test(rule))
+        .map((rule) => [rule, 'off']),
+    ),
+  },
+);

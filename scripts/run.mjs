@@ -1,0 +1,55 @@
+// Shared by the set-up scripts. They run before anything is installed, so they import only Node's own modules.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const STAMPS = path.join(ROOT, 'node_modules', '.cache', 'memdesk');
+const QUIET_TOOLS = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1', PRISMA_HIDE_UPDATE_MESSAGE: '1' };
+
+/** Runs a command in the project's root, and says whether it succeeded. Output goes to stderr unless asked. */
+export function attempt(command, args, { env, stdout = 2, ...options } = {}) {
+  const settings = { cwd: ROOT, stdio: ['ignore', stdout, 2], env: { ...process.env, ...QUIET_TOOLS, ...env } };
+  return spawnSync(command, args, { ...settings, ...options }).status === 0;
+}
+
+export function run(command, args, options) {
+  if (attempt(command, args, options)) return;
+  console.error(`Failed: ${[path.basename(command), ...args].join(' ')}`);
+  process.exit(1);
+}
+
+export function node(args, options) {
+  run(process.execPath, args, options);
+}
+
+export function npm(args, options) {
+  if (process.env.npm_execpath) node([process.env.npm_execpath, ...args], options);
+  else run('npm', args, { ...options, shell: process.platform === 'win32' });
+}
+
+/** Does a step unless its output exists and was made from these very inputs. */
+export async function whenStale(name, { inputs, output }, step) {
+  const digest = digestOf(inputs);
+  const stamp = path.join(STAMPS, name);
+  const isFresh = fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === digest;
+  if (isFresh && fs.existsSync(path.join(ROOT, output))) return;
+  fs.rmSync(stamp, { force: true });
+  await step();
+  fs.mkdirSync(STAMPS, { recursive: true });
+  fs.writeFileSync(stamp, digest);
+}
+
+function digestOf(inputs) {
+  const hash = createHash('sha256').update(process.versions.modules);
+  for (const input of inputs.map((name) => path.join(ROOT, name)).filter((file) => fs.existsSync(file))) {
+    const names = fs.statSync(input).isDirectory() ? fs.readdirSync(input, { recursive: true }).sort() : [''];
+    for (const name of names.filter((file) => !/\.test\.tsx?$/.test(file))) {
+      const file = path.join(input, name);
+      if (fs.statSync(file).isFile()) hash.update(name).update(fs.readFileSync(file));
+    }
+  }
+  return hash.digest('hex');
+}

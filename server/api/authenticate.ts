@@ -1,0 +1,38 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { Workspace } from '@/server/services/home/workspace';
+import { sha256 } from '@/server/system/hash';
+
+export type Principal = { kind: 'anonymous' } | { kind: 'owner' };
+
+/** Who is calling. A wrong bearer token is not rescued by a right cookie. */
+export async function authenticate(headers: Headers, workspace: Workspace): Promise<Principal> {
+  const authorization = headers.get('authorization');
+  const token = authorization === null ? readCookie(headers) : /^Bearer +(.+)$/i.exec(authorization)?.[1];
+  return Promise.resolve(isOwnerToken(token, workspace) ? { kind: 'owner' } : { kind: 'anonymous' });
+}
+
+export function isOwnerToken(token: string | undefined, workspace: Workspace): boolean {
+  return token !== undefined && timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(workspace.ownerToken)));
+}
+
+export function ownerCookie(headers: Headers, token: string): string {
+  return `${cookieName(headers)}=${encodeURIComponent(token)}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax`;
+}
+
+/** Browsers share cookies between ports, so two servers need two names. */
+function cookieName(headers: Headers): string {
+  return `memdesk_token_${/:(\d+)$/.exec(headers.get('host') ?? '')?.[1] ?? 'default'}`;
+}
+
+function readCookie(headers: Headers): string | undefined {
+  const prefix = `${cookieName(headers)}=`;
+  const pair = headers
+    .get('cookie')
+    ?.split(/; */)
+    .find((cookie) => cookie.startsWith(prefix));
+  try {
+    return pair && decodeURIComponent(pair.slice(prefix.length));
+  } catch {
+    return undefined;
+  }
+}

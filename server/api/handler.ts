@@ -1,0 +1,31 @@
+import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
+import type { Workspace } from '@/server/services/home/workspace';
+import { authenticate } from './authenticate';
+import { errorResponse, readBody } from './responses';
+import { handleRest, REST_PREFIX } from './rest';
+import { appRouter } from './router';
+import type { RequestContext } from './trpc';
+
+/** Answers /api/v1 and /api/trpc. Each procedure checks the caller again, whatever the gate let through. */
+export async function handleApi(request: Request, workspace: Workspace): Promise<Response> {
+  try {
+    const ctx = { ...workspace.ctx, workspace, principal: await authenticate(request.headers, workspace) };
+    const isRest = new URL(request.url).pathname.startsWith(`${REST_PREFIX}/`);
+    return await (isRest ? handleRest(request, ctx) : handleTrpc(request, ctx));
+  } catch (error) {
+    return errorResponse(error);
+  }
+}
+
+async function handleTrpc(request: Request, ctx: RequestContext): Promise<Response> {
+  const { url, method, headers, signal } = request;
+  const body = method === 'POST' ? new Uint8Array(await readBody(request)) : undefined;
+  return fetchRequestHandler({
+    endpoint: '/api/trpc',
+    req: new Request(url, { method, headers, signal, body }),
+    router: appRouter,
+    createContext: () => ctx,
+    // The page posts its queries, so that their text is in no URL and has no length limit.
+    allowMethodOverride: true,
+  });
+}

@@ -1,0 +1,23 @@
+import { createProfile } from '@/server/services/profiles/create-profile';
+import { describeProfiles } from '@/server/services/profiles/list-profiles';
+import { readOverview } from '@/server/services/profiles/read-overview';
+import { createProfileInput, overview, profileList, profileView } from '@/server/services/profiles/schemas';
+import { ownerProcedure, rest, router } from '../trpc';
+
+export const profilesRouter = router({
+  list: ownerProcedure
+    .meta(rest('GET', '/profiles', 'List the profiles'))
+    .output(profileList)
+    .query(({ ctx }) => describeProfiles(ctx)),
+
+  create: ownerProcedure
+    .meta(rest('POST', '/profiles', 'Create a profile'))
+    .input(createProfileInput)
+    .output(profileView)
+    .mutation(({ ctx, input }) => createProfile(ctx, input)),
+
+  overview: ownerProcedure
+    .meta(rest('GET', '/overview', "Read every profile's meters and the latest changes"))
+    .output(overview)
+    .query(({ ctx }) => readOverview(ctx)),
+});

@@ -1,0 +1,57 @@
+import { initTRPC, TRPCError } from '@trpc/server';
+import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
+import { ZodError } from 'zod';
+import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import type { Context } from '@/server/services/context';
+import type { Workspace } from '@/server/services/home/workspace';
+import { invalidInput } from '@/server/services/schemas';
+import type { Principal } from './authenticate';
+
+export interface RequestContext extends Context {
+  workspace: Workspace;
+  principal: Principal;
+}
+
+/** Who may call a procedure. Only the procedure builders set it, and the route test fails on one without. */
+export type Access = 'public' | 'owner' | 'agent';
+
+const t = initTRPC
+  .context<RequestContext>()
+  .meta<OpenApiMeta<{ access?: Access }>>()
+  .create({
+    isDev: false,
+    sse: { ping: { enabled: true, intervalMs: 15_000 } },
+    errorFormatter({ shape, error }) {
+      const problem = problemOf(error);
+      return { ...shape, message: problem.message, data: { problem } };
+    },
+  });
+
+export const router = t.router;
+
+export const publicProcedure = t.procedure.meta({ access: 'public' });
+
+export const ownerProcedure = t.procedure.meta({ access: 'owner' }).use(({ ctx, next }) => {
+  if (ctx.principal.kind !== 'owner') throw unauthorized();
+  return next();
+});
+
+/** Also serves a procedure under /api/v1, and describes it in the OpenAPI document. */
+export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
+  return { openapi: { method, path, summary } };
+}
+
+export function unauthorized(): AppError {
+  const message =
+    'A token is needed. Open the link that memdesk printed when it started, or send "Authorization: Bearer <token>".';
+  return new AppError('unauthorized', message);
+}
+
+/** The one place where anything thrown under the API becomes what a client sees. */
+export function problemOf(error: unknown): Problem {
+  if (!(error instanceof TRPCError)) return toProblem(error);
+  if (error.cause instanceof AppError) return toProblem(error.cause);
+  if (error.code === 'INTERNAL_SERVER_ERROR') return toProblem(error);
+  if (error.cause instanceof ZodError) return toProblem(invalidInput(error.cause));
+  return { code: error.code === 'NOT_FOUND' ? 'not_found' : 'invalid_input', message: error.message, details: {} };
+}

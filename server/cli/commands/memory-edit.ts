@@ -1,0 +1,118 @@
+import { Option, type Command } from 'commander';
+import { ENCODINGS, encodingLabel, type Encoding } from '@/server/rules/encoding';
+import type { Operation } from '@/server/rules/payload';
+import { Refusal } from '@/server/rules/refusal';
+import type { Target } from '@/server/rules/targets';
+import { refusedResult, type ToolResult } from '@/server/rules/tool-result';
+import type { RepairPlan } from '@/server/services/memory/schemas';
+import { changeLines, meter, plural, printable } from '../format';
+import { examples } from '../help';
+import { confirm, readText, textArgument } from '../input';
+import { action, note, type Invocation } from '../invocation';
+import { targetOption } from '../options';
+
+const loadService = () => import('@/server/services/memory/apply-operations');
+
+export function registerMemoryEdits(memory: Command): void {
+  const edit = (usage: string, description: string, toOperation: (args: string[]) => Operation) =>
+    memory
+      .command(usage)
+      .description(description)
+      .addOption(targetOption().default('memory'))
+      .action(action<{ target: Target }>((invocation) => applyOne(invocation, toOperation(invocation.args))));
+
+  edit('add <text>', 'add an entry; "-" reads it from standard input', ([content]) => ({ action: 'add', content }));
+  edit('patch <old> <new>', 'change one span of an entry and keep the rest', ([old_text, content]) => ({
+    action: 'patch',
+    old_text,
+    content,
+  }));
+  edit('replace <old> <new>', 'replace the whole entry that contains <old>', ([old_text, content]) => ({
+    action: 'replace',
+    old_text,
+    content,
+  }));
+  edit('remove <old>', 'remove the entry that contains <old>', ([old_text]) => ({ action: 'remove', old_text }));
+
+  memory
+    .command('apply')
+    .description('apply a tool payload from standard input, as the owner')
+    .addHelpText(
+      'after',
+      examples([
+        `echo '{"target":"user","operations":[{"action":"add","content":"Likes tea."}]}' | memdesk memory apply`,
+      ]),
+    )
+    .action(action(applyPayload));
+
+  memory
+    .command('repair')
+    .description('convert a file to UTF-8 and split its free text into entries, after a preview')
+    .addOption(targetOption().default('memory'))
+    .addOption(new Option('--encoding <name>', 'overrides the guess').choices(ENCODINGS))
+    .option('-y, --yes', 'write it without asking')
+    .action(action(repair));
+}
+
+async function applyOne(
+  { ctx, options: { target }, profile, print }: Invocation<{ target: Target }>,
+  operation: Operation,
+) {
+  const { applyOperations } = await loadService();
+  const operations = [{ ...operation, content: await textArgument(operation.content) }];
+  print(await applyOperations(ctx, profile(), { target, operations, batch: false }), renderResult);
+}
+
+async function applyPayload({ ctx, profile, print }: Invocation): Promise<void> {
+  const { applyToolPayload } = await loadService();
+  const name = profile();
+  const text = await readText('-');
+  let payload: unknown;
+  try {
+    payload = JSON.parse(text);
+  } catch {
+    payload = undefined;
+  }
+  const result =
+    payload === undefined
+      ? refusedResult(new Refusal('invalid_args', 'Standard input is not valid JSON. Send one tool payload.'))
+      : await applyToolPayload(ctx, name, payload);
+  print(result, renderResult);
+  if (!result.success) process.exitCode = 1;
+}
+
+function renderResult(result: ToolResult): string {
+  if (!result.success) return printable(`Refused: ${result.error ?? result.code}`);
+  for (const warning of result.warnings ?? []) note(printable(warning));
+  const before = result.removed_entry ?? result.replaced_entry ?? result.patched_entry_before;
+  return [
+    ...changeLines([{ before, after: result.patched_entry_after }]),
+    `${result.message ?? ''} ${result.usage ?? ''}`,
+  ].join('\n');
+}
+
+async function repair({
+  ctx,
+  options,
+  profile,
+  print,
+}: Invocation<{ target: Target; encoding?: Encoding; yes?: boolean }>) {
+  const { previewRepair, repairMemory } = await import('@/server/services/memory/repair-memory');
+  const input = { profile: profile(), target: options.target, encoding: options.encoding };
+  const plan = previewRepair(ctx, input);
+  if (!options.yes) {
+    print(plan, renderPlan);
+    if (options.json || !(await confirm('Write this?'))) return note('Nothing was changed. Add --yes to write it.');
+  }
+  print(await repairMemory(ctx, { ...input, hash: plan.hash }), ({ entries, used, limit }) =>
+    [`Wrote ${plural(entries.length, 'entry', 'entries')}. The old file is in history.`, meter(used, limit)].join('\n'),
+  );
+}
+
+function renderPlan({ encoding, entries, used, limit }: RepairPlan): string {
+  return [
+    `${encoding ? `Read as ${encodingLabel(encoding)}, the` : 'The'} file would hold:`,
+    ...changeLines(entries.map((after) => ({ after }))),
+    meter(used, limit),
+  ].join('\n');
+}

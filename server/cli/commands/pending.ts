@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function registerPending(_program: Command): void {
+  return;
+}

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function registerSessions(_program: Command): void {
+  return;
+}

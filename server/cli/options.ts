@@ -1,0 +1,11 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { TARGETS } from '@/server/rules/targets';
+
+export function targetOption(description = 'memory for MEMORY.md, user for USER.md'): Option {
+  return new Option('-t, --target <target>', description).choices(TARGETS);
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}

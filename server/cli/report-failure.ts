@@ -1,0 +1,20 @@
+import { toProblem } from '@/server/rules/errors';
+import { oneLine, paint, printable } from './format';
+
+const HINT_TITLES = { matches: 'It matches:', closest_entries: 'Closest entries:' };
+
+/** The one place where a failure becomes output and an exit code: 2 for wrong usage, otherwise 1. */
+export function reportFailure(error: unknown, json: boolean): void {
+  const problem = toProblem(error);
+  process.exitCode = problem.code === 'invalid_input' ? 2 : 1;
+  if (json) {
+    process.stdout.write(`${JSON.stringify({ error: problem }, null, 2)}\n`);
+    return;
+  }
+  const lines = [`${paint('red', 'Error:', process.stderr)} ${printable(problem.message)}`];
+  for (const [key, title] of Object.entries(HINT_TITLES)) {
+    const entries = problem.details[key];
+    if (Array.isArray(entries)) lines.push(title, ...entries.map((entry) => `  - ${oneLine(entry, 100)}`));
+  }
+  process.stderr.write(`${lines.join('\n')}\n`);
+}

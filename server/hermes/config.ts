@@ -1,0 +1,92 @@
+import path from 'node:path';
+import { LineCounter, parseDocument } from 'yaml';
+import { decodeUtf8 } from '@/server/rules/encoding';
+import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
+import { isRecord, normalizeNewlines } from '@/server/rules/text';
+import type { Environment } from '@/server/system/environment';
+import { readBytes } from '@/server/system/read-file';
+import { readEnvFile } from './env-file';
+import type { Profile } from './profiles';
+
+export type ConfigSource = 'default' | 'profile' | 'managed';
+
+/** A profile's config as Hermes sees it. It can hold secrets, so it is read key by key and never returned whole. */
+export interface Config {
+  /** The value at a dotted key, with `${VAR}` expanded. Undefined when no file sets it. */
+  get(key: string): unknown;
+  sourceOf(key: string): ConfigSource;
+  /** Set when config.yaml cannot be read. Its keys are then absent, as they are for a Hermes that starts now. */
+  problem?: Problem;
+}
+
+export function configPath(profile: Profile): string {
+  return path.join(profile.path, 'config.yaml');
+}
+
+export function readConfig(profile: Profile, env: Environment): Config {
+  const own = tryReadYaml(configPath(profile));
+  const managed = tryReadYaml(path.join(env.HERMES_MANAGED_DIR || '/etc/hermes', 'config.yaml'));
+  const expand = (text: string) =>
+    text.replace(/\$\{(?:env:)?(\w+)\}/g, (whole, name: string) => readEnvFile(profile)[name] ?? env[name] ?? whole);
+  const sourceOf = (key: string): ConfigSource => {
+    if (valueAt(managed.data, key) !== undefined) return 'managed';
+    return valueAt(own.data, key) === undefined ? 'default' : 'profile';
+  };
+  return {
+    get(key) {
+      const value = valueAt(sourceOf(key) === 'managed' ? managed.data : own.data, key);
+      return typeof value === 'string' ? expand(value) : value;
+    },
+    sourceOf,
+    problem: own.problem,
+  };
+}
+
+/** Parses YAML 1.1, as Hermes does. Errors give a line but no excerpt, since that line may hold a key. */
+export function parseConfigText(text: string, file: string): Record<string, unknown> {
+  const lineCounter = new LineCounter();
+  const options = { version: '1.1', uniqueKeys: false, prettyErrors: false, logLevel: 'error', lineCounter } as const;
+  const document = parseDocument(normalizeNewlines(text.replace(/^\ufeff/, '')), options);
+  const [error] = document.errors;
+  if (error) {
+    const cause = error.code.toLowerCase().replaceAll('_', ' ');
+    throw invalidConfig(file, `it is not valid YAML (${cause})`, lineCounter.linePos(error.pos[0]).line);
+  }
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch {
+    throw invalidConfig(file, 'it is not valid YAML (an alias cannot be resolved)', 1);
+  }
+  if (!isRecord(data)) throw invalidConfig(file, 'it is not a YAML mapping of keys to values', 1);
+  return data;
+}
+
+/** The file's text exactly as it is stored, with any byte-order mark. Empty when there is no file. */
+export function readConfigText(file: string): string {
+  const text = decodeUtf8(readBytes(file, MAX_CONFIG_BYTES) ?? new Uint8Array());
+  if (text === undefined) throw invalidConfig(file, 'it is not saved as UTF-8', 1);
+  return text;
+}
+
+export function valueAt(data: unknown, key: string): unknown {
+  return key
+    .split('.')
+    .reduce((node, part) => (isRecord(node) && Object.hasOwn(node, part) ? node[part] : undefined), data);
+}
+
+export function invalidConfig(file: string, cause: string, line?: number): AppError {
+  const place = line === undefined ? file : `${file}, line ${line}`;
+  const message = `Cannot use ${place}: ${cause}. Fix it in an editor; memdesk changes nothing until then.`;
+  return new AppError('config_invalid', message, { path: file, place, cause, line });
+}
+
+function tryReadYaml(file: string): { data?: unknown; problem?: Problem } {
+  try {
+    const text = readConfigText(file);
+    return { data: text === '' ? {} : parseConfigText(text, file) };
+  } catch (error) {
+    return { problem: toProblem(error) };
+  }
+}

@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
+import { truncate } from '@/server/rules/text';
+import { withFileErrors } from '@/server/system/fs-errors';
+import { ensureDirectory, syncDirectory, writeFileAtomic } from '@/server/system/write-file';
+import type { Home } from './home';
+import { findProfile, PROFILE_NAME, resolveProfile, tombstonePath, type Profile } from './profiles';
+
+const RESERVED_NAMES = ['hermes', 'default', 'test', 'tmp', 'root', 'sudo'];
+const FOLDERS = ['memories', 'sessions', 'skills', 'skins', 'logs', 'plans', 'workspace', 'cron', 'home'];
+
+export function createProfileFolder(home: Home, requestedName: string): Profile {
+  const name = requestedName.trim().toLowerCase();
+  if (findProfile(home, name)) throw alreadyExists(name, resolveProfile(home, name).path);
+  if (!PROFILE_NAME.test(name) || RESERVED_NAMES.includes(name)) {
+    const profile = truncate(name, 80);
+    const message =
+      `'${profile}' cannot name a profile. Use 1 to 64 of a-z, 0-9, _ and -, starting with a letter or digit, ` +
+      `and none of: ${RESERVED_NAMES.join(', ')}.`;
+    throw new AppError('invalid_profile_name', message, { profile, reserved: RESERVED_NAMES });
+  }
+  const directory = path.join(home.root, 'profiles', name);
+  // What a deleted profile left behind must be neither overwritten nor brought back to life.
+  if (fs.existsSync(directory)) throw alreadyExists(name, directory);
+
+  // Built aside and renamed, so that a gateway that scans for profiles never finds half of one.
+  const staging = path.join(home.root, 'profiles', `.${name}.staging-${process.pid}`);
+  try {
+    for (const folder of FOLDERS) ensureDirectory(path.join(staging, folder));
+    // "hermes update" copies the root's secrets into any profile that has no .env.
+    writeFileAtomic(path.join(staging, '.env'), '# API keys and tokens for this profile.\n');
+    withFileErrors(directory, () => {
+      fs.renameSync(staging, directory);
+      fs.rmSync(tombstonePath(home, name), { force: true });
+    });
+    syncDirectory(path.dirname(directory));
+  } finally {
+    fs.rmSync(staging, { recursive: true, force: true });
+  }
+  return resolveProfile(home, name);
+}
+
+function alreadyExists(profile: string, directory: string): AppError {
+  const message = `The folder of profile '${profile}' already exists at ${directory}. Choose another name.`;
+  return new AppError('profile_exists', message, { profile, path: directory });
+}

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { decodeUtf8, encodingLabel, guessEncoding } from '@/server/rules/encoding';
+import { parseEntries } from '@/server/rules/entries';
+import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { Refusal } from '@/server/rules/refusal';
+import { STORES, type Target } from '@/server/rules/targets';
+import { readBytes } from '@/server/system/read-file';
+import type { Profile } from './profiles';
+
+export function memoryFilePath(profile: Profile, target: Target): string {
+  return path.join(profile.path, 'memories', STORES[target].fileName);
+}
+
+/** Hermes's own lock for a store. It waits for it with no time-out, so hold it for milliseconds. */
+export function memoryLockPath(profile: Profile, target: Target): string {
+  return `${memoryFilePath(profile, target)}.lock`;
+}
+
+/** A missing file is an empty store. */
+export function readMemoryBytes(profile: Profile, target: Target): Buffer {
+  return readBytes(memoryFilePath(profile, target), MAX_MEMORY_FILE_BYTES) ?? Buffer.alloc(0);
+}
+
+export function readEntries(profile: Profile, target: Target): string[] {
+  return decodeEntries(readMemoryBytes(profile, target), target);
+}
+
+export function decodeEntries(bytes: Uint8Array, target: Target): string[] {
+  const text = decodeUtf8(bytes);
+  if (text !== undefined) return parseEntries(text);
+  const details = { file: STORES[target].fileName, encoding: encodingLabel(guessEncoding(bytes)) };
+  throw new Refusal(
+    'read_failed',
+    `Refusing to write or read ${details.file}: it looks like ${details.encoding}, not UTF-8, so Hermes cannot read it ` +
+      'either. Convert it in the Memory page or with "memdesk memory repair".',
+    {},
+    details,
+  );
+}

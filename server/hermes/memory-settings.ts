@@ -1,0 +1,64 @@
+import { toProblem, type Problem } from '@/server/rules/errors';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import type { Environment } from '@/server/system/environment';
+import { configPath, invalidConfig, readConfig } from './config';
+import type { Profile } from './profiles';
+
+export const STORE_KEYS = {
+  memory: { enabled: 'memory.memory_enabled', limit: 'memory.memory_char_limit' },
+  user: { enabled: 'memory.user_profile_enabled', limit: 'memory.user_char_limit' },
+} as const satisfies Record<Target, unknown>;
+
+export interface MemorySettings {
+  stores: Record<Target, { enabled: boolean; limit: number }>;
+  writeApproval: boolean;
+  skillsWriteApproval: boolean;
+  toolsetDisabled: boolean;
+  /** Set when the config or a limit in it cannot be read. Defaults stand in, and writes are refused. */
+  problem?: Problem;
+}
+
+export function readMemorySettings(profile: Profile, env: Environment): MemorySettings {
+  const config = readConfig(profile, env);
+  const limitOf = (target: Target) =>
+    asWholeNumber(config.get(STORE_KEYS[target].limit) ?? STORES[target].defaultLimit);
+  const store = (target: Target) => ({
+    enabled: asFlag(config.get(STORE_KEYS[target].enabled), true),
+    limit: limitOf(target) ?? STORES[target].defaultLimit,
+  });
+  const badLimit = TARGETS.find((target) => limitOf(target) === undefined);
+  return {
+    stores: { memory: store('memory'), user: store('user') },
+    writeApproval: asApproval(config.get('memory.write_approval')),
+    skillsWriteApproval: asApproval(config.get('skills.write_approval')),
+    toolsetDisabled: asNameList(config.get('agent.disabled_toolsets')).includes('memory'),
+    problem:
+      config.problem ??
+      (badLimit &&
+        toProblem(invalidConfig(configPath(profile), `${STORE_KEYS[badLimit].limit} is not a whole number`))),
+  };
+}
+
+export function asFlag(value: unknown, fallback: boolean): boolean {
+  if (value === undefined || value === null) return fallback;
+  return typeof value === 'string' ? /^(1|true|yes|on)$/i.test(value.trim()) : Boolean(value);
+}
+
+export function asWholeNumber(value: unknown): number | undefined {
+  const number =
+    typeof value === 'string' && /^\d[\d_]*$/.test(value.trim()) ? Number(value.replaceAll('_', '')) : value;
+  return typeof number === 'number' && Number.isSafeInteger(number) && number >= 0 ? number : undefined;
+}
+
+/** Unlike the enable flags, the number 1 is off here, and two more words are on. */
+function asApproval(value: unknown): boolean {
+  return typeof value === 'string' ? /^(1|true|yes|on|approve|enabled)$/i.test(value.trim()) : value === true;
+}
+
+/** A list, one bare name, or a string that holds a Python list. Hermes does not split on commas. */
+export function asNameList(value: unknown): string[] {
+  if (Array.isArray(value)) return value.map((item) => String(item).trim());
+  if (typeof value !== 'string' || value.trim() === '') return [];
+  if (!value.trim().startsWith('[')) return [value.trim()];
+  return Array.from(value.matchAll(/['"]([^'"]*)['"]/g), ([, name = '']) => name.trim());
+}

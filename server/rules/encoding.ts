@@ -1,0 +1,85 @@
+export const ENCODINGS = [
+  'utf-16le',
+  'utf-16be',
+  'gb18030',
+  'big5',
+  'shift_jis',
+  'euc-kr',
+  'windows-1252',
+  'utf-8',
+] as const;
+export type Encoding = (typeof ENCODINGS)[number];
+
+/** The text with any byte-order mark still on it, or undefined if the bytes are not UTF-8 text. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  // UTF-16 with no mark is often valid UTF-8, but only by way of NULs.
+  return guessUtf16(bytes) ? undefined : decodeStrictly(bytes, 'utf-8');
+}
+
+/** A best guess for bytes that are not UTF-8. 'utf-8' itself means UTF-8 with a few damaged bytes. */
+export function guessEncoding(bytes: Uint8Array): Encoding {
+  const utf16 = guessUtf16(bytes);
+  if (utf16) return utf16;
+  const foreignLines = splitLines(bytes).filter((line) => decodeStrictly(line, 'utf-8') === undefined);
+  const lossy = foreignLines.map((line) => new TextDecoder().decode(line)).join('');
+  const damaged = lossy.split('\ufffd').length - 1;
+  if ((lossy.match(/[\u0800-\ufffc]/g)?.length ?? 0) > damaged) return 'utf-8';
+  // Common GBK characters are two high bytes; accented Latin letters stand alone between ASCII ones.
+  const chinese = foreignLines.every(
+    (line) =>
+      decodeStrictly(line, 'gb18030') !== undefined &&
+      line.some((byte, index) => byte > 0x7f && (line[index + 1] ?? 0) > 0x7f),
+  );
+  return chinese ? 'gb18030' : 'windows-1252';
+}
+
+/** Decodes for a conversion. Where an editor appended to a UTF-8 file, the lines that are UTF-8 stay so. */
+export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
+  const decoder = new TextDecoder(encoding);
+  if (encoding.startsWith('utf-')) return decoder.decode(bytes);
+  const lines = splitLines(bytes).map((line) => ({ line, utf8: decodeStrictly(line, 'utf-8') }));
+  const beganAsUtf8 = lines.some(({ utf8 }) => utf8?.trim() === '§');
+  return beganAsUtf8 ? lines.map(({ line, utf8 }) => utf8 ?? decoder.decode(line)).join('') : decoder.decode(bytes);
+}
+
+/** For files that we only read: whatever the encoding, give the likeliest text, with no byte-order mark. */
+export function decodeLeniently(bytes: Uint8Array): string {
+  return (decodeUtf8(bytes) ?? decodeAs(bytes, guessEncoding(bytes))).replace(/^\ufeff/, '');
+}
+
+export function encodingLabel(encoding: Encoding): string {
+  if (encoding === 'gb18030') return 'GBK';
+  if (encoding === 'utf-8') return 'damaged UTF-8';
+  return encoding.toUpperCase().replace(/^(UTF-16)(..)$/, '$1 $2');
+}
+
+function guessUtf16(bytes: Uint8Array): Encoding | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
+  let even = 0;
+  let odd = 0;
+  for (let index = bytes.indexOf(0); index >= 0; index = bytes.indexOf(0, index + 1)) {
+    if (index % 2 === 0) even++;
+    else odd++;
+  }
+  if (even + odd < Math.max(2, bytes.length / 50)) return undefined;
+  return odd >= even ? 'utf-16le' : 'utf-16be';
+}
+
+function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function splitLines(bytes: Uint8Array): Uint8Array[] {
+  const lines: Uint8Array[] = [];
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(0x0a, start) + 1 || bytes.length;
+    lines.push(bytes.subarray(start, end));
+    start = end;
+  }
+  return lines;
+}

@@ -1,0 +1,1 @@
+export const doctorErrors = {} as const;

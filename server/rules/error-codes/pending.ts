@@ -1,0 +1,1 @@
+export const pendingErrors = {} as const;

@@ -1,0 +1,1 @@
+export const updateErrors = {} as const;

@@ -1,0 +1,42 @@
+import { dedupe } from './entries';
+import { countChars, strip } from './text';
+
+/** From the coarsest seam to the finest: headings, paragraphs, top-level lines, sentences, words. */
+const SEAMS = [/(?=^#{1,6} )/m, /(?<=\n\n)/, /(?<=\n)(?=\S)/, /(?<=[.!?]\s|[。！？；])/, /(?<=\s)/];
+const COMFORTABLE_ENTRY_CHARS = 500;
+
+/** Cuts every entry that is longer than the limit into entries. Only whitespace and bare § lines are dropped. */
+export function splitOversized(entries: readonly string[], limit: number): string[] {
+  const size = Math.max(1, Math.min(limit, COMFORTABLE_ENTRY_CHARS));
+  return dedupe(entries.flatMap((entry) => (countChars(entry) > limit ? splitFreeText(entry, size) : [entry])));
+}
+
+function splitFreeText(text: string, size: number): string[] {
+  return text
+    .split(/^[ \t]*§[ \t]*$/m)
+    .flatMap((part) => cut(part, size, 0))
+    .map((piece) => strip(strip(piece).replace(/^§$/gm, '')))
+    .filter(Boolean);
+}
+
+function cut(text: string, size: number, depth: number): string[] {
+  if (countChars(text) <= size) return [text];
+  const seam = SEAMS[depth];
+  if (!seam) return pack(Array.from(text), size);
+  const pieces = text.split(seam).flatMap((piece) => cut(piece, size, depth + 1));
+  // A section is an entry of its own; smaller pieces are joined again while they fit.
+  return depth === 0 ? pieces : pack(pieces, size);
+}
+
+function pack(pieces: readonly string[], size: number): string[] {
+  const packed: string[] = [];
+  let open = '';
+  for (const piece of pieces) {
+    if (open !== '' && countChars(open) + countChars(piece) > size) {
+      packed.push(open);
+      open = '';
+    }
+    open += piece;
+  }
+  return [...packed, open];
+}

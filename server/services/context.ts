@@ -1,0 +1,66 @@
+import { findHome, type Home } from '@/server/hermes/home';
+import { findDataDirectory } from '@/server/storage/data-directory';
+import type { Database } from '@/server/storage/database';
+import type { Environment } from '@/server/system/environment';
+
+export type Actor = { kind: 'owner' } | { kind: 'agent'; name: string };
+
+/** Everything a service may depend on besides its input. */
+export interface Context {
+  home: Home;
+  /** MEMDESK_HOME, or the demo's own folder inside it. */
+  dataDirectory: string;
+  /** The only environment that a service may read or pass to a child. The demo's is sealed. */
+  env: Environment;
+  actor: Actor;
+  now(): Date;
+  /** Opens our database on first use, so that a plain read never loads Prisma. */
+  db(): Promise<Database>;
+  /** One instance of a resource for as long as this home is open. */
+  use<T>(resource: Resource<T>): T;
+  close(): Promise<void>;
+}
+
+/** Something long-lived, such as a worker or a connection. Define it once, at module level. */
+export interface Resource<T> {
+  open(ctx: Context): T;
+  close?(value: T): void | Promise<void>;
+}
+
+export type ContextOptions = Pick<Context, 'home' | 'dataDirectory' | 'env'> & Partial<Pick<Context, 'actor' | 'now'>>;
+
+export function createContext(options: ContextOptions): Context {
+  const resources = new Map<Resource<unknown>, unknown>();
+  let database: Promise<Database> | undefined;
+  const ctx: Context = {
+    actor: { kind: 'owner' },
+    now: () => new Date(),
+    ...options,
+    db() {
+      database ??= import('@/server/storage/database')
+        .then(({ openDatabase }) => openDatabase(options.dataDirectory))
+        .catch((error: unknown) => {
+          // The cause may be mended while a server runs, so the next call tries again.
+          database = undefined;
+          throw error;
+        });
+      return database;
+    },
+    use<T>(resource: Resource<T>): T {
+      if (!resources.has(resource)) resources.set(resource, resource.open(ctx));
+      return resources.get(resource) as T;
+    },
+    async close() {
+      for (const [resource, value] of [...resources].reverse()) await resource.close?.(value);
+      resources.clear();
+      await (await database?.catch(() => undefined))?.$disconnect();
+      database = undefined;
+    },
+  };
+  return ctx;
+}
+
+/** The owner's context for a real home: the one named, or else the one that Hermes would use. */
+export function openContext(homeFlag: string | undefined, env: Environment): Context {
+  return createContext({ home: findHome(homeFlag, env), dataDirectory: findDataDirectory(env), env });
+}

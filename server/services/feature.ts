@@ -1,0 +1,29 @@
+import type { Profile } from '@/server/hermes/profiles';
+import type { Context } from './context';
+
+/** Somewhere outside our folder that still holds a text which the owner erased. */
+export interface Holder {
+  /** What kind of place it is: "memory", "backup", "pending", "conversation" and so on. */
+  kind: string;
+  profile: string;
+  location: string;
+}
+
+export interface Watch {
+  /** Open pages reload the queries of the router with this name. */
+  topic: string;
+  /** Files and folders whose metadata is polled. */
+  paths(ctx: Context, profile: Profile): string[];
+  /** Runs once at start and after each change, before the pages are told. */
+  onChange?(ctx: Context, profile: Profile): void | Promise<void>;
+}
+
+/** How a feature takes part in the jobs that span all of them. */
+export interface Feature {
+  /** Adds sample data to a new demo home, which has the profiles "default" and "work". */
+  seedDemo?(ctx: Context): void | Promise<void>;
+  /** Blanks a text in all that the feature stores, and counts the records. A dry run only counts. */
+  erase?(ctx: Context, text: string, dryRun: boolean): number | Promise<number>;
+  findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
+  watches?: Watch[];
+}

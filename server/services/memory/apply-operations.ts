@@ -1,0 +1,39 @@
+import { resolveProfile } from '@/server/hermes/profiles';
+import { applyBatch } from '@/server/rules/batch';
+import { parsePayload, type Payload } from '@/server/rules/payload';
+import { Refusal } from '@/server/rules/refusal';
+import { refusedResult, savedResult, type ToolResult } from '@/server/rules/tool-result';
+import type { Context } from '../context';
+import { writeStore } from './write-store';
+
+/** Saves a batch under the rules for the context's actor. A refusal is thrown. */
+export async function applyOperations(
+  ctx: Context,
+  profileName: string,
+  payload: Payload,
+  { cause = 'edit', reference }: { cause?: string; reference?: string } = {},
+): Promise<ToolResult> {
+  const { outcome, limit, revision } = await writeStore(ctx, {
+    profile: resolveProfile(ctx.home, profileName),
+    target: payload.target,
+    cause,
+    reference,
+    change: (state) => applyBatch(state.entries(), payload, { limit: state.limit, role: ctx.actor.kind }),
+  });
+  return { ...savedResult(payload, outcome, limit), revision };
+}
+
+/** Takes an unchecked tool payload, and answers a refusal as a result that can go straight to a model. */
+export function applyToolPayload(ctx: Context, profileName: string, input: unknown): Promise<ToolResult> {
+  const { name } = resolveProfile(ctx.home, profileName);
+  return asToolResult(() => applyOperations(ctx, name, parsePayload(input)));
+}
+
+export async function asToolResult(run: () => Promise<ToolResult>): Promise<ToolResult> {
+  try {
+    return await run();
+  } catch (error) {
+    if (error instanceof Refusal) return refusedResult(error);
+    throw error;
+  }
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { configPath } from '@/server/hermes/config';
+import { memoryFilePath } from '@/server/hermes/memory-file';
+import { listProfiles } from '@/server/hermes/profiles';
+import { decodeLeniently } from '@/server/rules/encoding';
+import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { TARGETS } from '@/server/rules/targets';
+import { normalizeNewlines } from '@/server/rules/text';
+import { listNames, readBytes, statOf } from '@/server/system/read-file';
+import type { Context } from '../context';
+import { seedMemory } from '../demo/seed-memory';
+import type { Feature, Holder, Watch } from '../feature';
+import { eraseFromRevisions } from '../history/erase-revisions';
+import { observeStore } from '../history/observe-store';
+
+export const memoryFeature: Feature = {
+  seedDemo: seedMemory,
+  erase: eraseFromRevisions,
+  findHolders: findInMemoryFolders,
+  watches: [
+    { topic: 'memory', paths: (_ctx, profile) => [configPath(profile)] },
+    ...TARGETS.map((target): Watch => ({
+      topic: 'memory',
+      paths: (_ctx, profile) => [memoryFilePath(profile, target)],
+      onChange: (ctx, profile) => observeStore(ctx, profile, target),
+    })),
+  ],
+};
+
+/** The two stores, and the backups that Hermes's drift guard leaves beside them. */
+function findInMemoryFolders(ctx: Context, text: string): Holder[] {
+  return listProfiles(ctx.home).flatMap((profile) => {
+    const stores = TARGETS.map((target) => memoryFilePath(profile, target));
+    const folder = path.dirname(memoryFilePath(profile, 'memory'));
+    return listNames(folder)
+      .map((name) => path.join(folder, name))
+      .filter((file) => holds(file, text))
+      .map((file) => ({ kind: stores.includes(file) ? 'memory' : 'backup', profile: profile.name, location: file }));
+  });
+}
+
+function holds(file: string, text: string): boolean {
+  const stats = statOf(file);
+  if (!stats?.isFile() || stats.size > MAX_MEMORY_FILE_BYTES) return false;
+  const bytes = readBytes(file, MAX_MEMORY_FILE_BYTES);
+  return bytes !== undefined && normalizeNewlines(decodeLeniently(bytes)).includes(text);
+}

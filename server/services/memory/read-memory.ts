@@ -1,0 +1,30 @@
+import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
+import { readMemorySettings } from '@/server/hermes/memory-settings';
+import { resolveProfile } from '@/server/hermes/profiles';
+import { freeTextRefusal } from '@/server/rules/batch';
+import { countUsed } from '@/server/rules/entries';
+import { toProblem } from '@/server/rules/errors';
+import { renderBlock } from '@/server/rules/prompt-block';
+import { blockingRules } from '@/server/rules/scan';
+import { countChars } from '@/server/rules/text';
+import type { Context } from '../context';
+import type { StoreInput } from '../schemas';
+import type { StoreView } from './schemas';
+
+export function readMemory(ctx: Context, input: StoreInput): StoreView {
+  const { target } = input;
+  const profile = resolveProfile(ctx.home, input.profile);
+  const settings = readMemorySettings(profile, ctx.env);
+  const { limit, enabled } = settings.stores[target];
+  const entries = readEntries(profile, target);
+  const freeText = freeTextRefusal(target, entries, limit);
+  return {
+    entries: entries.map((text) => ({ text, chars: countChars(text), blockedBy: blockingRules(text) })),
+    used: countUsed(entries),
+    limit,
+    block: renderBlock(target, entries, limit),
+    enabled,
+    path: memoryFilePath(profile, target),
+    problem: settings.problem ?? (freeText && toProblem(freeText)),
+  };
+}

@@ -1,0 +1,51 @@
+import { toProblem } from '@/server/rules/errors';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import type { Context } from '../context';
+import { describeRevision } from '../history/revisions';
+import type { RevisionView } from '../history/schemas';
+import { readMemory } from '../memory/read-memory';
+import { describeProfiles } from './list-profiles';
+import type { Overview, ProfileView, StoreSummary } from './schemas';
+
+const LATEST_CHANGES = 8;
+
+/** Every profile's two meters and the latest changes. One unreadable file hides nothing else. */
+export async function readOverview(ctx: Context): Promise<Overview> {
+  const profiles = describeProfiles(ctx).profiles.map((profile) => ({
+    ...profile,
+    stores: TARGETS.map((target) => summarizeStore(ctx, profile.name, target)),
+  }));
+  try {
+    return { profiles, changes: await latestChanges(ctx, profiles) };
+  } catch (error) {
+    return { profiles, changes: [], historyProblem: toProblem(error) };
+  }
+}
+
+function summarizeStore(ctx: Context, profile: string, target: Target): StoreSummary {
+  try {
+    const { entries, used, limit, enabled, problem } = readMemory(ctx, { profile, target });
+    const blocked = entries.filter((entry) => entry.blockedBy.length > 0).length;
+    return { target, enabled, limit, used, entryChars: entries.map((entry) => entry.chars), blocked, problem };
+  } catch (error) {
+    return {
+      target,
+      enabled: true,
+      limit: STORES[target].defaultLimit,
+      entryChars: [],
+      blocked: 0,
+      problem: toProblem(error),
+    };
+  }
+}
+
+async function latestChanges(ctx: Context, profiles: ProfileView[]): Promise<RevisionView[]> {
+  const database = await ctx.db();
+  const names = new Map(profiles.map(({ path, name }) => [path, name]));
+  const rows = await database.revision.findMany({
+    where: { profilePath: { in: [...names.keys()] }, tempFile: null, sequence: { gt: 1 } },
+    orderBy: { id: 'desc' },
+    take: LATEST_CHANGES,
+  });
+  return Promise.all(rows.map((row) => describeRevision(database, names.get(row.profilePath) ?? '', row)));
+}

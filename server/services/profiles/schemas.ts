@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { revisionView } from '../history/schemas';
+import { problem, target } from '../schemas';
+
+export const profileView = z.object({ name: z.string(), path: z.string(), active: z.boolean() });
+export const profileList = z.object({ profiles: z.array(profileView) });
+export const createProfileInput = z.object({ name: z.string().max(200) });
+
+const storeSummary = z.object({
+  target,
+  enabled: z.boolean(),
+  limit: z.number(),
+  used: z.number().optional().describe('Absent when the file cannot be read.'),
+  entryChars: z.array(z.number()),
+  blocked: z.number(),
+  problem: problem.optional(),
+});
+
+export const overview = z.object({
+  profiles: z.array(profileView.extend({ stores: z.array(storeSummary) })),
+  changes: z.array(revisionView),
+  historyProblem: problem.optional(),
+});
+
+export type ProfileView = z.infer<typeof profileView>;
+export type StoreSummary = z.infer<typeof storeSummary>;
+export type Overview = z.infer<typeof overview>;

@@ -1,0 +1,82 @@
+import { resolveProfile } from '@/server/hermes/profiles';
+import { assertStorable, freeTextRefusal } from '@/server/rules/batch';
+import { without } from '@/server/rules/changes';
+import { countUsed } from '@/server/rules/entries';
+import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
+import { splitOversized } from '@/server/rules/split';
+import { STORES } from '@/server/rules/targets';
+import { groupDigits } from '@/server/rules/text';
+import { shortUsage } from '@/server/rules/usage';
+import type { Context } from '../context';
+import { readMemory } from '../memory/read-memory';
+import { writeStore } from '../memory/write-store';
+import { parseImport, type ImportedStore } from './parse-import';
+import type { ImportInput, ImportReport, StoreImport } from './schemas';
+
+/** Every store is tried dry first, so that one that does not fit stops the others too. */
+export async function importMemory(ctx: Context, input: ImportInput): Promise<ImportReport> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const imported = parseImport(input.content, input.target);
+  const previews = imported.map((store) => {
+    const { entries, limit, problem } = readMemory(ctx, { profile: profile.name, target: store.target });
+    const { report } = planImport(
+      entries.map(({ text }) => text),
+      store,
+      limit,
+      input.mode,
+    );
+    return { ...report, problem: problem ?? report.problem };
+  });
+  if (input.dryRun) return { applied: false, stores: previews };
+  previews.forEach(assertPossible);
+
+  const stores: StoreImport[] = [];
+  for (const store of imported) {
+    const { outcome, revision } = await writeStore(ctx, {
+      profile,
+      target: store.target,
+      cause: 'import',
+      change(state) {
+        const plan = planImport(state.entries(), store, state.limit, input.mode);
+        assertPossible(plan.report);
+        return plan;
+      },
+    });
+    stores.push({ ...outcome.report, revision });
+  }
+  return { applied: true, stores };
+}
+
+function planImport(current: string[], store: ImportedStore, limit: number, mode: ImportInput['mode']) {
+  const { target } = store;
+  const incoming = splitOversized(store.entries, limit);
+  const added = without(incoming, current);
+  const entries = mode === 'merge' ? [...current, ...added] : incoming;
+  assertStorable(entries);
+  const [used, usedAfter] = [countUsed(current), countUsed(entries)];
+  const refusal =
+    freeTextRefusal(target, current, limit) ??
+    (usedAfter > Math.max(limit, used) ? doesNotFit(STORES[target].fileName, used, usedAfter, limit) : undefined);
+  const report: StoreImport = {
+    target,
+    added,
+    removed: without(current, entries),
+    alreadyPresent: incoming.length - added.length,
+    usedAfter,
+    limit,
+    problem: refusal && toProblem(refusal),
+  };
+  return { entries, report };
+}
+
+function doesNotFit(file: string, used: number, usedAfter: number, limit: number): AppError {
+  const over = usedAfter - limit;
+  const message =
+    `The import would put ${file} at ${shortUsage(usedAfter, limit)} chars, ${groupDigits(over)} over the limit. ` +
+    'Make room, or raise the limit, first.';
+  return new AppError('over_budget', message, { used, usedAfter, limit, over });
+}
+
+function assertPossible({ problem }: StoreImport): void {
+  if (problem) throw fromProblem(problem);
+}

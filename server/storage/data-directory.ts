@@ -1,0 +1,8 @@
+import path from 'node:path';
+import { resolveUserPath, userHome, type Environment } from '@/server/system/environment';
+
+/** Where memdesk keeps its own data. It is created, owner-only, by the first thing that needs it. */
+export function findDataDirectory(env: Environment): string {
+  const named = env.MEMDESK_HOME?.trim();
+  return named ? resolveUserPath(named, env) : path.join(userHome(env), '.memdesk');
+}

@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
+import { AppError } from '@/server/rules/errors';
+import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
+import { ensureDirectory } from '@/server/system/write-file';
+import { PrismaClient } from './generated/client';
+import { migrate } from './migrate';
+
+export type Database = PrismaClient;
+
+const BUSY_TIMEOUT_MS = 10_000;
+
+export function databasePath(dataDirectory: string): string {
+  return path.join(dataDirectory, 'memdesk.db');
+}
+
+export async function openDatabase(dataDirectory: string): Promise<Database> {
+  const file = databasePath(dataDirectory);
+  ensureDirectory(dataDirectory);
+  // SQLite gives its journal files the mode of the database. Never reopen it: closing would drop our locks.
+  if (!fs.existsSync(file)) withFileErrors(file, () => fs.closeSync(fs.openSync(file, 'a', 0o600)));
+  try {
+    migrate(file);
+    const database = new PrismaClient({
+      adapter: new PrismaBetterSqlite3({ url: `file:${file}`, timeout: BUSY_TIMEOUT_MS }),
+    });
+    // A revision must be on disk before the file it protects is replaced.
+    await database.$queryRaw`PRAGMA synchronous = FULL`;
+    // The first model query is slow, so it is made here and not under Hermes's lock.
+    await database.revision.findFirst({ select: { id: true } });
+    return database;
+  } catch (error) {
+    throw explainDatabaseError(error, dataDirectory);
+  }
+}
+
+/** Prisma wraps SQLite's errors, and quotes the query, which may hold an entry. Keep the cause alone. */
+export function explainDatabaseError(error: unknown, dataDirectory: string): unknown {
+  if (!(error instanceof Error) || error instanceof AppError) return error;
+  const file = databasePath(dataDirectory);
+  const as = (code: string) => explainFileError(Object.assign(new Error(code), { code }), file);
+  if (/disk is full/.test(error.message)) return as('ENOSPC');
+  if (/readonly database|unable to open database/.test(error.message)) return as('EACCES');
+  if (/disk I\/O error/.test(error.message)) {
+    return fs.statfsSync(dataDirectory).bavail === 0 ? as('ENOSPC') : as('SQLITE_IOERR');
+  }
+  if (/not a database|image is malformed/.test(error.message)) {
+    const message = `${file} is damaged. Move it aside and memdesk will start a new history; Hermes's files are not affected.`;
+    return new AppError('data_unreadable', message, { path: file });
+  }
+  return error;
+}
+
+export function isUniqueViolation(error: unknown): boolean {
+  return errnoOf(error) === 'P2002';
+}
+
+/** Rewrites the file and empties its log, so that deleted text is in neither. */
+export async function purgeFreedPages(database: Database, dataDirectory: string): Promise<void> {
+  await database.$executeRaw`VACUUM`;
+  const [checkpoint] = await database.$queryRaw<{ busy: bigint | number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`;
+  if (Number(checkpoint?.busy) === 0) return;
+  const file = databasePath(dataDirectory);
+  const message = `Another program is reading ${file}, so old copies may remain in its log. Close it and erase again.`;
+  throw new AppError('lock_timeout', message, { path: file, seconds: BUSY_TIMEOUT_MS / 1000 });
+}

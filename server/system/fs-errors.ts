@@ -1,0 +1,30 @@
+import { AppError } from '@/server/rules/errors';
+
+export function errnoOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** Runs file operations, and turns an operating-system error into one that says what to do. */
+export function withFileErrors<T>(path: string, run: () => T): T {
+  try {
+    return run();
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+export function explainFileError(error: unknown, path: string): unknown {
+  const errno = errnoOf(error);
+  if (error instanceof AppError || errno === undefined) return error;
+  if (['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(errno)) {
+    return new AppError('disk_full', `The disk that holds ${path} is full. Free some space and try again.`, { path });
+  }
+  if (['EACCES', 'EPERM', 'EROFS'].includes(errno) || errno.startsWith('SQLITE_READONLY')) {
+    const message =
+      `Permission denied: ${path} or its folder is read-only, or belongs to another user. ` +
+      'Make it writable, or run memdesk as the user who runs Hermes.';
+    return new AppError('permission_denied', message, { path });
+  }
+  const reason = error instanceof Error ? error.message : errno;
+  return new AppError('io_error', `Could not use ${path}: ${reason}`, { path, reason });
+}
