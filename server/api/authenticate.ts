@@ -1,14 +1,17 @@
 import { timingSafeEqual } from 'node:crypto';
+import { verifyAgentToken, type Grant } from '@/server/services/agents/verify-token';
 import type { Workspace } from '@/server/services/home/workspace';
 import { sha256 } from '@/server/system/hash';
 
-export type Principal = { kind: 'anonymous' } | { kind: 'owner' };
+export type Principal = { kind: 'anonymous' } | { kind: 'owner' } | ({ kind: 'agent' } & Grant);
 
 /** Who is calling. A wrong bearer token is not rescued by a right cookie. */
 export async function authenticate(headers: Headers, workspace: Workspace): Promise<Principal> {
   const authorization = headers.get('authorization');
   const token = authorization === null ? readCookie(headers) : /^Bearer +(.+)$/i.exec(authorization)?.[1];
-  return Promise.resolve(isOwnerToken(token, workspace) ? { kind: 'owner' } : { kind: 'anonymous' });
+  if (isOwnerToken(token, workspace)) return { kind: 'owner' };
+  const grant = authorization && token ? await verifyAgentToken(workspace.ctx, token) : undefined;
+  return grant ? { kind: 'agent', ...grant } : { kind: 'anonymous' };
 }
 
 export function isOwnerToken(token: string | undefined, workspace: Workspace): boolean {

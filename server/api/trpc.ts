@@ -2,6 +2,9 @@ import { initTRPC, TRPCError } from '@trpc/server';
 import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
 import { ZodError } from 'zod';
 import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { isRecord } from '@/server/rules/text';
+import { asAgent, OWNER_AS_AGENT } from '@/server/services/agents/identity';
+import { assertOwnProfile } from '@/server/services/agents/verify-token';
 import type { Context } from '@/server/services/context';
 import type { Workspace } from '@/server/services/home/workspace';
 import { invalidInput } from '@/server/services/schemas';
@@ -32,8 +35,24 @@ export const router = t.router;
 export const publicProcedure = t.procedure.meta({ access: 'public' });
 
 export const ownerProcedure = t.procedure.meta({ access: 'owner' }).use(({ ctx, next }) => {
+  if (ctx.principal.kind === 'agent') {
+    throw new AppError(
+      'owner_only',
+      "Only the owner may do this. An agent token opens its profile's tools and sessions.",
+    );
+  }
   if (ctx.principal.kind !== 'owner') throw unauthorized();
   return next();
+});
+
+/** For the owner's token, or an agent token of the input's `profile`. Either way the actor is an agent. */
+export const agentProcedure = t.procedure.meta({ access: 'agent' }).use(async ({ ctx, getRawInput, next }) => {
+  const { principal } = ctx;
+  if (principal.kind === 'anonymous') throw unauthorized();
+  if (principal.kind === 'owner') return next({ ctx: asAgent(ctx, OWNER_AS_AGENT) });
+  const input = await getRawInput();
+  assertOwnProfile(ctx, principal, isRecord(input) ? input.profile : undefined);
+  return next({ ctx: asAgent(ctx, principal.agent) });
 });
 
 /** Also serves a procedure under /api/v1, and describes it in the OpenAPI document. */

@@ -1,1 +1,6 @@
-export const agentsErrors = {} as const;
+export const agentsErrors = {
+  owner_only: 403,
+  profile_not_granted: 403,
+  token_exists: 409,
+  token_not_found: 404,
+} as const;
