@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Environment } from '@/server/system/environment';
+import type { Home } from './home';
+import { readStatusRecord, readStatusText } from './status-file';
+
+export const INSTALL_METHODS = ['git', 'docker', 'nix', 'nixos', 'apt', 'build', 'unknown'] as const;
+export type InstallMethod = (typeof INSTALL_METHODS)[number];
+
+/** What updates an install that is not a git checkout. */
+export const UPDATE_COMMANDS: Partial<Record<InstallMethod, string>> = {
+  docker: 'docker pull nousresearch/hermes-agent:latest',
+  nix: 'nix profile upgrade hermes-agent',
+  nixos: 'sudo nixos-rebuild switch --upgrade',
+  apt: 'pkg upgrade hermes-agent',
+};
+
+/** How Hermes was installed, by Hermes's own order of tests. Without a folder, only the home can tell. */
+export function detectMethod(directory: string | undefined, home: Home, env: Environment): InstallMethod {
+  if (home.source !== 'demo' && fs.existsSync('/etc/hermes/image-provenance.json')) return 'docker';
+  if (directory && readStatusRecord(path.join(directory, 'install-stamp.json'))?.source === 'commit-build')
+    return 'build';
+  const hasGit = directory !== undefined && isCheckout(directory);
+  const stamped = (directory === undefined ? undefined : readStamp(directory)) ?? homeStamp(home, directory);
+  if (stamped) return stamped === 'git' && !hasGit ? 'unknown' : stamped;
+  const managed = !['', '0', 'false'].includes(env.HERMES_MANAGED?.trim().toLowerCase() ?? '');
+  if (managed || fs.existsSync(path.join(home.root, '.managed'))) return 'nixos';
+  if (directory?.startsWith('/nix/store/')) return 'nix';
+  return hasGit ? 'git' : 'unknown';
+}
+
+/** A container and its host can share a home, so its "docker" does not describe a checkout on the host. */
+function homeStamp(home: Home, directory: string | undefined): InstallMethod | undefined {
+  const stamp = readStamp(home.root);
+  return stamp === 'docker' && directory !== undefined && isCheckout(directory) ? undefined : stamp;
+}
+
+function readStamp(folder: string): InstallMethod | undefined {
+  const word = readStatusText(path.join(folder, '.install_method'))?.trim().toLowerCase();
+  return INSTALL_METHODS.find((method) => method === word);
+}
+
+function isCheckout(directory: string): boolean {
+  const git = path.join(directory, '.git');
+  return fs.existsSync(path.join(git, 'HEAD')) || (readStatusText(git)?.startsWith('gitdir:') ?? false);
+}

@@ -1,0 +1,41 @@
+import { decodeLeniently } from '@/server/rules/encoding';
+import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
+import { isRecord } from '@/server/rules/text';
+import { readBytes } from '@/server/system/read-file';
+
+/** The text of a file that is only a hint. Hermes rewrites these as it runs, so an unreadable one says nothing. */
+export function readStatusText(file: string): string | undefined {
+  try {
+    const bytes = readBytes(file, MAX_CONFIG_BYTES);
+    return bytes && decodeLeniently(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readStatusJson(file: string): unknown {
+  try {
+    return JSON.parse(readStatusText(file) ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+export function readStatusRecord(file: string): Record<string, unknown> | undefined {
+  const data = readStatusJson(file);
+  return isRecord(data) ? data : undefined;
+}
+
+export function asText(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function asNumber(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+}
+
+/** Epoch seconds as an ISO time, if they are within the range of dates. */
+export function isoFromSeconds(seconds: number | undefined): string | undefined {
+  const date = new Date((seconds ?? NaN) * 1000);
+  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
+}
