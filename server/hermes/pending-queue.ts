@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
+import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
+import { sha256 } from '@/server/system/hash';
+import { withLock } from '@/server/system/lock';
+import { listNames } from '@/server/system/read-file';
+import { ensureDirectory } from '@/server/system/write-file';
+import { invalidRecord, parseRecord, type InvalidCause, type RecordContent, type Subsystem } from './pending-record';
+import type { Profile } from './profiles';
+
+export const MAX_RECORD_BYTES = 1024 * 1024;
+/** As long as Hermes waits for the same lock. */
+const QUEUE_LOCK_TIMEOUT_MS = 15_000;
+const RECORD_FILE = /^(?<id>[^.].*?)(?:(?<claim>\.applying\.json|\.memdesk-(?<token>[0-9a-f-]{36})\.claim)|\.json)$/s;
+
+/** A file in a queue's folder. Its path comes from listing that folder, never from an id that someone sent. */
+export interface QueueFile {
+  id: string;
+  subsystem: Subsystem;
+  path: string;
+  /** A claim is a record that an approver took out of the queue in order to apply it. */
+  isClaim: boolean;
+  /** Set on memdesk's own claims. */
+  token?: string;
+}
+
+export interface PendingRecord extends QueueFile, RecordContent {
+  /** The record's own time, or else the file's. */
+  createdAt: number;
+  /** When the file was last written or renamed. */
+  touchedAt: number;
+  /** Absent if the file could not be read, or is too large. */
+  bytes?: Buffer;
+  hash: string;
+}
+
+export function queuePath(profile: Profile, subsystem: Subsystem): string {
+  return path.join(profile.path, 'pending', subsystem);
+}
+
+/** Records and claims, oldest first. As in Hermes, an id that has a claim is not pending. */
+export function readQueue(
+  profile: Profile,
+  subsystem: Subsystem,
+): { records: PendingRecord[]; claims: PendingRecord[] } {
+  const { records, claims } = listQueue(profile, subsystem);
+  const read = (files: QueueFile[]) =>
+    files.flatMap((file) => readRecord(file) ?? []).sort((a, b) => a.createdAt - b.createdAt);
+  return { records: read(records), claims: read(claims) };
+}
+
+/** Like `readQueue`, by name alone. */
+export function listQueue(profile: Profile, subsystem: Subsystem): { records: QueueFile[]; claims: QueueFile[] } {
+  const folder = queuePath(profile, subsystem);
+  const files = listNames(folder).flatMap((name): QueueFile[] => {
+    const { id, claim, token } = RECORD_FILE.exec(name)?.groups ?? {};
+    return id === undefined ? [] : [{ id, subsystem, path: folder + path.sep + name, isClaim: Boolean(claim), token }];
+  });
+  const claims = files.filter((file) => file.isClaim);
+  const claimed = new Set(claims.map((claim) => claim.id));
+  return { records: files.filter((file) => !claimed.has(file.id)), claims };
+}
+
+/** Undefined if the file has gone, or is a folder. */
+export function readRecord(file: QueueFile): PendingRecord | undefined {
+  const stats = withFileErrors(file.path, () => fs.lstatSync(file.path, { throwIfNoEntry: false }));
+  if (!stats || stats.isDirectory()) return undefined;
+  const base = { ...file, touchedAt: stats.ctimeMs };
+  const unread = (cause: InvalidCause) => {
+    const hash = sha256(`${cause}:${stats.size}:${stats.mtimeMs}`);
+    return { ...base, ...invalidRecord(cause), createdAt: stats.mtimeMs, hash };
+  };
+  if (!stats.isFile()) return unread('not_a_file');
+  if (stats.size > MAX_RECORD_BYTES) return unread('too_large');
+  let bytes: Buffer;
+  try {
+    bytes = fs.readFileSync(file.path);
+  } catch (error) {
+    return errnoOf(error) === 'ENOENT' ? undefined : unread('unreadable');
+  }
+  const content = parseRecord(bytes, file.subsystem, file.id);
+  return { ...base, ...content, createdAt: content.createdAt ?? stats.mtimeMs, bytes, hash: sha256(bytes) };
+}
+
+/** Hermes's own lock on a queue: a flock on its folder, which is created if need be. Not re-entrant. */
+export async function withQueueLock<T>(profile: Profile, subsystem: Subsystem, work: () => T | Promise<T>): Promise<T> {
+  const folder = queuePath(profile, subsystem);
+  for (const link of [path.dirname(folder), folder]) {
+    if (!withFileErrors(link, () => fs.lstatSync(link, { throwIfNoEntry: false }))?.isSymbolicLink()) continue;
+    const message = `${link} is a symbolic link, which Hermes refuses for its queue. Replace it with a real folder.`;
+    throw new AppError('pending_folder_linked', message, { path: link });
+  }
+  ensureDirectory(folder);
+  const lockPath = process.platform === 'win32' ? path.join(folder, '.store.lock') : folder;
+  return withLock(lockPath, work, QUEUE_LOCK_TIMEOUT_MS);
+}

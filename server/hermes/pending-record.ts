@@ -1,0 +1,126 @@
+import { decodeUtf8 } from '@/server/rules/encoding';
+import { ACTIONS, parsePayload, type Payload } from '@/server/rules/payload';
+import { Refusal } from '@/server/rules/refusal';
+import { isTarget, type Target } from '@/server/rules/targets';
+import { isRecord, truncate } from '@/server/rules/text';
+
+export const SUBSYSTEMS = ['memory', 'skills'] as const;
+export type Subsystem = (typeof SUBSYSTEMS)[number];
+
+export const RECORD_ID = /^[0-9a-f]{8}$/;
+export const SKILL_ACTIONS = ['create', 'edit', 'patch', 'delete', 'write_file', 'remove_file'] as const;
+
+export interface SkillWrite {
+  action: (typeof SKILL_ACTIONS)[number];
+  name: string;
+  category?: string;
+  filePath?: string;
+  /** The new SKILL.md, the new file, or a patch's new text. */
+  content?: string;
+  /** What a patch replaces. */
+  oldText?: string;
+}
+
+export type InvalidCause = 'not_json' | 'too_large' | 'not_a_file' | 'unreadable' | 'envelope' | 'payload';
+
+export type Proposal =
+  | { kind: 'memory'; payload: Payload }
+  | { kind: 'skills'; writes: SkillWrite[]; batch: boolean }
+  | { kind: 'unsupported' }
+  | { kind: 'invalid'; cause: InvalidCause };
+
+/** What a record's bytes say. Parsing never throws: a bad record must not hide the others. */
+export interface RecordContent {
+  proposal: Proposal;
+  origin: string;
+  summary: string;
+  target?: Target;
+  /** Milliseconds since the epoch. */
+  createdAt?: number;
+}
+
+const MEMORY_KEYS = ['action', 'target', 'content', 'new_text', 'old_text', 'matched_entry', 'operations'];
+const LAST_SECOND_OF_9999 = 253_402_300_799;
+
+export function invalidRecord(cause: InvalidCause): RecordContent {
+  return { proposal: { kind: 'invalid', cause }, origin: 'unknown', summary: '' };
+}
+
+export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string): RecordContent {
+  const envelope = parseRecordJson(bytes);
+  if (envelope === undefined) return invalidRecord('not_json');
+  if (!isRecord(envelope) || !isRecord(envelope.payload)) return invalidRecord('envelope');
+  const { payload, created_at: seconds } = envelope;
+  const isDated = typeof seconds === 'number' && seconds > 0 && seconds <= LAST_SECOND_OF_9999;
+  const isSound = isDated && RECORD_ID.test(id) && envelope.id === id && envelope.subsystem === subsystem;
+
+  let proposal = subsystem === 'memory' ? memoryProposal(payload) : skillProposal(payload);
+  if (envelope.provider || envelope.tool) proposal = { kind: 'unsupported' };
+  if (!isSound && proposal.kind !== 'unsupported') proposal = { kind: 'invalid', cause: 'envelope' };
+  const target = proposal.kind === 'memory' ? proposal.payload.target : payload.target;
+  return {
+    proposal,
+    origin: truncate(textOf(envelope.origin) || 'unknown', 80),
+    summary: truncate(textOf(envelope.summary) ?? '', 400),
+    target: isTarget(target) ? target : undefined,
+    createdAt: isDated ? seconds * 1000 : undefined,
+  };
+}
+
+export function parseRecordJson(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(decodeUtf8(bytes)?.replace(/^\ufeff/, '') ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+/** The texts that a proposal would save. */
+export function proposedTexts(proposal: Proposal): string[] {
+  if (proposal.kind === 'skills') return proposal.writes.flatMap(({ content }) => content ?? []);
+  if (proposal.kind !== 'memory') return [];
+  return proposal.payload.operations.flatMap(({ action, content }) => (action !== 'remove' && content ? content : []));
+}
+
+/** Memory providers stage their own writes in the same folder, so any key that Hermes does not use marks one. */
+function memoryProposal(payload: Record<string, unknown>): Proposal {
+  const target = payload.target ?? 'memory';
+  const isBatch = payload.action === 'batch';
+  const hasForeignKey = Object.entries(payload).some(([key, value]) => value !== null && !MEMORY_KEYS.includes(key));
+  if (hasForeignKey || !isTarget(target) || !(isBatch || ACTIONS.some((action) => action === payload.action))) {
+    return { kind: 'unsupported' };
+  }
+  try {
+    const input = isBatch ? { target, operations: payload.operations } : { ...payload, target, operations: undefined };
+    return { kind: 'memory', payload: parsePayload(input) };
+  } catch (error) {
+    if (error instanceof Refusal) return { kind: 'invalid', cause: 'payload' };
+    throw error;
+  }
+}
+
+function skillProposal(payload: Record<string, unknown>): Proposal {
+  const batch = payload.action === 'batch';
+  const items: unknown = batch ? payload.operations : [payload];
+  if (!Array.isArray(items) || items.length === 0) return { kind: 'invalid', cause: 'payload' };
+  const writes: SkillWrite[] = [];
+  for (const item of items as unknown[]) {
+    if (!isRecord(item)) return { kind: 'invalid', cause: 'payload' };
+    const action = SKILL_ACTIONS.find((known) => known === item.action);
+    if (!action) return { kind: 'unsupported' };
+    if (typeof item.name !== 'string') return { kind: 'invalid', cause: 'payload' };
+    writes.push({
+      action,
+      name: item.name,
+      category: textOf(item.category) || undefined,
+      filePath: textOf(item.file_path),
+      content: textOf(item.content ?? item.file_content ?? item.new_string),
+      oldText: textOf(item.old_string),
+    });
+  }
+  return { kind: 'skills', writes, batch };
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
