@@ -39,7 +39,7 @@ function generate(): Document {
     const operation = rest && document.paths?.[rest.path]?.[rest.method.toLowerCase() as 'get'];
     if (!operation) continue;
     operation.tags = name.split('.').slice(0, 1);
-    operation.responses = { 200: operation.responses?.[200], default: FAILURE };
+    operation.responses = { 200: operation.responses?.[200] as unknown, default: FAILURE };
     operation['x-access'] = access;
     if (access === 'public') operation.security = [];
   }

@@ -14,5 +14,5 @@ export function envFilePath(profile: Profile): string {
 /** The values are secrets: they may be used, and never shown or logged. */
 export function readEnvFile(profile: Profile): Environment {
   const bytes = readBytes(envFilePath(profile), MAX_CONFIG_BYTES);
-  return bytes ? (parseEnv(normalizeNewlines(decodeLeniently(bytes))) as Environment) : {};
+  return bytes ? parseEnv(normalizeNewlines(decodeLeniently(bytes))) : {};
 }

@@ -41,3 +41,7 @@ export function groupDigits(value: number): string {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*\{\s*"/.test(text);
+}

@@ -25,5 +25,7 @@ export interface Feature {
   /** Blanks a text in all that the feature stores, and counts the records. A dry run only counts. */
   erase?(ctx: Context, text: string, dryRun: boolean): number | Promise<number>;
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
+  /** Takes back whatever went with a revision that has just been undone. */
+  afterUndo?(ctx: Context, profile: Profile, revisionId: number): void | Promise<void>;
   watches?: Watch[];
 }

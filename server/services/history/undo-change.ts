@@ -7,6 +7,7 @@ import type { Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/usage';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../context';
+import { FEATURES } from '../features';
 import { entriesOf } from './content';
 import { observeProfile } from './observe-store';
 import { loadPrevious, loadRevision } from './revisions';
@@ -23,7 +24,7 @@ export async function undoChange(ctx: Context, input: UndoInput): Promise<Histor
   const previous = revision && (await loadPrevious(database, revision));
   if (!revision || !previous) throw new AppError('nothing_to_undo', 'There is no earlier state to go back to.');
 
-  return rewind(ctx, profile, revision, 'undo', (state) => {
+  const result = await rewind(ctx, profile, revision, 'undo', (state) => {
     if (state.bytes.equals(revision.content)) return restorable(previous.content);
     const current = state.entries();
     const entries = revertChange(entriesOf(previous.content), entriesOf(revision.content), current);
@@ -40,6 +41,8 @@ export async function undoChange(ctx: Context, input: UndoInput): Promise<Histor
     assertStorable(entries);
     return Buffer.from(joinEntries(entries));
   });
+  for (const feature of FEATURES) await feature.afterUndo?.(ctx, profile, revision.id);
+  return result;
 }
 
 /** Skips undos and what they took back, so that undoing again steps further into the past. */

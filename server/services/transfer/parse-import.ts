@@ -2,7 +2,7 @@ import { dedupe, parseEntries } from '@/server/rules/entries';
 import { AppError } from '@/server/rules/errors';
 import { checkedEntry } from '@/server/rules/operation';
 import { TARGETS, type Target } from '@/server/rules/targets';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, looksLikeJson } from '@/server/rules/text';
 import { invalidInput } from '../schemas';
 import { memoryExport } from './schemas';
 
@@ -14,7 +14,7 @@ export interface ImportedStore {
 /** Reads one of our exports, or else the text of a memory file. */
 export function parseImport(content: string, only?: Target): ImportedStore[] {
   const text = content.replace(/^\ufeff/, '');
-  const stores = /^\s*\{\s*"/.test(text) ? parseExport(text) : { [only ?? 'memory']: parseEntries(text) };
+  const stores = looksLikeJson(text) ? parseExport(text) : { [only ?? 'memory']: parseEntries(text) };
   const imported = (only ? [only] : TARGETS).flatMap((target) => {
     const entries = stores[target];
     return entries ? [{ target, entries: dedupe(entries.map(checkedEntry).filter(Boolean)) }] : [];

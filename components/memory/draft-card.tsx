@@ -1,0 +1,117 @@
+import { useIsMutating } from '@tanstack/react-query';
+import { Trash2, Undo2 } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { cleanEntry } from '@/server/rules/entries';
+import { countChars } from '@/server/rules/text';
+import { cn } from '../lib/cn';
+import { isComposing } from '../lib/keyboard';
+import { useTRPC } from '../lib/trpc';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Textarea } from '../ui/fields';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import type { Edit, Row } from './draft';
+import { ScanWarning } from './scan-marks';
+import { TextDiff } from './text-diff';
+import type { Draft } from './use-draft';
+
+interface DraftCardProps {
+  row: Row;
+  edit: Edit;
+  draft: Draft;
+}
+
+const STATE_TONES = { edited: 'accent', added: 'success', deleted: 'danger', conflict: 'warning' } as const;
+
+/** An entry with unsaved changes. The text box stays in place if the agent changes the entry meanwhile. */
+export function DraftCard({ row, edit, draft }: DraftCardProps) {
+  const t = useTranslations('memory.card');
+  const saving = useIsMutating({ mutationKey: useTRPC().memory.save.mutationKey() }) > 0;
+  const { state, fault } = row;
+  const text = cleanEntry(edit.text);
+  const isNew = draft.focusedId === edit.id;
+  const nothingToLose = state === 'unchanged' || (state === 'added' && text === '');
+  return (
+    <Card
+      className={cn(
+        'flex flex-col gap-1.5 px-2 pt-2 pb-1.5',
+        state === 'conflict' ? 'border-warning' : 'border-line-strong',
+      )}
+    >
+      {state === 'conflict' && <Conflict row={row} edit={edit} draft={draft} />}
+      {edit.deleted ? (
+        <p dir="auto" className="px-1.5 pt-0.5 leading-relaxed user-text text-muted line-through">
+          {edit.original}
+        </p>
+      ) : (
+        <Textarea
+          aria-label={edit.original === undefined ? t('newText') : t('text')}
+          aria-invalid={fault === 'separator' || fault === 'blank'}
+          placeholder={t('placeholder')}
+          autoFocus={isNew}
+          readOnly={saving}
+          value={edit.text}
+          onChange={(event) => draft.change(edit.id, { text: event.target.value })}
+          onFocus={({ target }) => nothingToLose && target.setSelectionRange(target.value.length, target.value.length)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Escape' || isComposing(event)) return;
+            if (nothingToLose) draft.drop([edit]);
+            else event.currentTarget.blur();
+          }}
+        />
+      )}
+      {fault && <Notice tone={fault === 'duplicate' ? 'neutral' : 'danger'}>{t(`faults.${fault}`)}</Notice>}
+      {!edit.deleted && <ScanWarning text={text} />}
+      <div className="flex items-center gap-2 pl-1.5 text-xs text-muted">
+        <span className="tabular-nums">{t('chars', { count: countChars(text) })}</span>
+        {state !== 'saved' && state !== 'unchanged' && <Badge tone={STATE_TONES[state]}>{t(`states.${state}`)}</Badge>}
+        <span className="flex-1" />
+        {(state === 'edited' || state === 'unchanged') && (
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={t('delete')}
+            onClick={() => draft.change(edit.id, { deleted: true })}
+          >
+            <Trash2 />
+          </Button>
+        )}
+        {state !== 'conflict' && (
+          <Button variant="ghost" size="sm" autoFocus={isNew && edit.deleted} onClick={() => draft.drop([edit])}>
+            <Undo2 />
+            {state === 'added' ? t('discard') : t('revert')}
+          </Button>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Conflict({ row: { entry: theirs }, edit, draft }: DraftCardProps) {
+  const t = useTranslations('memory.conflict');
+  return (
+    <>
+      <Notice tone="warning" title={theirs === undefined ? t('removed') : t('changed')}>
+        <p className="mt-1.5 text-xs text-muted">{theirs === undefined ? t('was') : t('theirs')}</p>
+        <p dir="auto" className="leading-relaxed user-text">
+          {theirs === undefined ? edit.original : <TextDiff before={edit.original ?? ''} after={theirs} side="after" />}
+        </p>
+        <div className="mt-2 mb-1 flex flex-wrap gap-2">
+          <Button size="sm" onClick={() => draft.rebase(edit.id, theirs)}>
+            {edit.deleted ? t('deleteAnyway') : t('useMine')}
+          </Button>
+          {theirs !== undefined && !edit.deleted && (
+            <Button size="sm" onClick={() => draft.rebase(edit.id)}>
+              {t('keepBoth')}
+            </Button>
+          )}
+          <Button size="sm" onClick={() => draft.drop([edit])}>
+            {theirs === undefined ? t('dropMine') : t('useTheirs')}
+          </Button>
+        </div>
+      </Notice>
+      <p className="px-1.5 text-xs text-muted">{t('mine')}</p>
+    </>
+  );
+}

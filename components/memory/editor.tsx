@@ -1,0 +1,100 @@
+import { useTranslations } from 'next-intl';
+import { useMemo, useState } from 'react';
+import type { Outputs } from '@/server/api/types';
+import { countUsed } from '@/server/rules/entries';
+import { renderBlock } from '@/server/rules/prompt-block';
+import { STORES, type Target } from '@/server/rules/targets';
+import { usageLevel } from '@/server/rules/usage';
+import { useHref, useProfile } from '../lib/profile';
+import type { EditorSlotProps } from '../shell/feature';
+import { FEATURES } from '../shell/features';
+import { ButtonLink } from '../ui/button';
+import { CodeBlock } from '../ui/code-block';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { EntryList } from './entry-list';
+import { RepairNotice } from './repair';
+import { SaveBar } from './save-bar';
+import { UsageMeter } from './usage-meter';
+import { useDraft } from './use-draft';
+
+interface EditorProps {
+  target: Target;
+  store: Outputs['memory']['read'];
+  view: 'entries' | 'prompt';
+}
+
+export function Editor({ target, store, view }: EditorProps) {
+  const t = useTranslations('memory');
+  const profile = useProfile();
+  const href = useHref();
+  const entries = useMemo(() => store.entries.map(({ text }) => text), [store.entries]);
+  const draft = useDraft(target, entries);
+  const [pointedAt, setPointedAt] = useState<string>();
+  const { used, limit, problem } = store;
+  const usedAfter = countUsed(draft.entries);
+  const hasChanges = draft.operations.length > 0;
+  const toSettings = (
+    <ButtonLink size="sm" href={href('/settings')}>
+      {t('openSettings')}
+    </ButtonLink>
+  );
+
+  return (
+    <>
+      <div className="sticky top-0 z-20 -mx-1 -my-3 bg-canvas px-1 py-3">
+        <UsageMeter
+          label={t('meter.label', { file: STORES[target].fileName })}
+          heading={t('entryCount', { count: draft.entries.length })}
+          entryChars={store.entries.map(({ chars }) => chars)}
+          limit={limit}
+          usedAfter={usedAfter}
+          highlight={pointedAt === undefined ? undefined : entries.indexOf(pointedAt)}
+        />
+      </div>
+      {problem?.code === 'drift' ? <RepairNotice target={target} problem={problem} /> : <ErrorNotice error={problem} />}
+      {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
+      {!problem && (
+        <RoomNotice
+          profile={profile}
+          target={target}
+          used={used}
+          limit={limit}
+          draft={{ operations: draft.operations, usedAfter }}
+          clearDraft={() => draft.drop(draft.edits)}
+        />
+      )}
+      {view === 'entries' ? (
+        <EntryList target={target} draft={draft} onPointAt={setPointedAt} />
+      ) : (
+        <PromptView block={hasChanges ? renderBlock(target, draft.entries, limit) : store.block} isDraft={hasChanges} />
+      )}
+      <SaveBar target={target} draft={draft} over={usedAfter > used ? usedAfter - limit : 0} />
+    </>
+  );
+}
+
+function RoomNotice(props: EditorSlotProps) {
+  const t = useTranslations('memory.room');
+  const { used, limit, draft } = props;
+  // While the file itself is past 80% the notice stays, so that the cards do not jump as the user types.
+  const level = draft.usedAfter > limit ? 'over' : usageLevel(Math.max(used, draft.usedAfter), limit);
+  if (level === 'ok') return null;
+  const isOver = draft.usedAfter > limit;
+  const actions = FEATURES.map(({ RoomActions }, index) => RoomActions && <RoomActions key={index} {...props} />);
+  return (
+    <Notice tone={isOver ? 'danger' : 'warning'} action={actions}>
+      {isOver ? t('over', { count: draft.usedAfter - limit }) : t('high', { count: limit - draft.usedAfter })}
+    </Notice>
+  );
+}
+
+function PromptView({ block, isDraft }: { block: string; isDraft: boolean }) {
+  const t = useTranslations('memory.prompt');
+  if (block === '') return <Notice>{t('empty')}</Notice>;
+  return (
+    <div className="flex flex-col gap-2.5">
+      <p className="text-muted">{isDraft ? t('withDraft') : t('about')}</p>
+      <CodeBlock text={block} />
+    </div>
+  );
+}

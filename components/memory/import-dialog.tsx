@@ -1,0 +1,112 @@
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import type { Inputs, Outputs } from '@/server/api/types';
+import { decodeLeniently } from '@/server/rules/encoding';
+import { looksLikeJson } from '@/server/rules/text';
+import { formatBytes, MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
+import { shortUsage } from '@/server/rules/usage';
+import { useProfile } from '../lib/profile';
+import { useTRPC, useTRPCClient } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Choices } from '../ui/choices';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Input } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { EntryChanges } from './text-diff';
+
+type Source = Pick<Inputs['memory']['import'], 'content' | 'target'>;
+
+const MODES = ['merge', 'replace'] as const;
+
+export function ImportDialog({ target, onClose }: { target: Target; onClose: () => void }) {
+  const t = useTranslations('memory.import');
+  const profile = useProfile();
+  const client = useTRPCClient();
+  const [source, setSource] = useState<Source>();
+  const [mode, setMode] = useState<(typeof MODES)[number]>('merge');
+  const input = source && { ...source, profile, mode };
+  const preview = useQuery({
+    queryKey: [['memory', 'previewImport'], input],
+    queryFn: input ? () => client.memory.import.mutate({ ...input, dryRun: true }) : skipToken,
+  });
+  const importing = useAction(
+    useTRPC().memory.import.mutationOptions({
+      onSuccess() {
+        toast.success(t('done'));
+        onClose();
+      },
+    }),
+    { inlineError: true },
+  );
+
+  async function choose(file?: File) {
+    setSource(undefined);
+    if (!file) return;
+    if (file.size > MAX_MEMORY_FILE_BYTES)
+      return void toast.error(t('tooLarge', { limit: formatBytes(MAX_MEMORY_FILE_BYTES) }));
+    const content = decodeLeniently(new Uint8Array(await file.arrayBuffer()));
+    setSource({ content, target: looksLikeJson(content) ? undefined : (targetOfFile(file.name) ?? target) });
+  }
+
+  const stores = preview.data?.stores ?? [];
+  const isReady =
+    stores.some(({ added, removed }) => added.length + removed.length > 0) && !stores.some(({ problem }) => problem);
+  return (
+    <Dialog wide title={t('title')} description={t('about')} onClose={onClose}>
+      <Field label={t('file')}>
+        <Input
+          type="file"
+          className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
+          onChange={(event) => void choose(event.target.files?.[0])}
+        />
+      </Field>
+      <Choices
+        label={t('mode')}
+        value={mode}
+        onValue={setMode}
+        options={MODES.map((value) => ({ value, label: t(`modes.${value}`) }))}
+      />
+      {input && (
+        <Loaded query={preview}>
+          {() => stores.map((store) => <StorePreview key={store.target} store={store} />)}
+        </Loaded>
+      )}
+      <ErrorNotice error={importing.error} />
+      <DialogActions>
+        <Button
+          variant="primary"
+          disabled={!isReady}
+          busy={importing.isPending}
+          onClick={() => input && importing.mutate(input)}
+        >
+          {t('confirm')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+function StorePreview({ store }: { store: Outputs['memory']['import']['stores'][number] }) {
+  const t = useTranslations('memory.import');
+  const { added, removed, alreadyPresent } = store;
+  return (
+    <div className="flex flex-col gap-2">
+      <p className="flex flex-wrap justify-between gap-x-3">
+        <span>
+          <strong className="font-medium">{STORES[store.target].fileName}</strong>{' '}
+          <span className="text-muted">
+            {t('summary', { added: added.length, removed: removed.length, present: alreadyPresent })}
+          </span>
+        </span>
+        <span className="tabular-nums">{shortUsage(store.usedAfter, store.limit)}</span>
+      </p>
+      <ErrorNotice error={store.problem} />
+      <EntryChanges changes={[...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]} />
+    </div>
+  );
+}

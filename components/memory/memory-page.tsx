@@ -1,0 +1,57 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { STORES, TARGETS } from '@/server/rules/targets';
+import { HistoryList } from '../history/history-list';
+import { problemOf } from '../lib/problems';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useUrlChoice } from '../lib/url-state';
+import { Choices } from '../ui/choices';
+import { Loaded } from '../ui/loaded';
+import { Page } from '../ui/page';
+import { Editor } from './editor';
+import { RepairNotice } from './repair';
+import { StoreMenu } from './store-menu';
+
+const VIEWS = ['entries', 'prompt', 'history'] as const;
+
+export function MemoryPage() {
+  const t = useTranslations('memory');
+  const profile = useProfile();
+  const [target, setTarget] = useUrlChoice('target', TARGETS);
+  const [view, setView] = useUrlChoice('view', VIEWS);
+  const store = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
+  const problem = problemOf(store.error);
+
+  const actions = (
+    <>
+      <Choices
+        label={t('file')}
+        value={target}
+        onValue={setTarget}
+        options={TARGETS.map((value) => ({ value, label: STORES[value].fileName }))}
+      />
+      <StoreMenu target={target} />
+    </>
+  );
+  return (
+    <Page title={t('title')} description={t(`about.${target}`)} actions={actions}>
+      <Choices
+        look="tabs"
+        label={t('view')}
+        value={view}
+        onValue={setView}
+        options={VIEWS.map((value) => ({ value, label: t(`views.${value}`) }))}
+      />
+      {view === 'history' ? (
+        <HistoryList target={target} />
+      ) : problem?.code === 'read_failed' ? (
+        <RepairNotice target={target} problem={problem} />
+      ) : (
+        <Loaded query={store}>{(data) => <Editor key={target} target={target} store={data} view={view} />}</Loaded>
+      )}
+    </Page>
+  );
+}

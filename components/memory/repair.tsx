@@ -1,0 +1,89 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { encodingLabel, ENCODINGS, type Encoding } from '@/server/rules/encoding';
+import type { Problem } from '@/server/rules/errors';
+import { STORES, type Target } from '@/server/rules/targets';
+import { countChars } from '@/server/rules/text';
+import { useUndoToast } from '../history/use-undo-toast';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Select } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { EntryChanges } from './text-diff';
+import { UsageMeter } from './usage-meter';
+
+/** For a file that is not UTF-8, or that holds free text: names the cause and offers the cure. */
+export function RepairNotice({ target, problem: { code, details } }: { target: Target; problem: Problem }) {
+  const t = useTranslations('memory.repair');
+  const [open, setOpen] = useState(false);
+  const file = STORES[target].fileName;
+  const kind = code === 'drift' ? 'split' : 'convert';
+  const action = (
+    <Button size="sm" onClick={() => setOpen(true)}>
+      {t(`${kind}.preview`)}
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="warning" title={t(`${kind}.title`, { file, encoding: String(details.encoding) })} action={action}>
+        {t(`${kind}.about`)}
+      </Notice>
+      {open && <RepairDialog target={target} kind={kind} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function RepairDialog({ target, kind, onClose }: { target: Target; kind: 'split' | 'convert'; onClose: () => void }) {
+  const t = useTranslations('memory.repair');
+  const trpc = useTRPC();
+  const profile = useProfile();
+  const announce = useUndoToast();
+  const [encoding, setEncoding] = useState<Encoding>();
+  const input = { profile, target, encoding };
+  const preview = useQuery(trpc.memory.previewRepair.queryOptions(input, { placeholderData: (previous) => previous }));
+  const repair = useAction(
+    trpc.memory.repair.mutationOptions({ onSuccess: ({ revision }) => announce(t('done'), profile, revision) }),
+    { inlineError: true },
+  );
+  return (
+    <Dialog wide title={t(`${kind}.preview`)} description={t('kept')} onClose={onClose}>
+      <Loaded query={preview}>
+        {(plan) => (
+          <>
+            {plan.encoding && (
+              <Field label={t('encoding')} hint={t('encodingHint')}>
+                <Select
+                  value={encoding ?? plan.encoding}
+                  onChange={(event) => setEncoding(event.target.value as Encoding)}
+                >
+                  {ENCODINGS.map((value) => (
+                    <option key={value} value={value}>
+                      {encodingLabel(value)}
+                    </option>
+                  ))}
+                </Select>
+              </Field>
+            )}
+            <UsageMeter label={STORES[target].fileName} entryChars={plan.entries.map(countChars)} limit={plan.limit} />
+            <EntryChanges changes={plan.entries.map((after) => ({ after }))} />
+            <ErrorNotice error={repair.error} />
+            <DialogActions>
+              <Button
+                variant="primary"
+                busy={repair.isPending || preview.isPlaceholderData}
+                onClick={() => repair.mutate({ ...input, hash: plan.hash })}
+              >
+                {t(`${kind}.confirm`)}
+              </Button>
+            </DialogActions>
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}

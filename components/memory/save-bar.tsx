@@ -1,0 +1,70 @@
+import { useTranslations } from 'next-intl';
+import { toast } from 'sonner';
+import type { Target } from '@/server/rules/targets';
+import { useUndoToast } from '../history/use-undo-toast';
+import { useHotkeys } from '../lib/keyboard';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { ErrorNotice } from '../ui/notice';
+import type { Draft } from './use-draft';
+
+/** Saves the whole draft as one batch. `over` is how far past the limit the draft would grow the store. */
+export function SaveBar({ target, draft, over }: { target: Target; draft: Draft; over: number }) {
+  const t = useTranslations('memory.save');
+  const profile = useProfile();
+  const announce = useUndoToast();
+  const { operations, edits, conflicts } = draft;
+  const saving = useAction(useTRPC().memory.save.mutationOptions(), { inlineError: true });
+  const canSave = operations.length > 0 && !draft.blocked && over <= 0;
+
+  async function save() {
+    if (!canSave || saving.isPending) return;
+    // Awaited, not a callback: the draft must be cleared even if the user has moved to another page by then.
+    const result = await saving.mutateAsync({ profile, target, operations }).catch(() => undefined);
+    if (!result) return;
+    draft.drop(edits);
+    announce(t('saved'), profile, result.revision);
+  }
+
+  function discard() {
+    draft.drop(edits);
+    saving.reset();
+    toast(t('discarded'), { action: { label: t('bringBack'), onClick: () => draft.putBack(edits) } });
+  }
+
+  useHotkeys({ 'mod+s': () => void save(), 'mod+enter': () => void save() });
+  if (operations.length === 0 && conflicts === 0) return null;
+  return (
+    <section
+      aria-label={t('draft')}
+      className="sticky bottom-3 z-20 flex flex-col gap-2 rounded-xl border border-line-strong bg-surface p-2 shadow-lg"
+    >
+      <ErrorNotice error={saving.error} />
+      <div className="flex items-center gap-2 pl-2">
+        <p className="min-w-0 flex-1">
+          {conflicts > 0 ? (
+            <span className="font-medium text-warning">{t('conflicts', { count: conflicts })}</span>
+          ) : over > 0 ? (
+            <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>
+          ) : (
+            t('unsaved', { count: operations.length })
+          )}
+        </p>
+        <Button variant="ghost" onClick={discard}>
+          {t('discard')}
+        </Button>
+        <Button
+          variant="primary"
+          title={t('shortcut')}
+          disabled={!canSave}
+          busy={saving.isPending}
+          onClick={() => void save()}
+        >
+          {t('save')}
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,73 @@
+import { ArrowRightLeft, Ellipsis, Eraser, Pencil, Trash2 } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { Target } from '@/server/rules/targets';
+import { countChars } from '@/server/rules/text';
+import { EraseDialog } from '../history/erase-dialog';
+import { useProfile } from '../lib/profile';
+import { FEATURES } from '../shell/features';
+import { Button } from '../ui/button';
+import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { Card } from '../ui/page';
+import { MarkedEntry, ScanWarning } from './scan-marks';
+import { TransferDialog } from './transfer-dialog';
+import type { Draft } from './use-draft';
+
+export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
+
+interface SavedCardProps {
+  target: Target;
+  entry: string;
+  draft: Draft;
+  showDialog: ShowDialog;
+}
+
+/** An entry as it is in the file. */
+export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) {
+  const t = useTranslations('memory.card');
+  const slot = { profile: useProfile(), target, entry };
+  const more = (
+    <Button variant="ghost" size="icon" aria-label={t('more')}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <Card className="flex flex-col gap-1 px-3.5 pt-2.5 pb-1.5 hover:border-line-strong">
+      <p dir="auto" className="leading-relaxed user-text" onDoubleClick={() => draft.begin(entry)}>
+        <MarkedEntry text={entry} />
+      </p>
+      <ScanWarning text={entry} />
+      <div className="-mr-2 flex items-center gap-0.5">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 text-xs text-muted">
+          <span className="tabular-nums">{t('chars', { count: countChars(entry) })}</span>
+          {FEATURES.map(({ EntryMeta }, index) => EntryMeta && <EntryMeta key={index} {...slot} />)}
+        </div>
+        <Button variant="ghost" size="icon" aria-label={t('edit')} onClick={() => draft.begin(entry)}>
+          <Pencil />
+        </Button>
+        <Button variant="ghost" size="icon" aria-label={t('delete')} onClick={() => draft.begin(entry, true)}>
+          <Trash2 />
+        </Button>
+        <Menu trigger={more}>
+          <MenuItem
+            icon={ArrowRightLeft}
+            onSelect={() => showDialog((close) => <TransferDialog target={target} entry={entry} onClose={close} />)}
+          >
+            {t('transfer')}
+          </MenuItem>
+          {FEATURES.map(
+            ({ EntryMenuItems }, index) =>
+              EntryMenuItems && <EntryMenuItems key={index} {...slot} showDialog={showDialog} />,
+          )}
+          <MenuSeparator />
+          <MenuItem
+            icon={Eraser}
+            onSelect={() => showDialog((close) => <EraseDialog initialText={entry} onClose={close} />)}
+          >
+            {t('erase')}
+          </MenuItem>
+        </Menu>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import { Download, Ellipsis, Eraser, Upload } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { joinEntries } from '@/server/rules/entries';
+import { STORES, type Target } from '@/server/rules/targets';
+import { EraseDialog } from '../history/erase-dialog';
+import { downloadText } from '../lib/download';
+import { useErrorToast } from '../lib/problems';
+import { useProfile } from '../lib/profile';
+import { useTRPCClient } from '../lib/trpc';
+import { Button } from '../ui/button';
+import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { ImportDialog } from './import-dialog';
+
+export function StoreMenu({ target }: { target: Target }) {
+  const t = useTranslations('memory.menu');
+  const profile = useProfile();
+  const client = useTRPCClient();
+  const showError = useErrorToast();
+  const [dialog, setDialog] = useState<'import' | 'erase'>();
+  const close = () => setDialog(undefined);
+  const { fileName } = STORES[target];
+
+  async function exportAll() {
+    const data = await client.memory.export.query({ profile });
+    downloadText(`memdesk-${profile}.json`, `${JSON.stringify(data, null, 2)}\n`);
+  }
+
+  async function exportFile() {
+    const { stores } = await client.memory.export.query({ profile, target });
+    downloadText(fileName, joinEntries(stores[target] ?? []));
+  }
+
+  const trigger = (
+    <Button size="icon" className="size-8" aria-label={t('label')}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <MenuItem icon={Upload} onSelect={() => setDialog('import')}>
+          {t('import')}
+        </MenuItem>
+        <MenuItem icon={Download} onSelect={() => void exportAll().catch(showError)}>
+          {t('exportAll')}
+        </MenuItem>
+        <MenuItem icon={Download} onSelect={() => void exportFile().catch(showError)}>
+          {t('exportFile', { file: fileName })}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={Eraser} onSelect={() => setDialog('erase')}>
+          {t('erase')}
+        </MenuItem>
+      </Menu>
+      {dialog === 'import' && <ImportDialog target={target} onClose={close} />}
+      {dialog === 'erase' && <EraseDialog onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { countUsed, dedupe } from '@/server/rules/entries';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Select } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { UsageMeter } from './usage-meter';
+
+export function TransferDialog({ target, entry, onClose }: { target: Target; entry: string; onClose: () => void }) {
+  const t = useTranslations('memory.transfer');
+  const trpc = useTRPC();
+  const { current, all } = useProfiles();
+  const places = all
+    .flatMap(({ name }) =>
+      TARGETS.map((other) => ({ profile: name, target: other, label: `${name} · ${STORES[other].fileName}` })),
+    )
+    .filter((place) => place.profile !== current.name || place.target !== target);
+  const [chosen, setChosen] = useState<string>();
+  const to = places.find((place) => (chosen ? place.label === chosen : place.profile === current.name)) ?? {
+    profile: current.name,
+    target,
+    label: '',
+  };
+  const destination = useQuery(trpc.memory.read.queryOptions({ profile: to.profile, target: to.target }));
+  const transfer = useAction(
+    trpc.memory.transfer.mutationOptions({
+      onSuccess(_result, { move }) {
+        toast.success(t(move ? 'moved' : 'copied', { place: to.label }));
+        onClose();
+      },
+    }),
+    { inlineError: true },
+  );
+  const send = (move: boolean) =>
+    transfer.mutate({
+      profile: current.name,
+      target,
+      entries: [entry],
+      exact: true,
+      toProfile: to.profile,
+      toTarget: to.target,
+      move,
+    });
+
+  return (
+    <Dialog title={t('title')} onClose={onClose}>
+      <p dir="auto" className="rounded-lg bg-sunken px-3 py-2 leading-relaxed user-text">
+        {entry}
+      </p>
+      <Field label={t('to')}>
+        <Select value={to.label} onChange={(event) => setChosen(event.target.value)}>
+          {places.map(({ label }) => (
+            <option key={label}>{label}</option>
+          ))}
+        </Select>
+      </Field>
+      <Loaded query={destination}>
+        {({ entries, limit }) => (
+          <UsageMeter
+            label={to.label}
+            entryChars={entries.map(({ chars }) => chars)}
+            limit={limit}
+            usedAfter={countUsed(dedupe([...entries.map(({ text }) => text), entry]))}
+          />
+        )}
+      </Loaded>
+      <ErrorNotice error={transfer.error} />
+      <DialogActions>
+        <Button disabled={transfer.isPending} onClick={() => send(false)}>
+          {t('copy')}
+        </Button>
+        <Button variant="primary" busy={transfer.isPending} onClick={() => send(true)}>
+          {t('move')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

@@ -1,0 +1,26 @@
+import { agents } from './agents';
+import { doctor } from './doctor';
+import { history } from './history';
+import { memory } from './memory';
+import { pending } from './pending';
+import { providers } from './providers';
+import { sessions } from './sessions';
+import { settings } from './settings';
+import { common, nav, overview, shell } from './shell';
+import { update } from './update';
+
+export const en = {
+  common,
+  nav,
+  shell,
+  overview,
+  memory,
+  history,
+  pending,
+  settings,
+  sessions,
+  doctor,
+  providers,
+  agents,
+  update,
+};

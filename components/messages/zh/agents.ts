@@ -1,0 +1,6 @@
+import type { agentsErrors as codes } from '@/server/rules/error-codes/agents';
+import type { agents as english } from '../en/agents';
+
+export const agents: typeof english = {};
+
+export const agentsErrors: Record<keyof typeof codes, string> = {};

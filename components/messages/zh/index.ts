@@ -1,0 +1,37 @@
+import { agents, agentsErrors } from './agents';
+import { doctor, doctorErrors } from './doctor';
+import { coreErrors } from './errors';
+import { history } from './history';
+import { memory } from './memory';
+import { pending, pendingErrors } from './pending';
+import { providers, providersErrors } from './providers';
+import { sessions, sessionsErrors } from './sessions';
+import { settings } from './settings';
+import { common, nav, overview, shell } from './shell';
+import { update, updateErrors } from './update';
+
+export const zh = {
+  common,
+  nav,
+  shell,
+  overview,
+  memory,
+  history,
+  pending,
+  settings,
+  sessions,
+  doctor,
+  providers,
+  agents,
+  update,
+};
+
+export const zhErrors = {
+  ...coreErrors,
+  ...pendingErrors,
+  ...sessionsErrors,
+  ...doctorErrors,
+  ...providersErrors,
+  ...agentsErrors,
+  ...updateErrors,
+};

@@ -1,0 +1,3 @@
+import type { PageFeature } from '../shell/feature';
+
+export const pendingFeature: PageFeature = {};

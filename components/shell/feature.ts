@@ -1,0 +1,48 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentType, ReactNode } from 'react';
+import type { Operation } from '@/server/rules/payload';
+import type { Target } from '@/server/rules/targets';
+import type { Messages } from '../messages';
+
+export interface NavEntry {
+  href: string;
+  icon: LucideIcon;
+  label: keyof Messages['nav'];
+  /** Shown beside the entry when above zero. */
+  useCount?: () => number;
+}
+
+export interface EntrySlotProps {
+  profile: string;
+  target: Target;
+  /** The entry as it is in the file. */
+  entry: string;
+}
+
+export interface EditorSlotProps {
+  profile: string;
+  target: Target;
+  used: number;
+  limit: number;
+  /** The unsaved draft as a batch, and what the store would use after it. */
+  draft: { operations: Operation[]; usedAfter: number };
+  /** Call once those operations have been saved some other way. */
+  clearDraft: () => void;
+}
+
+/** Where a feature shows up outside its own page. */
+export interface PageFeature {
+  nav?: NavEntry;
+  /** Shown in the tab's title when above zero. */
+  useTitleCount?: () => number;
+  /** `AttentionRow`s for the Overview's "Needs you" list, or null when all is well. */
+  Attention?: ComponentType;
+  /** A few words in each entry card's footer. */
+  EntryMeta?: ComponentType<EntrySlotProps>;
+  /** `MenuItem`s for an entry's menu. `showDialog` keeps a dialog alive after the menu has closed. */
+  EntryMenuItems?: ComponentType<EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }>;
+  /** Buttons in the editor's notice, which appears past 80% and when the draft does not fit. */
+  RoomActions?: ComponentType<EditorSlotProps>;
+  /** A `Section` at the end of the Settings page. */
+  SettingsSection?: ComponentType;
+}

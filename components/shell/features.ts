@@ -1,0 +1,28 @@
+import { LayoutDashboard, NotebookText } from 'lucide-react';
+import { agentsFeature } from '../agents/feature';
+import { doctorFeature } from '../doctor/feature';
+import { pendingFeature } from '../pending/feature';
+import { providersFeature } from '../providers/feature';
+import { sessionsFeature } from '../sessions/feature';
+import { settingsFeature } from '../settings/feature';
+import { updateFeature } from '../update/feature';
+import type { NavEntry, PageFeature } from './feature';
+
+/** In the order of the rail. */
+export const FEATURES: readonly PageFeature[] = [
+  { nav: { href: '/', icon: LayoutDashboard, label: 'overview' } },
+  { nav: { href: '/memory', icon: NotebookText, label: 'memory' } },
+  pendingFeature,
+  sessionsFeature,
+  doctorFeature,
+  providersFeature,
+  agentsFeature,
+  updateFeature,
+  settingsFeature,
+];
+
+export const NAVIGATION = FEATURES.flatMap((feature) => feature.nav ?? []);
+
+export function navEntryAt(pathname: string): NavEntry | undefined {
+  return NAVIGATION.find(({ href }) => href === `/${pathname.split('/')[1] ?? ''}`);
+}

@@ -1,0 +1,89 @@
+import { ChevronsUpDown, Plus, UserRound } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { usePathname, useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { withParams } from '../lib/url-state';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Form, Input } from '../ui/fields';
+import { Menu, MenuChoices, MenuItem, MenuSeparator } from '../ui/menu';
+import { ErrorNotice } from '../ui/notice';
+import { navEntryAt } from './features';
+
+/** Stays on the same page, but leaves the old profile's query and selection behind. */
+export function useSwitchProfile(): (profile: string) => void {
+  const router = useRouter();
+  const page = navEntryAt(usePathname())?.href ?? '/';
+  return (profile) => router.push(withParams(page, { profile }));
+}
+
+export function ProfileSwitcher() {
+  const t = useTranslations('shell');
+  const { current, all } = useProfiles();
+  const switchProfile = useSwitchProfile();
+  const [creating, setCreating] = useState(false);
+  const trigger = (
+    <Button
+      aria-label={t('switchProfile', { name: current.name })}
+      className="min-w-0 justify-start gap-2.5 border-line px-2 max-md:flex-1"
+    >
+      <UserRound className="text-muted" />
+      <span className="flex-1 truncate text-left">{current.name}</span>
+      <ChevronsUpDown className="text-muted" />
+    </Button>
+  );
+  const options = all.map(({ name, active }) => ({
+    value: name,
+    label: (
+      <>
+        {name} {active && <Badge>{t('active')}</Badge>}
+      </>
+    ),
+  }));
+  return (
+    <>
+      <Menu trigger={trigger} align="start">
+        <MenuChoices label={t('profiles')} value={current.name} onValue={switchProfile} options={options} />
+        <MenuSeparator />
+        <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+          {t('newProfile')}
+        </MenuItem>
+      </Menu>
+      {creating && <NewProfileDialog onClose={() => setCreating(false)} />}
+    </>
+  );
+}
+
+export function NewProfileDialog({ onClose }: { onClose: () => void }) {
+  const t = useTranslations('shell');
+  const switchProfile = useSwitchProfile();
+  const [name, setName] = useState('');
+  const create = useAction(
+    useTRPC().profiles.create.mutationOptions({
+      onSuccess(profile) {
+        onClose();
+        switchProfile(profile.name);
+      },
+    }),
+    { inlineError: true },
+  );
+  return (
+    <Dialog title={t('newProfile')} description={t('newProfileAbout')} onClose={onClose}>
+      <Form onSubmit={() => create.mutate({ name })}>
+        <Field label={t('profileName')} hint={t('profileNameHint')}>
+          <Input required value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        <ErrorNotice error={create.error} />
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={create.isPending}>
+            {t('createProfile')}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

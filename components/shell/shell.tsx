@@ -1,0 +1,97 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { usePathname } from 'next/navigation';
+import { Fragment, useState, type ReactNode } from 'react';
+import { Toaster } from 'sonner';
+import { useHotkeys } from '../lib/keyboard';
+import { ProfilesContext, type ProfileView } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useUrlParam } from '../lib/url-state';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { Page } from '../ui/page';
+import { CommandPalette } from './command-palette';
+import { DemoBanner } from './demo-banner';
+import { UnknownProfilePage } from './fallback-pages';
+import { FEATURES, navEntryAt } from './features';
+import { usePreferences } from './preferences-provider';
+import { Rail } from './rail';
+import { useLiveUpdates } from './use-live-updates';
+
+export function Shell({ children }: { children: ReactNode }) {
+  const t = useTranslations('shell');
+  const [{ theme }] = usePreferences();
+  const list = useQuery(useTRPC().profiles.list.queryOptions());
+  const profiles = list.data?.profiles;
+  const connected = useLiveUpdates();
+  return (
+    <>
+      {profiles?.length ? (
+        <Frame profiles={profiles} connected={connected}>
+          {children}
+        </Frame>
+      ) : (
+        <main>
+          <title>memdesk</title>
+          <Page title="memdesk">
+            <Loaded query={list}>{() => <Notice tone="danger">{t('homeGone')}</Notice>}</Loaded>
+          </Page>
+        </main>
+      )}
+      <Toaster
+        theme={theme}
+        position="bottom-right"
+        offset={{ bottom: 76 }}
+        mobileOffset={{ bottom: 76 }}
+        containerAriaLabel={t('notifications')}
+        toastOptions={{ className: 'font-sans! wrap-anywhere bg-surface! text-fg! border-line-strong!' }}
+      />
+    </>
+  );
+}
+
+function Frame({
+  profiles,
+  connected,
+  children,
+}: {
+  profiles: ProfileView[];
+  connected: boolean;
+  children: ReactNode;
+}) {
+  const t = useTranslations('shell');
+  const [named] = useUrlParam('profile');
+  const [paletteOpen, setPaletteOpen] = useState(false);
+  useHotkeys({ 'mod+k': () => setPaletteOpen(true) });
+  const chosen = profiles.find(({ name }) => name === named);
+  const current = chosen ?? profiles.find(({ active }) => active) ?? profiles[0];
+  if (!current) return null;
+  return (
+    <ProfilesContext value={{ current, all: profiles }}>
+      <TabTitle />
+      <div className="min-h-dvh md:pl-56">
+        <Rail onOpenPalette={() => setPaletteOpen(true)} />
+        <main id="main" tabIndex={-1} className="min-w-0 outline-none">
+          <DemoBanner />
+          {!connected && (
+            <Notice tone="warning" className="rounded-none px-4 md:px-8">
+              {t('disconnected')}
+            </Notice>
+          )}
+          {/* Keyed, so that nothing typed for one profile can be saved into another. */}
+          {named && !chosen ? <UnknownProfilePage name={named} /> : <Fragment key={current.path}>{children}</Fragment>}
+        </main>
+      </div>
+      {paletteOpen && <CommandPalette onClose={() => setPaletteOpen(false)} />}
+    </ProfilesContext>
+  );
+}
+
+const useTitleCount = FEATURES.find((feature) => feature.useTitleCount)?.useTitleCount ?? (() => 0);
+
+function TabTitle() {
+  const t = useTranslations('nav');
+  const entry = navEntryAt(usePathname());
+  const count = useTitleCount();
+  return <title>{`${count > 0 ? `(${count}) ` : ''}${entry ? `${t(entry.label)} · ` : ''}memdesk`}</title>;
+}
