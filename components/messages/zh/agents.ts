@@ -3,4 +3,9 @@ import type { agents as english } from '../en/agents';
 
 export const agents: typeof english = {};
 
-export const agentsErrors: Record<keyof typeof codes, string> = {};
+export const agentsErrors: Record<keyof typeof codes, string> = {
+  owner_only: '{message}',
+  profile_not_granted: '{message}',
+  token_exists: '{message}',
+  token_not_found: '{message}',
+};

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
+import { resolveUserPath } from '@/server/system/environment';
 import { paint } from '../format';
 import { examples } from '../help';
 import { note, type GlobalOptions } from '../invocation';
@@ -9,6 +10,7 @@ interface ServeOptions extends GlobalOptions {
   port: number;
   open: boolean;
   demo?: boolean;
+  installDir?: string;
 }
 
 export function registerServe(program: Command): void {
@@ -18,6 +20,7 @@ export function registerServe(program: Command): void {
     .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', parsePort, 4747)
     .option('--no-open', 'do not open the browser')
     .option('--demo', 'open a made-up home to try things on')
+    .option('--install-dir <dir>', "Hermes's checkout, when it is outside the home")
     .allowExcessArguments()
     .addHelpText('after', examples(['memdesk serve --demo', 'memdesk serve --home ~/.hermes --port 4800 --no-open']))
     .action((_options, command: Command) => serve(command.optsWithGlobals<ServeOptions>(), command.args));
@@ -32,7 +35,8 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
     import('@/server/api/http-server'),
     import('../open-browser'),
   ]);
-  const workspace = await Workspace.open(options, process.env);
+  const install = options.installDir && { MEMDESK_INSTALL_DIR: resolveUserPath(options.installDir, process.env) };
+  const workspace = await Workspace.open(options, { ...process.env, ...install });
   const server = await startServer(workspace, options.port).catch(async (error: unknown) => {
     await workspace.close();
     throw error;
