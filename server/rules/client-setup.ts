@@ -1,0 +1,81 @@
+export const CLIENTS = ['hermes', 'claude-code', 'json', 'vscode', 'codex', 'curl'] as const;
+export type Client = (typeof CLIENTS)[number];
+
+/** How a client starts `memdesk mcp`. Every path is absolute, because clients filter the environment. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface SetupFacts {
+  launch: Launch;
+  profile: string;
+  /** Where the server listens, such as http://127.0.0.1:8080. */
+  origin: string;
+  token?: string;
+}
+
+export function clientSetup(client: Client, facts: SetupFacts): string {
+  const { command, args, env } = facts.launch;
+  switch (client) {
+    case 'hermes':
+      return [
+        'mcp_servers:',
+        '  memdesk:',
+        `    command: ${quoted(command)}`,
+        '    args:',
+        ...[...args, '--search-only'].map((arg) => `      - ${quoted(arg)}`),
+        '    env:',
+        ...Object.entries(env).map(([name, value]) => `      ${name}: ${quoted(value)}`),
+      ].join('\n');
+    case 'claude-code': {
+      const variables = Object.entries(env).map(([name, value]) => `--env ${shellWord(`${name}=${value}`)}`);
+      return `claude mcp add memdesk ${variables.join(' ')} -- \\\n  ${[command, ...args].map(shellWord).join(' ')}`;
+    }
+    case 'json':
+      return JSON.stringify({ mcpServers: { memdesk: facts.launch } }, null, 2);
+    case 'vscode':
+      return JSON.stringify({ servers: { memdesk: { type: 'stdio', ...facts.launch } } }, null, 2);
+    case 'codex':
+      return [
+        '[mcp_servers.memdesk]',
+        `command = ${quoted(command)}`,
+        `args = [${args.map(quoted).join(', ')}]`,
+        '',
+        '[mcp_servers.memdesk.env]',
+        ...Object.entries(env).map(([name, value]) => `${name} = ${quoted(value)}`),
+      ].join('\n');
+    case 'curl':
+      return curlSetup(facts);
+  }
+}
+
+function curlSetup({ origin, profile, token }: SetupFacts): string {
+  const calls = {
+    sessions: { source: 'curl' },
+    'tools/memory': { target: 'memory', action: 'add', content: 'Backups run at 02:00.' },
+    'tools/session_search': { query: 'backups' },
+  };
+  const commands = Object.entries(calls).map(([route, body]) =>
+    curlCommand('POST', `${origin}/api/v1/profiles/${profile}/${route}`, body),
+  );
+  return [`TOKEN=${shellWord(token ?? 'paste-an-agent-token-here')}`, ...commands].join('\n\n');
+}
+
+/** Expects the token in the shell variable TOKEN. */
+export function curlCommand(method: string, url: string, body?: unknown): string {
+  const verb = method === (body === undefined ? 'GET' : 'POST') ? '' : `-X ${method} `;
+  const data =
+    body === undefined ? [] : ["-H 'Content-Type: application/json'", `-d ${shellWord(JSON.stringify(body))}`];
+  return [`curl ${verb}${shellWord(url)}`, '-H "Authorization: Bearer $TOKEN"', ...data].join(' \\\n  ');
+}
+
+/** A JSON string is also a valid string in YAML and in TOML. */
+function quoted(text: string): string {
+  return JSON.stringify(text);
+}
+
+function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,23 @@
+import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
+import type { Context } from '../context';
+import type { ProfileInput } from '../schemas';
+import type { PolicyInput, PolicyView } from './schemas';
+
+export async function readPolicy(ctx: Context, input: ProfileInput): Promise<PolicyView> {
+  const profilePath = resolveProfile(ctx.home, input.profile).path;
+  const row = await (await ctx.db()).agentPolicy.findUnique({ where: { profilePath } });
+  const granted = JSON.parse(row?.searchProfiles ?? '[]') as string[];
+  const searchable = listProfiles(ctx.home).filter(({ path }) => granted.includes(path));
+  return { shared: row?.shared ?? false, searchProfiles: searchable.map(({ name }) => name) };
+}
+
+/** Changes the fields that are given, and keeps the other. */
+export async function changePolicy(ctx: Context, input: PolicyInput): Promise<PolicyView> {
+  const profilePath = resolveProfile(ctx.home, input.profile).path;
+  const granted = input.searchProfiles
+    ?.map((name) => resolveProfile(ctx.home, name).path)
+    .filter((path) => path !== profilePath);
+  const update = { shared: input.shared, searchProfiles: granted && JSON.stringify(granted) };
+  await (await ctx.db()).agentPolicy.upsert({ where: { profilePath }, update, create: { profilePath, ...update } });
+  return readPolicy(ctx, input);
+}

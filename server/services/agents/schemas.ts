@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
+import { profileInput, profileName, timestamp } from '../schemas';
+
+export const agentName = z
+  .string()
+  .trim()
+  .min(1, 'An agent needs a name')
+  .max(MAX_AGENT_NAME_CHARS)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'A name is one line of text')
+  .describe('Shown in history beside what the agent writes.');
+
+export const tokenView = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    hint: z.string().describe("The token's last four characters."),
+    createdAt: timestamp,
+    lastUsedAt: timestamp.optional().describe('To the minute.'),
+  })
+  .meta({ id: 'AgentToken' });
+
+export const tokenList = z.object({ tokens: z.array(tokenView) });
+export const createTokenInput = profileInput.extend({ name: agentName });
+export const createdToken = tokenView.extend({ token: z.string().describe('Shown only here. We keep its hash.') });
+export const revokeTokenInput = profileInput.extend({ id: z.string().max(200).describe("A token's id or name.") });
+
+export const leaseView = z
+  .object({
+    holders: z
+      .array(z.object({ agent: z.string(), since: timestamp, lastWriteAt: timestamp, expiresAt: timestamp }))
+      .describe('The agents that wrote in the last ten minutes. Unless memory is shared, only the first may write.'),
+    shared: z.boolean(),
+    gateway: z.object({ pid: z.number().optional() }).optional().describe('A live Hermes gateway uses this profile.'),
+  })
+  .meta({ id: 'Lease' });
+
+export const policyView = z
+  .object({
+    shared: z.boolean().describe('Several agents may write, beside a Hermes gateway too.'),
+    searchProfiles: z.array(profileName).max(1000).describe('Other profiles whose conversations its agents may read.'),
+  })
+  .meta({ id: 'AgentPolicy' });
+
+export const policyInput = profileInput.extend(policyView.partial().shape);
+
+export const launchView = z.object({
+  command: z.string(),
+  args: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+});
+
+export const toolList = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      inputSchema: z.looseObject({ type: z.literal('object') }).describe('JSON Schema.'),
+    }),
+  ),
+});
+
+export type TokenView = z.infer<typeof tokenView>;
+export type CreateTokenInput = z.infer<typeof createTokenInput>;
+export type CreatedToken = z.infer<typeof createdToken>;
+export type RevokeTokenInput = z.infer<typeof revokeTokenInput>;
+export type LeaseView = z.infer<typeof leaseView>;
+export type PolicyView = z.infer<typeof policyView>;
+export type PolicyInput = z.infer<typeof policyInput>;
+export type ToolDefinition = z.infer<typeof toolList>['tools'][number];
+
+/** Fields that the API documents but lets through, for a service that words its own refusals for a model. */
+export function documentedOnly(shape: Record<string, z.ZodType>): Record<string, z.ZodOptional<z.ZodUnknown>> {
+  const fields = Object.entries(shape).map(([name, schema]) => {
+    const { $schema, ...documentation } = z.toJSONSchema(schema, { io: 'input' });
+    return [name, z.unknown().optional().meta(documentation)] as const;
+  });
+  return Object.fromEntries(fields);
+}
