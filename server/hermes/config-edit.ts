@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { parseDocument } from 'yaml';
 import { AppError } from '@/server/rules/errors';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, normalizeNewlines } from '@/server/rules/text';
 import { parseConfigText, valueAt } from './config';
 import { spliceCandidates, type YamlValue } from './yaml-splice';
 
@@ -55,4 +56,10 @@ function tryParse(text: string, file: string): Record<string, unknown> | undefin
   } catch {
     return undefined;
   }
+}
+
+/** The first line that repeats a key. Older versions of Hermes take the last value; newer ones refuse the file. */
+export function findDuplicateKeyLine(text: string): number | undefined {
+  const { errors } = parseDocument(normalizeNewlines(text), { version: '1.1', logLevel: 'error' });
+  return errors.find(({ code }) => code === 'DUPLICATE_KEY')?.linePos?.[0].line;
 }

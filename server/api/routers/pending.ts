@@ -1,3 +1,66 @@
-import { router } from '../trpc';
+import { approvePending } from '@/server/services/pending/approve-pending';
+import { countPending } from '@/server/services/pending/count-pending';
+import { approveAll, rejectAll } from '@/server/services/pending/decide-many';
+import { listDecisions } from '@/server/services/pending/list-decisions';
+import { listPending } from '@/server/services/pending/list-pending';
+import { rejectPending } from '@/server/services/pending/reject-pending';
+import { resolveClaim } from '@/server/services/pending/resolve-claim';
+import * as schemas from '@/server/services/pending/schemas';
+import { undoDecision } from '@/server/services/pending/undo-decision';
+import { profileInput } from '@/server/services/schemas';
+import { ownerProcedure, rest, router } from '../trpc';
 
-export const pendingRouter = router({});
+export const pendingRouter = router({
+  counts: ownerProcedure
+    .meta(rest('GET', '/pending', 'Count the pending writes of every profile'))
+    .output(schemas.pendingCounts)
+    .query(({ ctx }) => countPending(ctx)),
+
+  list: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/pending', 'List pending writes, each dry-run against the files'))
+    .input(profileInput)
+    .output(schemas.pendingList)
+    .query(({ ctx, input }) => listPending(ctx, input)),
+
+  approve: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/{id}/approve', 'Apply a pending write, or an edit of it'))
+    .input(schemas.approveInput)
+    .output(schemas.decided)
+    .mutation(({ ctx, input }) => approvePending(ctx, input)),
+
+  reject: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/{id}/reject', 'Reject a pending write'))
+    .input(schemas.rejectInput)
+    .output(schemas.decided)
+    .mutation(({ ctx, input }) => rejectPending(ctx, input)),
+
+  approveAll: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/approve-all', 'Approve many, oldest first, and report each'))
+    .input(schemas.approveAllInput)
+    .output(schemas.bulkReport)
+    .mutation(({ ctx, input }) => approveAll(ctx, input)),
+
+  rejectAll: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/reject-all', 'Reject many, or only the stale, and report each'))
+    .input(schemas.rejectAllInput)
+    .output(schemas.bulkReport)
+    .mutation(({ ctx, input }) => rejectAll(ctx, input)),
+
+  resolve: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/{id}/resolve', 'Requeue or discard a leftover claim'))
+    .input(schemas.resolveInput)
+    .output(schemas.resolved)
+    .mutation(({ ctx, input }) => resolveClaim(ctx, input)),
+
+  decisions: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/decisions', 'List approvals and rejections, newest first'))
+    .input(schemas.decisionsInput)
+    .output(schemas.decisionPage)
+    .query(({ ctx, input }) => listDecisions(ctx, input)),
+
+  undo: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/decisions/{id}/undo', 'Undo a decision and put its record back'))
+    .input(schemas.undoDecisionInput)
+    .output(schemas.undone)
+    .mutation(({ ctx, input }) => undoDecision(ctx, input)),
+});

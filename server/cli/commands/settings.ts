@@ -1,5 +1,141 @@
 import type { Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
+import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
+import type { BackupList, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
+import { formatTime, oneLine, paint, printable, table } from '../format';
+import { examples } from '../help';
+import { action } from '../invocation';
+import { wholeNumber } from '../options';
 
-export function registerSettings(_program: Command): void {
-  return;
+const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
+const SOURCE_WORDS = { default: 'default', profile: 'config.yaml', managed: 'managed config' };
+
+const loadSchemas = () => import('@/server/services/settings/schemas');
+const loadBackups = () => import('@/server/services/settings/config-backups');
+
+export function registerSettings(program: Command): void {
+  const settings = program
+    .command('settings')
+    .description("read and change a profile's memory settings")
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk settings',
+        'memdesk settings set memory-approval on',
+        'memdesk -p work settings set memory-limit 4000',
+        'memdesk settings restore',
+      ]),
+    );
+
+  settings
+    .command('list', { isDefault: true })
+    .description('show each value in force, and where it comes from')
+    .action(
+      action(async ({ ctx, profile, print }) => {
+        const { readSettings } = await import('@/server/services/settings/read-settings');
+        print(readSettings(ctx, { profile: profile() }), renderSettings);
+      }),
+    );
+
+  settings
+    .command('set')
+    .description('change one value, and nothing else in config.yaml')
+    .argument('<name>', SETTING_NAMES.map(commandName).join(', '))
+    .argument('<value>', 'on, off or a number')
+    .action(
+      action(async ({ ctx, args: [typed = '', value = ''], profile, parse, print }) => {
+        const name = findName(typed);
+        const { updateSettings } = await import('@/server/services/settings/update-settings');
+        const values = { [name]: parseValue(name, value) };
+        const input = await parse((await loadSchemas()).updateSettingsInput, { profile: profile(), values });
+        print(await updateSettings(ctx, input), (written) => renderChange(name, written));
+      }),
+    );
+
+  settings
+    .command('backups')
+    .description('list the earlier versions of config.yaml that memdesk has kept')
+    .action(
+      action(async ({ ctx, profile, print }) => {
+        print(await (await loadBackups()).listConfigBackups(ctx, { profile: profile() }), renderBackups);
+      }),
+    );
+
+  settings
+    .command('restore')
+    .description('put back an earlier config.yaml, byte for byte')
+    .argument('[id]', 'a number from "backups" (default: the latest)', wholeNumber)
+    .option('--force', 'restore even though the file has changed again since')
+    .action(
+      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
+        const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
+        const input = await parse((await loadSchemas()).restoreConfigInput, request);
+        print(await (await loadBackups()).restoreConfig(ctx, input), renderSettings);
+      }),
+    );
+}
+
+function commandName(name: SettingName): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+/** The config key works too, except for the toolset, whose key is a list. */
+function findName(typed: string): SettingName {
+  const name = SETTING_NAMES.find(
+    (known) =>
+      [known, commandName(known)].includes(typed) || (known !== 'toolsetDisabled' && SETTINGS[known].key === typed),
+  );
+  if (name) return name;
+  const names = SETTING_NAMES.map(commandName).join(', ');
+  throw new AppError('invalid_input', `There is no setting '${oneLine(typed, 60)}'. Choose one of: ${names}.`);
+}
+
+function parseValue(name: SettingName, value: string): boolean | number {
+  if (typeof SETTINGS[name].default === 'number') {
+    if (/^\d+$/.test(value)) return Number(value);
+    throw new AppError('invalid_input', `${commandName(name)} takes a whole number of characters.`);
+  }
+  if (/^(on|true|yes|off|false|no)$/i.test(value)) return /^(on|true|yes)$/i.test(value);
+  throw new AppError('invalid_input', `${commandName(name)} takes on or off.`);
+}
+
+function formatValue(value: boolean | number): string {
+  return typeof value === 'number' ? String(value) : value ? 'on' : 'off';
+}
+
+function renderSettings({ settings, problem, editable, duplicateKeyLine }: SettingsView): string {
+  const rows = settings.map(({ name, key, value, source, effect }) => [
+    commandName(name),
+    formatValue(value),
+    SOURCE_WORDS[source],
+    EFFECT_WORDS[effect],
+    key,
+  ]);
+  const warnings = [
+    problem && printable(problem.message),
+    !editable && 'Until then, Hermes will start with these defaults, so with approval off.',
+    duplicateKeyLine && `Line ${duplicateKeyLine} repeats a key. Newer versions of Hermes refuse such a file.`,
+    ...settings.map(
+      ({ key, ambiguous }) => ambiguous && `Hermes versions read ${key} differently as it is written. Set it again.`,
+    ),
+  ].filter((warning) => typeof warning === 'string');
+  const header = ['SETTING', 'VALUE', 'FROM', 'TAKES EFFECT', 'KEY'];
+  return [table(header, rows), ...warnings.map((warning) => paint('yellow', warning))].join('\n');
+}
+
+function renderChange(name: SettingName, { settings, backup }: SettingsWrite): string {
+  const value = formatValue(settings.find((setting) => setting.name === name)?.value ?? false);
+  if (backup === undefined) return `${commandName(name)} is already ${value}.`;
+  const effect = EFFECT_WORDS[SETTINGS[name].effect];
+  return `${commandName(name)} is now ${value}, and takes effect ${effect}. To take it back: memdesk settings restore ${backup}`;
+}
+
+function renderBackups({ backups }: BackupList): string {
+  if (backups.length === 0) return 'memdesk has not changed this config.yaml.';
+  const rows = backups.map(({ id, at, cause, keys, restorable }) => [
+    id,
+    formatTime(at),
+    `${cause === 'restore' ? 'a restore' : oneLine(keys.join(', '), 80)}${restorable ? '' : ' (erased)'}`,
+  ]);
+  return table(['#', 'WHEN', 'KEPT BEFORE CHANGING'], rows);
 }

@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
+import { createFileAtomic, isTaken } from '@/server/system/create-file';
+import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
+import { syncDirectory } from '@/server/system/write-file';
+import { queuePath, readRecord, type QueueFile } from './pending-queue';
+import type { Subsystem } from './pending-record';
+import type { Profile } from './profiles';
+
+// Everything here expects the queue's lock to be held.
+
+/**
+ * Takes a record out of the queue, or gives undefined if it has just gone. Hermes calls its own claims
+ * `<id>.applying.json`, which its older versions list and replay like any record. Ours do not end in .json.
+ */
+export function claimRecord(file: QueueFile, token: string): QueueFile | undefined {
+  const folder = path.dirname(file.path);
+  const claim = path.join(folder, `${file.id}.memdesk-${token}.claim`);
+  try {
+    fs.renameSync(file.path, claim);
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return undefined;
+    throw explainFileError(error, file.path);
+  }
+  syncDirectory(folder);
+  return { id: file.id, subsystem: file.subsystem, path: claim, isClaim: true, token };
+}
+
+/** Puts a claimed record back in the queue. */
+export function releaseClaim(claim: QueueFile): void {
+  const file = path.join(path.dirname(claim.path), `${claim.id}.json`);
+  if (isTaken(file)) throw idTaken(claim.id);
+  withFileErrors(file, () => fs.renameSync(claim.path, file));
+  syncDirectory(path.dirname(file));
+}
+
+export function removeClaim(claim: QueueFile): void {
+  withFileErrors(claim.path, () => fs.unlinkSync(claim.path));
+  syncDirectory(path.dirname(claim.path));
+}
+
+export interface KeptRecord {
+  /** As it was read from the queue's folder. */
+  id: string;
+  subsystem: Subsystem;
+  bytes: Uint8Array;
+}
+
+/** Throws if another record has taken this one's name. */
+export function assertCanRestore(profile: Profile, kept: KeptRecord): void {
+  const present = readRecord({ id: kept.id, subsystem: kept.subsystem, path: pathOf(profile, kept), isClaim: false });
+  if (present && !present.bytes?.equals(kept.bytes)) throw idTaken(kept.id);
+}
+
+/** Writes a record back as it was. Finding it already there is fine. */
+export function restoreRecord(profile: Profile, kept: KeptRecord): void {
+  if (!createFileAtomic(pathOf(profile, kept), kept.bytes)) assertCanRestore(profile, kept);
+}
+
+function pathOf(profile: Profile, { id, subsystem }: KeptRecord): string {
+  return path.join(queuePath(profile, subsystem), path.basename(`${id}.json`));
+}
+
+function idTaken(id: string): AppError {
+  return new AppError('pending_exists', `The queue already holds another record ${id}, which is never overwritten.`, {
+    id,
+  });
+}

@@ -1,0 +1,95 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { hasCode, toProblem, type Problem } from '@/server/rules/errors';
+import { relateProposals } from '@/server/rules/review-groups';
+import type { Context } from '../context';
+import { approvePending } from './approve-pending';
+import { listPending } from './list-pending';
+import { rejectPending } from './reject-pending';
+import type {
+  ApproveAllInput,
+  BulkReport,
+  Decided,
+  PendingItem,
+  RejectAllInput,
+  RejectInput,
+  Selection,
+} from './schemas';
+
+type Result = BulkReport['results'][number];
+
+interface Chosen {
+  request: RejectInput;
+  /** Absent if the id is not in the queue. Deciding it then says why. */
+  item?: PendingItem;
+}
+
+/** Oldest first, past any failure. Unless forced, it leaves alone whatever needs a person's judgement. */
+export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<BulkReport> {
+  const chosen = await choose(ctx, input);
+  // Picking one of two rivals is a choice, so only rivals that were both picked compete.
+  const items = chosen.flatMap(({ item }) => item ?? []);
+  const relations = new Map(relateProposals(items).map((relation, index) => [items[index], relation]));
+  const approved = new Set<string>();
+  const results: Result[] = [];
+  for (const { request, item } of chosen) {
+    const { id } = request;
+    const { competes, duplicateOf } = relations.get(item) ?? {};
+    if (competes && !input.force && item?.status === 'ready') {
+      results.push({ id, outcome: 'skipped', reason: competing(item) });
+      continue;
+    }
+    const result = await attempt(id, () => approvePending(ctx, { ...request, refuseLoss: !input.force }));
+    if (result.outcome === 'approved') approved.add(id);
+    const isSpentTwin = result.outcome === 'failed' && duplicateOf !== undefined && approved.has(duplicateOf);
+    results.push(isSpentTwin ? { id, outcome: 'skipped', reason: duplicate(id, duplicateOf) } : result);
+  }
+  return { results };
+}
+
+export async function rejectAll(ctx: Context, input: RejectAllInput): Promise<BulkReport> {
+  const results: Result[] = [];
+  for (const { request, item } of await choose(ctx, input)) {
+    if (input.onlyStale && item?.status !== 'stale') continue;
+    results.push(await attempt(request.id, () => rejectPending(ctx, request)));
+  }
+  return { results };
+}
+
+async function choose(ctx: Context, { profile, subsystem, items }: Selection): Promise<Chosen[]> {
+  const list = await listPending(ctx, { profile });
+  if (!items) {
+    const queue = subsystem === 'memory' ? list.items : list.skills;
+    return queue.map((item) => ({ request: { profile, id: item.id, subsystem }, item }));
+  }
+  const listed = new Map([...list.items, ...list.skills].map((item) => [`${item.subsystem}/${item.id}`, item]));
+  const chosen = [...new Map(items.map((wanted) => [`${wanted.subsystem}/${wanted.id}`, wanted])).values()].map(
+    (wanted) => ({
+      request: { ...wanted, profile },
+      item:
+        listed.get(`${wanted.subsystem ?? 'memory'}/${wanted.id}`) ??
+        listed.get(`${wanted.subsystem ?? 'skills'}/${wanted.id}`),
+    }),
+  );
+  const places = new Map<PendingItem | undefined, number>([...listed.values()].map((item, index) => [item, index]));
+  return chosen.sort((a, b) => (places.get(a.item) ?? -1) - (places.get(b.item) ?? -1));
+}
+
+async function attempt(id: string, decide: () => Promise<Decided>): Promise<Result> {
+  // The database calls are synchronous underneath, and a long run must not starve the server's other requests.
+  await yieldToOthers();
+  try {
+    const { outcome, decision } = await decide();
+    return { id, outcome: outcome === 'approved' ? 'approved' : 'rejected', decision };
+  } catch (error) {
+    return { id, outcome: hasCode(error, 'pending_lossy') ? 'skipped' : 'failed', reason: toProblem(error) };
+  }
+}
+
+function competing({ id, warnings }: PendingItem): Problem {
+  const message = ['It competes with another proposal for the same entry.', ...warnings.map((loss) => loss.message)];
+  return { code: 'pending_competes', message: message.join(' '), details: { id } };
+}
+
+function duplicate(id: string, twin: string): Problem {
+  return { code: 'pending_duplicate', message: `It repeats ${twin}, which was just approved.`, details: { id, twin } };
+}

@@ -1,0 +1,80 @@
+import { readMemorySettings } from '@/server/hermes/memory-settings';
+import { listQueue, readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
+import { SUBSYSTEMS } from '@/server/hermes/pending-record';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { listSkills } from '@/server/hermes/skills';
+import { cleanEntry } from '@/server/rules/entries';
+import { findMatches } from '@/server/rules/match';
+import type { Operation } from '@/server/rules/payload';
+import { relateProposals } from '@/server/rules/review-groups';
+import type { Context } from '../context';
+import type { ProfileInput } from '../schemas';
+import { loadPastApprovals, noPastApprovals } from './past-approvals';
+import { skillToCreate, viewRecord } from './record-view';
+import { readStoreSnapshot, reviewRecord, seenToken, type Surroundings } from './review-record';
+import type { PendingClaim, PendingItem, PendingList } from './schemas';
+
+/** A profile's queues, whatever its approval setting, each record dry-run against the files as they are now. */
+export async function listPending(ctx: Context, input: ProfileInput): Promise<PendingList> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  await finishOwnClaims(ctx, profile);
+  const [memory, skillQueue] = [readQueue(profile, 'memory'), readQueue(profile, 'skills')];
+  const stores = {
+    memory: readStoreSnapshot(ctx, profile, 'memory'),
+    user: readStoreSnapshot(ctx, profile, 'user'),
+  };
+  const skills = skillQueue.records.length + skillQueue.claims.length > 0 ? listSkills(profile, ctx.env) : [];
+  // Trouble with our own database must not hide Hermes's queue. Deciding will report it.
+  const past = await loadPastApprovals(ctx, profile, memory.records).catch(noPastApprovals);
+  const surroundings: Surroundings = { profile, store: (target) => stores[target], skills: () => skills, past };
+  const settings = readMemorySettings(profile, ctx.env);
+  return {
+    items: describeItems(memory.records, surroundings),
+    skills: describeItems(skillQueue.records, surroundings),
+    claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, surroundings)),
+    stores,
+    writeApproval: settings.writeApproval,
+    configProblem: settings.problem,
+  };
+}
+
+/** Waits for a decision of ours that is under way, or finishes one that was killed. Failing that, it shows as a claim. */
+async function finishOwnClaims(ctx: Context, profile: Profile): Promise<void> {
+  for (const subsystem of SUBSYSTEMS) {
+    if (!listQueue(profile, subsystem).claims.some((claim) => claim.token)) continue;
+    const { withSettledQueue } = await import('./settle');
+    await withSettledQueue(ctx, profile, subsystem, () => undefined).catch(() => undefined);
+  }
+}
+
+function describeItems(records: readonly PendingRecord[], surroundings: Surroundings): PendingItem[] {
+  const items = records.map((record) => {
+    const review = reviewRecord(record, surroundings);
+    const { outcome, ...shown } = review;
+    return {
+      id: record.id,
+      ...viewRecord(record, surroundings.skills()),
+      createdAt: new Date(record.createdAt).toISOString(),
+      ...shown,
+      seen: seenToken(record, review),
+    };
+  });
+  const relations = relateProposals(items);
+  return items.map((item, index) => ({ ...item, competes: false, ...relations[index] }));
+}
+
+function describeClaim(claim: PendingRecord, { store, skills }: Surroundings): PendingClaim {
+  const { proposal } = claim;
+  const looksApplied =
+    proposal.kind === 'memory'
+      ? proposal.payload.operations.every((operation) => shows(store(proposal.payload.target).entries, operation))
+      : skills().some(({ name }) => name === skillToCreate(proposal)?.name);
+  const claimedAt = new Date(claim.touchedAt).toISOString();
+  return { id: claim.id, ...viewRecord(claim), claimedAt, path: claim.path, looksApplied };
+}
+
+function shows(entries: readonly string[], { action, content = '', old_text = '', matched_entry }: Operation): boolean {
+  if (action === 'patch') return entries.some((entry) => entry !== matched_entry && entry.includes(content));
+  if (action !== 'remove') return entries.includes(cleanEntry(content));
+  return matched_entry === undefined ? findMatches(entries, old_text).length === 0 : !entries.includes(matched_entry);
+}

@@ -1,0 +1,130 @@
+import { readEntries } from '@/server/hermes/memory-file';
+import { readMemorySettings } from '@/server/hermes/memory-settings';
+import { MAX_RECORD_BYTES, type PendingRecord } from '@/server/hermes/pending-queue';
+import type { InvalidCause } from '@/server/hermes/pending-record';
+import type { Profile } from '@/server/hermes/profiles';
+import { assertCanCreateSkill, type Skill } from '@/server/hermes/skills';
+import { countUsed } from '@/server/rules/entries';
+import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { formatBytes } from '@/server/rules/limits';
+import { findMatches } from '@/server/rules/match';
+import type { Payload } from '@/server/rules/payload';
+import { aimsOf, reviewProposal, unreviewable, type Review } from '@/server/rules/review';
+import { STORES, type Target } from '@/server/rules/targets';
+import { sha256 } from '@/server/system/hash';
+import type { Context } from '../context';
+import { overwritesUnpinned, type PastApprovals } from './past-approvals';
+import { skillToCreate } from './record-view';
+import type { StoreSnapshot } from './schemas';
+
+/** What a record is judged against. */
+export interface Surroundings {
+  profile: Profile;
+  store: (target: Target) => StoreSnapshot;
+  skills: () => readonly Skill[];
+  past: PastApprovals;
+}
+
+const INVALID_CAUSES: Record<InvalidCause, string> = {
+  not_json: 'it is not whole JSON in UTF-8, so it was probably cut off while being written',
+  too_large: `it is larger than ${formatBytes(MAX_RECORD_BYTES)}`,
+  not_a_file: 'it is not a regular file',
+  unreadable: 'memdesk may not read it',
+  envelope: 'its id, subsystem, time or payload is missing, or does not match its file',
+  payload: 'its operations are malformed',
+};
+
+const SEEN_PART_CHARS = 16;
+
+export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target): StoreSnapshot {
+  const settings = readMemorySettings(profile, ctx.env);
+  const { limit, enabled } = settings.stores[target];
+  try {
+    const entries = readEntries(profile, target);
+    const problem = settings.problem ?? (enabled ? undefined : storeOff(target));
+    return { entries, used: countUsed(entries), limit, problem };
+  } catch (error) {
+    return { entries: [], used: 0, limit, problem: toProblem(error) };
+  }
+}
+
+export function reviewRecord(record: PendingRecord, surroundings: Surroundings): Review {
+  const { proposal, id } = record;
+  if (proposal.kind === 'invalid') {
+    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[proposal.cause]}. It can only be rejected.`;
+    return unreviewable('invalid', { code: 'pending_invalid', message, details: { id, cause: proposal.cause } });
+  }
+  if (proposal.kind === 'unsupported') {
+    const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
+    return unreviewable('unsupported', { code: 'pending_unsupported', message, details: { id } });
+  }
+  if (proposal.kind === 'skills') return reviewSkillWrite(record, surroundings);
+  if (surroundings.past.applied.has(record.hash)) {
+    const message = `Record ${id} was approved before, and its file has come back. Reject it, or edit it to apply it anew.`;
+    return unreviewable('stale', { code: 'pending_replayed', message, details: { id } });
+  }
+  const review = reviewInStore(proposal.payload, surroundings.store(proposal.payload.target));
+  const rewritten = findRewrittenAim(record, proposal.payload, review, surroundings.past);
+  if (rewritten === undefined) return review;
+  const message =
+    'Another proposal for the same entry was approved after this one was written, and this would undo it.';
+  return { ...unreviewable('stale', { code: 'pending_superseded', message, details: { id } }), closest: [rewritten] };
+}
+
+export function reviewInStore(payload: Payload, { entries, limit, problem }: StoreSnapshot): Review {
+  if (!problem) return reviewProposal(entries, payload, limit);
+  // An unreadable file is not an empty one, so there is nothing to try the proposal on.
+  if (problem.code !== 'pending_store_off' && problem.code !== 'config_invalid')
+    return unreviewable('blocked', problem);
+  return { ...reviewProposal(entries, payload, limit), status: 'blocked', reason: problem };
+}
+
+/** The record and the entries that it aims at decide the whole of what a reviewer is shown. */
+export function seenToken(record: PendingRecord, review: Review): string {
+  const aims = sha256(JSON.stringify(aimsOf(review.changes)));
+  return `${record.hash.slice(0, SEEN_PART_CHARS)}-${aims.slice(0, SEEN_PART_CHARS)}`;
+}
+
+/** Without a review, only the record itself must be as it was seen. */
+export function assertAsSeen(seen: string | undefined, record: PendingRecord, review?: Review): void {
+  if (seen === undefined) return;
+  if (review ? seen === seenToken(record, review) : seen.startsWith(record.hash.slice(0, SEEN_PART_CHARS))) return;
+  throw changedSinceSeen(record.id);
+}
+
+export function changedSinceSeen(id: string): AppError {
+  const message = `Record ${id}, or the entry that it aims at, changed after you saw it. Nothing was done; look at it again.`;
+  return new AppError('pending_changed', message, { id });
+}
+
+/** An entry that `old_text` still finds, though an approval has rewritten it since the record was staged. */
+function findRewrittenAim(record: PendingRecord, payload: Payload, review: Review, past: PastApprovals) {
+  return review.outcome?.steps.find(({ before }, index) => {
+    const operation = payload.operations[index];
+    const rewrite = past.rewrites.get(`${payload.target}:${before}`);
+    if (!operation || !overwritesUnpinned(operation) || !rewrite || rewrite.at < record.createdAt) return false;
+    return findMatches(rewrite.replaced, operation.old_text ?? '').length > 0;
+  })?.before;
+}
+
+function reviewSkillWrite({ id, proposal }: PendingRecord, { profile, skills }: Surroundings): Review {
+  const skill = skillToCreate(proposal);
+  if (!skill) {
+    const message = `memdesk approves only the creation of a skill. For this change, send "/skills approve ${id}" to Hermes.`;
+    return unreviewable('unsupported', { code: 'pending_hermes_only', message, details: { id } });
+  }
+  try {
+    assertCanCreateSkill(profile, skill, skills());
+    return { status: 'ready', changes: [], warnings: [], closest: [], usedAfter: null };
+  } catch (error) {
+    const reason = toProblem(error);
+    if (reason.code === 'skill_invalid') return unreviewable('invalid', reason);
+    return unreviewable(reason.code === 'skill_exists' ? 'stale' : 'blocked', reason);
+  }
+}
+
+function storeOff(target: Target): Problem {
+  const file = STORES[target].fileName;
+  const message = `${file} is turned off in this profile, so Hermes would refuse the write. Turn it on in Settings first.`;
+  return { code: 'pending_store_off', message, details: { file } };
+}

@@ -1,0 +1,192 @@
+import { z } from 'zod';
+import { SKILL_ACTIONS, SUBSYSTEMS } from '@/server/hermes/pending-record';
+import { PENDING_STATUSES } from '@/server/rules/review';
+import { operation, operations } from '../memory/schemas';
+import { problem, profileInput, target, timestamp } from '../schemas';
+
+const MAX_SELECTION = 10_000;
+
+const recordId = z.string().min(1).max(255).describe("The record's file name, without .json.");
+const subsystem = z.enum(SUBSYSTEMS);
+const seen = z.string().max(100).describe('Stands for the record and the entries that it was shown to change.');
+const changes = z.array(z.object({ before: z.string().optional(), after: z.string().optional() }));
+const warnings = z.array(
+  z.object({ code: z.enum(['drops_rest', 'empties_store']), message: z.string(), dropped: z.array(z.string()) }),
+);
+
+const skillWrite = z.object({
+  action: z.enum(SKILL_ACTIONS),
+  name: z.string(),
+  category: z.string().optional(),
+  filePath: z.string().optional(),
+  before: z.string().optional(),
+  after: z.string().optional(),
+});
+
+/** What a record says, whatever the store now holds. */
+const recordView = z.object({
+  subsystem,
+  target: target.nullable(),
+  origin: z.string().describe('"foreground", "background_review", "agent:NAME" or whatever else the record says.'),
+  summary: z.string(),
+  operations: z.array(operation),
+  skillWrites: z.array(skillWrite),
+  texts: z.array(z.string()).describe('The texts that it would save.'),
+  raw: z.string().optional().describe('The start of the file, for a record that memdesk cannot interpret.'),
+});
+
+export const pendingItem = recordView
+  .extend({
+    id: recordId,
+    createdAt: timestamp,
+    status: z.enum(PENDING_STATUSES),
+    reason: problem.optional().describe('Why it is not ready.'),
+    usedAfter: z.number().nullable().describe('Characters in the store afterwards. Null if it cannot be tried.'),
+    changes,
+    warnings,
+    closest: z.array(z.string()).describe('For a stale item, the entries that it may have meant.'),
+    seen,
+    group: z.string().optional().describe('Shared by items that aim at one entry or repeat each other.'),
+    duplicateOf: z.string().optional(),
+    competes: z.boolean(),
+  })
+  .meta({ id: 'PendingItem' });
+
+const claim = recordView.extend({
+  id: recordId,
+  claimedAt: timestamp,
+  path: z.string(),
+  looksApplied: z.boolean().describe('Whether the store already reads as it would after this write.'),
+});
+
+const storeState = z.object({
+  entries: z.array(z.string()),
+  used: z.number(),
+  limit: z.number(),
+  problem: problem.optional().describe('Why nothing can be approved for this store just now.'),
+});
+
+export const pendingList = z.object({
+  items: z.array(pendingItem).describe('Memory writes, oldest first.'),
+  skills: z.array(pendingItem).describe('Skill writes, oldest first.'),
+  claims: z.array(claim).describe('Records whose approval was begun and never finished.'),
+  stores: z.object({ memory: storeState, user: storeState }),
+  writeApproval: z.boolean(),
+  configProblem: problem.optional(),
+});
+
+export const pendingCounts = z.object({
+  total: z.number(),
+  profiles: z.array(
+    z.object({
+      name: z.string(),
+      count: z.number().describe('Memory writes, skill writes and leftover claims.'),
+      oldestAt: timestamp.optional(),
+      problem: problem.optional(),
+    }),
+  ),
+});
+
+export const itemInput = profileInput.extend({
+  id: recordId,
+  subsystem: subsystem.optional().describe('Needed only if both queues hold this id.'),
+});
+
+export const rejectInput = itemInput.extend({
+  seen: seen.optional().describe("The listed item's `seen`. If it would now do something else, nothing happens."),
+});
+
+export const approveInput = rejectInput.extend({
+  operations: operations.optional().describe("Applied in place of the record's own, as one batch."),
+});
+
+export const resolveInput = itemInput.extend({ resolution: z.enum(['requeue', 'discard']) });
+
+const selection = profileInput.extend({
+  subsystem: subsystem.default('memory').describe('The queue to go through when no items are named.'),
+  items: z
+    .array(z.object({ id: recordId, subsystem: subsystem.optional(), seen: seen.optional() }))
+    .max(MAX_SELECTION)
+    .optional(),
+});
+
+export const approveAllInput = selection.extend({
+  force: z.boolean().default(false).describe('Include items that carry a loss warning or compete for one entry.'),
+});
+
+export const rejectAllInput = selection.extend({ onlyStale: z.boolean().default(false) });
+
+export const decided = z.object({
+  id: recordId,
+  subsystem,
+  outcome: z.enum(['approved', 'rejected', 'discarded']),
+  decision: z.number().describe('The id to undo it by.'),
+  target: target.nullable(),
+  changes,
+  warnings,
+  revision: z.number().optional(),
+  used: z.number().optional(),
+  limit: z.number().optional(),
+});
+
+export const resolved = z.object({ id: recordId, decision: z.number().optional() });
+
+export const bulkReport = z.object({
+  results: z.array(
+    z.object({
+      id: recordId,
+      outcome: z.enum(['approved', 'rejected', 'skipped', 'failed']),
+      decision: z.number().optional(),
+      reason: problem.optional(),
+    }),
+  ),
+});
+
+export const decisionsInput = profileInput.extend({
+  outcome: decided.shape.outcome.optional(),
+  limit: z.number().int().min(1).max(1000).default(50),
+  cursor: z.number().int().optional().describe('Only decisions older than this one.'),
+});
+
+export const decisionView = recordView.extend({
+  id: z.number(),
+  recordId,
+  outcome: decided.shape.outcome,
+  edited: z.boolean(),
+  at: timestamp,
+  undoneAt: timestamp.optional(),
+  kept: z.boolean().describe('False if the record could not be read, and so cannot be put back.'),
+  revision: z.number().optional(),
+  changes: changes.describe('What an approval did to the store.'),
+});
+
+export const decisionPage = z.object({ decisions: z.array(decisionView), nextCursor: z.number().optional() });
+
+export const undoDecisionInput = profileInput.extend({
+  id: z.number().int().positive(),
+  force: z.boolean().optional().describe('Undo even if the store then exceeds its limit.'),
+});
+
+export const undone = z.object({ id: z.number(), recordId, subsystem, outcome: decided.shape.outcome, changes });
+
+export type RecordView = z.infer<typeof recordView>;
+export type PendingItem = z.infer<typeof pendingItem>;
+export type PendingClaim = z.infer<typeof claim>;
+export type StoreSnapshot = z.infer<typeof storeState>;
+export type PendingList = z.infer<typeof pendingList>;
+export type PendingCounts = z.infer<typeof pendingCounts>;
+export type ItemInput = z.infer<typeof itemInput>;
+export type RejectInput = z.infer<typeof rejectInput>;
+export type ApproveInput = z.infer<typeof approveInput>;
+export type ResolveInput = z.infer<typeof resolveInput>;
+export type Selection = z.infer<typeof selection>;
+export type ApproveAllInput = z.infer<typeof approveAllInput>;
+export type RejectAllInput = z.infer<typeof rejectAllInput>;
+export type Decided = z.infer<typeof decided>;
+export type Resolved = z.infer<typeof resolved>;
+export type BulkReport = z.infer<typeof bulkReport>;
+export type DecisionsInput = z.infer<typeof decisionsInput>;
+export type DecisionView = z.infer<typeof decisionView>;
+export type DecisionPage = z.infer<typeof decisionPage>;
+export type UndoDecisionInput = z.infer<typeof undoDecisionInput>;
+export type Undone = z.infer<typeof undone>;

@@ -1,0 +1,83 @@
+import { releaseClaim, removeClaim } from '@/server/hermes/pending-claims';
+import { listQueue, readRecord, withQueueLock, type QueueFile } from '@/server/hermes/pending-queue';
+import type { Subsystem } from '@/server/hermes/pending-record';
+import type { Profile } from '@/server/hermes/profiles';
+import { isSkillUnchanged } from '@/server/hermes/skills';
+import { isTarget } from '@/server/rules/targets';
+import { explainDatabaseError } from '@/server/storage/database';
+import type { PendingDecision } from '@/server/storage/generated/client';
+import type { Context } from '../context';
+import { findLandedRevision } from '../history/observe-store';
+import { skillToCreate } from './record-view';
+
+// A decision is made under the queue's lock, in this order:
+//   1. log it as unsettled   2. rename the record to a claim   3. write   4. log it as settled   5. remove the claim
+// So whoever next gets the lock and finds one of our claims can tell from the log how far a killed process came.
+
+/** Runs `work` under the queue's lock, once any decision that a crash interrupted is finished or taken back. */
+export async function withSettledQueue<T>(
+  ctx: Context,
+  profile: Profile,
+  subsystem: Subsystem,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const database = await ctx.db();
+  try {
+    return await withQueueLock(profile, subsystem, async () => {
+      for (const claim of listQueue(profile, subsystem).claims) {
+        const { token } = claim;
+        const decision =
+          token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.path } }));
+        // A claim that is not in our log is left for the owner. So is one that cannot be settled just now.
+        if (decision) await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
+      }
+      return work();
+    });
+  } catch (error) {
+    throw explainDatabaseError(error, ctx.dataDirectory);
+  }
+}
+
+export function writeReference(token: string): string {
+  return `pending:${token}`;
+}
+
+/** Finishes a decision whose write landed, and otherwise puts its record back as if nothing had happened. */
+export async function settleClaim(
+  ctx: Context,
+  profile: Profile,
+  claim: QueueFile,
+  decision: PendingDecision,
+): Promise<void> {
+  if (decision.settled) return removeClaim(claim);
+  const landed = await findLanded(ctx, profile, claim, decision);
+  if (landed) return finishDecision(ctx, claim, decision.id, landed.revision);
+  releaseClaim(claim);
+  await (await ctx.db()).pendingDecision.deleteMany({ where: { id: decision.id } });
+}
+
+export async function finishDecision(ctx: Context, claim: QueueFile, id: number, revision?: number): Promise<void> {
+  await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { settled: true, revision } });
+  try {
+    removeClaim(claim);
+  } catch {
+    // The decision stands, so this is no failure. The next holder of the lock removes the claim.
+  }
+}
+
+async function findLanded(
+  ctx: Context,
+  profile: Profile,
+  claim: QueueFile,
+  { outcome, target, token }: PendingDecision,
+): Promise<{ revision?: number } | undefined> {
+  // Nothing is written for these, so taking the record out was the whole of it.
+  if (outcome !== 'approved') return {};
+  if (isTarget(target)) {
+    const revision = await findLandedRevision(ctx, profile, target, writeReference(token));
+    return revision === undefined ? undefined : { revision };
+  }
+  const proposal = readRecord(claim)?.proposal;
+  const skill = proposal && skillToCreate(proposal);
+  return skill && isSkillUnchanged(profile, skill) ? {} : undefined;
+}

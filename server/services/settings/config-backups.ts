@@ -1,0 +1,93 @@
+import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
+import { differingKeys } from '@/server/hermes/config-edit';
+import { resolveProfile } from '@/server/hermes/profiles';
+import { AppError } from '@/server/rules/errors';
+import { normalizeNewlines } from '@/server/rules/text';
+import { sha256 } from '@/server/system/hash';
+import type { Context } from '../context';
+import type { ProfileInput } from '../schemas';
+import { readSettings } from './read-settings';
+import type { BackupList, RestoreConfigInput, SettingsWrite } from './schemas';
+import { writeConfig } from './write-config';
+
+const LISTED_BACKUPS = 20;
+
+/** The latest earlier versions of a profile's config. They can hold secrets, so only key names are given. */
+export async function listConfigBackups(ctx: Context, input: ProfileInput): Promise<BackupList> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const database = await ctx.db();
+  const rows = await database.configBackup.findMany({
+    where: { profilePath: profile.path },
+    orderBy: { id: 'desc' },
+    take: LISTED_BACKUPS,
+  });
+  const current = tryOr('', () => readConfigText(configPath(profile)));
+  const currentData = dataOf(current);
+  const backups = rows.map(({ id, createdAt, cause, keys, content, nextHash }) => ({
+    id,
+    at: createdAt.toISOString(),
+    cause: cause as 'edit' | 'restore',
+    keys: JSON.parse(keys) as string[],
+    restorable: content !== null,
+    differs: content ? differingKeys(currentData, dataOf(textOf(content))) : [],
+    changedSince: nextHash !== sha256(current),
+  }));
+  return { backups };
+}
+
+/** Puts a whole earlier file back, byte for byte. The file that it replaces is kept in turn. */
+export async function restoreConfig(ctx: Context, input: RestoreConfigInput): Promise<SettingsWrite> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const database = await ctx.db();
+  const row = await database.configBackup.findFirst({
+    where: { profilePath: profile.path, id: input.id },
+    orderBy: { id: 'desc' },
+  });
+  if (!row) {
+    const message = `Profile '${profile.name}' has no ${input.id ? `config backup ${input.id}` : 'earlier config to restore'}.`;
+    throw new AppError('config_backup_not_found', message);
+  }
+  if (!row.content) {
+    const message = `Backup ${row.id} held a text that was erased, so it is no longer kept. Set the values again instead.`;
+    throw new AppError('config_backup_erased', message, { id: row.id });
+  }
+  const text = textOf(row.content);
+  const change = (current: string) => {
+    const keys = differingKeys(dataOf(current), dataOf(text));
+    if (input.force || current === text || sha256(current) === row.nextHash) return { text, keys };
+    const message =
+      `config.yaml has changed again since backup ${row.id}, and restoring it would take that back too` +
+      `${keys.length > 0 ? ` (it would change ${keys.slice(0, 10).join(', ')})` : ''}. Force it if you mean to.`;
+    throw new AppError('config_changed', message, { id: row.id, keys });
+  };
+  const { backup } = await writeConfig(ctx, profile, { cause: 'restore', change });
+  return { ...readSettings(ctx, input), backup };
+}
+
+/** Drops the backups that hold the text. With a hole in it, a config would be restored broken. */
+export async function eraseFromConfigBackups(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+  const database = await ctx.db();
+  const rows = await database.configBackup.findMany({ select: { id: true, content: true } });
+  const holding = rows.filter(({ content }) => content && normalizeNewlines(textOf(content)).includes(text));
+  if (dryRun) return holding.length;
+  for (const { id } of holding) await database.configBackup.updateMany({ where: { id }, data: { content: null } });
+  return holding.length;
+}
+
+/** Unlike TextDecoder, this keeps a byte-order mark. */
+function textOf(content: Uint8Array): string {
+  return Buffer.from(content).toString('utf8');
+}
+
+/** To Hermes, a config that does not parse sets nothing. */
+function dataOf(text: string): Record<string, unknown> {
+  return tryOr({}, () => parseConfigText(text, 'config.yaml'));
+}
+
+function tryOr<T>(fallback: T, read: () => T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

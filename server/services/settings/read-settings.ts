@@ -1,0 +1,58 @@
+import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
+import { findDuplicateKeyLine } from '@/server/hermes/config-edit';
+import { readEntries } from '@/server/hermes/memory-file';
+import { readMemorySettings } from '@/server/hermes/memory-settings';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { countUsed } from '@/server/rules/entries';
+import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
+import type { Target } from '@/server/rules/targets';
+import type { Context } from '../context';
+import type { ProfileInput } from '../schemas';
+import type { SettingsView } from './schemas';
+
+/** The memory settings in force, and where each comes from. Nothing else of the config is shown. */
+export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const config = readConfig(profile, ctx.env);
+  const inForce = readMemorySettings(profile, ctx.env);
+  const values: Record<SettingName, boolean | number> = {
+    memoryEnabled: inForce.stores.memory.enabled,
+    userEnabled: inForce.stores.user.enabled,
+    memoryLimit: inForce.stores.memory.limit,
+    userLimit: inForce.stores.user.limit,
+    memoryApproval: inForce.writeApproval,
+    skillsApproval: inForce.skillsWriteApproval,
+    toolsetDisabled: inForce.toolsetDisabled,
+  };
+  const path = configPath(profile);
+  return {
+    path,
+    settings: SETTING_NAMES.map((name) => ({
+      name,
+      ...SETTINGS[name],
+      value: values[name],
+      source: config.sourceOf(SETTINGS[name].key),
+      ambiguous: isAmbiguous(name, config.get(SETTINGS[name].key), values[name]),
+    })),
+    used: { memory: tryCountUsed(profile, 'memory'), user: tryCountUsed(profile, 'user') },
+    problem: inForce.problem,
+    editable: !config.problem,
+    duplicateKeyLine: config.problem ? undefined : findDuplicateKeyLine(readConfigText(path)),
+  };
+}
+
+/** Older versions take a blank enable flag for off and any text for on, and cannot use a quoted limit. */
+function isAmbiguous(name: SettingName, written: unknown, value: boolean | number): boolean {
+  if (written === undefined) return false;
+  if (typeof value === 'number') return written !== value;
+  return (name === 'memoryEnabled' || name === 'userEnabled') && Boolean(written) !== value;
+}
+
+function tryCountUsed(profile: Profile, target: Target): number | undefined {
+  try {
+    return countUsed(readEntries(profile, target));
+  } catch {
+    // The Memory page explains an unreadable store. Its settings can still be changed.
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { EFFECTS, MAX_CHAR_LIMIT, SETTING_NAMES } from '@/server/rules/settings';
+import { problem, profileInput, timestamp } from '../schemas';
+
+const value = z.union([z.boolean(), z.number()]);
+const limit = z.number().int().min(1).max(MAX_CHAR_LIMIT);
+
+const setting = z.object({
+  name: z.enum(SETTING_NAMES),
+  key: z.string().describe('The dotted key in config.yaml.'),
+  value: value.describe('The value in force.'),
+  default: value,
+  source: z.enum(['default', 'profile', 'managed']),
+  effect: z.enum(EFFECTS).describe('When a running Hermes notices a change.'),
+  ambiguous: z.boolean().describe('Written in a way that Hermes versions read differently. Setting it mends that.'),
+});
+
+export const settingsView = z.object({
+  path: z.string(),
+  settings: z.array(setting),
+  used: z.object({ memory: z.number().optional(), user: z.number().optional() }),
+  problem: problem.optional().describe('Set when the config, or a limit in it, cannot be read.'),
+  editable: z.boolean().describe('False when the config does not parse. Hermes then starts with approval off.'),
+  duplicateKeyLine: z.number().optional().describe('Newer versions of Hermes refuse a config that repeats a key.'),
+});
+
+export const updateSettingsInput = profileInput.extend({
+  values: z
+    .strictObject({
+      memoryEnabled: z.boolean(),
+      userEnabled: z.boolean(),
+      memoryLimit: limit,
+      userLimit: limit,
+      memoryApproval: z.boolean(),
+      skillsApproval: z.boolean(),
+      toolsetDisabled: z.boolean(),
+    })
+    .partial()
+    .refine((values) => Object.keys(values).length > 0, `Name at least one of: ${SETTING_NAMES.join(', ')}.`),
+});
+
+export const settingsWrite = settingsView.extend({
+  backup: z.number().optional().describe('Restores the previous file. Absent when nothing had to change.'),
+});
+
+export const backupList = z.object({
+  backups: z.array(
+    z.object({
+      id: z.number(),
+      at: timestamp,
+      cause: z.enum(['edit', 'restore']),
+      keys: z.array(z.string()).describe('What the change that followed it set.'),
+      restorable: z.boolean().describe('False once a text in it has been erased.'),
+      differs: z.array(z.string()).describe('The keys that restoring it would change now.'),
+      changedSince: z.boolean().describe('Restoring it would also take back later changes, and needs "force".'),
+    }),
+  ),
+});
+
+export const restoreConfigInput = profileInput.extend({
+  id: z.number().int().positive().optional().describe('A backup. The latest, if absent.'),
+  force: z.boolean().optional().describe('Restore even though the file has changed again since.'),
+});
+
+export type SettingsView = z.infer<typeof settingsView>;
+export type UpdateSettingsInput = z.infer<typeof updateSettingsInput>;
+export type SettingsWrite = z.infer<typeof settingsWrite>;
+export type BackupList = z.infer<typeof backupList>;
+export type RestoreConfigInput = z.infer<typeof restoreConfigInput>;
