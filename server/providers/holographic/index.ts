@@ -1,0 +1,104 @@
+import path from 'node:path';
+import { resolveUserPath } from '@/server/system/environment';
+import { statOf } from '@/server/system/read-file';
+import { failuresOf } from '../failures';
+import { bullets, section } from '../memories';
+import { firstOf, numberIn, type Site } from '../site';
+import { PAGE_SIZE, type Adapter, type Memory, type Provider } from '../types';
+import { FactFile, hasTable, type Connection } from './database';
+import { FACT_COLUMNS, searchFacts, type Fact } from './search';
+
+const SECTION = 'plugins.hermes-memory-store';
+const RECALLED = 5;
+const BUSY_SECONDS = 10;
+/** Checking reads the whole file, and the server waits meanwhile. */
+const MAX_CHECKED_BYTES = 64 * 1024 * 1024;
+
+export function openHolographic(site: Site): Provider {
+  const facts = factFileOf(site);
+  const fail = failuresOf('holographic');
+  const trust = (name: string, fallback: number) => numberIn(site.config.get(`${SECTION}.${name}`), 0, 1, fallback);
+
+  const adapter: Adapter = {
+    async health() {
+      const count = await facts.read((db) => {
+        const isSmall = (statOf(facts.file)?.size ?? 0) <= MAX_CHECKED_BYTES;
+        const verdict = isSmall ? String(db.pragma('quick_check(1)', { simple: true })) : 'ok';
+        if (verdict !== 'ok') throw facts.unreadable(verdict);
+        return countFacts(db);
+      });
+      return { count: count ?? 0 };
+    },
+    async list(page) {
+      const sql = `SELECT ${FACT_COLUMNS} FROM facts ORDER BY trust_score DESC, fact_id DESC LIMIT ? OFFSET ?`;
+      const listed = await facts.read((db) => ({
+        items: db
+          .prepare<number[], Fact>(sql)
+          .all(PAGE_SIZE, (page - 1) * PAGE_SIZE)
+          .map(toMemory),
+        total: countFacts(db),
+      }));
+      const { items = [], total = 0 } = listed ?? {};
+      return { items, total, hasMore: page * PAGE_SIZE < total };
+    },
+    async search(query, limit) {
+      const found = (await facts.read((db) => searchFacts(db, query, 0))) ?? [];
+      return found.slice(0, limit).map((fact) => ({ ...toMemory(fact), score: fact.score }));
+    },
+    async store(text, target) {
+      const sql = "INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?) ON CONFLICT DO NOTHING";
+      const category = target === 'user' ? 'user_pref' : 'general';
+      await facts.write((db) => db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5)));
+    },
+    async find(text) {
+      const sql = 'SELECT fact_id FROM facts WHERE content = ?';
+      return (await facts.read((db) => db.prepare<string, number>(sql).pluck().get(text.trim())))?.toString();
+    },
+    async delete(id) {
+      if (!/^\d{1,15}$/.test(id)) throw fail.badId(id);
+      if (!statOf(facts.file)) throw fail.noSuchMemory(id);
+      await facts.write((db) => {
+        if (hasTable(db, 'fact_entities')) db.prepare('DELETE FROM fact_entities WHERE fact_id = ?').run(Number(id));
+        if (db.prepare('DELETE FROM facts WHERE fact_id = ?').run(Number(id)).changes === 0) throw fail.noSuchMemory(id);
+      });
+    },
+    async recall(query) {
+      const found = (await facts.read((db) => searchFacts(db, query, trust('min_trust_threshold', 0.3)))) ?? [];
+      const lines = found.slice(0, RECALLED).map((fact) => `[${fact.trust.toFixed(1)}] ${fact.content}`);
+      return section('## Holographic Memory', bullets(lines));
+    },
+  };
+  return {
+    settings: { file: { ...firstOf([site.configKey(`${SECTION}.db_path`)]), value: facts.file } },
+    missing: [],
+    leavesMachine: 'no',
+    notes: ['keyword_only', 'chinese_substrings'],
+    adapter,
+  };
+}
+
+export function factFileOf(site: Site): FactFile {
+  const named = site.configKey(`${SECTION}.db_path`).value ?? 'memory_store.db';
+  return new FactFile(resolveFactPath(site, named), site.timeoutMs(BUSY_SECONDS));
+}
+
+export function resolveFactPath({ options: { profile, env } }: Site, named: string): string {
+  const expanded = named.replace(/\$HERMES_HOME|\$\{HERMES_HOME\}/g, () => profile.path);
+  return expanded.startsWith('~') ? resolveUserPath(expanded, env) : path.resolve(profile.path, expanded);
+}
+
+/** Whether a fact has this text, or the catalog plugin's history of a fact does. */
+export async function factsHold(facts: FactFile, text: string): Promise<boolean> {
+  const holds = (db: Connection, table: string) =>
+    hasTable(db, table) && db.prepare(`SELECT 1 FROM ${table} WHERE instr(content, ?) LIMIT 1`).get(text) !== undefined;
+  return (await facts.read((db) => holds(db, 'facts') || holds(db, 'fact_versions'))) ?? false;
+}
+
+function countFacts(db: Connection): number {
+  return db.prepare<[], number>('SELECT count(*) FROM facts').pluck().get() ?? 0;
+}
+
+function toMemory({ id, content, category, createdAt }: Fact): Memory {
+  const time = createdAt?.replace(/^(\S+) ([\d:]+)$/, '$1T$2Z');
+  return { id: String(id), text: content, kind: category ?? undefined, createdAt: time, deletable: true };
+}

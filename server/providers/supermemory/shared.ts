@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { maybe } from '../http';
+import { bullets, section } from '../memories';
+import type { Memory } from '../types';
+
+export interface Scope {
+  name: string;
+  searchMode: string;
+  recalled: number;
+}
+
+const INTRO =
+  'The following is background context from long-term memory. Use it silently when relevant. ' +
+  'Do not force memories into the conversation.';
+
+/** A memory, or a chunk of a document. A chunk cannot be deleted by itself. */
+export const hit = z
+  .object({
+    id: z.string(),
+    memory: maybe(z.string()),
+    chunk: maybe(z.string()),
+    similarity: maybe(z.number()),
+    updatedAt: maybe(z.string()),
+    system: maybe(z.object({ updatedAt: maybe(z.string()) })),
+  })
+  .transform(
+    ({ id, memory, chunk, similarity, updatedAt, system }): Memory => ({
+      id,
+      text: memory ?? chunk ?? '',
+      kind: memory === undefined ? 'chunk' : 'memory',
+      score: similarity,
+      createdAt: updatedAt ?? system?.updatedAt,
+      deletable: memory !== undefined,
+    }),
+  );
+export const hits = z.object({ results: z.array(hit) });
+export const pagination = z.object({ totalItems: maybe(z.number()), totalPages: z.number() });
+
+const facts = maybe(z.array(z.union([z.string(), z.object({ memory: z.string() }).transform(({ memory }) => memory)])));
+export const profileReply = z.object({ profile: z.object({ static: facts, dynamic: facts }) });
+
+/** The block that Hermes's plugin gives the model on a conversation's first turn. */
+export function recallBlock({ profile }: z.output<typeof profileReply>, found: Memory[], { recalled }: Scope): string {
+  const lasting = (profile.static ?? []).slice(0, recalled);
+  const recent = (profile.dynamic ?? []).filter((fact) => !lasting.includes(fact)).slice(0, recalled);
+  const relevant = found
+    .filter(({ text }) => text !== '' && !lasting.includes(text) && !recent.includes(text))
+    .map(({ text, score }) => (score === undefined ? text : `[${Math.round(score * 100)}%] ${text}`));
+  const sections = [
+    section('## User Profile (Persistent)', bullets(lasting)),
+    section('## Recent Context', bullets(recent)),
+    section('## Relevant Memories', bullets(relevant)),
+  ].filter(Boolean);
+  if (sections.length === 0) return '';
+  return `<supermemory-context>\n${[INTRO, ...sections].join('\n\n')}\n</supermemory-context>`;
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { isRecord } from '@/server/rules/text';
+import type { HttpClient } from '../http';
+import { findVerbatim, nameFor } from '../memories';
+import { PAGE_SIZE, type Adapter, type Memory } from '../types';
+import { hit, hits, pagination, profileReply, recallBlock, type Scope } from './shared';
+
+export function v5Adapter(http: HttpClient, scope: Scope): Adapter {
+  const namespace = `/ns/${encodeURIComponent(scope.name)}`;
+  const profile = () => http.call('POST', `${namespace}/profile`, profileReply, { body: {} });
+
+  async function search(query: string, limit: number, searchMode = scope.searchMode): Promise<Memory[]> {
+    return (await http.call('POST', `${namespace}/search`, hits, { body: { query, limit, searchMode } })).results;
+  }
+
+  const adapter: Adapter = {
+    async health() {
+      await profile();
+      return {};
+    },
+    async list(page) {
+      const schema = z.object({ memories: z.array(hit), pagination });
+      const call = { query: { page, limit: PAGE_SIZE }, body: {} };
+      const reply = await http.call('POST', `${namespace}/list/memories`, schema, call);
+      return { items: reply.memories, total: reply.pagination.totalItems, hasMore: page < reply.pagination.totalPages };
+    },
+    search,
+    async store(content) {
+      const body = { content, id: `memdesk-${nameFor(content)}` };
+      await http.call('POST', `${namespace}/document`, z.object({ id: z.string() }), { body, seconds: 30 });
+    },
+    // Memories are reworded, but a hybrid search also finds the document's own text.
+    find: (text) => findVerbatim({ ...adapter, search: (query, limit) => search(query, limit, 'hybrid') }, text),
+    async delete(id) {
+      http.segment(id);
+      const reply = await http.remove(id, 'DELETE', `${namespace}/memories`, { body: { ids: [id] } });
+      if (!isRecord(reply) || !reply.count) throw http.fail.noSuchMemory(id);
+    },
+    async recall(query) {
+      return recallBlock(...(await Promise.all([profile(), search(query, scope.recalled)])), scope);
+    },
+  };
+  return adapter;
+}

@@ -1,0 +1,59 @@
+import type { Target } from '@/server/rules/targets';
+import type { ProviderNote, SettingName } from '@/server/rules/providers';
+import type { Setting, Site } from './site';
+
+export interface Memory {
+  id: string;
+  text: string;
+  /** The provider's own word for it, such as "observation" or "user_pref". */
+  kind?: string;
+  score?: number;
+  createdAt?: string;
+  deletable: boolean;
+}
+
+export interface MemoryPage {
+  items: Memory[];
+  hasMore: boolean;
+  total?: number;
+  /** The provider holds more than it is able to list. */
+  truncated?: boolean;
+}
+
+export interface Health {
+  version?: string;
+  count?: number;
+}
+
+/** What a provider cannot do is absent, so its capability flags cannot disagree with its code. */
+export interface Adapter {
+  health?(): Promise<Health>;
+  /** Pages are numbered from 1. */
+  list?(page: number): Promise<MemoryPage>;
+  search?(query: string, limit: number): Promise<Memory[]>;
+  /** Sends the text once. Only `find` tells whether the provider holds it. */
+  store?(text: string, target: Target): Promise<void>;
+  /** The id under which the provider holds this very text, read back from it. */
+  find?(text: string): Promise<string | undefined>;
+  delete?(id: string): Promise<void>;
+  /** The text that Hermes's plugin builds for the model, before any spill. Empty when nothing is relevant. */
+  recall?(query: string): Promise<string>;
+  /** The users that one can choose between. */
+  users?(): Promise<string[]>;
+}
+
+/** A provider as one profile's files set it up. Making one contacts nothing. */
+export interface Provider {
+  settings: Partial<Record<SettingName, Setting>>;
+  /** Settings without which it cannot be used. */
+  missing: SettingName[];
+  /** "depends": it runs here, but may pass text to a language model elsewhere. */
+  leavesMachine: 'yes' | 'no' | 'depends';
+  notes: ProviderNote[];
+  maxTextChars?: number;
+  adapter: Adapter;
+}
+
+export type OpenProvider = (site: Site) => Provider;
+
+export const PAGE_SIZE = 100;
