@@ -24,7 +24,9 @@ export function readJsonFile(file: string, maxBytes = MAX_CONFIG_BYTES): Record<
 export function writeJsonValue(file: string, keys: readonly string[], value: string): void {
   const stored = readConfigText(file);
   const expected = withValue(parseObject(stored, file), keys, value);
-  const edited = /^\s*(\{\s*\})?\s*$/.test(stored) ? `${JSON.stringify(expected, null, 2)}\n` : splice(stored, keys, value);
+  const edited = /^\s*(\{\s*\})?\s*$/.test(stored)
+    ? `${JSON.stringify(expected, null, 2)}\n`
+    : splice(stored, keys, value);
   if (edited === undefined || !isDeepStrictEqual(parseObject(edited, file), expected)) {
     throw invalidConfig(file, `${keys.join('.')} cannot be set without changing something else`);
   }

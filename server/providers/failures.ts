@@ -1,18 +1,17 @@
 import { AppError, type ErrorCode, type ErrorDetails } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
+import { maskSecrets } from '@/server/rules/mask-secrets';
 import { PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers';
 import { truncate } from '@/server/rules/text';
 
 export type Failures = ReturnType<typeof failuresOf>;
 
-export const HIDDEN = '[hidden]';
-
 /** Each way in which a provider can fail, in the same words for all of them. Whatever it said has its secrets hidden. */
-export function failuresOf(name: ProviderName, secrets: readonly (string | undefined)[] = []) {
+export function failuresOf(name: ProviderName, secrets: readonly string[] = []) {
   const provider = PROVIDER_TITLES[name];
   const error = (code: ErrorCode, message: string, details: ErrorDetails = {}) =>
     new AppError(code, message, { provider, ...details });
-  const quote = (said: string) => truncate(hideSecrets(said, secrets).replace(/\s+/g, ' ').trim(), 300);
+  const quote = (said: string) => truncate(maskSecrets(said, secrets).replace(/\s+/g, ' ').trim(), 300);
 
   return {
     badKey: (status: number) =>
@@ -42,7 +41,9 @@ export function failuresOf(name: ProviderName, secrets: readonly (string | undef
     },
     tooLarge(maxBytes: number) {
       const limit = formatBytes(maxBytes);
-      return error('provider_reply_too_large', `${provider}'s reply is larger than ${limit}, and was dropped.`, { limit });
+      return error('provider_reply_too_large', `${provider}'s reply is larger than ${limit}, and was dropped.`, {
+        limit,
+      });
     },
     badReply(cause: string) {
       const reason = quote(cause);
@@ -58,6 +59,10 @@ export function failuresOf(name: ProviderName, secrets: readonly (string | undef
       const message = `${provider} failed with HTTP ${status}${reason ? `: ${reason}` : '.'}`;
       return error('provider_http_error', message, { status, reason });
     },
+    command(cause: string) {
+      const reason = quote(cause);
+      return error('provider_command_failed', `${provider}'s command failed: ${reason}`, { reason });
+    },
     badId(given: string) {
       const id = quote(given);
       const message = `'${id}' is not the id of a ${provider} memory that can be deleted. Copy an id from its list.`;
@@ -65,11 +70,9 @@ export function failuresOf(name: ProviderName, secrets: readonly (string | undef
     },
     noSuchMemory(given: string) {
       const id = quote(given);
-      return error('provider_memory_not_found', `${provider} has no memory '${id}'. It may be deleted already.`, { id });
+      return error('provider_memory_not_found', `${provider} has no memory '${id}'. It may be deleted already.`, {
+        id,
+      });
     },
   };
-}
-
-export function hideSecrets(text: string, secrets: readonly (string | undefined)[]): string {
-  return secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, HIDDEN) : rest), text);
 }

@@ -135,6 +135,13 @@ function toMemories(units: z.output<typeof unit>[] = []): Memory[] {
     .filter(({ state }) => state !== 'invalidated')
     .map(({ id, text, type, fact_type, date, mentioned_at, scores }) => {
       const kind = type ?? fact_type;
-      return { id, text, kind, score: scores?.final, createdAt: mentioned_at ?? date, deletable: kind !== 'observation' };
+      return {
+        id,
+        text,
+        kind,
+        score: scores?.final,
+        createdAt: mentioned_at ?? date,
+        deletable: kind !== 'observation',
+      };
     });
 }

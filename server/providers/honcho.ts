@@ -14,15 +14,13 @@ const MAX_PEER_PAGES = 20;
 
 const conclusion = z
   .object({ id: z.string(), content: z.string(), level: maybe(z.string()), created_at: maybe(z.string()) })
-  .transform(
-    ({ id, content, level, created_at }): Memory => ({
-      id,
-      text: content,
-      kind: level,
-      createdAt: created_at,
-      deletable: true,
-    }),
-  );
+  .transform(({ id, content, level, created_at }): Memory => ({
+    id,
+    text: content,
+    kind: level,
+    createdAt: created_at,
+    deletable: true,
+  }));
 const paged = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), total: maybe(z.number()), pages: z.number() });
 const peers = paged(z.object({ id: z.string() }));
@@ -43,7 +41,8 @@ export function openHoncho(site: Site): Provider {
   function pair() {
     const user = site.options.user ?? settings.user.value;
     if (user === undefined) {
-      const message = 'Honcho has no peerName in this profile, so it is not known whose memories to use. Choose a user.';
+      const message =
+        'Honcho has no peerName in this profile, so it is not known whose memories to use. Choose a user.';
       throw new AppError('provider_needs_user', message, { provider: 'Honcho' });
     }
     return { observer_id: peerId(aiObserves ? (settings.agent.value ?? '') : user), observed_id: peerId(user) };

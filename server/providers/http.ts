@@ -4,13 +4,11 @@ import type { ProviderName } from '@/server/rules/providers';
 import { isRecord } from '@/server/rules/text';
 import { errnoOf } from '@/server/system/fs-errors';
 import { parseEndpoint } from './endpoint';
-import { failuresOf, hideSecrets, type Failures } from './failures';
+import { failuresOf, type Failures } from './failures';
+import { hideKeys, MAX_REPLY_BYTES } from './memories';
 import type { Site } from './site';
 
-export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 const DEFAULT_SECONDS = 15;
-/** A key such as "local" is no secret, and hiding it would damage the memories that use the word. */
-const SHORTEST_SECRET = 8;
 
 interface ClientOptions {
   name: ProviderName;
@@ -119,10 +117,9 @@ export class HttpClient {
 
   /** Null for an empty body, and undefined for one that is not JSON. */
   private parse(text: string): unknown {
-    const secrets = this.secrets.filter((secret) => secret.length >= SHORTEST_SECRET);
     try {
       return JSON.parse(text.trim() || 'null', (_name, value: unknown) =>
-        typeof value === 'string' ? hideSecrets(value, secrets) : value,
+        typeof value === 'string' ? hideKeys(value, this.secrets) : value,
       );
     } catch {
       return undefined;
@@ -169,7 +166,9 @@ function isSegment(text: string): boolean {
 function reportsFailure(body: unknown): boolean {
   if (!isRecord(body)) return false;
   const failed = typeof body.status === 'string' && /^(error|failed)$/i.test(body.status);
-  return failed || body.success === false || Boolean(body.error) || (Array.isArray(body.errors) && body.errors.length > 0);
+  return (
+    failed || body.success === false || Boolean(body.error) || (Array.isArray(body.errors) && body.errors.length > 0)
+  );
 }
 
 function messageIn(node: unknown, depth = 0): string {

@@ -21,7 +21,7 @@ const memory = z
 const results = z.object({ results: z.array(memory) });
 const event = z.object({ status: maybe(z.string()), event_id: maybe(z.string()) });
 
-export interface Mem0Scope {
+interface Mem0Scope {
   user_id: string | undefined;
   agent_id: string | undefined;
   rerank: boolean;
@@ -36,7 +36,13 @@ export function openMem0(site: Site): Provider {
   const [key, endpoint, mode] = [setting('api_key'), setting('host', PLATFORM), readOnly(setting('mode', 'platform'))];
   const [user, agent] = [setting('user_id', 'hermes-user'), setting('agent_id', 'hermes')];
   if (mode.value === 'oss') {
-    return { settings: { mode, user, agent }, missing: [], leavesMachine: 'depends', notes: ['in_process'], adapter: {} };
+    return {
+      settings: { mode, user, agent },
+      missing: [],
+      leavesMachine: 'depends',
+      notes: ['in_process'],
+      adapter: {},
+    };
   }
 
   const selfHosted = endpoint.from !== undefined;
@@ -54,7 +60,7 @@ export function openMem0(site: Site): Provider {
 }
 
 /** The platform redirects a path that lacks its final slash. */
-export function platformAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
+function platformAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
   const filters = { user_id: scope.user_id };
   return withRecall({
     async health() {

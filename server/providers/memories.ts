@@ -1,10 +1,19 @@
+import { SECRET_MARK } from '@/server/rules/mask-secrets';
 import { normalizeNewlines, truncate } from '@/server/rules/text';
 import { sha256 } from '@/server/system/hash';
 import { PAGE_SIZE, type Adapter, type Memory, type MemoryPage } from './types';
 
+export const MAX_REPLY_BYTES = 15 * 1024 * 1024;
+/** A key such as "local" is no secret, and hiding it would damage the memories that use the word. */
+const SHORTEST_SECRET = 8;
 const LOOKUP_QUERY_CHARS = 400;
 const LOOKUP_RESULTS = 20;
 const LOOKUP_PAGES = 5;
+
+/** Hides these keys only. Whatever else a memory says is shown as it is stored. */
+export function hideKeys(text: string, keys: readonly string[]): string {
+  return keys.reduce((rest, key) => (key.length < SHORTEST_SECRET ? rest : rest.replaceAll(key, SECRET_MARK)), text);
+}
 
 export function sameText(first: string, second: string): boolean {
   return normalizeNewlines(first).trim() === normalizeNewlines(second).trim();

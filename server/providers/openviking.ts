@@ -48,7 +48,13 @@ export function openOpenViking(site: Site): Provider {
       .flatMap((kind) => (result[kind] ?? []).map((hit) => ({ ...hit, kind })))
       .sort((a, b) => (b.score ?? 0) - (a.score ?? 0))
       .slice(0, limit)
-      .map(({ uri, abstract = '', score, kind }) => ({ id: uri, text: abstract, kind, score, deletable: isMemory(uri) }));
+      .map(({ uri, abstract = '', score, kind }) => ({
+        id: uri,
+        text: abstract,
+        kind,
+        score,
+        deletable: isMemory(uri),
+      }));
   }
 
   const adapter: Adapter = {
@@ -72,7 +78,9 @@ export function openOpenViking(site: Site): Provider {
       for (let start = 0; start < wanted.length; start += READS_AT_ONCE) {
         const batch = wanted.slice(start, start + READS_AT_ONCE).map(async ({ uri, modTime }) => {
           const text = await read(uri);
-          return text === undefined ? [] : { id: uri, text, kind: uri.split('/').at(-2), createdAt: modTime, deletable: true };
+          return text === undefined
+            ? []
+            : { id: uri, text, kind: uri.split('/').at(-2), createdAt: modTime, deletable: true };
         });
         items.push(...(await Promise.all(batch)).flat());
       }

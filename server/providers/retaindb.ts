@@ -93,6 +93,8 @@ export function openRetainDb(site: Site): Provider {
 }
 
 function shortlist(texts: string[]): string[] {
-  const lines = texts.slice(0, RECALL.items).map((text) => truncate(text.replace(/\s+/g, ' ').trim(), RECALL.chars, ''));
+  const lines = texts
+    .slice(0, RECALL.items)
+    .map((text) => truncate(text.replace(/\s+/g, ' ').trim(), RECALL.chars, ''));
   return [...new Set(lines.filter(Boolean))];
 }

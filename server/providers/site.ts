@@ -47,7 +47,7 @@ export class Site {
   private readonly dotenv: Environment;
 
   constructor(readonly options: SiteOptions) {
-    this.config = readConfig(options.profile, options.env);
+    this.config = readConfig(options.profile, { ...options.env, HERMES_HOME: options.profile.path });
     this.dotenv = readEnvFile(options.profile);
   }
 
@@ -88,7 +88,10 @@ export class Site {
 }
 
 export function jsonValue({ data }: JsonFile, ...keys: string[]): unknown {
-  return keys.reduce<unknown>((node, key) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined), data);
+  return keys.reduce<unknown>(
+    (node, key) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined),
+    data,
+  );
 }
 
 export function jsonKey(source: JsonFile, ...keys: string[]): Candidate {

@@ -13,7 +13,8 @@ const RETRY_MS = 25;
 /** The newest layout of the catalog plugin's history tables that is known to tolerate direct writes. */
 const KNOWN_HISTORY_SCHEMA = 2;
 
-const indexRow = (row: string) => `INSERT INTO facts_fts (rowid, content, tags) VALUES (${row}.fact_id, ${row}.content, ${row}.tags);`;
+const indexRow = (row: string) =>
+  `INSERT INTO facts_fts (rowid, content, tags) VALUES (${row}.fact_id, ${row}.content, ${row}.tags);`;
 const UNINDEX_OLD =
   "INSERT INTO facts_fts (facts_fts, rowid, content, tags) VALUES ('delete', old.fact_id, old.content, old.tags);";
 

@@ -1,5 +1,4 @@
-import path from 'node:path';
-import { resolveUserPath } from '@/server/system/environment';
+import { resolveInProfile } from '@/server/hermes/spill-files';
 import { statOf } from '@/server/system/read-file';
 import { failuresOf } from '../failures';
 import { bullets, section } from '../memories';
@@ -46,7 +45,8 @@ export function openHolographic(site: Site): Provider {
       return found.slice(0, limit).map((fact) => ({ ...toMemory(fact), score: fact.score }));
     },
     async store(text, target) {
-      const sql = "INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?) ON CONFLICT DO NOTHING";
+      const sql =
+        "INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?) ON CONFLICT DO NOTHING";
       const category = target === 'user' ? 'user_pref' : 'general';
       await facts.write((db) => db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5)));
     },
@@ -59,7 +59,8 @@ export function openHolographic(site: Site): Provider {
       if (!statOf(facts.file)) throw fail.noSuchMemory(id);
       await facts.write((db) => {
         if (hasTable(db, 'fact_entities')) db.prepare('DELETE FROM fact_entities WHERE fact_id = ?').run(Number(id));
-        if (db.prepare('DELETE FROM facts WHERE fact_id = ?').run(Number(id)).changes === 0) throw fail.noSuchMemory(id);
+        if (db.prepare('DELETE FROM facts WHERE fact_id = ?').run(Number(id)).changes === 0)
+          throw fail.noSuchMemory(id);
       });
     },
     async recall(query) {
@@ -84,7 +85,7 @@ export function factFileOf(site: Site): FactFile {
 
 export function resolveFactPath({ options: { profile, env } }: Site, named: string): string {
   const expanded = named.replace(/\$HERMES_HOME|\$\{HERMES_HOME\}/g, () => profile.path);
-  return expanded.startsWith('~') ? resolveUserPath(expanded, env) : path.resolve(profile.path, expanded);
+  return resolveInProfile(profile, expanded, env);
 }
 
 /** Whether a fact has this text, or the catalog plugin's history of a fact does. */

@@ -23,16 +23,14 @@ export const hit = z
     updatedAt: maybe(z.string()),
     system: maybe(z.object({ updatedAt: maybe(z.string()) })),
   })
-  .transform(
-    ({ id, memory, chunk, similarity, updatedAt, system }): Memory => ({
-      id,
-      text: memory ?? chunk ?? '',
-      kind: memory === undefined ? 'chunk' : 'memory',
-      score: similarity,
-      createdAt: updatedAt ?? system?.updatedAt,
-      deletable: memory !== undefined,
-    }),
-  );
+  .transform(({ id, memory, chunk, similarity, updatedAt, system }): Memory => ({
+    id,
+    text: memory ?? chunk ?? '',
+    kind: memory === undefined ? 'chunk' : 'memory',
+    score: similarity,
+    createdAt: updatedAt ?? system?.updatedAt,
+    deletable: memory !== undefined,
+  }));
 export const hits = z.object({ results: z.array(hit) });
 export const pagination = z.object({ totalItems: maybe(z.number()), totalPages: z.number() });
 

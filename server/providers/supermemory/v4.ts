@@ -11,15 +11,13 @@ const DOCUMENT = 'document:';
 const text = maybe(z.string());
 const document = z
   .object({ id: z.string(), content: text, summary: text, title: text, status: text, createdAt: text })
-  .transform(
-    ({ id, content, summary, title, status = 'done', createdAt }): Memory => ({
-      id: DOCUMENT + id,
-      text: content ?? summary ?? title ?? '',
-      kind: status === 'done' ? 'document' : status,
-      createdAt,
-      deletable: true,
-    }),
-  );
+  .transform(({ id, content, summary, title, status = 'done', createdAt }): Memory => ({
+    id: DOCUMENT + id,
+    text: content ?? summary ?? title ?? '',
+    kind: status === 'done' ? 'document' : status,
+    createdAt,
+    deletable: true,
+  }));
 
 export function v4Adapter(http: HttpClient, scope: Scope): Adapter {
   const containerTag = scope.name;

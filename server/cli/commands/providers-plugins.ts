@@ -1,0 +1,130 @@
+import type { Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
+import type { InstallPlan, InstallResult, PluginList } from '@/server/services/providers/plugins/schemas';
+import { killGroup } from '@/server/system/run-process';
+import { formatTime, oneLine, paint, printable, table } from '../format';
+import { examples } from '../help';
+import { ask } from '../input';
+import { action, note } from '../invocation';
+import { pluginState, RESTART_NOTE } from './providers-setup';
+
+interface InstallOptions {
+  activate: boolean;
+  force?: boolean;
+  yes?: boolean;
+  installDir?: string;
+}
+
+export function registerPlugins(program: Command): void {
+  const plugins = program
+    .command('plugins')
+    .description("list and install Hermes's memory plugins")
+    .addHelpText(
+      'after',
+      examples(['memdesk plugins list', 'memdesk plugins show honcho', 'memdesk plugins install honcho']),
+    );
+
+  plugins
+    .command('list')
+    .description('list the memory plugins, with * on the active one')
+    .action(
+      action(async ({ ctx, profile, print }) => {
+        const { listPlugins } = await import('@/server/services/providers/plugins/list-plugins');
+        const list = listPlugins(ctx, { profile: profile() });
+        for (const skipped of list.catalog.skipped) note(`Skipped an invalid catalog entry: ${printable(skipped)}`);
+        print(list, renderList);
+      }),
+    );
+
+  plugins
+    .command('show <name>')
+    .description("print a plugin's catalog entry and disclosure")
+    .action(
+      action(async ({ ctx, args: [name = ''], profile, print }) => {
+        const { planInstall } = await import('@/server/services/providers/plugins/plan-install');
+        const plan = planInstall(ctx, { profile: profile(), name: name.trim().toLowerCase() });
+        if (!plan.entry && plan.state === 'absent' && plan.blocker) {
+          throw new AppError(plan.blocker.code, plan.blocker.message, plan.blocker.details);
+        }
+        print(plan, renderPlan);
+      }),
+    );
+
+  plugins
+    .command('install <name>')
+    .description('show the disclosure, install through Hermes, verify, and activate')
+    .option('--no-activate', 'leave the active provider as it is')
+    .option('--force', 'install again over an installed copy')
+    .option('-y, --yes', 'do not ask at a terminal')
+    .option('--install-dir <dir>', "Hermes's checkout, when it is outside the home")
+    .action(
+      action<InstallOptions>(async ({ ctx: base, options, args: [name = ''], profile, parse, print }) => {
+        const { checkedPlan, installPlugin, needsHermes } =
+          await import('@/server/services/providers/plugins/install-plugin');
+        const { installInput } = await import('@/server/services/providers/plugins/schemas');
+        const ctx = {
+          ...base,
+          env: { ...base.env, MEMDESK_INSTALL_DIR: options.installDir ?? base.env.MEMDESK_INSTALL_DIR },
+        };
+        const input = await parse(installInput, { ...options, profile: profile(), name });
+        const plan = checkedPlan(ctx, input);
+        if (needsHermes(plan, input)) {
+          note(renderPlan(plan));
+          if (input.activate && plan.replaces)
+            note(`It will take the place of ${printable(plan.replaces)} as the active provider.`);
+          // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
+          const answer = options.yes ? undefined : await ask('Install it? [y/N]');
+          if (answer !== undefined && !/^y(es)?$/i.test(answer))
+            return print({ outcome: 'cancelled' }, () => 'Nothing was installed.');
+        }
+        const watcher = { onLine: (line: string) => note(printable(line)), onSpawn: passOnInterrupts };
+        print(await installPlugin(ctx, { ...input, sha: plan.entry?.sha }, watcher), renderResult);
+      }),
+    );
+}
+
+/** The installer runs in a session of its own, which Ctrl-C does not reach. */
+function passOnInterrupts(pid: number): void {
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => killGroup(pid, signal));
+}
+
+function renderList({ plugins, catalog }: PluginList): string {
+  const inCatalog = ({ removed, inCatalog, catalogVersion }: PluginList['plugins'][number]) => {
+    if (removed !== undefined) return oneLine(`removed: ${removed}`, 60);
+    return inCatalog ? oneLine(catalogVersion ?? 'listed', 20) : '-';
+  };
+  const rows = plugins.map((one) => [one.active ? '*' : '', printable(one.name), pluginState(one), inCatalog(one)]);
+  const source =
+    catalog.path && catalog.updatedAt
+      ? `Catalog: ${printable(catalog.path)}, from ${formatTime(catalog.updatedAt)}`
+      : 'No plugin catalog was found.';
+  return `${table(['', 'NAME', 'STATE', 'CATALOG'], rows)}\n\n${paint('dim', source)}`;
+}
+
+function renderPlan({ name, state, entry }: InstallPlan): string {
+  if (!entry) return `${printable(name)} is ${state}, and is not in the catalog.`;
+  const { repo, subdir, sha, version, tier, maintainer, description, disclosure, knownIssues, requiresEnv } = entry;
+  const facts = Object.entries({ repo, subdir, commit: sha, version, tier, maintainer, needs: requiresEnv.join(', ') });
+  const lines = [
+    table(
+      [],
+      facts.flatMap(([label, value]) => (value ? [[label, value]] : [])),
+    ),
+    description,
+    ...knownIssues.map((issue) => `Known issue: ${issue}`),
+    disclosure ? '' : 'This entry has no disclosure, so it does not say what leaves this machine.',
+  ];
+  return printable(lines.filter(Boolean).join('\n\n'));
+}
+
+function renderResult({ name, outcome, directory, revision, atPin, active, restartNeeded }: InstallResult): string {
+  const what = { installed: 'was installed', already_installed: 'is installed already', bundled: 'comes with Hermes' };
+  const offPin = `Its commit is ${revision ?? 'not recorded'}, not the one shown above. Hermes may have fetched a newer catalog.`;
+  return printable(
+    [
+      `${name} ${what[outcome]}, in ${directory}${active ? ', and is active' : ''}.`,
+      ...(outcome === 'installed' && !atPin ? [offPin] : []),
+      ...(restartNeeded ? [RESTART_NOTE] : []),
+    ].join('\n'),
+  );
+}

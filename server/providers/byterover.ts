@@ -1,0 +1,133 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import { launcherEnvironment } from '@/server/hermes/install';
+import { decodeLeniently } from '@/server/rules/encoding';
+import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { countChars, isRecord, normalizeNewlines, truncate } from '@/server/rules/text';
+import { findPrograms, isProgram } from '@/server/system/find-program';
+import { withFileErrors } from '@/server/system/fs-errors';
+import { isDirectory, readBytes, statOf } from '@/server/system/read-file';
+import { describeFailure, runProcess } from '@/server/system/run-process';
+import { ensureDirectory } from '@/server/system/write-file';
+import { failuresOf } from './failures';
+import { maybe } from './http';
+import { hideKeys, MAX_REPLY_BYTES, pageOf, section } from './memories';
+import { firstOf, type Site } from './site';
+import type { Adapter, Provider } from './types';
+
+const SECONDS = { status: 15, query: 10, search: 15, curate: 120 };
+const MAX_RESULTS = 50;
+/** Hermes's own bounds on what it asks, and on what counts as an answer. */
+const RECALL = { shortestQuery: 10, longestQuery: 5000, longestNonAnswer: 20 };
+/** The text travels as one argument, which the system limits to 128 KiB. */
+const MAX_TEXT_CHARS = 30_000;
+
+const searchData = z.object({
+  results: z.array(
+    z.object({ path: z.string(), title: maybe(z.string()), excerpt: maybe(z.string()), score: maybe(z.number()) }),
+  ),
+});
+
+export function openByteRover(site: Site): Provider {
+  const program = findBrv(site);
+  const key = firstOf([site.variable('BRV_API_KEY')]);
+  const secrets = key.value ? [key.value] : [];
+  const fail = failuresOf('byterover', secrets);
+  const folder = site.inProfile('byterover');
+  const tree = path.join(folder, '.brv', 'context-tree');
+  const readNote = (name: string) =>
+    normalizeNewlines(decodeLeniently(readBytes(path.join(tree, name), MAX_MEMORY_FILE_BYTES) ?? new Uint8Array()));
+
+  async function brv(command: keyof typeof SECONDS, ...args: string[]): Promise<string> {
+    if (!program) throw fail.command('brv is not installed');
+    const { profile, env } = site.options;
+    const PATH = [path.dirname(program), env.PATH].filter(Boolean).join(path.delimiter);
+    const timeoutMs = site.timeoutMs(SECONDS[command]);
+    // brv keeps its state in the folder that it runs in, so that folder must be the one that Hermes uses.
+    ensureDirectory(folder);
+    const result = await runProcess(program, [command, ...args.map((arg) => arg.replaceAll('\0', ' '))], {
+      cwd: folder,
+      env: { ...launcherEnvironment(profile, env), PATH, BRV_API_KEY: key.value },
+      timeoutMs,
+      secrets,
+    });
+    if (result.timedOut) throw fail.timeout(timeoutMs);
+    if (!result.ok) throw fail.command(describeFailure(result));
+    if (Buffer.byteLength(result.stdout) > MAX_REPLY_BYTES) throw fail.tooLarge(MAX_REPLY_BYTES);
+    return hideKeys(stripVTControlCharacters(result.stdout), secrets).trim();
+  }
+
+  const adapter: Adapter = {
+    async health() {
+      await brv('status');
+      return {};
+    },
+    list(page) {
+      const { items, ...paging } = pageOf(listNotes(tree), page);
+      const notes = items.map((id) => {
+        const createdAt = statOf(path.join(tree, id))?.mtime.toISOString();
+        return { id, text: hideKeys(readNote(id), secrets).trim(), createdAt, deletable: false };
+      });
+      return Promise.resolve({ ...paging, items: notes });
+    },
+    async search(query, limit) {
+      const output = await brv('search', '--format', 'json', '--limit', `${Math.min(limit, MAX_RESULTS)}`, '--', query);
+      const reply = output.split('\n').map(parseLine).findLast(isRecord);
+      if (!reply) throw fail.badReply('it is not JSON');
+      if (reply.success === false) throw fail.reported(JSON.stringify(reply.data ?? 'no reason was given'));
+      const data = searchData.safeParse(reply.data);
+      if (!data.success) throw fail.badReply('it has no list of results');
+      return data.data.results.map(({ path: id, title, excerpt, score }) => {
+        return { id, text: excerpt ?? title ?? '', score, deletable: false };
+      });
+    },
+    async store(text) {
+      await brv('curate', '--', text);
+    },
+    // A language model files the text away, so only whole lines that came through unchanged count.
+    find: (text) => Promise.resolve(listNotes(tree).find((name) => asLines(readNote(name)).includes(asLines(text)))),
+    async recall(query) {
+      if (countChars(query.trim()) < RECALL.shortestQuery) return '';
+      const answer = await brv('query', '--', truncate(query.trim(), RECALL.longestQuery, ''));
+      return section('## ByteRover Context', countChars(answer) > RECALL.longestNonAnswer ? answer : '');
+    },
+  };
+  return {
+    settings: { key, program: { value: program } },
+    missing: program ? [] : ['program'],
+    leavesMachine: key.value ? 'yes' : 'depends',
+    notes: ['rewrites'],
+    maxTextChars: MAX_TEXT_CHARS,
+    adapter,
+  };
+}
+
+function findBrv(site: Site): string | undefined {
+  if (site.options.home.source === 'demo') return undefined;
+  const usual = [site.inUserHome('.brv-cli/bin/brv'), '/usr/local/bin/brv', site.inUserHome('.npm-global/bin/brv')];
+  return findPrograms('brv', site.options.env)[0] ?? usual.find(isProgram);
+}
+
+function listNotes(tree: string): string[] {
+  if (!isDirectory(tree)) return [];
+  return withFileErrors(tree, () => fs.readdirSync(tree, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile() && entry.name.endsWith('.md'))
+    .map((entry) => path.relative(tree, path.join(entry.parentPath, entry.name)))
+    .sort();
+}
+
+function asLines(text: string): string {
+  const lines = text.split('\n').map((line) => line.replace(/^\s*[-*]\s+/, '').trim());
+  return `\n${lines.filter(Boolean).join('\n')}\n`;
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    // Update notices come on the same stream.
+    return undefined;
+  }
+}
