@@ -2,6 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import { useErrorToast } from '../lib/problems';
+import { reloadQueries } from '../lib/reload';
 import { useTRPCClient } from '../lib/trpc';
 
 /** Gives a function that announces a write, with a button that undoes its revision. */
@@ -13,7 +14,7 @@ export function useUndoToast(): (message: string, profile: string, revision?: nu
 
   async function undo(profile: string, id: number) {
     await client.history.undo.mutate({ profile, id });
-    await queryClient.invalidateQueries();
+    await reloadQueries(queryClient);
     toast.success(t('undone'));
   }
 

@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient, type UseMutationOptions } from '@tanstack/react-query';
 import { useErrorToast } from './problems';
+import { reloadQueries } from './reload';
 
 /**
  * `useMutation` for anything that changes data. It reloads what the page shows before it settles, and shows a
@@ -14,12 +15,12 @@ export function useAction<Data, Failure, Variables>(
   return useMutation({
     ...options,
     async onSuccess(...parameters) {
-      await queryClient.invalidateQueries();
+      await reloadQueries(queryClient);
       await options.onSuccess?.(...parameters);
     },
     async onError(...parameters) {
       if (!inlineError) showError(parameters[0]);
-      await queryClient.invalidateQueries();
+      await reloadQueries(queryClient);
       await options.onError?.(...parameters);
     },
   });

@@ -5,7 +5,7 @@ import { groupDigits } from '@/server/rules/text';
 import { MERGE_ADVICE_RATIO, percentUsed, shortUsage, usageLevel } from '@/server/rules/usage';
 import { cn } from '../lib/cn';
 
-const LEVEL_COLOURS = { ok: 'text-accent', high: 'text-warning', over: 'text-danger' };
+const STATUS_CLASSES = { ok: 'text-muted', high: 'font-medium text-warning', over: 'font-medium text-danger' };
 const MAX_SEGMENTS = 120;
 
 interface UsageMeterProps {
@@ -45,7 +45,7 @@ export function UsageMeter({ label, heading, entryChars, limit, usedAfter, highl
             <span className="text-xs text-muted">{`${shown > used ? '+' : '−'}${groupDigits(Math.abs(shown - used))}`}</span>
           )}
           <span className="font-medium">{shortUsage(shown, limit)}</span>
-          <span className={level === 'ok' ? 'text-muted' : `font-medium ${LEVEL_COLOURS[level]}`}>{status}</span>
+          <span className={STATUS_CLASSES[level]}>{status}</span>
         </span>
       </div>
       <div
@@ -58,17 +58,14 @@ export function UsageMeter({ label, heading, entryChars, limit, usedAfter, highl
         className={cn(
           'relative *:absolute *:inset-y-0',
           compact ? 'h-2' : 'h-3.5',
-          LEVEL_COLOURS[level === 'over' ? 'high' : level],
+          level === 'ok' ? 'text-accent' : 'text-warning-fill',
         )}
       >
         <span className="rounded-[3px] bg-line" style={span(0, limit)} />
         {segments.slice(0, MAX_SEGMENTS).map(({ start, end }, index) => (
           <span
             key={index}
-            className={cn(
-              'rounded-[3px] border-r-2 border-transparent bg-current bg-clip-padding',
-              index === highlight ? 'text-fg' : 'opacity-75',
-            )}
+            className={cn('rounded-xs border-r border-surface bg-current', index === highlight && 'brightness-70')}
             style={span(Math.min(start, shown), Math.min(index === MAX_SEGMENTS - 1 ? used : end, shown))}
           />
         ))}

@@ -1,6 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useSubscription } from '@trpc/tanstack-react-query';
 import { useEffect, useSyncExternalStore } from 'react';
+import { reloadQueries } from '../lib/reload';
 import { useTRPC } from '../lib/trpc';
 
 const HIDDEN_REFRESH_MS = 20_000;
@@ -26,7 +27,7 @@ export function useLiveUpdates(): boolean {
   const subscription = useSubscription(
     trpc.home.changes.subscriptionOptions(undefined, {
       enabled: visible,
-      onStarted: () => void queryClient.invalidateQueries(),
+      onStarted: () => void reloadQueries(queryClient),
       onData(topic) {
         for (const name of [topic, ...(DEPENDENTS[topic] ?? [])])
           void queryClient.invalidateQueries({ queryKey: [[name]] });

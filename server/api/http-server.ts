@@ -59,7 +59,10 @@ async function startNext(port: number, dev: boolean) {
   Object.assign(process.env, { NODE_ENV: dev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   const { default: next } = await import('next');
   const app = next({ dev, dir: packagePath(), hostname: HOST, port });
-  await app.prepare();
+  // Next announces its config on standard output, where scripts read the link.
+  const { log } = console;
+  console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }
 
