@@ -1,5 +1,15 @@
 import type { Command } from 'commander';
+import { registerSessionsRead } from './sessions-read';
+import { registerSessionsSearch } from './sessions-search';
 
-export function registerSessions(_program: Command): void {
-  return;
+export function registerSessions(program: Command): void {
+  const sessions = sessionsCommand(program);
+  registerSessionsSearch(sessions);
+  registerSessionsRead(sessions);
+}
+
+/** The `sessions` command, for any module that adds a subcommand to it. */
+export function sessionsCommand(program: Command): Command {
+  const existing = program.commands.find((command) => command.name() === 'sessions');
+  return existing ?? program.command('sessions').description('search, read and export past conversations');
 }

@@ -1,3 +1,38 @@
+import { activeSessionsFile } from '@/server/hermes/active-sessions';
+import { configPath } from '@/server/hermes/config';
+import { memoryFilePath } from '@/server/hermes/memory-file';
+import { routesFilePath } from '@/server/hermes/state-db/routes';
+import { TARGETS } from '@/server/rules/targets';
+import { seedSessions } from '../demo/seed-sessions';
 import type { Feature } from '../feature';
+import { eraseFromIndex, findInConversations } from './erase';
+import { indexer } from './indexing/indexer';
+import { removeOrphanIndexes } from './indexing/remove-indexes';
+import { allScopes } from './scopes';
 
-export const sessionsFeature: Feature = {};
+export const sessionsFeature: Feature = {
+  seedDemo: seedSessions,
+  erase: eraseFromIndex,
+  findHolders: findInConversations,
+  watches: [
+    // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.
+    {
+      topic: 'sessions',
+      paths: () => [],
+      async onChange(ctx, profile) {
+        for (const scope of allScopes(ctx, profile.name)) ctx.use(indexer).watch(scope);
+        await removeOrphanIndexes(ctx);
+      },
+    },
+    // What the view of open chats depends on.
+    {
+      topic: 'sessions',
+      paths: (_ctx, profile) => [
+        routesFilePath(profile),
+        activeSessionsFile(profile),
+        configPath(profile),
+        ...TARGETS.map((target) => memoryFilePath(profile, target)),
+      ],
+    },
+  ],
+};

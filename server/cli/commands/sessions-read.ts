@@ -1,0 +1,184 @@
+import { Option, type Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
+import type { ToolCall } from '@/server/rules/sessions/messages';
+import { STORES } from '@/server/rules/targets';
+import { groupDigits } from '@/server/rules/text';
+import type { ExportInput, Message, OpenChatList, SessionList, Transcript } from '@/server/services/sessions/schemas';
+import { oneLine, paint, plural, printable, table } from '../format';
+import { examples } from '../help';
+import { action, note, type Invocation } from '../invocation';
+import { wholeNumber } from '../options';
+import { writeExportFile } from '../write-export-file';
+import {
+  describeConversation,
+  loadSchemas,
+  reportProblems,
+  when,
+  withFilters,
+  type FilterOptions,
+} from './sessions-shared';
+
+const OUTCOME_COLOURS = { saved: 'green', staged: 'yellow', refused: 'red', unknown: 'dim' } as const;
+const MESSAGES_EACH_SIDE = 5;
+
+export function registerSessionsRead(sessions: Command): void {
+  withFilters(sessions.command('list'))
+    .description('list recent conversations')
+    .option('--archived', 'include archived conversations')
+    .option('--all-profiles', 'list those of every profile')
+    .option('--offset <count>', 'skip this many', wholeNumber)
+    .action(
+      action<FilterOptions & { allProfiles?: boolean }>(async ({ ctx, options, profile, parse, print }) => {
+        const { listSessions } = await import('@/server/services/sessions/list-sessions');
+        const wanted = { ...options, profile: options.allProfiles ? undefined : profile() };
+        const list = await listSessions(ctx, await parse((await loadSchemas()).listInput, wanted));
+        reportProblems(list.problems, list.sources.length > 0);
+        print(list, renderList);
+      }),
+    );
+
+  sessions
+    .command('show <id>')
+    .description('print a conversation, compacted turns included')
+    .option('--around <message>', `only this message and ${MESSAGES_EACH_SIDE} on each side`, wholeNumber)
+    .option('--tools', 'print tool calls, their results and summaries in full')
+    .action(
+      action<{ around?: number; tools?: boolean }>(async (invocation) => {
+        const { ctx, options, args, print } = invocation;
+        const { readTranscript } = await import('@/server/services/sessions/read-transcript');
+        const [id = ''] = args;
+        const whole = await inAnyProfile(invocation, (profile) => readTranscript(ctx, { profile, id, full: true }));
+        const messages = options.around === undefined ? whole.messages : around(whole.messages, options.around);
+        print({ ...whole, messages }, (transcript) => renderTranscript(transcript, options.tools));
+      }),
+    );
+
+  sessions
+    .command('export <id...>')
+    .description('export conversations, compacted turns included')
+    .addOption(
+      new Option('-f, --format <format>', 'default: by the file name, else markdown').choices([
+        'markdown',
+        'md',
+        'jsonl',
+      ]),
+    )
+    .option('-o, --output <file>', 'write to a new file')
+    .addHelpText('after', examples(['memdesk sessions export 20260302_090000_5f3a1c -o chat.jsonl']))
+    .action(action(exportSessions));
+
+  sessions
+    .command('open')
+    .description('list the open chats, and the entries that each has not seen')
+    .action(
+      action(async ({ ctx, profile, print }) => {
+        const { listOpenChats } = await import('@/server/services/sessions/open-chats');
+        const list = await listOpenChats(ctx, { profile: profile() });
+        reportProblems(list.problems, list.chats.length > 0);
+        print(list, renderOpenChats);
+      }),
+    );
+}
+
+async function exportSessions(invocation: Invocation<{ format?: string; output?: string }>): Promise<void> {
+  const { ctx, options, args, print } = invocation;
+  const { exportSession } = await import('@/server/services/sessions/export-session');
+  const isJsonl = options.format ? options.format === 'jsonl' : options.output?.endsWith('.jsonl');
+  const format: ExportInput['format'] = isJsonl ? 'jsonl' : 'markdown';
+  const parts: string[] = [];
+  for (const id of args) {
+    parts.push((await inAnyProfile(invocation, (profile) => exportSession(ctx, { profile, id, format }))).content);
+  }
+  const content = parts.join(isJsonl ? '' : '\n');
+  if (options.output !== undefined) {
+    writeExportFile(options.output, content);
+    print({ format, path: options.output }, () => `Wrote ${options.output}.`);
+  } else if (options.json) print({ format, content }, () => '');
+  else process.stdout.write(process.stdout.isTTY ? printable(content) : content);
+}
+
+/** Search covers every profile, so an id that it printed must open without -p. */
+async function inAnyProfile<T>({ ctx, options, profile }: Invocation, read: (name: string) => Promise<T>): Promise<T> {
+  try {
+    return await read(profile());
+  } catch (error) {
+    if (options.profile !== undefined) throw error;
+    const { allScopes } = await import('@/server/services/sessions/scopes');
+    for (const name of new Set(allScopes(ctx).map((scope) => scope.profile.name))) {
+      const found = name === profile() ? undefined : await read(name).catch(() => undefined);
+      if (found === undefined) continue;
+      note(`Found in profile ${name}.`);
+      return found;
+    }
+    throw error;
+  }
+}
+
+function around(messages: Message[], messageId: number): Message[] {
+  const place = messages.findIndex(({ id, copies }) => id === messageId || copies?.includes(messageId));
+  if (place === -1)
+    throw new AppError('message_not_found', `This conversation has no message ${messageId}.`, { messageId });
+  return messages.slice(Math.max(0, place - MESSAGES_EACH_SIDE), place + MESSAGES_EACH_SIDE + 1);
+}
+
+function renderList({ sessions, total }: SessionList): string {
+  if (sessions.length === 0) return 'No conversations.';
+  const rows = sessions.map((session) => [
+    printable(session.sessionId),
+    session.profile,
+    oneLine(session.source, 16),
+    when(session.lastActiveAt),
+    session.messageCount,
+    oneLine(session.title ?? session.preview, 50),
+  ]);
+  const more = total > sessions.length ? `\n${paint('dim', `${sessions.length} of ${groupDigits(total)}`)}` : '';
+  return table(['ID', 'PROFILE', 'SOURCE', 'ACTIVE', 'MESSAGES', 'TITLE'], rows) + more;
+}
+
+function renderTranscript({ conversation, messages }: Transcript, inFull = false): string {
+  const folded = (text: string) => (inFull ? printable(text) : oneLine(text, 100));
+  const renderCall = ({ name, arguments: given, memory }: ToolCall) => {
+    if (!memory) return paint('dim', `→ ${printable(name)} ${folded(given)}`);
+    const outcome = paint(OUTCOME_COLOURS[memory.outcome], memory.outcome);
+    const changes = memory.operations.map(
+      ({ action: verb, content, oldText }) => `${verb}: ${content ?? oldText ?? ''}`,
+    );
+    return `→ memory, ${outcome}\n${printable([...changes, memory.error].filter(Boolean).join('\n'))}`;
+  };
+  const renderMessage = ({ id, role, at, compacted, context, text, images, toolCalls }: Message) => {
+    const heading = `${paint('bold', printable(role))}  ${paint('dim', `#${id}  ${when(at)}${compacted ? '  compacted' : ''}`)}`;
+    const lines = [
+      context && paint('dim', `[${context.kind}] ${folded(context.text)}`),
+      role === 'tool' ? paint('dim', folded(text)) : printable(text),
+      images > 0 && paint('dim', `[${plural(images, 'image')}]`),
+      ...toolCalls.map(renderCall),
+    ];
+    return [heading, ...lines.filter(Boolean)].join('\n');
+  };
+  const title = paint('bold', oneLine(conversation.title ?? 'Untitled', 100));
+  return [`${title}\n${paint('dim', describeConversation(conversation))}`, ...messages.map(renderMessage)].join('\n\n');
+}
+
+function renderOpenChats({ chats, pruning }: OpenChatList): string {
+  const deletion = `deletes ended conversations after ${pruning.retentionDays} days. Set sessions.auto_prune to false in config.yaml to keep them.`;
+  const warning = { on: `Hermes ${deletion}`, default: `Since September 2026, Hermes ${deletion}`, off: '' }[
+    pruning.state
+  ];
+  return [chats.map(renderOpenChat).join('\n\n') || 'No open chat was detected.', warning].filter(Boolean).join('\n\n');
+}
+
+function renderOpenChat(chat: OpenChatList['chats'][number]): string {
+  const { missing, promptKnown, heldBy } = chat;
+  const lines = [
+    `${paint('bold', oneLine(chat.title ?? chat.name ?? 'Untitled', 60))}  ${paint('dim', describeConversation(chat))}`,
+    `${plural(chat.totalMessages, 'message')}, ${plural(chat.compactions, 'compaction')}`,
+  ];
+  if (!promptKnown) lines.push('Its prompt is not stored, so what it has seen is unknown.');
+  else if (missing.length === 0) lines.push('It has every current entry.');
+  else {
+    const advice = heldBy === 'agent' ? 'Start a new session' : 'Send /new in this chat';
+    lines.push(paint('yellow', `${advice} to give it ${plural(missing.length, 'entry', 'entries')}:`));
+    lines.push(...missing.map(({ target, text }) => `  ${STORES[target].fileName}: ${oneLine(text, 100)}`));
+  }
+  return lines.join('\n');
+}

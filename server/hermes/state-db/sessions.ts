@@ -1,0 +1,100 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { decodeTime, parseJson } from '@/server/rules/sessions/decode';
+import type { StoredSession } from '@/server/rules/sessions/stored';
+import { isRecord } from '@/server/rules/text';
+import { textCell, type Row, type StateDb } from './connection';
+
+const PAGE_ROWS = 500;
+const COLUMNS = [
+  'id',
+  'source',
+  'created_source',
+  'title',
+  'model',
+  'parent_session_id',
+  'session_key',
+  'started_at',
+  'ended_at',
+  'end_reason',
+  'last_activity_at',
+  'message_count',
+  'archived',
+  'hidden',
+];
+const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
+const OF_SESSION = 'FROM messages WHERE session_id = sessions.id';
+
+export async function readSessions(state: StateDb, ids?: readonly string[]): Promise<StoredSession[]> {
+  const columns = `${state.select('sessions', COLUMNS)},
+    CASE WHEN ${state.column('sessions', 'parent_session_id')} IS NOT NULL
+      THEN ${state.column('sessions', 'model_config')} END AS model_config,
+    (SELECT max(timestamp) ${OF_SESSION} AND timestamp < 4e9) AS last_message_at`;
+  const rows = ids
+    ? await state.all(
+        `SELECT ${columns} FROM sessions WHERE id IN (SELECT value FROM json_each(?))`,
+        JSON.stringify(ids),
+      )
+    : await everySession(state, columns);
+  return rows.filter((row) => typeof row.id === 'string').map(toSession);
+}
+
+/** The count and the highest id come from an index alone. The rest moves when Hermes rewinds, compacts or edits. */
+export async function readVersions(state: StateDb): Promise<Map<string, string>> {
+  const counters = ['message_count', 'rewind_count', 'transcript_revision'].map(
+    (name) => `quote(${state.column('sessions', name)})`,
+  );
+  const version = [`(SELECT count(*) || ':' || ifnull(max(id), 0) ${OF_SESSION})`, ...counters].join(" || ':' || ");
+  const rows = await everySession(state, `id, ${version} AS version`);
+  return new Map(rows.map((row) => [String(row.id), String(row.version)]));
+}
+
+/** Newer files keep each distinct prompt once, in a table of its own. */
+export async function readSystemPrompt(state: StateDb, sessionId: string): Promise<string | null> {
+  const shared =
+    state.has('system_prompts', 'prompt') && state.has('sessions', 'system_prompt_hash')
+      ? '(SELECT prompt FROM system_prompts WHERE hash = sessions.system_prompt_hash)'
+      : 'NULL';
+  const sql = `SELECT coalesce(${shared}, ${state.column('sessions', 'system_prompt')}) AS prompt FROM sessions WHERE id = ?`;
+  const [row] = await state.all(sql, sessionId);
+  return textCell(row?.prompt) || null;
+}
+
+async function everySession(state: StateDb, columns: string): Promise<Row[]> {
+  const sql = `SELECT rowid AS place, ${columns} FROM sessions WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE_ROWS}`;
+  const rows: Row[] = [];
+  for (;;) {
+    const page = await state.all(sql, rows.at(-1)?.place ?? -Infinity);
+    rows.push(...page);
+    if (page.length < PAGE_ROWS) return rows;
+    await yieldToOthers();
+  }
+}
+
+function toSession(row: Row): StoredSession {
+  const source = textCell(row.source) ?? 'unknown';
+  const parentId = textCell(row.parent_session_id);
+  const startedAt = decodeTime(row.started_at);
+  const latest = Math.max(decodeTime(row.last_activity_at) ?? 0, decodeTime(row.last_message_at) ?? 0);
+  return {
+    id: String(row.id),
+    source: source === 'local' ? textCell(row.created_source) || source : source,
+    title: textCell(row.title) || null,
+    model: textCell(row.model),
+    startedAt,
+    endedAt: decodeTime(row.ended_at),
+    endReason: textCell(row.end_reason),
+    lastActiveAt: latest || startedAt,
+    messageCount: Number.isSafeInteger(row.message_count) ? Number(row.message_count) : 0,
+    archived: row.archived === 1 || row.hidden === 1,
+    parentId,
+    link: linkOf(row.model_config, parentId),
+    chatKey: textCell(row.session_key),
+  };
+}
+
+/** A continuation inherits its parent's markers, so one counts only if it names this session's own parent. */
+function linkOf(modelConfig: unknown, parentId: string | null): StoredSession['link'] {
+  const config = parseJson(textCell(modelConfig));
+  if (!isRecord(config)) return undefined;
+  return Object.entries(LINKS).find(([marker]) => config[marker] === parentId)?.[1];
+}

@@ -1,0 +1,135 @@
+import { findDates, type NamedDate } from './dates';
+import { fold, pairsOf, stem, tokenize, type Token } from './terms';
+import { STOP_WORDS } from './words';
+
+export const MAX_QUERY_CHARS = 2000;
+/** Further phrases count as plain words. */
+export const MAX_PHRASES = 16;
+
+/** One thing to look for. */
+export interface Clause {
+  /** A `term` is as the index holds it. A `prefix` starts a word. A `sequence` is text whose terms come in order. */
+  type: 'term' | 'prefix' | 'sequence';
+  text: string;
+  /** `enough` finds a message on its own. `bonus` only lifts one that something else found. */
+  strength: 'enough' | 'bonus';
+}
+
+export interface Query {
+  clauses: Clause[];
+  /** Quoted, as typed. A conversation must hold each of them exactly. */
+  phrases: string[];
+  /** A conversation may hold none of them. */
+  excluded: string[];
+  dates: NamedDate[];
+}
+
+/** An optional minus, then a phrase in straight or curly quotes or else a run without spaces. */
+const PART = /(?:(?<!\S)([-－]))?(?:["“”＂]([^"“”＂]*)["“”＂]|([^\s"“”＂]+))/g;
+/** A run this long is taken for a sentence even with no stop word in it. */
+const SENTENCE_CHARS = 7;
+const SEGMENTER_LOCALE = 'zh';
+
+/** Any text is a query: what is not an operator is a word. */
+export function parseQuery(text: string): Query {
+  const phrases = new Set<string>();
+  const excluded = new Set<string>();
+  const plain: string[] = [];
+  for (const [whole, minus, quoted, bare = ''] of text.matchAll(PART)) {
+    const body = (quoted ?? bare).trim();
+    if (body === '') continue;
+    // "--force" is a word, and "-5" a number.
+    if (minus && (quoted !== undefined || /^\p{L}/u.test(body))) excluded.add(body);
+    else if (quoted !== undefined && phrases.size < MAX_PHRASES) phrases.add(body);
+    else plain.push(fold(whole));
+  }
+  const meaningful = plain.flatMap((chunk) => clausesOf(chunk, STOP_WORDS));
+  const hasOwnWords = phrases.size > 0 || meaningful.some((clause) => clause.strength === 'enough');
+  const clauses = hasOwnWords ? meaningful : plain.flatMap((chunk) => clausesOf(chunk, new Set()));
+  return {
+    clauses: distinct(clauses),
+    phrases: [...phrases],
+    excluded: [...excluded],
+    dates: findDates(plain.join(' ')),
+  };
+}
+
+/** A query of a text's words alone: no character in it is an operator. */
+export function plainQuery(text: string): Query {
+  return parseQuery(text.replace(/["“”＂*＊]|(?<!\S)[-－]+/g, ' '));
+}
+
+/** The stems and CJK pairs that say what a text is about. A character that is a word on its own stays. */
+export function meaningfulTerms(text: string): string[] {
+  const { clauses } = plainQuery(text);
+  return clauses.filter(({ type, strength }) => type === 'term' && strength === 'enough').map((clause) => clause.text);
+}
+
+/** The word that the user may still be typing, folded. */
+export function unfinishedWord(text: string): string | undefined {
+  const last = Array.from(text.matchAll(PART)).at(-1);
+  if (!last?.[3] || last[1] || !text.endsWith(last[3])) return undefined;
+  const folded = fold(last[3]);
+  const token = tokenize(folded).at(-1);
+  return token && !token.cjk && folded.endsWith(token.text) ? token.text : undefined;
+}
+
+function clausesOf(chunk: string, stopWords: ReadonlySet<string>): Clause[] {
+  const tokens = tokenize(chunk);
+  const clauses = tokens.flatMap((token): Clause[] => {
+    if (token.cjk) return cjkClauses(token.text, stopWords);
+    if (chunk[token.start + token.text.length] === '*')
+      return [{ type: 'prefix', text: token.text, strength: 'enough' }];
+    return stopWords.has(token.text) ? [] : [term(stem(token.text), 'enough')];
+  });
+  return isCompound(chunk, tokens) ? [...clauses, { type: 'sequence', text: chunk, strength: 'bonus' }] : clauses;
+}
+
+/** A path, an address or an identifier, whose parts count for more when they come together. */
+function isCompound(chunk: string, tokens: readonly Token[]): boolean {
+  return tokens.length > 1 && !/['*]/.test(chunk) && tokens.every((token) => !token.cjk);
+}
+
+/**
+ * Pairs find messages, and single characters only lift them: otherwise 汤圆 would find every soup.
+ * A word of one character is enough, though, when it stands alone or in a sentence.
+ */
+function cjkClauses(run: string, stopWords: ReadonlySet<string>): Clause[] {
+  const characters = Array.from(run);
+  if (stopWords.has(run)) return [];
+  const words = characters.length > 2 ? segment(run) : [run];
+  const letters = words.flatMap((word) => {
+    const own = Array.from(word);
+    return own.map((text) => ({ text, stop: stopWords.has(word), alone: own.length === 1 }));
+  });
+  const isSentence = characters.length >= SENTENCE_CHARS || letters.some((letter) => letter.stop);
+  const singles = letters
+    .filter((letter) => !letter.stop)
+    .map(({ text, alone }) => term(text, characters.length === 1 || (alone && isSentence) ? 'enough' : 'bonus'));
+  const pairs = pairsOf(characters).flatMap((pair, index) => {
+    const stops = letters.slice(index, index + 2).filter((letter) => letter.stop).length;
+    return stops === 0 ? [term(pair, 'enough')] : [];
+  });
+  // A name may hold a stop word, and then only the whole of it tells it from its parts.
+  const whole: Clause[] = characters.length > 2 ? [{ type: 'sequence', text: run, strength: 'bonus' }] : [];
+  return [...pairs, ...singles, ...whole];
+}
+
+/** Uses the dictionary that ships inside Node and every browser. */
+function segment(run: string): string[] {
+  const segmenter = new Intl.Segmenter(SEGMENTER_LOCALE, { granularity: 'word' });
+  return Array.from(segmenter.segment(run), (part) => part.segment);
+}
+
+function term(text: string, strength: Clause['strength']): Clause {
+  return { type: 'term', text, strength };
+}
+
+function distinct(clauses: readonly Clause[]): Clause[] {
+  const byKey = new Map<string, Clause>();
+  for (const clause of clauses) {
+    const key = `${clause.type}:${clause.text}`;
+    if (byKey.get(key)?.strength !== 'enough') byKey.set(key, clause);
+  }
+  return [...byKey.values()];
+}

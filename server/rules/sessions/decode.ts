@@ -1,0 +1,66 @@
+import { isRecord } from '../text';
+import type { StoredToolCall } from './stored';
+
+const MULTIMODAL_PREFIX = '\0json:';
+const DATA_URL = /data:[\w.+-]+\/[\w.+-]+(?:;[\w=.+-]+){0,4};base64,[A-Za-z0-9+/=]*/g;
+const LATEST_SECONDS = Date.UTC(2100, 0) / 1000;
+
+export function parseJson(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A message's text and the number of its images, from a `content` cell or the same value in an export. */
+export function decodeContent(value: unknown): { text: string; images: number } {
+  let images = 0;
+  const withoutData = (text: string) =>
+    text.replace(DATA_URL, () => {
+      images++;
+      return '';
+    });
+  const textOf = (part: unknown): string[] => {
+    if (typeof part === 'string') return [withoutData(part)];
+    if (Array.isArray(part)) return part.flatMap(textOf);
+    if (!isRecord(part)) return typeof part === 'number' ? [String(part)] : [];
+    if (typeof part.type === 'string' && part.type.includes('image')) images++;
+    return textOf(part.text ?? part.content ?? part.text_summary);
+  };
+  const isEncoded = typeof value === 'string' && value.startsWith(MULTIMODAL_PREFIX);
+  const json = isEncoded ? value.slice(MULTIMODAL_PREFIX.length) : undefined;
+  const text = textOf(json === undefined ? value : (parseJson(json) ?? json)).join('\n');
+  return { text, images };
+}
+
+/** Takes both shapes that Hermes writes: `{id, function: {name, arguments}}` and a flat `{name, arguments}`. */
+export function decodeToolCalls(value: unknown): StoredToolCall[] {
+  const items = parseJson(value);
+  return (Array.isArray(items) ? items : [items]).filter(isRecord).flatMap((item) => {
+    const { name, arguments: given } = isRecord(item.function) ? item.function : item;
+    if (typeof name !== 'string') return [];
+    const id = item.id ?? item.call_id;
+    const text = typeof given === 'string' ? given : JSON.stringify(given ?? {});
+    return [{ id: typeof id === 'string' ? id : null, name, arguments: text }];
+  });
+}
+
+/** Unix seconds, or null for the text and absurd numbers that damaged files hold. */
+export function decodeTime(value: unknown): number | null {
+  return typeof value === 'number' && value > 0 && value < LATEST_SECONDS ? value : null;
+}
+
+export function toIsoTime(seconds: number | null): string | null {
+  return seconds === null ? null : new Date(Math.round(seconds * 1000)).toISOString();
+}
+
+export function toSeconds(time: string | null | undefined): number | undefined {
+  return time ? Date.parse(time) / 1000 : undefined;
+}
+
+/** JSON as Python writes it by default. */
+export function asciiOnly(json: string): string {
+  return json.replace(/[^\0-\x7e]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

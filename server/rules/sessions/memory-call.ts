@@ -1,0 +1,47 @@
+import { isRecord } from '../text';
+import { parseJson } from './decode';
+
+export const MEMORY_TOOL = 'memory';
+/** `unknown` means that no result was stored, or one that cannot be read. */
+export const MEMORY_OUTCOMES = ['saved', 'staged', 'refused', 'unknown'] as const;
+
+export interface MemoryCall {
+  outcome: (typeof MEMORY_OUTCOMES)[number];
+  target: string;
+  operations: { action: string; content?: string; oldText?: string }[];
+  error?: string;
+  pendingId?: string;
+}
+
+/** Lenient, unlike the tool itself: a call that was refused as malformed still shows what the model meant. */
+export function readMemoryCall(argumentsText: string, resultText?: string): MemoryCall {
+  const parsed = parseJson(argumentsText);
+  const payload = isRecord(parsed) ? parsed : { content: argumentsText };
+  const list = parseJson(payload.operations);
+  const items = Array.isArray(list) && list.length > 0 ? list.filter(isRecord) : [payload];
+  const operations = items.map((item) => ({
+    action: textOf(item.action) ?? 'unknown',
+    content: textOf(item.content) ?? textOf(item.new_text),
+    oldText: textOf(item.old_text),
+  }));
+  return { target: textOf(payload.target) ?? 'memory', operations, ...readOutcome(resultText) };
+}
+
+export function memoryCallText({ operations }: Pick<MemoryCall, 'operations'>): string {
+  return operations.flatMap(({ content, oldText }) => [content, oldText].filter(Boolean)).join('\n');
+}
+
+function readOutcome(resultText = ''): Pick<MemoryCall, 'outcome' | 'error' | 'pendingId'> {
+  // Hermes may append a warning of its own after the JSON.
+  const result = parseJson(resultText) ?? parseJson(resultText.split('\n')[0]);
+  if (!isRecord(result)) return { outcome: 'unknown' };
+  if (result.success === true) {
+    return result.staged === true ? { outcome: 'staged', pendingId: textOf(result.pending_id) } : { outcome: 'saved' };
+  }
+  if (result.success === false || result.error) return { outcome: 'refused', error: textOf(result.error) };
+  return { outcome: 'unknown' };
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}

@@ -1,0 +1,45 @@
+/** A session as a source holds it. Times are Unix seconds, and null stands for unknown. */
+export interface StoredSession {
+  id: string;
+  /** "cli", "telegram", "cron" and so on: an open set. */
+  source: string;
+  title: string | null;
+  model: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+  endReason: string | null;
+  lastActiveAt: number | null;
+  /** The messages in the model's context. It falls after a compaction. */
+  messageCount: number;
+  /** Left out of lists, but still searched. */
+  archived?: boolean;
+  parentId?: string | null;
+  /** Set when the session itself says how it came from its parent. */
+  link?: 'branch' | 'reset' | 'delegate';
+  /** The gateway's key for the chat. */
+  chatKey?: string | null;
+}
+
+export interface StoredToolCall {
+  id: string | null;
+  name: string;
+  /** JSON text, as the model wrote it. */
+  arguments: string;
+}
+
+/** A message that may be shown. Sources leave out the rewound and the hidden. */
+export interface StoredMessage {
+  /** Unique within a source and profile, and rising within a session. */
+  id: number;
+  sessionId: string;
+  role: string;
+  /** The text alone, without images. */
+  content: string;
+  timestamp: number | null;
+  images?: number;
+  toolCalls?: StoredToolCall[];
+  toolCallId?: string | null;
+  toolName?: string | null;
+  /** Summarised away, so no longer in the model's context. */
+  compacted?: boolean;
+}

@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '@/server/rules/errors';
+import { announceChange } from '../../changes/watcher';
+import type { Context, Resource } from '../../context';
+import { stampOf, type Scope } from '../scopes';
+import type { SliceOptions } from './sync-slice';
+import { WorkerClient } from './worker-client';
+
+const POLL_MS = 300;
+/** Short enough that a new message need not wait for a build. */
+const SLICE_MS = 500;
+/** A sweep takes a twentieth of one core. */
+const SWEEP_MS = 150;
+const SWEEP_PAUSE_MS = 3000;
+/** Lets another process have the lock between two slices. */
+const BREATH_MS = 5;
+
+type Request = Pick<SliceOptions, 'recheck' | 'rebuild'>;
+
+interface Tracked {
+  scope: Scope;
+  /** What the next slice is to do, and who waits for the index to be whole after it. */
+  request?: Request;
+  waiting: (() => void)[];
+  /** When it last went from whole to behind. */
+  behindSince?: number;
+  failure?: unknown;
+  watched?: boolean;
+  seenStamp?: string;
+  /** Set while there is sweeping to do, or a failure that may pass. */
+  unfinished?: boolean;
+  sweptAt: number;
+}
+
+/** Keeps the indexes up to date in the background, giving each a slice in turn. */
+class Indexer {
+  private readonly tracked = new Map<string, Tracked>();
+  private readonly client: WorkerClient;
+  private running?: Promise<void>;
+  private poller?: NodeJS.Timeout;
+  private closing = false;
+
+  constructor(private readonly ctx: Context) {
+    this.client = new WorkerClient(ctx);
+  }
+
+  /** From now on, follows the scope's changes unasked. While there are none, it only reads file metadata. */
+  watch(scope: Scope): void {
+    this.track(scope).watched = true;
+    this.poller ??= setInterval(() => this.poll(), POLL_MS).unref();
+    this.poll();
+  }
+
+  /** Resolves once the index is whole, or has failed. */
+  request(scope: Scope, { recheck = [], rebuild }: Request = {}): Promise<void> {
+    const entry = this.track(scope);
+    const earlier = entry.request;
+    entry.request = { recheck: [...(earlier?.recheck ?? []), ...recheck], rebuild: rebuild ?? earlier?.rebuild };
+    entry.behindSince ??= performance.now();
+    this.running ??= this.drain();
+    return new Promise((resolve) => entry.waiting.push(resolve));
+  }
+
+  /** For how long the index has been behind. */
+  lagMs(scope: Scope): number {
+    return performance.now() - (this.track(scope).behindSince ?? performance.now());
+  }
+
+  /** Why the last slice failed, if it did. */
+  failure(scope: Scope): unknown {
+    return this.track(scope).failure;
+  }
+
+  async close(): Promise<void> {
+    this.closing = true;
+    clearInterval(this.poller);
+    await this.running;
+    await this.client.stop();
+  }
+
+  private track(scope: Scope): Tracked {
+    const entry = this.tracked.get(scope.file) ?? { scope, waiting: [], sweptAt: -Infinity };
+    this.tracked.set(scope.file, entry);
+    return entry;
+  }
+
+  private poll(): void {
+    for (const entry of this.tracked.values()) {
+      if (!entry.watched || entry.request) continue;
+      const stamp = stampOf(this.ctx, entry.scope);
+      if (stamp !== entry.seenStamp || (entry.unfinished && isRested(entry))) void this.request(entry.scope);
+    }
+  }
+
+  private async drain(): Promise<void> {
+    // What a search found to be deleted leaves the index even if the process is about to end.
+    const isDue = ({ request }: Tracked) => request && (!this.closing || request.recheck?.length);
+    do {
+      await sleep(BREATH_MS);
+      for (const entry of this.tracked.values()) if (isDue(entry)) await this.runSlice(entry);
+    } while ([...this.tracked.values()].some(isDue));
+    this.running = undefined;
+  }
+
+  private async runSlice(entry: Tracked): Promise<void> {
+    const { scope, request, waiting } = entry;
+    const stamp = stampOf(this.ctx, scope);
+    const sweepMs = isRested(entry) ? SWEEP_MS : 0;
+    let isNews = stamp !== entry.seenStamp || entry.failure !== undefined;
+    Object.assign(entry, { request: undefined, waiting: [], seenStamp: stamp, unfinished: false });
+    try {
+      const result = await this.client.run(scope, { ...request, budgetMs: SLICE_MS, sweepMs });
+      Object.assign(entry, { failure: undefined, unfinished: result.sweepDue });
+      isNews ||= result.changed;
+      if (result.pending > 0) {
+        entry.request ??= {};
+        entry.waiting.push(...waiting.splice(0));
+      }
+    } catch (error) {
+      isNews = entry.failure === undefined;
+      // Damage stays until the file changes.
+      Object.assign(entry, { failure: error, unfinished: !hasCode(error, 'state_db_damaged', 'state_db_unreadable') });
+    }
+    if (sweepMs > 0) entry.sweptAt = performance.now();
+    if (!entry.request) entry.behindSince = undefined;
+    for (const resolve of waiting) resolve();
+    if (isNews) announceChange(this.ctx, 'sessions');
+  }
+}
+
+function isRested({ sweptAt }: Tracked): boolean {
+  return performance.now() - sweptAt >= SWEEP_PAUSE_MS;
+}
+
+export const indexer: Resource<Indexer> = {
+  open: (ctx) => new Indexer(ctx),
+  close: (running) => running.close(),
+};

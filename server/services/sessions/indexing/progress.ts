@@ -1,0 +1,85 @@
+import { stateDbPath } from '@/server/hermes/state-db/file';
+import { AppError } from '@/server/rules/errors';
+import { countSessions, isIndexDamage, readIndex } from '@/server/storage/search-index/files';
+import { readSearchSettings } from '@/server/storage/search-index/settings';
+import { explainFileError } from '@/server/system/fs-errors';
+import type { Context } from '../../context';
+import { stampOf, type Problems, type Scope } from '../scopes';
+import { indexer } from './indexer';
+
+export interface Progress {
+  total: number;
+  pending: number;
+  unreadable: number;
+  /** `settling`: it has all that could be read at the time, but a write may have been on its way. */
+  state: 'behind' | 'settling' | 'whole';
+  sweepDue: boolean;
+}
+
+/** A search waits this long for an index that has just fallen behind, and not at all during a long build. */
+const PATIENCE_MS = 1500;
+const NO_INDEX: Progress = { total: 0, pending: 0, unreadable: 0, state: 'behind', sweepDue: false };
+
+export function readProgress(ctx: Context, scope: Scope): Progress {
+  const stamp = stampOf(ctx, scope);
+  const { toolOutput } = readSearchSettings(ctx.dataDirectory);
+  try {
+    const progress = readIndex(scope.file, (database, saved): Progress => {
+      const pending = countSessions(database, 'pending');
+      const isBehind = pending > 0 || saved.toolOutput !== toolOutput || settled(saved.stamp) !== settled(stamp);
+      return {
+        total: countSessions(database),
+        pending,
+        unreadable: countSessions(database, 'unreadable'),
+        state: isBehind ? 'behind' : saved.stamp === stamp ? 'whole' : 'settling',
+        sweepDue: saved.sweptStamp !== stamp,
+      };
+    });
+    return progress ?? NO_INDEX;
+  } catch (error) {
+    if (!isIndexDamage(error)) throw explainFileError(error, scope.file);
+    return NO_INDEX;
+  }
+}
+
+/** Starts the worker on each index that is behind, and waits a little for it. True if some still is. */
+export async function catchUp(ctx: Context, scopes: readonly Scope[], problems: Problems): Promise<boolean> {
+  const behind = await Promise.all(
+    scopes.map((scope) =>
+      problems.attempt(scope, async () => {
+        const progress = readProgress(ctx, scope);
+        if (progress.state === 'settling') void ctx.use(indexer).request(scope);
+        if (progress.state === 'behind' && !(await awaitIndex(ctx, scope))) return true;
+        requireReadable(progress.state === 'behind' ? readProgress(ctx, scope) : progress, scope);
+        return false;
+      }),
+    ),
+  );
+  return behind.includes(true);
+}
+
+/** True if the index is whole within a search's patience. Throws what stopped the worker. */
+export async function awaitIndex(ctx: Context, scope: Scope, rebuild?: boolean): Promise<boolean> {
+  const background = ctx.use(indexer);
+  const done = background.request(scope, { rebuild });
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<false>((resolve) => {
+    timer = setTimeout(resolve, Math.max(0, PATIENCE_MS - background.lagMs(scope)), false);
+  });
+  const isWhole = await Promise.race([done.then(() => true), late]);
+  clearTimeout(timer);
+  const failure = background.failure(scope);
+  if (failure instanceof Error) throw failure;
+  return isWhole;
+}
+
+export function requireReadable({ unreadable }: Progress, { profile }: Scope): void {
+  if (unreadable === 0) return;
+  const reason = `${unreadable} of its sessions cannot be read`;
+  const message = `${stateDbPath(profile)} is damaged: ${reason}. The others are searched as usual.`;
+  throw new AppError('state_db_damaged', message, { path: stateDbPath(profile), reason });
+}
+
+function settled(stamp: string | undefined): string | undefined {
+  return stamp?.replace(/\?$/, '');
+}

@@ -1,0 +1,175 @@
+import fs from 'node:fs';
+import { AppError, hasCode } from '@/server/rules/errors';
+import { groupLineages } from '@/server/rules/sessions/lineage';
+import { removeCopies } from '@/server/rules/sessions/messages';
+import { passagesOf } from '@/server/rules/sessions/passages';
+import { checksumOf } from '@/server/storage/search-index/documents';
+import { readErasures } from '@/server/storage/search-index/erased-texts';
+import {
+  countSessions,
+  IndexDamage,
+  isIndexDamage,
+  openIndexForWriting,
+  removeIndex,
+  withIndexLock,
+} from '@/server/storage/search-index/files';
+import { readSearchSettings } from '@/server/storage/search-index/settings';
+import { IndexWriter, type NewDocument, type SessionKey } from '@/server/storage/search-index/writer';
+import { explainFileError } from '@/server/system/fs-errors';
+import type { Context } from '../../context';
+import { stampOf, withReader, type Scope } from '../scopes';
+import type { SessionReader } from '../source';
+
+export interface SliceOptions {
+  /** How long to spend on sessions that are new or have changed. */
+  budgetMs: number;
+  /** How long to spend, after those, on looking for edits that no counter shows. */
+  sweepMs: number;
+  /** Sessions in which a search met something out of date. */
+  recheck?: string[];
+  rebuild?: boolean;
+}
+
+export interface SliceResult {
+  total: number;
+  pending: number;
+  changed: boolean;
+  sweepDue: boolean;
+  sweepsEnded: number;
+}
+
+const BATCH = 20;
+
+/**
+ * Does a bounded share of the work that brings one index up to date, as one transaction. All that it needs in order
+ * to go on is in the index, so any process may do the next slice, and a kill loses this one at most.
+ */
+export function syncSlice(ctx: Context, scope: Scope, options: SliceOptions): Promise<SliceResult> {
+  return withIndexLock(ctx.dataDirectory, async () => {
+    const stamp = stampOf(ctx, scope);
+    if (stamp === undefined || options.rebuild) removeIndex(scope.file);
+    if (stamp === undefined) return { total: 0, pending: 0, changed: true, sweepDue: false, sweepsEnded: 0 };
+    const attempt = () => withReader(ctx, scope, (reader) => writeSlice(ctx, scope, reader, stamp, options));
+    try {
+      return await attempt().catch((error: unknown) => {
+        if (!isIndexDamage(error) || !fs.existsSync(scope.file)) throw error;
+        removeIndex(scope.file);
+        return attempt();
+      });
+    } catch (error) {
+      throw error instanceof AppError ? error : explainFileError(error, scope.file);
+    }
+  });
+}
+
+async function writeSlice(
+  ctx: Context,
+  scope: Scope,
+  reader: SessionReader,
+  stamp: string,
+  options: SliceOptions,
+): Promise<SliceResult> {
+  const { toolOutput } = readSearchSettings(ctx.dataDirectory);
+  const erasures = readErasures(ctx.dataDirectory);
+  const database = openIndexForWriting(scope.file, { profilePath: scope.profile.path, toolOutput });
+  try {
+    const writer = new IndexWriter(database, erasures);
+    const { state } = writer;
+    const identity = scope.source.identity?.(ctx, scope.profile);
+    if (state.toolOutput !== toolOutput) throw new IndexDamage('It was built with other settings.');
+    if (state.stamp !== undefined && state.identity !== identity) throw new IndexDamage('Its source was replaced.');
+
+    if (state.stamp !== stamp) await listSessions(reader, writer);
+    Object.assign(state, { stamp, identity, sweptStamp: state.sweptStamp ?? stamp });
+    writer.markPending(options.recheck ?? []);
+    await indexPending(reader, writer, performance.now() + options.budgetMs);
+    const pending = countSessions(database, 'pending');
+    const sweepsEnded = pending > 0 ? 0 : await sweep(reader, writer, stamp, performance.now() + options.sweepMs);
+    writer.commit();
+    const sweepDue = state.sweptStamp !== stamp;
+    return { total: countSessions(database), pending, changed: writer.changed, sweepDue, sweepsEnded };
+  } finally {
+    database.close();
+  }
+}
+
+async function listSessions(reader: SessionReader, writer: IndexWriter): Promise<void> {
+  const lineages = groupLineages(await reader.sessions());
+  const versions = await reader.versions();
+  const listed = lineages.flatMap(({ root, members, kind }) =>
+    members.map(({ id, title, lastActiveAt }) => ({
+      id,
+      root: root.id,
+      kind,
+      source: root.source,
+      startedAt: root.startedAt,
+      lastActiveAt,
+      version: `${versions.get(id)}:${checksumOf(title ?? '')}`,
+    })),
+  );
+  writer.list(listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0)));
+}
+
+async function indexPending(reader: SessionReader, writer: IndexWriter, deadline: number): Promise<void> {
+  do {
+    const batch = writer.pending(BATCH);
+    if (batch.length === 0) return;
+    await indexSessions(reader, writer, batch, deadline);
+  } while (performance.now() < deadline);
+}
+
+/** Reads sessions again, round after round, until a whole round has begun at this stamp. Counts the rounds that end. */
+async function sweep(reader: SessionReader, writer: IndexWriter, stamp: string, deadline: number): Promise<number> {
+  const { state } = writer;
+  let ended = 0;
+  while (state.sweptStamp !== stamp && performance.now() < deadline) {
+    state.sweep ??= { stamp, below: Number.MAX_SAFE_INTEGER };
+    const last = await indexSessions(reader, writer, writer.below(state.sweep.below, BATCH), deadline);
+    if (last) {
+      state.sweep.below = last.number;
+      continue;
+    }
+    Object.assign(state, { sweptStamp: state.sweep.stamp, sweep: undefined });
+    ended++;
+  }
+  return ended;
+}
+
+/** Indexes at least one of the sessions, and returns the last that it got to. */
+async function indexSessions(
+  reader: SessionReader,
+  writer: IndexWriter,
+  sessions: readonly SessionKey[],
+  deadline: number,
+): Promise<SessionKey | undefined> {
+  const stored = await reader.sessions(sessions.map((session) => session.id));
+  for (const session of sessions) {
+    const title = stored.find(({ id }) => id === session.id)?.title;
+    try {
+      writer.write(session, await readDocuments(reader, session.id, title, writer.state.toolOutput));
+    } catch (error) {
+      // Damage is often confined to a few pages, so the other sessions can still be read.
+      if (!hasCode(error, 'state_db_damaged')) throw error;
+      writer.markUnreadable(session);
+    }
+    if (performance.now() >= deadline) return session;
+  }
+  return sessions.at(-1);
+}
+
+async function readDocuments(
+  reader: SessionReader,
+  sessionId: string,
+  title: string | null | undefined,
+  toolOutput: boolean,
+): Promise<NewDocument[]> {
+  const messages = await reader.messages(sessionId, { spokenOnly: !toolOutput });
+  const documents: NewDocument[] = [];
+  for (const message of removeCopies(messages)) {
+    for (const { role, text } of passagesOf(message)) {
+      if (toolOutput || role !== 'tool') documents.push({ role, text, messageId: message.id, time: message.timestamp });
+    }
+  }
+  const [first] = documents;
+  return title && first ? [{ ...first, role: 'title', text: title }, ...documents] : documents;
+}

@@ -1,0 +1,118 @@
+import type { Matcher } from '@/server/rules/search/highlight';
+import { makeSnippet } from '@/server/rules/search/snippet';
+import { toIsoTime } from '@/server/rules/sessions/decode';
+import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
+import { passagesOf } from '@/server/rules/sessions/passages';
+import type { StoredMessage } from '@/server/rules/sessions/stored';
+import { checksumOf, DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
+import type { IndexedConversation } from '@/server/storage/search-index/view';
+import { describeLineage } from '../catalog';
+import type { Hit, SearchResult } from '../schemas';
+import type { SessionReader } from '../source';
+import type { Snapshot } from './look-up';
+import { phraseFlag, type Candidate } from './score';
+
+// The index only proposes. Whatever is shown has just been read from its source.
+
+export interface Confirming {
+  reader: SessionReader;
+  matcher: Matcher;
+  phrases: readonly string[];
+  hitsWanted: number;
+  /** Called when the index holds something of this conversation that the source no longer does. */
+  onStale: () => void;
+}
+
+export interface FreshDocument {
+  id: number;
+  role: DocumentRole;
+  text: string;
+  message: StoredMessage;
+}
+
+const RETRY_BATCH = 32;
+
+export async function confirmResult(candidate: Candidate, task: Confirming): Promise<SearchResult | undefined> {
+  const { sheet, conversation } = candidate;
+  const lineage = await readLineage(task.reader, conversation);
+  if (!lineage) {
+    task.onStale();
+    return undefined;
+  }
+
+  const phraseCount = (id: number) =>
+    task.phrases.filter((_, place) => (sheet.flags[id] ?? 0) & phraseFlag(place)).length;
+  const isTitle = (id: number) => Number(DOCUMENT_ROLES[sheet.lookup.columns.role[id] ?? 0] === 'title');
+  let queue = sheet
+    .hitsOf(candidate.place)
+    .map((id) => ({ id, phrases: phraseCount(id), score: sheet.scoreOf(id) }))
+    .sort((a, b) => isTitle(a.id) - isTitle(b.id) || b.phrases - a.phrases || b.score - a.score || a.id - b.id)
+    .map(({ id }) => id);
+  const unseen = new Set(task.phrases);
+  const mayHoldUnseen = (id: number) =>
+    task.phrases.some((phrase, place) => unseen.has(phrase) && (sheet.flags[id] ?? 0) & phraseFlag(place));
+  const found = new Map<string, { hit: Hit; phrases: number }>();
+  let hitCount = queue.length;
+
+  for (let size = task.hitsWanted; queue.length > 0; size = RETRY_BATCH) {
+    const batch = unseen.size > 0 ? queue.filter(mayHoldUnseen).slice(0, size) : queue.slice(0, size);
+    if (batch.length === 0) break;
+    queue = queue.filter((id) => !batch.includes(id));
+    hitCount -= batch.length;
+    for (const document of await readDocuments(task.reader, sheet.lookup, lineage, batch, task.onStale)) {
+      if (unseen.size === 0 && found.size >= task.hitsWanted) {
+        hitCount++;
+        continue;
+      }
+      const { marks, phrases } = task.matcher(document.text);
+      // A continuation repeats the last turns of the session before it.
+      const key = `${document.role}:${document.message.timestamp}:${document.text}`;
+      if (marks.length === 0 || found.has(key)) continue;
+      for (const phrase of phrases) unseen.delete(phrase);
+      // The result shows its title anyway, so that is a hit only for want of any other.
+      if (document.role === 'title' && found.size > 0) continue;
+      found.set(key, { hit: { ...placeOf(document), ...makeSnippet(document.text, marks) }, phrases: phrases.length });
+      hitCount++;
+    }
+    if (unseen.size === 0 && found.size >= task.hitsWanted) break;
+  }
+  if (unseen.size > 0 || found.size === 0) return undefined;
+
+  const hits = [...found.values()].sort((a, b) => b.phrases - a.phrases).map(({ hit }) => hit);
+  return {
+    ...describeLineage(sheet.lookup.scope, lineage),
+    score: Math.round(candidate.score * 1000) / 1000,
+    hitCount,
+    hits: hits.slice(0, task.hitsWanted),
+  };
+}
+
+export async function readLineage(reader: SessionReader, indexed: IndexedConversation): Promise<Lineage | undefined> {
+  const [lineage] = groupLineages(await reader.sessions(indexed.sessionIds));
+  // Its kind can depend on a parent outside it, which the index has seen.
+  return lineage && { ...lineage, kind: indexed.kind };
+}
+
+/** The documents' texts as they are now, in the given order, less those that are gone. */
+export async function readDocuments(
+  reader: SessionReader,
+  { columns }: Snapshot,
+  lineage: Lineage,
+  ids: readonly number[],
+  onStale: () => void,
+): Promise<FreshDocument[]> {
+  const messages = await reader.messagesById(ids.map((id) => columns.messageId[id] ?? 0));
+  return ids.flatMap((id) => {
+    const role = DOCUMENT_ROLES[columns.role[id] ?? 0] ?? 'user';
+    const message = messages.find((candidate) => candidate.id === columns.messageId[id]);
+    const session = lineage.members.find((member) => member.id === message?.sessionId);
+    const passage = message && session && passagesOf(message).find((candidate) => candidate.role === role);
+    const text = role === 'title' ? session?.title : passage?.text;
+    if (!text || checksumOf(text) !== columns.checksum[id]) onStale();
+    return message && text ? [{ id, role, text, message }] : [];
+  });
+}
+
+function placeOf({ role, message }: FreshDocument): Omit<Hit, 'snippet' | 'marks'> {
+  return { messageId: message.id, sessionId: message.sessionId, role, at: toIsoTime(message.timestamp) };
+}

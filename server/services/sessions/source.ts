@@ -1,0 +1,45 @@
+import type { Profile } from '@/server/hermes/profiles';
+import type { StoredMessage, StoredSession } from '@/server/rules/sessions/stored';
+import type { Context } from '../context';
+
+/** A place that holds conversations. It also runs in the index worker, with a context of the worker's own. */
+export interface SessionSource {
+  /** Shown as a conversation's `store`, and part of its index file's name. */
+  name: string;
+  /**
+   * Changes whenever the profile's conversations may have. It is polled, so it reads file metadata and opens nothing.
+   * Undefined when there is nothing to open. A final "?" says that a write may still be on its way.
+   */
+  stamp(ctx: Context, profile: Profile): string | undefined;
+  /** Changes when the whole store has been swapped for another, so that every session is read again. */
+  identity?(ctx: Context, profile: Profile): string;
+  /** Failures, here and in the reader, must be AppErrors. */
+  open(ctx: Context, profile: Profile): Promise<SessionReader>;
+}
+
+/** Open for one request or one batch. */
+export interface SessionReader {
+  /** All sessions, or those of `ids` that exist. */
+  sessions(ids?: readonly string[]): Promise<StoredSession[]>;
+  /** For each session's id, a value that changes when a message of it is added or removed. */
+  versions(): Promise<Map<string, string>>;
+  /** A session's messages in id order. With `spokenOnly`, tool results and calls other than `memory` may be left out. */
+  messages(sessionId: string, options?: { spokenOnly?: boolean }): Promise<StoredMessage[]>;
+  messagesById(ids: readonly number[]): Promise<StoredMessage[]>;
+  /** In id order: up to `before` messages with a lower id than `id`, and up to `after` with a higher one. */
+  neighbours(sessionId: string, id: number, before: number, after: number): Promise<StoredMessage[]>;
+  /** The chats that can still get a turn. */
+  openChats(): Promise<OpenSession[]>;
+  close(): void;
+}
+
+export interface OpenSession {
+  sessionId: string;
+  /** What keeps it open: a gateway's route, a running process, or an agent that has not ended it. */
+  heldBy: 'gateway' | 'process' | 'agent';
+  /** The system prompt, or the part of it that holds memory. Null when none is stored. */
+  prompt: string | null;
+  /** The chat's name on its platform. */
+  name?: string;
+  promptTokens?: number;
+}

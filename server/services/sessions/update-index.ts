@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { indexBytes } from '@/server/storage/search-index/files';
+import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
+import type { Context } from '../context';
+import { indexer } from './indexing/indexer';
+import { readProgress, requireReadable } from './indexing/progress';
+import { removeIndexes, removeOrphanIndexes } from './indexing/remove-indexes';
+import type { IndexInput, IndexStatus } from './schemas';
+import { findScopes, type Problems, type Scope } from './scopes';
+
+export interface UpdateOptions extends IndexInput {
+  /** Read every session again if the source has changed at all, however long that takes. */
+  thorough?: boolean;
+  onProgress?: (progress: { profile: string; indexed: number; sessions: number }) => void;
+}
+
+const SLICE_MS = 1000;
+/** Enough to check a few thousand messages for edits before each search. */
+const QUICK_SWEEP_MS = 150;
+const BREATH_MS = 5;
+
+/** Brings the index up to date in this thread, for a command that has nothing else to do meanwhile. */
+export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Promise<IndexStatus> {
+  const { scopes, problems } = findScopes(ctx, options.profile);
+  await applyIndexInput(ctx, scopes, options);
+  for (const scope of scopes) await problems.attempt(scope, () => finishIndex(ctx, scope, options));
+  return { ...(await summarize(ctx, scopes, problems)), indexing: false };
+}
+
+/** Hands the same work to the background worker, and answers at once. */
+export async function startIndexing(ctx: Context, input: IndexInput): Promise<IndexStatus> {
+  await applyIndexInput(ctx, findScopes(ctx, input.profile).scopes, input);
+  return readIndexStatus(ctx, input);
+}
+
+/** Also starts the worker on any index that is behind. */
+export async function readIndexStatus(ctx: Context, input: Pick<IndexInput, 'profile'>): Promise<IndexStatus> {
+  const { scopes, problems } = findScopes(ctx, input.profile);
+  const background = ctx.use(indexer);
+  let indexing = false;
+  for (const scope of scopes) {
+    if ((await problems.attempt(scope, () => readProgress(ctx, scope)))?.state !== 'behind') continue;
+    const failure = background.failure(scope);
+    if (failure) problems.add(scope, failure);
+    else indexing = true;
+    void background.request(scope);
+  }
+  return { ...(await summarize(ctx, scopes, problems)), indexing };
+}
+
+async function applyIndexInput(ctx: Context, scopes: readonly Scope[], { toolOutput, rebuild }: IndexInput) {
+  await removeOrphanIndexes(ctx);
+  if (toolOutput !== undefined && toolOutput !== readSearchSettings(ctx.dataDirectory).toolOutput) {
+    writeSearchSettings(ctx.dataDirectory, { toolOutput });
+    await removeIndexes(ctx, () => true);
+  }
+  if (rebuild) await removeIndexes(ctx, (file) => scopes.some((scope) => scope.file === file));
+}
+
+async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }: UpdateOptions): Promise<void> {
+  const progress = readProgress(ctx, scope);
+  if (progress.state === 'whole' && !progress.sweepDue) return;
+  const { syncSlice } = await import('./indexing/sync-slice');
+  const sweepMs = thorough ? SLICE_MS : QUICK_SWEEP_MS;
+  // While Hermes goes on writing, another sweep is always due. The one under way and one more are enough.
+  for (let sweeps = 0; ; await sleep(BREATH_MS)) {
+    const { total, pending, sweepsEnded, sweepDue } = await syncSlice(ctx, scope, { budgetMs: SLICE_MS, sweepMs });
+    onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total });
+    if (pending > 0) continue;
+    sweeps += sweepsEnded;
+    if (!thorough || !sweepDue || sweeps >= 2) return;
+  }
+}
+
+async function summarize(ctx: Context, scopes: readonly Scope[], problems: Problems) {
+  const status = { sessions: 0, indexed: 0, bytes: 0 };
+  for (const scope of scopes) {
+    await problems.attempt(scope, () => {
+      const progress = readProgress(ctx, scope);
+      status.sessions += progress.total;
+      status.indexed += progress.total - progress.pending - progress.unreadable;
+      status.bytes += indexBytes(scope.file);
+      requireReadable(progress, scope);
+    });
+  }
+  return { ...status, ...readSearchSettings(ctx.dataDirectory), problems: problems.list() };
+}

@@ -1,0 +1,62 @@
+import { crc32 } from 'node:zlib';
+import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { IndexDamage } from './files';
+
+export const DOCUMENT_ROLES = [...SEARCH_ROLES, 'title'] as const;
+export type DocumentRole = (typeof DOCUMENT_ROLES)[number];
+
+/** A term that no text can give, carried by each `memory` call so that all of them can be listed. */
+export const MEMORY_CALL_TERM = '§memory';
+
+/** What ranking needs to know of one indexed passage. A session's documents are packed into one cell. */
+export interface IndexedDocument {
+  /** The row in `terms`. Never reused. */
+  id: number;
+  messageId: number;
+  checksum: number;
+  /** Whole Unix seconds, and 0 for unknown. */
+  time: number;
+  /** In words and CJK characters. */
+  length: number;
+  /** A place in DOCUMENT_ROLES. */
+  role: number;
+}
+
+const RECORD_BYTES = 23;
+const MAX_LENGTH = 0xffff;
+
+export function checksumOf(text: string): number {
+  return crc32(text);
+}
+
+export function packDocuments(documents: readonly IndexedDocument[]): Buffer {
+  const packed = Buffer.alloc(documents.length * RECORD_BYTES);
+  documents.forEach((document, index) => {
+    const at = index * RECORD_BYTES;
+    packed.writeUInt32LE(document.id, at);
+    packed.writeDoubleLE(document.messageId, at + 4);
+    packed.writeUInt32LE(document.checksum, at + 12);
+    packed.writeUInt32LE(document.time, at + 16);
+    packed.writeUInt16LE(Math.min(document.length, MAX_LENGTH), at + 20);
+    packed.writeUInt8(document.role, at + 22);
+  });
+  return packed;
+}
+
+export function unpackDocuments(packed: Buffer | null | undefined): IndexedDocument[] {
+  if (!packed) return [];
+  if (!Buffer.isBuffer(packed) || packed.length % RECORD_BYTES !== 0) throw new IndexDamage('A record is cut short.');
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  const documents: IndexedDocument[] = [];
+  for (let at = 0; at < packed.length; at += RECORD_BYTES) {
+    documents.push({
+      id: view.getUint32(at, true),
+      messageId: view.getFloat64(at + 4, true),
+      checksum: view.getUint32(at + 12, true),
+      time: view.getUint32(at + 16, true),
+      length: view.getUint16(at + 20, true),
+      role: view.getUint8(at + 22),
+    });
+  }
+  return documents;
+}

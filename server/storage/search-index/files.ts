@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
+import { sha256 } from '@/server/system/hash';
+import { withLock } from '@/server/system/lock';
+import { listNames, statOf } from '@/server/system/read-file';
+import { ensureDirectory } from '@/server/system/write-file';
+
+/** Raise it when the tables or the terms change. An index of another format is built again. */
+const FORMAT = 1;
+const LOCK_TIMEOUT_MS = 120_000;
+const SUFFIXES = ['', '-wal', '-shm'];
+
+// `terms` holds no text, only which documents have which terms. A document is one passage of one message.
+// `words` holds the words that differ from their stem, so that a prefix can still complete to them.
+const SCHEMA = `
+  CREATE TABLE state (json TEXT NOT NULL);
+  CREATE TABLE sessions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    root TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    startedAt REAL,
+    lastActiveAt REAL,
+    version TEXT NOT NULL,
+    status TEXT NOT NULL,
+    revision INTEGER NOT NULL
+  );
+  CREATE INDEX sessions_by_status ON sessions (status, lastActiveAt);
+  CREATE INDEX sessions_by_revision ON sessions (revision);
+  CREATE TABLE documents (session INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+  CREATE TABLE words (word TEXT PRIMARY KEY, stem TEXT NOT NULL) WITHOUT ROWID;
+  CREATE VIRTUAL TABLE terms USING fts5 (body, content = '', contentless_delete = 1, tokenize = 'ascii');
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16777216);
+`;
+
+export interface IndexState {
+  /** New whenever a reader must forget all that it has loaded. */
+  epoch: string;
+  /** Rises with each write. */
+  revision: number;
+  nextDocument: number;
+  profilePath: string;
+  toolOutput: boolean;
+  identity?: string;
+  /** The source's stamp when its sessions were last listed. */
+  stamp?: string;
+  /** The source's stamp when the last whole sweep began. */
+  sweptStamp?: string;
+  sweep?: { stamp: string; below: number };
+}
+
+export type IndexOwner = Pick<IndexState, 'profilePath' | 'toolOutput'>;
+
+/** Anything wrong with the index file's content. The cure is always to build it again. */
+export class IndexDamage extends Error {}
+
+export function isIndexDamage(error: unknown): boolean {
+  return (
+    error instanceof IndexDamage || /^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT|IOERR_SHORT)/.test(errnoOf(error) ?? '')
+  );
+}
+
+export function indexFolder(dataDirectory: string): string {
+  return path.join(dataDirectory, 'search');
+}
+
+export function indexFile(dataDirectory: string, profilePath: string, store: string): string {
+  return path.join(indexFolder(dataDirectory), `${store}-${sha256(profilePath).slice(0, 16)}.db`);
+}
+
+export function listIndexFiles(dataDirectory: string): string[] {
+  const folder = indexFolder(dataDirectory);
+  return listNames(folder)
+    .filter((name) => name.endsWith('.db'))
+    .map((name) => path.join(folder, name));
+}
+
+export function indexBytes(file: string): number {
+  return SUFFIXES.reduce((sum, suffix) => sum + (statOf(file + suffix)?.size ?? 0), 0);
+}
+
+/** One writer at a time, among all processes. Readers need no lock. */
+export function withIndexLock<T>(dataDirectory: string, work: () => T | Promise<T>): Promise<T> {
+  ensureDirectory(dataDirectory);
+  ensureDirectory(indexFolder(dataDirectory));
+  return withLock(path.join(dataDirectory, 'search.lock'), work, LOCK_TIMEOUT_MS);
+}
+
+/** Needs the lock. */
+export function removeIndex(file: string): void {
+  for (const suffix of SUFFIXES) withFileErrors(file, () => fs.rmSync(file + suffix, { force: true }));
+}
+
+/** Needs the lock. A new index is made under another name, so that no reader meets it half made. */
+export function openIndexForWriting(file: string, owner: IndexOwner): Sqlite.Database {
+  if (!fs.existsSync(file)) {
+    const draft = `${file}.new`;
+    [file, draft].forEach(removeIndex);
+    withFileErrors(draft, () => fs.closeSync(fs.openSync(draft, 'wx', 0o600)));
+    const fresh = new Sqlite(draft);
+    try {
+      const state: IndexState = { ...owner, epoch: randomUUID(), revision: 0, nextDocument: 1 };
+      fresh.exec(`PRAGMA auto_vacuum = INCREMENTAL; BEGIN; ${SCHEMA} PRAGMA user_version = ${FORMAT};`);
+      fresh.prepare('INSERT INTO state VALUES (?)').run(JSON.stringify(state));
+      fresh.exec('COMMIT; PRAGMA journal_mode = WAL');
+    } finally {
+      fresh.close();
+    }
+    withFileErrors(file, () => fs.renameSync(draft, file));
+  }
+  return new Sqlite(file, { fileMustExist: true });
+}
+
+/** Runs `read` on one consistent state of the index. Undefined when there is no index yet. */
+export function readIndex<T>(file: string, read: (database: Sqlite.Database, state: IndexState) => T): T | undefined {
+  if (!fs.existsSync(file)) return undefined;
+  let database: Sqlite.Database | undefined;
+  try {
+    database = new Sqlite(file, { readonly: true, fileMustExist: true });
+    database.exec('BEGIN');
+    return read(database, readState(database));
+  } catch (error) {
+    // Another process has just removed it, to build it again.
+    if (!fs.existsSync(file)) return undefined;
+    throw error;
+  } finally {
+    database?.close();
+  }
+}
+
+export function readState(database: Sqlite.Database): IndexState {
+  if (database.pragma('user_version', { simple: true }) !== FORMAT) throw new IndexDamage('It has another format.');
+  const json = database.prepare<[], string>('SELECT json FROM state WHERE json_valid(json)').pluck().get();
+  if (json === undefined) throw new IndexDamage('Its state is missing.');
+  return JSON.parse(json) as IndexState;
+}
+
+export function countSessions(database: Sqlite.Database, status?: 'pending' | 'unreadable'): number {
+  const sql = `SELECT count(*) FROM sessions ${status ? `WHERE status = '${status}'` : ''}`;
+  return database.prepare<[], number>(sql).pluck().get() ?? 0;
+}

@@ -1,0 +1,96 @@
+import type Sqlite from 'better-sqlite3';
+import type { Clause } from '@/server/rules/search/query';
+import { analyze, fold, tokenize } from '@/server/rules/search/terms';
+
+/** An FTS5 expression. Only this file makes one, from terms alone, so that no user's text is ever syntax. */
+export type Expression = string & { readonly brand: 'Expression' };
+
+const SAMPLE_SIZE = 2000;
+const MAX_COMPLETIONS = 200;
+const COMMA = 44;
+const ZERO = 48;
+/** Enough to narrow any phrase down, and FTS5 slows with each further one. */
+const MAX_PHRASE_TERMS = 64;
+
+export function termExpression(term: string): Expression {
+  return `"${term.replaceAll('"', '""')}"` as Expression;
+}
+
+/** A text's terms in order. Undefined if it has none. */
+export function sequenceExpression(text: string): Expression | undefined {
+  const { sequence, pairs } = analyze(text);
+  if (sequence.length === 0) return undefined;
+  const inOrder = (terms: string[]) => termExpression(terms.slice(0, MAX_PHRASE_TERMS).join(' '));
+  // Pairs are rarer than their characters, and say that no punctuation comes between them.
+  if (pairs.length === sequence.length - 1 && pairs.length > 0) return inOrder(pairs);
+  return combine('AND', [inOrder(sequence), ...pairs.slice(0, MAX_PHRASE_TERMS).map(termExpression)]);
+}
+
+export function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expression {
+  return `(${parts.join(` ${operator} `)})` as Expression;
+}
+
+/** Reads which documents hold what, from one open index. */
+export class Postings {
+  private readonly ids: Sqlite.Statement<[string], Buffer | null>;
+  private readonly sample: Sqlite.Statement<[string], { count: number; last: number | null }>;
+
+  constructor(
+    private readonly database: Sqlite.Database,
+    private readonly size: number,
+  ) {
+    const matching = 'FROM terms WHERE terms MATCH ?';
+    // One cell, because making a JavaScript value of each row would cost several times the search itself.
+    this.ids = database
+      .prepare<[string], Buffer | null>(`SELECT CAST(group_concat(rowid) AS BLOB) ${matching}`)
+      .pluck();
+    this.sample = database.prepare(
+      `SELECT count(*) AS count, max(id) AS last FROM (SELECT rowid AS id ${matching} LIMIT ${SAMPLE_SIZE})`,
+    );
+  }
+
+  expressionOf({ type, text }: Pick<Clause, 'type' | 'text'>): Expression | undefined {
+    if (type === 'term') return termExpression(text);
+    if (type === 'sequence') return sequenceExpression(text);
+    const stems = this.database
+      .prepare<[string, string], string>('SELECT DISTINCT stem FROM words WHERE word >= ? AND word < ?')
+      .pluck()
+      .all(text, `${text}\u{10ffff}`)
+      .filter((stem) => !stem.startsWith(text));
+    const start = `${termExpression(text)}*` as Expression;
+    return combine('OR', [start, ...stems.slice(0, MAX_COMPLETIONS).map(termExpression)]);
+  }
+
+  /** A word or phrase as typed after a minus. */
+  excludedExpression(text: string): Expression | undefined {
+    const [only, ...others] = tokenize(fold(text));
+    const isPrefix = only && !only.cjk && others.length === 0 && text.endsWith('*');
+    return isPrefix ? this.expressionOf({ type: 'prefix', text: only.text }) : sequenceExpression(text);
+  }
+
+  /** In rising order. */
+  documents(expression: Expression | undefined): Uint32Array {
+    const digits = expression && this.ids.get(expression);
+    if (!digits) return new Uint32Array(0);
+    const ids = new Uint32Array(Math.ceil(digits.length / 2));
+    let count = 0;
+    let id = 0;
+    for (let at = 0; at < digits.length; at++) {
+      const byte = digits[at] ?? COMMA;
+      if (byte !== COMMA) {
+        id = id * 10 + byte - ZERO;
+        continue;
+      }
+      ids[count++] = id;
+      id = 0;
+    }
+    ids[count++] = id;
+    return ids.subarray(0, count);
+  }
+
+  /** Exact for a rare expression. For a common one, judged by how soon its first documents come. */
+  estimate(expression: Expression | undefined): number {
+    const { count = 0, last } = (expression && this.sample.get(expression)) || {};
+    return count < SAMPLE_SIZE ? count : (count * this.size) / (last ?? this.size);
+  }
+}
