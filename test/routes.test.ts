@@ -6,7 +6,7 @@ import { listRoutes } from '@/server/api/routes';
 import { Workspace } from '@/server/services/home/workspace';
 import { createSandbox, MEMORY, snapshot, TOKEN } from './support/sandbox';
 
-const sandbox = createSandbox({ [MEMORY]: 'A private note.' });
+const sandbox = createSandbox({ [MEMORY]: 'A private note.', 'profiles/work/.env': '' });
 let server;
 beforeAll(async () => (server = await sandbox.serve()));
 afterAll(() => sandbox.remove());
@@ -94,6 +94,82 @@ describe('every route', () => {
       expect(await response.text(), name).toContain('"unauthorized"');
     }
     await workspace.close();
+  });
+});
+
+describe('an agent token', () => {
+  const agentRoutes = routes.filter(({ access }) => access === 'agent');
+  const createToken = async (name) => (await server.api('POST', '/profiles/work/agents/tokens', { name })).body.token;
+  let token;
+  beforeAll(async () => (token = await createToken('scout')));
+
+  /** The answers over tRPC and REST. The body names the token's own profile wherever the path can name another. */
+  function call({ name, type, rest }, profile) {
+    const request = async (path, method, body) => {
+      const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
+      const init = { method, headers, body: method === 'GET' ? undefined : JSON.stringify(body) };
+      const response = await fetch(server.origin + path, init);
+      return { status: response.status, text: await response.text() };
+    };
+    const input = { profile, id: '1' };
+    const query = `?input=${encodeURIComponent(JSON.stringify(input))}`;
+    return Promise.all([
+      request(`/api/trpc/${name}${query}`, type === 'mutation' ? 'POST' : 'GET', input),
+      rest && request(`/api/v1${fillIn(rest.path.replace('{profile}', profile))}`, rest.method, { profile: 'work' }),
+    ]);
+  }
+
+  async function expectRefused(route, profile, code) {
+    const [trpc, rest] = await call(route, profile);
+    expect(trpc.text, route.name).toContain(`"${code}"`);
+    if (rest) expect([rest.status, JSON.parse(rest.text).error.code], route.name).toEqual([403, code]);
+  }
+
+  it('opens the tools and sessions of its profile, and no other kind of route is for agents', async () => {
+    for (const route of agentRoutes) {
+      expect(route.rest.path).toMatch(
+        /^\/profiles\/\{profile\}\/(tools(\/\w+)?|sessions(\/\{id\}(\/(messages|new|end))?)?)$/,
+      );
+      expect(route.rest.method).not.toBe('DELETE');
+      const [trpc, rest] = await call(route, 'work');
+      expect([200, 400, 404], route.name).toContain(rest.status);
+      expect(trpc.text, route.name).not.toMatch(/unauthorized|owner_only|profile_not_granted/);
+    }
+  });
+
+  it('is refused on every owner route, in its own profile too', async () => {
+    const before = snapshot(sandbox.home);
+    for (const route of routes.filter(({ access }) => access === 'owner'))
+      await expectRefused(route, 'work', 'owner_only');
+    expect(snapshot(sandbox.home)).toEqual(before);
+  });
+
+  it.each(['default', 'nowhere'])('is refused on every agent route of the profile %s', async (profile) => {
+    for (const route of agentRoutes) await expectRefused(route, profile, 'profile_not_granted');
+  });
+
+  it("cannot search another profile by naming it in the tool's arguments", async () => {
+    const search = (body) => server.api('POST', '/profiles/work/tools/session_search', body, token);
+    for (const body of [{ profile: 'default' }, { search_profile: 'default' }, { session_id: 'default/1' }]) {
+      expect((await search(body)).body).toMatchObject({ success: false, code: 'profile_not_granted' });
+    }
+    expect((await search({ profile: 'work' })).body).toMatchObject({ success: true });
+  });
+
+  it('opens no page, and is no good as a link or a cookie', async () => {
+    const addresses = pages.filter((path) => !path.startsWith('/api/')).map((path) => ['GET', path]);
+    expect(await statusesOf(addresses, { Authorization: `Bearer ${token}` })).toEqual(allOf(addresses, 401));
+    expect((await send('GET', `/connect?token=${token}`)).status).toBe(401);
+    const Cookie = `memdesk_token_${new URL(server.origin).port}=${token}`;
+    expect((await send('GET', '/api/v1/profiles/work/tools', { Cookie })).status).toBe(401);
+  });
+
+  it('stops working as soon as another process revokes it', async () => {
+    const doomed = await createToken('doomed');
+    const status = async () => (await server.api('GET', '/profiles/work/tools', undefined, doomed)).status;
+    expect(await status()).toBe(200);
+    expect((await sandbox.cli(['agents', 'token', 'revoke', 'doomed', '-p', 'work'])).code).toBe(0);
+    expect(await status()).toBe(401);
   });
 });
 

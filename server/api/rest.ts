@@ -35,7 +35,10 @@ export async function handleRest(request: Request, ctx: RequestContext): Promise
     const fields = ['GET', 'DELETE'].includes(request.method)
       ? fromQuery(route, url.searchParams)
       : await fromBody(request);
-    return { ...fields, ...fromPath(route, route.pattern.exec(path)?.groups ?? {}) };
+    const inPath = fromPath(route, route.pattern.exec(path)?.groups ?? {});
+    // The path always wins. session_search has a `profile` argument of its own, so that one is kept aside.
+    const shadowed = 'profile' in inPath && 'profile' in fields && { body_profile: fields.profile };
+    return { ...fields, ...shadowed, ...inPath };
   };
   const result: unknown = await callTRPCProcedure({
     router: appRouter,

@@ -16,6 +16,19 @@ export interface SetupFacts {
   token?: string;
 }
 
+const SAMPLE_WRITE = { target: 'memory', action: 'add', content: 'Backups run at 02:00.' };
+
+/** For the routes whose schemas require nothing, and so would suggest an empty body. */
+export const SAMPLE_BODIES: Record<string, object | undefined> = {
+  '/profiles/{profile}/sessions': { source: 'curl' },
+  '/profiles/{profile}/sessions/{id}/messages': { role: 'user', content: 'When do backups run?' },
+  '/profiles/{profile}/tools/memory': SAMPLE_WRITE,
+  '/profiles/{profile}/tools/session_search': { query: 'backups' },
+  '/profiles/{profile}/memory/operations': SAMPLE_WRITE,
+};
+
+const FIRST_CALLS = ['sessions', 'tools/memory', 'tools/session_search'].map((route) => `/profiles/{profile}/${route}`);
+
 export function clientSetup(client: Client, facts: SetupFacts): string {
   const { command, args, env } = facts.launch;
   switch (client) {
@@ -51,14 +64,9 @@ export function clientSetup(client: Client, facts: SetupFacts): string {
   }
 }
 
-function curlSetup({ origin, profile, token }: SetupFacts): string {
-  const calls = {
-    sessions: { source: 'curl' },
-    'tools/memory': { target: 'memory', action: 'add', content: 'Backups run at 02:00.' },
-    'tools/session_search': { query: 'backups' },
-  };
-  const commands = Object.entries(calls).map(([route, body]) =>
-    curlCommand('POST', `${origin}/api/v1/profiles/${profile}/${route}`, body),
+export function curlSetup({ origin, profile, token }: Omit<SetupFacts, 'launch'>): string {
+  const commands = FIRST_CALLS.map((route) =>
+    curlCommand('POST', `${origin}/api/v1${route.replace('{profile}', profile)}`, SAMPLE_BODIES[route]),
   );
   return [`TOKEN=${shellWord(token ?? 'paste-an-agent-token-here')}`, ...commands].join('\n\n');
 }

@@ -1,3 +1,17 @@
+import path from 'node:path';
+import { gatewayFiles } from '@/server/hermes/gateway';
 import type { Feature } from '../feature';
+import { seedAgents } from './seed-demo';
+import { eraseFromSessions } from './sessions/erase-sessions';
 
-export const agentsFeature: Feature = {};
+export const agentsFeature: Feature = {
+  seedDemo: seedAgents,
+  erase: eraseFromSessions,
+  watches: [
+    {
+      topic: 'agents',
+      // Leases and tokens also change in other processes, and every commit touches the database's log.
+      paths: (ctx, profile) => [path.join(ctx.dataDirectory, 'memdesk.db-wal'), ...gatewayFiles(profile)],
+    },
+  ],
+};

@@ -1,5 +1,6 @@
+import { ownSessions } from '../agents/sessions/source';
 import { hermesSource } from './hermes-source';
 import type { SessionSource } from './source';
 
 /** Every place that holds conversations. If two have a session of one id, the earlier one's is opened. */
-export const SOURCES: readonly SessionSource[] = [hermesSource];
+export const SOURCES: readonly SessionSource[] = [hermesSource, ownSessions];

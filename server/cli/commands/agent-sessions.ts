@@ -1,0 +1,84 @@
+import type { Command } from 'commander';
+import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
+import { AppError } from '@/server/rules/errors';
+import type { ImportReport } from '@/server/services/agents/sessions/schemas';
+import { plural, printable } from '../format';
+import { examples } from '../help';
+import { confirm } from '../input';
+import { action, note, type Invocation } from '../invocation';
+import { readLines } from '../read-lines';
+import { sessionsCommand } from './sessions';
+
+export function registerAgentSessions(program: Command): void {
+  const sessions = sessionsCommand(program);
+
+  sessions
+    .command('new [id]')
+    .description('start a session with fresh memory, ending session <id> if one is named')
+    .option('--source <name>', 'where the conversation takes place')
+    .option('--title <text>', 'its title')
+    .action(action(startNext));
+
+  sessions
+    .command('import <file>')
+    .description(`add the conversations of a JSONL export, Hermes's or ours; "-" is standard input`)
+    .addHelpText('after', examples(['memdesk sessions import backup.jsonl -p archive']))
+    .action(action(importFile));
+
+  sessions
+    .command('delete <id>')
+    .description("delete a session that was recorded or imported here; Hermes's own are never changed")
+    .option('-y, --yes', 'do not ask first')
+    .action(action(deleteOne));
+}
+
+async function startNext({
+  ctx,
+  options,
+  args: [id],
+  profile,
+  parse,
+  print,
+}: Invocation<{ source?: string; title?: string }>) {
+  const { renewSession, startSession } = await import('@/server/services/agents/sessions/start-session');
+  const { startInput } = await import('@/server/services/agents/sessions/schemas');
+  const input = await parse(startInput, { profile: profile(), source: options.source, title: options.title });
+  const session =
+    id === undefined
+      ? await startSession(ctx, { ...input, source: input.source ?? 'cli' })
+      : await renewSession(ctx, { ...input, id });
+  print(session, ({ snapshot }) => `Started session ${session.id}\n\n${printable(snapshot) || 'Memory is empty.'}`);
+}
+
+async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {
+  const { importSessions } = await import('@/server/services/agents/sessions/import-sessions');
+  const report = await importSessions(ctx, { profile: profile(), lines: readLines(file, MAX_IMPORT_LINE_CHARS) });
+  const [first] = report.errors;
+  if (!first) return print(report, describeImport);
+  process.exitCode = 1;
+  if (!options.json) for (const { line, message } of report.errors) note(`Skipped line ${line}: ${message}`);
+  const message = `${plural(report.failed, 'line')} could not be imported, starting with line ${first.line}.`;
+  print({ ...report, error: { code: 'invalid_import', message } }, describeImport);
+}
+
+function describeImport({ added, extended, unchanged, messages, failed }: ImportReport): string {
+  const skipped = failed > 0 ? ` Skipped ${plural(failed, 'bad line')}.` : '';
+  return `Imported ${plural(messages, 'message')}: ${plural(added, 'new conversation')}, ${extended} extended, ${unchanged} already here.${skipped}`;
+}
+
+async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invocation<{ yes?: boolean }>) {
+  const { deleteSession } = await import('@/server/services/agents/sessions/delete-session');
+  const { readSession } = await import('@/server/services/agents/sessions/read-session');
+  const input = { profile: profile(), id };
+  const { messageCount } = await readSession(ctx, input);
+  if (!options.yes && !(await confirm(`Delete this session and its ${plural(messageCount, 'message')} for good?`))) {
+    throw new AppError(
+      'forbidden',
+      'Nothing was deleted. A deleted session cannot be restored; add --yes to go ahead.',
+    );
+  }
+  print(
+    await deleteSession(ctx, input),
+    ({ messages }) => `Deleted ${printable(id)} and its ${plural(messages, 'message')}.`,
+  );
+}

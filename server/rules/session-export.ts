@@ -1,0 +1,74 @@
+import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
+import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
+import { parseJson } from './sessions/decode';
+import type { StoredSession } from './sessions/stored';
+import { groupDigits, isRecord } from './text';
+
+const MAX_ID_CHARS = 200;
+const LINK_MARKERS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
+
+export const LINE_FAULTS = {
+  not_json: 'It is not valid JSON. An export has one whole conversation on each line.',
+  not_a_session: 'It has no "messages" list. Export with --format jsonl and without --only.',
+  bad_id: `Its "id" must be 1 to ${MAX_ID_CHARS} characters, with no slash or control character.`,
+  bad_message: 'One of its messages is not an object with a "role".',
+  too_long: `It is over ${groupDigits(MAX_IMPORT_LINE_CHARS)} characters or ${groupDigits(MAX_MESSAGES_PER_SESSION)} messages.`,
+  id_taken: 'A session that was started here has the same id.',
+} as const;
+export type LineFault = keyof typeof LINE_FAULTS;
+
+export interface ExportedSession {
+  session: Omit<StoredSession, 'messageCount' | 'archived'>;
+  messages: IncomingMessage[];
+}
+
+/** One line of Hermes's JSONL export, or of ours. */
+export function parseExportLine(line: string): ExportedSession | LineFault {
+  if (line.length > MAX_IMPORT_LINE_CHARS) return 'too_long';
+  const row = parseJson(line.replace(/^\ufeff/, ''));
+  if (row === undefined) return 'not_json';
+  if (!isRecord(row) || !Array.isArray(row.messages)) return 'not_a_session';
+  const { id } = row;
+  if (typeof id !== 'string' || id.length > MAX_ID_CHARS || !/^(?!\.\.?$)[^/\p{Cc}\p{Cs}]+$/u.test(id)) return 'bad_id';
+  if (row.messages.length > MAX_MESSAGES_PER_SESSION) return 'too_long';
+  const items: unknown[] = row.messages;
+  if (!items.every(isMessage)) return 'bad_message';
+
+  const messages = items.filter(isVisible).map((item) => ({ ...readMessage(item), compacted: isCompacted(item) }));
+  const parentId = readText(row.parent_session_id);
+  const startedAt = readTime(row.started_at) ?? messages[0]?.timestamp ?? null;
+  const session = {
+    id,
+    source: readText(row.source) ?? 'import',
+    title: readText(row.title),
+    model: readText(row.model),
+    startedAt,
+    endedAt: readTime(row.ended_at),
+    endReason: readText(row.end_reason),
+    lastActiveAt: messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ?? startedAt,
+    parentId,
+    link: linkOf(row.model_config, parentId),
+    chatKey: readText(row.session_key),
+  };
+  return { session, messages };
+}
+
+function isMessage(item: unknown): item is Record<string, unknown> {
+  return isRecord(item) && readText(item.role) !== null;
+}
+
+/** A turn that is neither live nor compacted was rewound. */
+function isVisible(item: Record<string, unknown>): boolean {
+  return item.display_kind !== 'hidden' && (Boolean(item.active ?? true) || isCompacted(item));
+}
+
+function isCompacted(item: Record<string, unknown>): boolean {
+  return Boolean(item.compacted) && !item.active;
+}
+
+/** A continuation inherits its parent's markers, so only one that names this parent counts. */
+function linkOf(modelConfig: unknown, parentId: string | null): StoredSession['link'] {
+  const config = parseJson(modelConfig);
+  if (parentId === null || !isRecord(config)) return undefined;
+  return Object.entries(LINK_MARKERS).find(([marker]) => config[marker] === parentId)?.[1];
+}

@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fromProblem, hasCode } from '@/server/rules/errors';
+import { truncate } from '@/server/rules/text';
+import type { Context } from '../../context';
+import { readTranscript } from '../../sessions/read-transcript';
+import type { Message, SearchInput, SearchResult as FoundConversation, SearchResults } from '../../sessions/schemas';
+import { searchSessions } from '../../sessions/search-sessions';
+import { clamp, parseBound, parseRoles } from './arguments';
+import type { Discovered, SearchArguments, SearchResult } from './schemas';
+import {
+  indexOfMessage,
+  markSnippet,
+  realProblems,
+  sessionLink,
+  sessionMeta,
+  shapeMessage,
+  withinBudget,
+} from './shape';
+
+const QUERY_CHARS = 2000;
+const WINDOW = 5;
+const BOOKEND = 3;
+const BOOKEND_SHARE = 0.3;
+/** A model takes an empty result for "never said", so it is worth waiting for the index. */
+const INDEX_WAIT_MS = 10_000;
+
+export async function discover(ctx: Context, profile: string, args: SearchArguments): Promise<SearchResult> {
+  const query = truncate(args.query ?? '', QUERY_CHARS, '');
+  const { detail = 'adaptive' } = args;
+  const found = await searchWhenIndexed(ctx, {
+    q: query,
+    profile,
+    limit: clamp(args.limit, 3, 10),
+    hits: 1,
+    role: parseRoles(args.role_filter),
+    sort: args.sort,
+    startedAfter: parseBound('after', args.after, ctx.now()),
+    startedBefore: parseBound('before', args.before, ctx.now()),
+    exclude: args.exclude_session_ids,
+  });
+  const problems = realProblems(found.problems);
+  if (problems[0] && found.results.length === 0) throw fromProblem(problems[0]);
+
+  const conversations: [FoundConversation, Message[]][] = [];
+  for (const result of found.results) {
+    const messages = await messagesIfStillThere(ctx, profile, result.sessionId);
+    if (messages) conversations.push([result, messages]);
+  }
+  const notes = [
+    ...problems.map(({ message }) => `Some conversations could not be searched: ${message}`),
+    ...(found.missingPhrases.length > 0 ? ['No conversation has the quoted phrase; these match its words.'] : []),
+  ];
+  return withinBudget((maxChars) => ({
+    success: true,
+    mode: 'discover',
+    query,
+    detail,
+    results: conversations.map(([result, messages], rank) =>
+      describe(result, messages, detail === 'full' || rank === 0, maxChars),
+    ),
+    count: conversations.length,
+    sessions_searched: conversations.length,
+    link_hint: 'To read more, pass a session_id with its match_message_id as around_message_id.',
+    message: (conversations.length === 0 ? 'No conversation matches.' : notes.join(' ')) || undefined,
+    ...(found.indexing && { index_rebuild: { note: 'The index is still being built, so results may be missing.' } }),
+  }));
+}
+
+async function searchWhenIndexed(ctx: Context, input: SearchInput): Promise<SearchResults> {
+  const deadline = performance.now() + INDEX_WAIT_MS;
+  for (;;) {
+    const found = await searchSessions(ctx, input);
+    if (!found.indexing || performance.now() > deadline) return found;
+    await sleep(100);
+  }
+}
+
+async function messagesIfStillThere(ctx: Context, profile: string, id: string): Promise<Message[] | undefined> {
+  try {
+    return (await readTranscript(ctx, { profile, id, full: true })).messages;
+  } catch (error) {
+    if (hasCode(error, 'session_not_found')) return undefined;
+    throw error;
+  }
+}
+
+function describe(result: FoundConversation, all: Message[], full: boolean, maxChars: number): Discovered {
+  const [hit] = result.hits;
+  // A match in the title alone has no message, and is shown from the start.
+  const anchor = all[Math.max(0, hit ? indexOfMessage(all, hit.messageId) : 0)];
+  const spoken = all.filter((message) => message === anchor || isSpoken(message));
+  const at = anchor ? spoken.indexOf(anchor) : 0;
+  const reach = full ? WINDOW : 0;
+  const start = Math.max(0, at - reach);
+  const end = Math.min(spoken.length, at + reach + 1);
+  const bookend = (messages: Message[]) =>
+    full ? messages.map((message) => shapeMessage(message, Math.ceil(maxChars * BOOKEND_SHARE))) : [];
+  const sessionId = hit?.sessionId ?? result.sessionId;
+  return {
+    session_id: sessionId,
+    ...(sessionId !== result.sessionId && { parent_session_id: result.sessionId }),
+    ...sessionMeta(result),
+    link: sessionLink(result),
+    matched_role: hit && anchor ? anchor.role : 'session_title',
+    match_message_id: anchor?.id ?? null,
+    snippet: hit ? markSnippet(hit) : (sessionMeta(result).title ?? ''),
+    bookend_start: bookend(spoken.slice(0, Math.min(BOOKEND, start))),
+    messages: spoken.slice(start, end).map((message) => shapeMessage(message, maxChars, message === anchor)),
+    bookend_end: bookend(spoken.slice(Math.max(end, spoken.length - BOOKEND))),
+    messages_before: at - start,
+    messages_after: Math.max(0, end - at - 1),
+    detail: full ? 'full' : 'compact',
+  };
+}
+
+function isSpoken({ role, text }: Message): boolean {
+  return (role === 'user' || role === 'assistant') && text !== '';
+}

@@ -1,0 +1,49 @@
+import { rewriteThroughJson } from '@/server/rules/rewrite-json';
+import { ERASED_MARK } from '@/server/storage/erasures';
+import type { Context } from '../../context';
+import { changeSessions } from './marker';
+import { rewriteToolCalls, toolCallsOf, type Scrub } from './rows';
+
+/** Covers every profile of every home, and counts the messages, titles and snapshots that held the text. */
+export async function eraseFromSessions(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+  const blank: Scrub = (stored) => rewriteThroughJson(stored, (part) => part.replaceAll(text, ERASED_MARK));
+  const database = await ctx.db();
+  let count = 0;
+  for (const { key, profilePath } of await database.agentSession.findMany({
+    select: { key: true, profilePath: true },
+  })) {
+    const { header, messages } = await findChanges(ctx, key, blank);
+    const changed = messages.length + (header ? 1 : 0);
+    count += changed;
+    if (dryRun || changed === 0) continue;
+    await changeSessions(ctx, profilePath, () =>
+      database.$transaction([
+        ...messages.map(({ id, ...data }) => database.agentMessage.updateMany({ where: { id }, data })),
+        database.agentSession.updateMany({ where: { key }, data: { ...header, version: { increment: 1 } } }),
+      ]),
+    );
+  }
+  return count;
+}
+
+async function findChanges(ctx: Context, key: number, blank: Scrub) {
+  const session = await (
+    await ctx.db()
+  ).agentSession.findUnique({
+    where: { key },
+    select: { title: true, snapshot: true, messages: { select: { id: true, content: true, toolCalls: true } } },
+  });
+  if (!session) return { messages: [] };
+  const header = {
+    title: session.title && blank(session.title),
+    snapshot: session.snapshot && blank(session.snapshot),
+  };
+  const messages = session.messages.flatMap((row) => {
+    const next = { id: row.id, content: blank(row.content), toolCalls: rewriteToolCalls(toolCallsOf(row), blank) };
+    return next.content === row.content && next.toolCalls === row.toolCalls ? [] : [next];
+  });
+  return {
+    header: header.title === session.title && header.snapshot === session.snapshot ? undefined : header,
+    messages,
+  };
+}

@@ -1,0 +1,144 @@
+import fs from 'node:fs';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { expect, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
+import { listOpenChats } from '@/server/services/sessions/open-chats';
+import { readTranscript } from '@/server/services/sessions/read-transcript';
+import { MEMORY, snapshot, testHome } from './support/home';
+import { connectMcp } from './support/mcp';
+
+const add = (content) => ({ target: 'memory', action: 'add', content });
+
+test('the tools follow the settings while a client runs', async () => {
+  const home = testHome({ 'config.yaml': 'memory:\n  user_profile_enabled: false\n' });
+  const { client, call, toolNames } = await connectMcp(home);
+  expect(await toolNames()).toEqual(['memory', 'session_search', 'recall', 'session_start', 'session_append']);
+  const [memory] = (await client.listTools()).tools;
+  expect(memory.inputSchema.properties.target).toMatchObject({ enum: ['memory'] });
+  expect(memory.description).toMatch(/One target a call.*80%.*ONE batch/s);
+
+  const announced = new Promise((resolve) => client.setNotificationHandler(ToolListChangedNotificationSchema, resolve));
+  home.write('config.yaml', 'agent:\n  disabled_toolsets: [memory]\n');
+  await announced;
+  expect(await toolNames()).not.toContain('memory');
+  expect(await call('memory', add('Too late.'))).toMatchObject({ success: false, code: 'disabled' });
+});
+
+test("Hermes's set-up offers search alone, and changes nothing in the home", async () => {
+  const home = testHome({ [MEMORY]: 'A note.', 'profiles/work/.env': '' });
+  const before = snapshot(home.home);
+  const launch = parseYaml((await home.cli(['agents', 'setup', 'hermes', '-p', 'work'])).stdout).mcp_servers.memdesk;
+  const { client, call } = await connectMcp(home, { launch: { ...launch, env: { ...launch.env, HOME: home.root } } });
+  expect((await client.listTools()).tools).toMatchObject([
+    { name: 'session_search', annotations: { readOnlyHint: true } },
+  ]);
+  expect(client.getServerCapabilities().resources).toBeUndefined();
+  await expect(call('memory', add('Sneaked in.'))).rejects.toThrow("no tool 'memory'. Use one of: session_search.");
+  expect(await call('session_search')).toMatchObject({ success: true, mode: 'browse', count: 0 });
+  expect((await call('session_search', { profile: 'default' })).error).toContain('only those of: work');
+  expect(snapshot(home.home)).toEqual(before);
+});
+
+test("recall finds what the owner put in the profile's provider", async () => {
+  const home = testHome();
+  expect((await home.cli(['providers', 'add', 'The spare anchor is in the shed.'])).code).toBe(0);
+  const { call } = await connectMcp(home);
+  expect(await call('recall', { query: 'anchor' })).toMatchObject({
+    success: true,
+    text: expect.stringContaining('shed'),
+  });
+});
+
+test('a malformed call gets a result that says how to correct it', async () => {
+  const { client, call } = await connectMcp(testHome());
+  expect(await client.callTool({ name: 'memory' })).toMatchObject({ isError: true });
+  const errorOf = async (tool, input) => (await call(tool, input)).error;
+  expect(await errorOf('memory', { action: 'add', content: 'x' })).toContain('Missing required target');
+  expect(await errorOf('memory', { target: 'user', operations: 'add' })).toContain('must be a list');
+  expect(await errorOf('session_append', { messages: [{ content: 'x' }] })).toContain('Message 1 needs a "role"');
+  expect(await errorOf('session_start', { resume: 'nowhere' })).toContain("no session 'nowhere'");
+  expect(await errorOf('session_search', { sort: 'best' })).toContain('newest');
+});
+
+test('processes with one name share the lease, and of two rivals only one gets it', async () => {
+  const home = testHome();
+  const [first, twin, rival] = await Promise.all([
+    connectMcp(home, { name: 'scout' }),
+    connectMcp(home, { args: ['--agent', 'scout'] }),
+    connectMcp(home, { name: 'rival' }),
+  ]);
+  const results = await Promise.all(
+    [first, twin, rival].map(({ call }, index) => call('memory', add(`Note ${index}.`))),
+  );
+  expect([
+    ['ok', 'ok', 'lease_held'],
+    ['lease_held', 'lease_held', 'ok'],
+  ]).toContainEqual(results.map(({ code }) => code));
+  expect((await home.cli(['agents', 'status'])).stdout).toMatch(/^'(scout|rival)' holds the lease until/);
+});
+
+test('a session records memory calls, and is open until its client leaves', async () => {
+  const home = testHome();
+  const { client, call } = await connectMcp(home);
+  const { id } = await call('session_start');
+  await call('memory', add('Tide tables are in the top drawer.'));
+  await call('memory', add('x'.repeat(2200)));
+  const { messages } = await readTranscript(home.ctx, { profile: 'default', id });
+  expect(messages.flatMap(({ toolCalls }) => toolCalls.map(({ memory }) => memory.outcome))).toEqual([
+    'saved',
+    'refused',
+  ]);
+
+  const openChats = async () => (await listOpenChats(home.ctx, { profile: 'default' })).chats;
+  expect(await openChats()).toMatchObject([{ sessionId: id, heldBy: 'agent', adviseNew: true }]);
+  await client.close();
+  await expect.poll(openChats).toEqual([]);
+});
+
+test('a client goes on in a new session when the owner deletes its own', async () => {
+  const home = testHome({ [MEMORY]: 'Old note.' });
+  const mcp = await connectMcp(home);
+  expect(await mcp.snapshot()).toContain('Old note.');
+  const { id } = await mcp.call('session_append', { role: 'user', content: 'First.' });
+  expect((await home.cli(['sessions', 'delete', id, '--yes'])).code).toBe(0);
+  const next = await mcp.call('session_append', { role: 'user', content: 'Second.' });
+  expect(next).toMatchObject({ success: true, messageCount: 1 });
+  expect(next.id).not.toBe(id);
+});
+
+test('calls piped in are all answered in order, past a line that is not JSON', async () => {
+  const home = testHome();
+  const request = (id, method, params) => JSON.stringify({ jsonrpc: '2.0', id, method, params });
+  const lines = [
+    request(0, 'initialize', {
+      protocolVersion: '2025-03-26',
+      capabilities: {},
+      clientInfo: { name: 'sh', version: '1' },
+    }),
+    'not JSON',
+    request(1, 'tools/call', { name: 'memory', arguments: add('One.') }),
+    request(2, 'tools/call', {
+      name: 'memory',
+      arguments: { target: 'memory', action: 'patch', old_text: 'One', content: 'Two' },
+    }),
+  ];
+  const { code, stdout } = await home.cli(['mcp'], { input: `${lines.join('\n')}\n` });
+  expect(code).toBe(0);
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).id),
+  ).toEqual([0, 1, 2]);
+  expect(home.read(MEMORY)).toBe('Two.');
+});
+
+test('a wrong profile or name stops it before it speaks', async () => {
+  const home = testHome();
+  expect(await home.cli(['mcp', '-p', 'nowhere'])).toMatchObject({ code: 1, stdout: '' });
+  expect(await home.cli(['mcp', '--agent', ' '])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('needs a name'),
+  });
+  expect(fs.readdirSync(home.home)).toEqual([]);
+});

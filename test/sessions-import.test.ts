@@ -1,0 +1,125 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { importSessions } from '@/server/services/agents/sessions/import-sessions';
+import { listSessions } from '@/server/services/sessions/list-sessions';
+import { listOpenChats } from '@/server/services/sessions/open-chats';
+import { readTranscript } from '@/server/services/sessions/read-transcript';
+import { testHome } from './support/home';
+import { addSessions, chat } from './support/state-db';
+
+const profile = 'default';
+const START = 1_772_000_000.25;
+
+/** A line as `hermes sessions export` writes it. */
+function exported(id, messages, fields = {}) {
+  const rows = messages.map((message, index) => ({
+    id: index + 1,
+    session_id: id,
+    role: index % 2 === 0 ? 'user' : 'assistant',
+    timestamp: START + index,
+    active: 1,
+    compacted: 0,
+    tool_calls: null,
+    ...(typeof message === 'string' ? { content: message } : message),
+  }));
+  return JSON.stringify({ id, source: 'telegram', started_at: START, ended_at: null, messages: rows, ...fields });
+}
+
+test('good lines are kept, bad ones are reported by number, and a second import adds nothing', async () => {
+  const home = testHome();
+  const lines = [
+    exported('a', ['明天去看牙医\u2028别忘了', '好的'], { title: '牙医' }),
+    '{"id": "cut off',
+    '',
+    '{"session_id":"a","index":0,"text":"prompts only"}',
+    exported('b', ['ok', 'ok']),
+    exported('../c', ['x']),
+    exported('d', [{ role: null }]),
+  ];
+  home.write('../export.jsonl', `\ufeff${lines.join('\r\n')}\r\n`);
+  const first = await home.cli(['sessions', 'import', 'export.jsonl']);
+  expect(first).toMatchObject({ code: 1, stdout: expect.stringContaining('4 messages: 2 new conversations') });
+  expect(first.stderr.match(/line \d+/g)).toEqual(['line 2', 'line 4', 'line 6', 'line 7']);
+
+  const utf16 = Buffer.from(`\ufeff${lines[0]}\r\n${lines[4]}`, 'utf16le');
+  const second = await home.cli(['sessions', 'import', '-', '--json'], { input: utf16 });
+  expect([second.code, second.json()]).toMatchObject([0, { added: 0, unchanged: 2, messages: 0 }]);
+  const found = await home.cli(['sessions', 'search', '牙医', '--json']);
+  expect(found.json()).toMatchObject({ results: [{ sessionId: 'a', title: '牙医' }] });
+  expect(fs.readdirSync(home.home)).toEqual([]);
+  expect((await listOpenChats(home.ctx, { profile })).chats).toEqual([]);
+});
+
+test('a later export adds only its new turns, and rewound or hidden ones never come in', async () => {
+  const { ctx } = testHome();
+  const turns = [
+    { content: 'Early.', active: 0, compacted: 1 },
+    { content: 'Rewound.', active: 0 },
+    { content: 'Hidden.', display_kind: 'hidden' },
+    { content: [{ type: 'text', text: 'Live.' }] },
+  ];
+  await importSessions(ctx, { profile, lines: [exported('a', turns)] });
+  const longer = exported('a', [...turns, 'Later.']);
+  expect(await importSessions(ctx, { profile, lines: [longer, longer] })).toMatchObject({
+    extended: 1,
+    unchanged: 1,
+    messages: 1,
+  });
+  expect((await readTranscript(ctx, { profile, id: 'a' })).messages).toMatchObject([
+    { text: 'Early.', compacted: true },
+    { text: 'Live.', compacted: false },
+    { text: 'Later.' },
+  ]);
+});
+
+test('a compressed conversation stays one, and what followed /new stays apart', async () => {
+  const { ctx } = testHome();
+  const lines = [
+    exported('root', ['One.'], { end_reason: 'compression', ended_at: START + 5 }),
+    exported('rest', ['Two.'], { parent_session_id: 'root', end_reason: 'session_reset', ended_at: START + 9 }),
+    exported('next', ['Three.'], { parent_session_id: 'rest', model_config: '{"_reset_from":"rest"}' }),
+  ];
+  await importSessions(ctx, { profile, lines });
+  const { sessions } = await listSessions(ctx, { profile });
+  expect(sessions.map(({ sessionIds }) => sessionIds).sort()).toEqual([['next'], ['root', 'rest']]);
+});
+
+test('a conversation with thousands of messages comes in whole', async () => {
+  const { ctx } = testHome();
+  const turns = Array.from({ length: 5000 }, (_, index) => `Turn ${index}`);
+  await importSessions(ctx, { profile, lines: [exported('long', turns)] });
+  expect((await readTranscript(ctx, { profile, id: 'long' })).messages.map(({ text }) => text)).toEqual(turns);
+});
+
+test('our own export goes into another profile, and adds nothing to the one it came from', async () => {
+  const home = testHome({ 'profiles/archive/.env': '' });
+  addSessions(home, [chat('theirs', 'Is the kiln hot?', 'Yes.')]);
+  const { id } = (await home.cli(['sessions', 'new', '--json'])).json() as { id: string };
+  const server = await home.serve();
+  await server.api('POST', `/profiles/default/sessions/${id}/messages`, { role: 'user', content: 'Glaze the bowls.' });
+  let content = '';
+  for (const session of ['theirs', id])
+    content += (await home.cli(['sessions', 'export', session, '--format', 'jsonl'])).stdout;
+
+  const importInto = async (name) => (await server.api('POST', `/profiles/${name}/sessions/import`, { content })).body;
+  expect(await importInto('default')).toMatchObject({ added: 0, unchanged: 2, failed: 0 });
+  expect(await importInto('archive')).toMatchObject({ added: 2, messages: 3, failed: 0 });
+  const { messages } = await readTranscript(home.ctx, { profile: 'archive', id: 'theirs' });
+  expect(messages.map(({ text }) => text)).toEqual(['Is the kiln hot?', 'Yes.']);
+});
+
+test('the command renews a session, and deletes one only when told to', async () => {
+  const home = testHome();
+  const { id } = (await home.cli(['sessions', 'new', '--json'])).json() as { id: string };
+  home.write('memories/USER.md', 'Keeps bees.');
+  expect((await home.cli(['sessions', 'new', id, '--json'])).json()).toMatchObject({
+    previousId: id,
+    snapshot: expect.stringContaining('Keeps bees.'),
+  });
+  expect(await home.cli(['sessions', 'delete', id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--yes'),
+  });
+  expect((await home.cli(['sessions', 'delete', id, '--yes'])).code).toBe(0);
+  expect((await home.cli(['sessions', 'import', 'nowhere.jsonl'])).stderr).toContain('There is no file');
+});
