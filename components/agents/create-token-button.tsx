@@ -1,0 +1,60 @@
+import { Plus } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
+import { curlSetup } from '@/server/rules/client-setup';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { CodeBlock } from '../ui/code-block';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Form, Input } from '../ui/fields';
+import { ErrorNotice, Notice } from '../ui/notice';
+
+export function CreateTokenButton() {
+  const t = useTranslations('agents.tokens');
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>
+        <Plus />
+        {t('new')}
+      </Button>
+      {open && <CreateTokenDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function CreateTokenDialog({ onClose }: { onClose: () => void }) {
+  const t = useTranslations('agents.tokens');
+  const profile = useProfile();
+  const [name, setName] = useState('');
+  const create = useAction(useTRPC().agents.createToken.mutationOptions({ gcTime: 0 }), { inlineError: true });
+  const token = create.data?.token;
+  return (
+    <Dialog wide={token !== undefined} title={t('new')} description={t('scope', { profile })} onClose={onClose}>
+      {token === undefined ? (
+        <Form onSubmit={() => create.mutate({ profile, name })}>
+          <Field label={t('name')} hint={t('nameHint')}>
+            <Input value={name} maxLength={MAX_AGENT_NAME_CHARS} onChange={(event) => setName(event.target.value)} />
+          </Field>
+          <ErrorNotice error={create.error} />
+          <DialogActions>
+            <Button type="submit" variant="primary" disabled={name.trim() === ''} busy={create.isPending}>
+              {t('create')}
+            </Button>
+          </DialogActions>
+        </Form>
+      ) : (
+        <>
+          <Notice tone="warning">{t('shownOnce')}</Notice>
+          <CodeBlock text={token} />
+          <p className="-mb-2 font-medium">{t('tryIt')}</p>
+          <CodeBlock text={curlSetup({ origin: window.location.origin, profile, token })} />
+          <DialogActions />
+        </>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { importInParts } from './import-in-parts';
+
+test('a large file goes in parts, and bad lines keep their numbers', async () => {
+  const sent = [];
+  const send = async (content) => {
+    sent.push(content);
+    const lines = content.split('\n');
+    const errors = lines.flatMap((text, index) =>
+      text === 'bad' ? { line: index + 1, code: 'not_json', message: '' } : [],
+    );
+    return {
+      added: lines.length - errors.length,
+      extended: 0,
+      unchanged: 0,
+      messages: 0,
+      failed: errors.length,
+      errors,
+    };
+  };
+  const report = await importInParts(['one', 'two', 'six', 'bad', '长'.repeat(4), 'ten'].join('\n'), send, 10);
+  expect(sent).toEqual(['one\ntwo', 'six\nbad', 'ten']);
+  expect(report).toMatchObject({ added: 4, failed: 2, errors: [{ line: 4 }, { line: 5, code: 'too_long' }] });
+});

@@ -1,0 +1,78 @@
+import { useQuery } from '@tanstack/react-query';
+import { KeyRound } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Loaded } from '../ui/loaded';
+import { CardList, EmptyState, Section } from '../ui/page';
+import { RelativeTime } from '../ui/time';
+import { CreateTokenButton } from './create-token-button';
+
+type Token = Outputs['agents']['tokens']['tokens'][number];
+
+export function TokensSection() {
+  const t = useTranslations('agents.tokens');
+  const query = useQuery(useTRPC().agents.tokens.queryOptions({ profile: useProfile() }));
+  const [revoking, setRevoking] = useState<Token>();
+  return (
+    <Section title={t('title')} description={t('about')} actions={<CreateTokenButton />}>
+      <Loaded query={query}>
+        {({ tokens }) =>
+          tokens.length === 0 ? (
+            <EmptyState icon={KeyRound} title={t('none')} description={t('noneAdvice')} />
+          ) : (
+            <CardList aria-label={t('title')}>
+              {tokens.map((token) => (
+                <TokenRow key={token.id} token={token} onRevoke={() => setRevoking(token)} />
+              ))}
+            </CardList>
+          )
+        }
+      </Loaded>
+      {revoking && <RevokeDialog token={revoking} onClose={() => setRevoking(undefined)} />}
+    </Section>
+  );
+}
+
+function TokenRow({ token, onRevoke }: { token: Token; onRevoke: () => void }) {
+  const t = useTranslations('agents.tokens');
+  return (
+    <li className="flex items-center gap-2 py-1.5 pr-2 pl-3.5">
+      <KeyRound className="text-muted" />
+      <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
+        <span className="min-w-0 font-medium wrap-anywhere">{token.name}</span>
+        <code className="mr-auto font-mono text-xs text-muted">…{token.hint}</code>
+        <span className="text-xs text-muted">
+          {t('created')} <RelativeTime at={token.createdAt} /> · {t(token.lastUsedAt ? 'used' : 'neverUsed')}{' '}
+          {token.lastUsedAt && <RelativeTime at={token.lastUsedAt} />}
+        </span>
+      </div>
+      <Button variant="ghost" size="sm" aria-label={t('revokeNamed', { name: token.name })} onClick={onRevoke}>
+        {t('revoke')}
+      </Button>
+    </li>
+  );
+}
+
+function RevokeDialog({ token, onClose }: { token: Token; onClose: () => void }) {
+  const t = useTranslations('agents.tokens');
+  const profile = useProfile();
+  const revoke = useAction(
+    useTRPC().agents.revokeToken.mutationOptions({ onSuccess: () => toast.success(t('revoked')), onSettled: onClose }),
+  );
+  return (
+    <Dialog title={t('revokeNamed', { name: token.name })} description={t('revokeAbout')} onClose={onClose}>
+      <DialogActions>
+        <Button variant="danger" busy={revoke.isPending} onClick={() => revoke.mutate({ profile, id: token.id })}>
+          {t('revoke')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
