@@ -1,3 +1,4 @@
+import { Settings } from 'lucide-react';
 import type { PageFeature } from '../shell/feature';
 
-export const settingsFeature: PageFeature = {};
+export const settingsFeature: PageFeature = { nav: { href: '/settings', icon: Settings, label: 'settings' } };

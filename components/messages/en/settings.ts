@@ -1,1 +1,53 @@
-export const settings = {};
+export const settings = {
+  title: 'Settings',
+  about: 'How the agent in profile {profile} uses its memory.',
+  sections: { approval: 'Approval', limits: 'Limits', stores: 'What the agent can use' },
+  rows: {
+    memoryApproval: {
+      label: 'Ask before writing memory',
+      about: 'Writes wait in Pending. When this is off, edits from the background review may still wait there.',
+    },
+    skillsApproval: { label: 'Ask before writing skills', about: 'New and changed skills wait in Pending.' },
+    memoryLimit: { label: 'MEMORY.md limit', about: 'In characters. All that the file holds goes into every prompt.' },
+    userLimit: { label: 'USER.md limit', about: 'In characters. All that the file holds goes into every prompt.' },
+    memoryEnabled: { label: 'Use MEMORY.md', about: 'The agent’s own notes. When off, the file is kept but not used.' },
+    userEnabled: { label: 'Use USER.md', about: 'What it knows about you. When off, the file is kept but not used.' },
+    toolsetDisabled: {
+      label: 'Give the agent its memory tool',
+      about: 'When off, the memory toolset is disabled and the agent cannot save anything.',
+    },
+  },
+  used: '{used, number} are in use.',
+  source: { default: 'Hermes’s default', profile: 'Set in config.yaml', managed: 'Managed' },
+  effect: { next_write: 'Takes effect at the next write', next_session: 'Takes effect in a new session' },
+  saved: {
+    next_write: 'Saved. It applies from the next write.',
+    next_session: 'Saved. It applies to new sessions; send /new in open chats.',
+  },
+  save: 'Save',
+  undo: 'Undo',
+  restored: 'The earlier config.yaml is back',
+  badLimit: 'Enter a whole number from 1 to {max, number}.',
+  belowUsed:
+    'The file is {over, plural, one {# character} other {# characters}} over this limit. Nothing is cut, but the agent cannot add to it.',
+  managed: 'This machine’s managed Hermes config sets this, and overrides the profile.',
+  ambiguous: 'As this value is written in config.yaml, Hermes versions do not agree on what it means.',
+  rewrite: 'Write it plainly',
+  broken: 'config.yaml cannot be read, so Hermes will start with its defaults and with approval off',
+  duplicateKey:
+    'Line {line} of config.yaml repeats a key. Older versions of Hermes take the last value. Newer ones refuse the file and start with approval off.',
+  backups: {
+    title: 'Earlier versions',
+    about: 'A change touches only its own value in {path}, and the file as it was is kept.',
+    none: 'memdesk has not changed this file.',
+    more: 'Show more',
+    beforeEdit: 'Before changing {keys}',
+    beforeRestore: 'Before a restore',
+    restore: 'Restore',
+    erased: 'Erased',
+    confirm: 'Restore this config.yaml?',
+    differs: 'These keys would change. The present file is kept too.',
+    same: 'No value would change; at most comments and layout. The present file is kept too.',
+    changedSince: 'The file has changed again since. Restoring takes those later changes back as well.',
+  },
+};

@@ -1,3 +1,48 @@
 import type { settings as english } from '../en/settings';
 
-export const settings: typeof english = {};
+export const settings: typeof english = {
+  title: '设置',
+  about: '档案 {profile} 的智能体如何使用记忆。',
+  sections: { approval: '写入审核', limits: '容量上限', stores: '智能体能用什么' },
+  rows: {
+    memoryApproval: {
+      label: '写入记忆前先审核',
+      about: '写入会先进入“待审核”。即使关闭，后台整理提出的修改仍可能进入那里。',
+    },
+    skillsApproval: { label: '写入技能前先审核', about: '新建和修改技能都会先进入“待审核”。' },
+    memoryLimit: { label: 'MEMORY.md 上限', about: '按字符计。文件的全部内容都会放进每一次提示词。' },
+    userLimit: { label: 'USER.md 上限', about: '按字符计。文件的全部内容都会放进每一次提示词。' },
+    memoryEnabled: { label: '使用 MEMORY.md', about: '智能体自己的笔记。关闭后文件仍在，只是不再使用。' },
+    userEnabled: { label: '使用 USER.md', about: '它对你的了解。关闭后文件仍在，只是不再使用。' },
+    toolsetDisabled: { label: '向智能体提供记忆工具', about: '关闭即停用 memory 工具集，智能体将无法保存任何内容。' },
+  },
+  used: '目前已用 {used, number} 个。',
+  source: { default: 'Hermes 默认值', profile: '来自 config.yaml', managed: '托管配置' },
+  effect: { next_write: '下次写入时生效', next_session: '新会话中生效' },
+  saved: { next_write: '已保存，下次写入时生效。', next_session: '已保存，对新会话生效；进行中的聊天请发送 /new。' },
+  save: '保存',
+  undo: '撤销',
+  restored: '已恢复之前的 config.yaml',
+  badLimit: '请输入 1 到 {max, number} 之间的整数。',
+  belowUsed: '文件比这个上限多出 {over, number} 个字符。内容不会被截断，但智能体无法再添加。',
+  managed: '这一项由这台机器的 Hermes 托管配置决定，档案里的设置对它无效。',
+  ambiguous: '这个值在 config.yaml 里的写法，不同版本的 Hermes 理解不一。',
+  rewrite: '改成标准写法',
+  broken: 'config.yaml 无法读取，Hermes 下次启动会使用默认值，写入审核将被关闭',
+  duplicateKey:
+    'config.yaml 第 {line} 行的键重复了。旧版 Hermes 以最后一个值为准；新版会拒绝整个文件，启动后写入审核将被关闭。',
+  backups: {
+    title: '之前的版本',
+    about: '每次修改只动 {path} 里对应的那个值，并保留修改前的文件。',
+    none: 'memdesk 还没有改动过这个文件。',
+    more: '显示更多',
+    beforeEdit: '修改 {keys} 之前',
+    beforeRestore: '一次恢复之前',
+    restore: '恢复',
+    erased: '已抹除',
+    confirm: '恢复这份 config.yaml？',
+    differs: '以下各项会改变。当前的文件也会保留。',
+    same: '各项的值都不会变，至多注释和排版不同。当前的文件也会保留。',
+    changedSince: '这之后文件又被改动过，恢复会把那些改动一并退回。',
+  },
+};

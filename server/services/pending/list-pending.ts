@@ -1,3 +1,4 @@
+import { readConfig } from '@/server/hermes/config';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { listQueue, readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
@@ -35,6 +36,7 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
     stores,
     writeApproval: settings.writeApproval,
     configProblem: settings.problem,
+    configParses: !settings.problem || !readConfig(profile, ctx.env).problem,
   };
 }
 

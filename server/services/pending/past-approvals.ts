@@ -37,7 +37,7 @@ export async function loadPastApprovals(
   const since = unpinned.reduce((oldest, { createdAt }) => Math.min(oldest, createdAt), Infinity);
   return {
     applied: new Set(applied.map(({ hash }) => hash)),
-    rewrites: unpinned.length > 0 ? await loadRewrites(database, profile, new Date(since)) : new Map(),
+    rewrites: unpinned.length > 0 ? await loadRewrites(database, profile, new Date(since)) : noPastApprovals().rewrites,
   };
 }
 

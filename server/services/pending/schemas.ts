@@ -73,6 +73,7 @@ export const pendingList = z.object({
   stores: z.object({ memory: storeState, user: storeState }),
   writeApproval: z.boolean(),
   configProblem: problem.optional(),
+  configParses: z.boolean().describe('If not, Hermes will start with approval off.'),
 });
 
 export const pendingCounts = z.object({

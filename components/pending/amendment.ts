@@ -1,0 +1,107 @@
+import { cleanEntry } from '@/server/rules/entries';
+import { applyOperation, type Step } from '@/server/rules/operation';
+import type { Operation } from '@/server/rules/payload';
+import { Refusal } from '@/server/rules/refusal';
+import { netChanges } from '@/server/rules/review';
+import { droppedParts } from '@/server/rules/review-loss';
+
+/** One part of a proposal, as the owner edits it: always a whole entry. */
+export interface Part {
+  action: 'add' | 'replace' | 'remove';
+  /** The entry that it changes. Absent for an add, and until a stale part is given a new aim. */
+  aim?: string;
+  text: string;
+  /** What a `replace` quoted, by which its loss is judged. */
+  quoted?: string;
+  /** The operation that found no entry. */
+  missed?: Operation;
+  skipped?: boolean;
+}
+
+export interface Amendment {
+  parts: Part[];
+  /** Other entries that are shortened, or removed if null, to make room. */
+  room: ReadonlyMap<string, string | null>;
+}
+
+export function startAmendment(entries: readonly string[], operations: readonly Operation[]): Amendment {
+  const working = [...entries];
+  const steps: Step[] = [];
+  const quotes = new Map<string | undefined, string | undefined>();
+  const unresolved: Part[] = [];
+  for (const operation of operations) {
+    const step = tryOperation(working, operation);
+    if (step?.before === undefined && step?.after === undefined) unresolved.push(unresolvedPart(operation));
+    else if (step) steps.push(step);
+    if (step && operation.action === 'replace') quotes.set(step.before, operation.old_text);
+  }
+  const parts = netChanges(steps).map(({ before, after }): Part => {
+    const action = before === undefined ? 'add' : after === undefined ? 'remove' : 'replace';
+    return { action, aim: before, text: after ?? '', quoted: quotes.get(before) };
+  });
+  return { parts: [...parts, ...unresolved], room: new Map() };
+}
+
+/** Points a part at another entry. A patch has no whole text of its own, so it starts from that entry. */
+export function aimPart(part: Part, aim: string): Part {
+  const { action, old_text = '', content = '' } = part.missed ?? {};
+  const text = action === 'patch' ? aim.replace(old_text, () => content) : part.text;
+  return { ...part, action: part.action === 'remove' ? 'remove' : 'replace', aim, text };
+}
+
+/** Reads each lossy `replace` as the correction that it was probably meant to be. */
+export function keepTheRest({ parts, room }: Amendment): Amendment {
+  const texts = parts.map(({ text }) => text);
+  const mend = (part: Part): Part => {
+    const { action, aim, quoted, text } = part;
+    if (action !== 'replace' || aim === undefined || quoted === undefined) return part;
+    const span = cleanEntry(quoted);
+    const dropped = droppedParts(aim, span, texts);
+    if (dropped.some((lost) => lost.includes(span))) return { ...part, text: aim.replace(span, () => text) };
+    const earlier = dropped.filter((lost) => aim.indexOf(lost) < aim.indexOf(span));
+    return { ...part, text: joinLike(aim, [...earlier, cleanEntry(text), ...dropped.slice(earlier.length)]) };
+  };
+  return { parts: parts.map(mend), room };
+}
+
+export function needsAim({ action, aim, skipped }: Part, entries: readonly string[]): boolean {
+  return action !== 'add' && !skipped && (aim === undefined || !entries.includes(aim));
+}
+
+/** One batch, pinned to the entries as the owner saw them. Room is made only from entries that are still there. */
+export function toOperations({ parts, room }: Amendment, entries: readonly string[]): Operation[] {
+  const pin = (entry = '', quoted = entry) => ({ old_text: quoted, matched_entry: entry });
+  const freeing = [...room]
+    .filter(([entry, text]) => text !== entry && entries.includes(entry) && !parts.some(({ aim }) => aim === entry))
+    .map(([entry, text]): Operation =>
+      text === null ? { action: 'remove', ...pin(entry) } : { action: 'replace', content: text, ...pin(entry) },
+    );
+  const proposed = parts.flatMap(({ action, aim, text, quoted, skipped }): Operation[] => {
+    if (skipped) return [];
+    if (action === 'add') return [{ action, content: text }];
+    return [action === 'remove' ? { action, ...pin(aim) } : { action, content: text, ...pin(aim, quoted) }];
+  });
+  return [...freeing, ...proposed];
+}
+
+function tryOperation(entries: string[], operation: Operation): Step | undefined {
+  try {
+    return applyOperation(entries, operation);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+function unresolvedPart(operation: Operation): Part {
+  const { action, content: text = '', old_text } = operation;
+  if (action === 'add') return { action, text };
+  const quoted = action === 'replace' ? old_text : undefined;
+  return { action: action === 'remove' ? 'remove' : 'replace', text, quoted, missed: operation };
+}
+
+/** Joins sentences as the entry does: by lines, by spaces, or by nothing after Chinese punctuation. */
+function joinLike(entry: string, sentences: readonly string[]): string {
+  if (entry.includes('\n')) return sentences.join('\n');
+  return sentences.reduce((text, next) => (/[。，；！？]$/.test(text) ? text + next : `${text} ${next}`));
+}

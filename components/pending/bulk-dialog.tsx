@@ -1,0 +1,159 @@
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { relateProposals } from '@/server/rules/review-groups';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox } from '../ui/fields';
+import { ErrorNotice } from '../ui/notice';
+import { asSeen, gistOf, keyOf, type Item } from './items';
+import { Caption, StatusBadge } from './record-parts';
+import { useReasonText } from './review-notices';
+
+const MAX_LISTED = 100;
+
+export interface BulkRequest {
+  action: 'approve' | 'reject' | 'rejectStale';
+  /** As they were shown when the dialog opened. What arrives or changes later is not decided. */
+  items: readonly Item[];
+}
+
+type Results = Outputs['pending']['approveAll']['results'];
+
+/** Says what deciding many will do, and afterwards what became of each one that was not decided. */
+export function BulkDialog({
+  action,
+  items,
+  onStart,
+  onClose,
+}: BulkRequest & { onStart: () => void; onClose: () => void }) {
+  const t = useTranslations('pending.bulk');
+  const profile = useProfile();
+  const { pending } = useTRPC();
+  const [force, setForce] = useState(false);
+  const [results, setResults] = useState<Results>();
+
+  function onSuccess(report: { results: Results }) {
+    if (report.results.some(({ reason }) => reason)) return setResults(report.results);
+    toast.success(t(action === 'approve' ? 'approved' : 'rejected', { count: report.results.length }));
+    onClose();
+  }
+  const approving = useAction(pending.approveAll.mutationOptions({ onSuccess }), { inlineError: true });
+  const rejecting = useAction(pending.rejectAll.mutationOptions({ onSuccess }), { inlineError: true });
+  function run() {
+    onStart();
+    const request = { profile, items: items.map(asSeen) };
+    if (action === 'approve') approving.mutate({ ...request, force });
+    else rejecting.mutate({ ...request, onlyStale: action === 'rejectStale' });
+  }
+
+  if (results) return <Report action={action} items={items} results={results} onClose={onClose} />;
+  const relations = relateProposals(items);
+  const competing = new Set(items.filter((_, index) => relations[index]?.competes));
+  const ready = action === 'approve' ? items.filter(({ status }) => status === 'ready') : items;
+  const held = action === 'approve' ? ready.filter((item) => item.warnings.length > 0 || competing.has(item)) : [];
+  const going = force ? ready : ready.filter((item) => !held.includes(item));
+  const notReady = items.filter((item) => !ready.includes(item));
+
+  return (
+    <Dialog title={t(`${action}.title`)} description={t(`${action}.about`)} onClose={onClose}>
+      <ItemLines
+        title={t(action === 'approve' ? 'willApprove' : 'willReject', { count: going.length })}
+        items={going}
+      />
+      {!force && (
+        <ItemLines title={t('held', { count: held.length })} items={held}>
+          {(item) => <Badge tone="warning">{t(item.warnings.length > 0 ? 'losesText' : 'competes')}</Badge>}
+        </ItemLines>
+      )}
+      {held.length > 0 && (
+        <Checkbox
+          label={t('force', { count: held.length })}
+          checked={force}
+          onChange={(event) => setForce(event.target.checked)}
+        />
+      )}
+      <ItemLines title={t('notReady', { count: notReady.length })} items={notReady}>
+        {(item) => <StatusBadge status={item.status} />}
+      </ItemLines>
+      <ErrorNotice error={approving.error ?? rejecting.error} />
+      <DialogActions>
+        <Button
+          autoFocus
+          variant="primary"
+          disabled={going.length === 0}
+          busy={approving.isPending || rejecting.isPending}
+          onClick={run}
+        >
+          {t(action === 'approve' ? 'approveCount' : 'rejectCount', { count: going.length })}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+function Report({ action, items, results, onClose }: BulkRequest & { results: Results; onClose: () => void }) {
+  const t = useTranslations('pending.bulk');
+  const reasonText = useReasonText();
+  const left = results.filter(({ reason }) => reason);
+  const gists = new Map(items.map((item) => [item.id, gistOf(item)]));
+  const title = t(action === 'approve' ? 'approved' : 'rejected', { count: results.length - left.length });
+  return (
+    <Dialog title={title} description={t('left', { count: left.length })} onClose={onClose}>
+      <ul
+        tabIndex={0}
+        aria-label={t('left', { count: left.length })}
+        className="max-h-[50dvh] divide-y overflow-y-auto rounded-md border"
+      >
+        {left.map(({ id, outcome, reason }, index) => (
+          <li key={index} className="px-2.5 py-2">
+            <div className="flex items-center gap-2">
+              <span className="flex-1 truncate font-medium">{gists.get(id) || id}</span>
+              <Badge tone={outcome === 'failed' ? 'danger' : 'warning'}>
+                {t(outcome === 'failed' ? 'failed' : 'skipped')}
+              </Badge>
+            </div>
+            <p className="text-[13px] wrap-anywhere text-muted">{reason && reasonText(reason)}</p>
+          </li>
+        ))}
+      </ul>
+      <DialogActions />
+    </Dialog>
+  );
+}
+
+function ItemLines({
+  title,
+  items,
+  children,
+}: {
+  title: string;
+  items: readonly Item[];
+  children?: (item: Item) => ReactNode;
+}) {
+  const t = useTranslations('pending.bulk');
+  if (items.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5">
+      <Caption>{title}</Caption>
+      <ul
+        tabIndex={0}
+        aria-label={title}
+        className="max-h-40 divide-y overflow-y-auto rounded-md border *:flex *:h-8 *:items-center *:gap-2 *:px-2.5"
+      >
+        {items.slice(0, MAX_LISTED).map((item) => (
+          <li key={keyOf(item)}>
+            <span className="flex-1 truncate">{gistOf(item) || item.id}</span>
+            {children?.(item)}
+          </li>
+        ))}
+        {items.length > MAX_LISTED && <li className="text-muted">{t('more', { count: items.length - MAX_LISTED })}</li>}
+      </ul>
+    </div>
+  );
+}

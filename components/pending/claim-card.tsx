@@ -1,0 +1,37 @@
+import { useTranslations } from 'next-intl';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import type { Queue } from './items';
+import { RecordBody, RecordMeta } from './record-parts';
+
+/** A record whose approval was begun and never finished. Only the owner can say whether it was applied. */
+export function ClaimCard({ claim }: { claim: Queue['claims'][number] }) {
+  const t = useTranslations('pending.claim');
+  const profile = useProfile();
+  const resolving = useAction(useTRPC().pending.resolve.mutationOptions());
+  const { id, subsystem, looksApplied } = claim;
+  const buttons = (['requeue', 'discard'] as const).map((resolution) => (
+    <Button
+      key={resolution}
+      size="sm"
+      variant={looksApplied === (resolution === 'discard') ? 'primary' : 'secondary'}
+      busy={resolving.isPending && resolving.variables.resolution === resolution}
+      onClick={() => resolving.mutate({ profile, id, subsystem, resolution })}
+    >
+      {t(resolution)}
+    </Button>
+  ));
+  return (
+    <Card className="flex flex-col gap-2 p-3">
+      <Notice tone="warning" title={t('title', { id })} action={buttons}>
+        {t(looksApplied ? 'looksApplied' : 'looksUnapplied')}
+      </Notice>
+      <RecordMeta record={claim} at={claim.claimedAt} />
+      <RecordBody record={claim} />
+    </Card>
+  );
+}

@@ -1,0 +1,104 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { History, Undo2 } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useEffect, useRef } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { cn } from '../lib/cn';
+import { problemOf } from '../lib/problems';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useUrlParam } from '../lib/url-state';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { CardList, EmptyState } from '../ui/page';
+import { RecordBody, RecordMeta, RecordTitle } from './record-parts';
+
+type Decision = Outputs['pending']['decisions']['decisions'][number];
+
+export function DecisionList() {
+  const t = useTranslations('pending.decided');
+  const profile = useProfile();
+  const [linked] = useUrlParam('id');
+  const query = useInfiniteQuery(
+    useTRPC().pending.decisions.infiniteQueryOptions(
+      { profile, limit: 30 },
+      { getNextPageParam: (page) => page.nextCursor },
+    ),
+  );
+  return (
+    <Loaded query={query}>
+      {({ pages }) => {
+        const decisions = pages.flatMap((page) => page.decisions);
+        if (decisions.length === 0) return <EmptyState icon={History} title={t('empty')} description={t('about')} />;
+        return (
+          <div className="flex max-w-4xl flex-col gap-3">
+            <p className="text-muted">{t('about')}</p>
+            <CardList aria-label={t('title')}>
+              {decisions.map((decision) => (
+                <DecisionRow key={decision.id} decision={decision} isLinked={String(decision.id) === linked} />
+              ))}
+            </CardList>
+            {query.hasNextPage && (
+              <Button
+                className="self-center"
+                busy={query.isFetchingNextPage}
+                onClick={() => void query.fetchNextPage()}
+              >
+                {t('older')}
+              </Button>
+            )}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boolean }) {
+  const t = useTranslations('pending');
+  const profile = useProfile();
+  const { id, outcome, edited, undoneAt, kept } = decision;
+  const undo = useAction(
+    useTRPC().pending.undo.mutationOptions({ onSuccess: () => void toast.success(t('toast.putBack')) }),
+    { inlineError: true },
+  );
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isLinked) row.current?.scrollIntoView({ block: 'center' });
+  }, [isLinked]);
+  const force = problemOf(undo.error)?.code === 'over_budget' && (
+    <Button size="sm" onClick={() => undo.mutate({ profile, id, force: true })}>
+      {t('decided.undoAnyway')}
+    </Button>
+  );
+  const isApplied = outcome === 'approved' && !undoneAt;
+
+  return (
+    <li ref={row} className={cn('flex flex-col gap-2 px-3.5 pt-2.5 pb-3', isLinked && 'bg-accent-soft/50')}>
+      <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
+        <Badge tone={isApplied ? 'success' : 'neutral'}>{t(`decided.${edited ? 'edited' : outcome}`)}</Badge>
+        <span className="font-medium wrap-anywhere">
+          <RecordTitle record={decision} />
+        </span>
+        <RecordMeta record={decision} at={decision.at} className="flex-auto" />
+        {undoneAt || !kept ? (
+          <span className="text-xs text-muted">{t(undoneAt ? 'decided.undone' : 'decided.notKept')}</span>
+        ) : (
+          <Button variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
+            <Undo2 />
+            {t(outcome === 'approved' ? 'decided.undo' : 'decided.putBack')}
+          </Button>
+        )}
+      </div>
+      <ErrorNotice error={undo.error} action={force} />
+      {/* Colour is for what is in force. */}
+      <div className={cn('flex flex-col gap-2', !isApplied && 'grayscale')}>
+        <RecordBody record={decision} changes={decision.changes} />
+      </div>
+    </li>
+  );
+}

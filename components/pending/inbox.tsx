@@ -1,0 +1,142 @@
+import { CircleCheck, CircleSlash } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useMemo, useRef, useState } from 'react';
+import { toast } from 'sonner';
+import { useHotkeys } from '../lib/keyboard';
+import { useHref } from '../lib/profile';
+import { Button, ButtonLink } from '../ui/button';
+import { Card, EmptyState } from '../ui/page';
+import { startAmendment, type Amendment } from './amendment';
+import { BulkDialog, type BulkRequest } from './bulk-dialog';
+import { ItemEditor } from './item-editor';
+import { ItemHeading, ItemReview } from './item-review';
+import { isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
+import { QueueList } from './queue-list';
+import { KeyLegend, QueueToolbar } from './queue-toolbar';
+import { useReasonText } from './review-notices';
+import { useCursor } from './use-cursor';
+import { useDecisions } from './use-decisions';
+import { useSelection } from './use-selection';
+
+/** The queue on the left, and the item under review on the right. */
+export function Inbox({ queue }: { queue: Queue }) {
+  const t = useTranslations('pending');
+  const reasonText = useReasonText();
+  const lines = useMemo(() => layOutQueue(queue), [queue]);
+  const items = useMemo(() => lines.flatMap((line) => ('item' in line ? line.item : [])), [lines]);
+  const cursor = useCursor(items);
+  const selection = useSelection(items);
+  const [bulk, setBulk] = useState<BulkRequest>();
+  // Kept by item, so that looking at another one loses no edit.
+  const [amendments, setAmendments] = useState<ReadonlyMap<string, Amendment | undefined>>(new Map());
+  const amend = (key: string, amendment?: Amendment) => setAmendments((all) => new Map(all).set(key, amendment));
+  const decisions = useDecisions(cursor, amend);
+  const pane = useRef<HTMLElement>(null);
+
+  const item = cursor.current;
+  const store = item?.target && queue.stores[item.target];
+  const amendment = item && amendments.get(keyOf(item));
+
+  function edit(prepare = (fresh: Amendment) => fresh) {
+    if (!item || !store || !isEditable(item) || amendment) return;
+    amend(keyOf(item), prepare(startAmendment(store.entries, item.operations)));
+  }
+  function open(other: Item) {
+    cursor.goTo(keyOf(other));
+    pane.current?.scrollIntoView({ block: 'nearest' });
+  }
+  /** A key that is held down must not run through the queue. */
+  const decideByKey = (action: 'approve' | 'reject') => (event: KeyboardEvent) => {
+    if (event.repeat || amendment) return;
+    if (selection.selected.length > 0) setBulk({ action, items: selection.selected });
+    else if (item?.reason && action === 'approve') toast.error(reasonText(item.reason), { id: 'pending-not-ready' });
+    else if (item) decisions[action](item);
+  };
+  useHotkeys({
+    j: () => cursor.move(1),
+    k: () => cursor.move(-1),
+    a: decideByKey('approve'),
+    r: decideByKey('reject'),
+    e: () => edit(),
+    x: () => item && selection.toggle(item),
+    u: (event) => !event.repeat && decisions.undoLatest(),
+    Escape: amendment ? undefined : selection.clear,
+  });
+
+  function startBulk() {
+    selection.clear();
+    cursor.expectToLeave();
+  }
+  return (
+    <>
+      {items.length === 0 ? (
+        queue.claims.length === 0 && <NothingWaiting writeApproval={queue.writeApproval} />
+      ) : (
+        <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-[minmax(20rem,2fr)_3fr]">
+          <div className="flex flex-col gap-2 lg:sticky lg:top-4">
+            <Card className="overflow-hidden">
+              <QueueToolbar items={items} selection={selection} onBulk={setBulk} />
+              <QueueList
+                lines={lines}
+                currentKey={item && keyOf(item)}
+                selected={selection.keys}
+                onOpen={open}
+                onToggle={selection.toggle}
+              />
+            </Card>
+            <KeyLegend />
+          </div>
+          <section ref={pane} aria-label={t('review')}>
+            {item ? (
+              <Card>
+                <ItemHeading item={item} />
+                {amendment && store && item.target ? (
+                  <ItemEditor
+                    key={keyOf(item)}
+                    item={item}
+                    target={item.target}
+                    store={store}
+                    amendment={amendment}
+                    decisions={decisions}
+                    onChange={(next) => amend(keyOf(item), next)}
+                  />
+                ) : (
+                  <ItemReview
+                    item={item}
+                    store={store ?? undefined}
+                    related={items.filter((other) => other !== item && item.group && other.group === item.group)}
+                    decisions={decisions}
+                    showKeys={selection.selected.length === 0}
+                    onEdit={edit}
+                    onOpen={open}
+                  />
+                )}
+              </Card>
+            ) : (
+              <EmptyState
+                icon={CircleSlash}
+                title={t('gone.title')}
+                description={t('gone.about')}
+                actions={<Button onClick={() => cursor.move(1)}>{t('gone.first')}</Button>}
+              />
+            )}
+          </section>
+        </div>
+      )}
+      {bulk && <BulkDialog {...bulk} onStart={startBulk} onClose={() => setBulk(undefined)} />}
+    </>
+  );
+}
+
+function NothingWaiting({ writeApproval }: { writeApproval: boolean }) {
+  const t = useTranslations('pending');
+  const href = useHref();
+  return (
+    <EmptyState
+      icon={CircleCheck}
+      title={t('empty.title')}
+      description={t(writeApproval ? 'empty.approvalOn' : 'empty.approvalOff')}
+      actions={!writeApproval && <ButtonLink href={href('/settings')}>{t('openSettings')}</ButtonLink>}
+    />
+  );
+}

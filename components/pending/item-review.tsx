@@ -1,0 +1,148 @@
+import { Check, Pencil, X } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import type { MouseEvent, ReactNode } from 'react';
+import { Kbd } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { aimPart, keepTheRest, needsAim, type Amendment } from './amendment';
+import { gistOf, isEditable, keyOf, type Item, type Store } from './items';
+import { Caption, RecordBody, RecordMeta, RecordTitle, StatusBadge } from './record-parts';
+import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
+import type { Decisions } from './use-decisions';
+
+const MAX_RELATED = 5;
+const EDIT_LABELS = { stale: 'reaim', over_budget: 'makeRoom' } as const;
+
+interface ItemReviewProps {
+  item: Item;
+  store?: Store;
+  /** The other members of its group. */
+  related: readonly Item[];
+  decisions: Decisions;
+  /** Whether a and r act on this item, and not on a selection. */
+  showKeys: boolean;
+  onEdit: (prepare?: (amendment: Amendment) => Amendment) => void;
+  onOpen: (item: Item) => void;
+}
+
+export function ItemHeading({ item }: { item: Item }) {
+  return (
+    <div className="flex items-start gap-3 border-b px-4 py-3">
+      <div aria-live="polite" className="flex min-w-0 flex-1 flex-col gap-0.5">
+        <h2 className="text-base font-semibold wrap-anywhere">
+          <RecordTitle record={item} />
+        </h2>
+        <RecordMeta record={item} at={item.createdAt} />
+      </div>
+      <code className="max-w-32 truncate font-mono text-xs leading-6 text-muted max-sm:hidden">{item.id}</code>
+      <span className="flex h-6 items-center">
+        <StatusBadge status={item.status} />
+      </span>
+    </div>
+  );
+}
+
+/** Stays in view under a long diff. */
+export function ReviewFooter({ meter, children }: { meter?: ReactNode; children: ReactNode }) {
+  return (
+    <div className="sticky bottom-0 flex flex-col gap-3 rounded-b-lg border-t bg-surface px-4 py-3">
+      {meter}
+      <div className="flex flex-wrap gap-2">{children}</div>
+    </div>
+  );
+}
+
+/** The next item appears under the pointer, so the second half of a double click must not decide it. */
+export function onSingleClick(run: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail <= 1) run();
+  };
+}
+
+export function ItemReview({ item, store, related, decisions, showKeys, onEdit, onOpen }: ItemReviewProps) {
+  const t = useTranslations('pending');
+  const { status, target, changes, warnings, closest } = item;
+  const isReady = status === 'ready';
+  const aimAt = (entry: string) =>
+    onEdit(({ parts, room }) => {
+      const lost = parts.find((part) => needsAim(part, store?.entries ?? []));
+      return { room, parts: parts.map((part) => (part === lost ? aimPart(part, entry) : part)) };
+    });
+  const keepButton = (
+    <Button size="sm" onClick={() => onEdit(keepTheRest)}>
+      {t('loss.keep')}
+    </Button>
+  );
+
+  return (
+    <>
+      <div className="flex flex-col gap-3 p-4">
+        <ReasonNotice status={status} reason={item.reason} />
+        {isReady && isEditable(item) && changes.length === 0 && <Notice>{t('changesNothing')}</Notice>}
+        {status === 'stale' && isEditable(item) && <Caption>{t('asProposed')}</Caption>}
+        <RecordBody record={item} changes={changes} />
+        <LossNotices warnings={warnings} action={keepButton} />
+        <Suggestions title={t('closest')}>
+          {closest.map((entry) => (
+            <Suggestion key={entry} text={entry} label={t('aimHere')} onClick={() => aimAt(entry)} />
+          ))}
+        </Suggestions>
+        <Suggestions
+          title={t(item.competes ? 'group.otherRivals' : 'group.otherDuplicates', { count: related.length })}
+        >
+          {related.slice(0, MAX_RELATED).map((other) => (
+            <Suggestion key={keyOf(other)} text={gistOf(other)} label={t('group.view')} onClick={() => onOpen(other)} />
+          ))}
+        </Suggestions>
+      </div>
+      <ReviewFooter
+        meter={
+          store && target && isEditable(item) && <MeterAfter target={target} store={store} usedAfter={item.usedAfter} />
+        }
+      >
+        {isReady && (
+          <Button variant="primary" busy={decisions.approving} onClick={onSingleClick(() => decisions.approve(item))}>
+            <Check />
+            {t(warnings.length > 0 ? 'approveAnyway' : 'approve')}
+            {showKeys && <Kbd aria-hidden>A</Kbd>}
+          </Button>
+        )}
+        {isEditable(item) && (
+          <Button variant={isReady ? 'secondary' : 'primary'} onClick={onSingleClick(() => onEdit())}>
+            <Pencil />
+            {t(status === 'stale' || status === 'over_budget' ? EDIT_LABELS[status] : 'edit')}
+            <Kbd aria-hidden>E</Kbd>
+          </Button>
+        )}
+        <Button busy={decisions.rejecting} onClick={onSingleClick(() => decisions.reject(item))}>
+          <X />
+          {t('reject')}
+          {showKeys && <Kbd aria-hidden>R</Kbd>}
+        </Button>
+      </ReviewFooter>
+    </>
+  );
+}
+
+function Suggestions({ title, children }: { title: string; children: ReactNode[] }) {
+  if (children.length === 0) return null;
+  return (
+    <div className="mt-1 flex flex-col gap-1.5">
+      <Caption>{title}</Caption>
+      <ul className="divide-y rounded-md border">{children}</ul>
+    </div>
+  );
+}
+
+function Suggestion({ text, label, onClick }: { text: string; label: string; onClick: () => void }) {
+  return (
+    <li className="flex items-center gap-3 py-1.5 pr-1.5 pl-2.5">
+      <p dir="auto" className="line-clamp-3 min-w-0 flex-1 user-text">
+        {text}
+      </p>
+      <Button variant="ghost" size="sm" onClick={onClick}>
+        {label}
+      </Button>
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+import { BookOpen, FileQuestion, Layers, Minus, Pencil, Plus, type LucideIcon } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { EntryChange } from '@/server/rules/changes';
+import type { Operation } from '@/server/rules/payload';
+import { STORES } from '@/server/rules/targets';
+import { cn } from '../lib/cn';
+import { EntryChanges } from '../memory/text-diff';
+import { Badge } from '../ui/badge';
+import { CodeBlock } from '../ui/code-block';
+import { RelativeTime } from '../ui/time';
+import type { Tone } from '../ui/tones';
+import type { Item, StagedRecord } from './items';
+
+const STATUS_TONES: Record<Item['status'], Tone> = {
+  ready: 'success',
+  stale: 'neutral',
+  over_budget: 'warning',
+  blocked: 'danger',
+  unsupported: 'neutral',
+  invalid: 'danger',
+};
+
+const ICONS = {
+  add: Plus,
+  patch: Pencil,
+  replace: Pencil,
+  remove: Minus,
+  batch: Layers,
+  skill: BookOpen,
+  unknown: FileQuestion,
+} satisfies Record<string, LucideIcon>;
+
+const AGENT_PREFIX = 'agent:';
+
+function kindOf({ operations, skillWrites }: StagedRecord): keyof typeof ICONS {
+  if (skillWrites.length > 0) return 'skill';
+  return operations.length > 1 ? 'batch' : (operations[0]?.action ?? 'unknown');
+}
+
+export function StatusBadge({ status }: Pick<Item, 'status'>) {
+  const t = useTranslations('pending.status');
+  return <Badge tone={STATUS_TONES[status]}>{t(status)}</Badge>;
+}
+
+export function RecordIcon({ record }: { record: StagedRecord }) {
+  const Icon = ICONS[kindOf(record)];
+  return <Icon className="text-muted" />;
+}
+
+/** What the record does, such as "Replace an entry in MEMORY.md". */
+export function RecordTitle({ record }: { record: StagedRecord }) {
+  const t = useTranslations('pending');
+  const { target, operations, skillWrites } = record;
+  const [write, ...others] = skillWrites;
+  if (write && others.length === 0) return <SkillWriteTitle write={write} />;
+  const count = operations.length + skillWrites.length;
+  return t(`kind.${kindOf(record)}`, { file: target ? STORES[target].fileName : '', count });
+}
+
+/** The record's target, origin and age on one line. */
+export function RecordMeta({ record, at, className }: { record: StagedRecord; at: string; className?: string }) {
+  const t = useTranslations('pending');
+  const { origin, subsystem, target } = record;
+  const place = subsystem === 'skills' ? t('skill') : target && STORES[target].fileName;
+  let source = origin;
+  if (origin === 'foreground' || origin === 'background_review' || origin === 'unknown') source = t(`origin.${origin}`);
+  if (origin.startsWith(AGENT_PREFIX)) source = t('origin.agent', { name: origin.slice(AGENT_PREFIX.length) });
+  return (
+    <span className={cn('flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted', className)}>
+      {place && <span>{place} ·</span>}
+      <span className="truncate">{source}</span>·<RelativeTime at={at} />
+    </span>
+  );
+}
+
+/** Whole entries where they are known, and otherwise what the record itself says. */
+export function RecordBody({ record, changes = [] }: { record: StagedRecord; changes?: readonly EntryChange[] }) {
+  const { operations, skillWrites, raw } = record;
+  if (changes.length > 0) return <EntryChanges changes={changes} />;
+  if (raw) return <CodeBlock text={raw} />;
+  if (operations.length > 0) return <EntryChanges changes={operations.map(asProposed)} />;
+  return skillWrites.map((write, index) => (
+    <div key={index} className="flex flex-col gap-1.5">
+      {skillWrites.length > 1 && (
+        <Caption>
+          <SkillWriteTitle write={write} />
+        </Caption>
+      )}
+      <EntryChanges className="font-mono text-[12.5px]" changes={(write.before ?? write.after) ? [write] : []} />
+    </div>
+  ));
+}
+
+export function Caption({ children }: { children: ReactNode }) {
+  return <p className="text-xs font-medium wrap-anywhere text-muted">{children}</p>;
+}
+
+export function asProposed({ action, content = '', old_text = '', matched_entry }: Operation): EntryChange {
+  if (action === 'add') return { after: content };
+  const before = matched_entry ?? old_text;
+  if (action === 'remove') return { before };
+  return { before, after: action === 'patch' ? before.replace(old_text, () => content) : content };
+}
+
+function SkillWriteTitle({ write: { action, name, filePath = 'SKILL.md' } }: { write: Item['skillWrites'][number] }) {
+  const t = useTranslations('pending.skillAction');
+  return t(action, { name, file: filePath });
+}

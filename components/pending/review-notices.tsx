@@ -1,0 +1,80 @@
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { Problem } from '@/server/rules/errors';
+import type { LossWarning, PendingStatus } from '@/server/rules/review';
+import { STORES, type Target } from '@/server/rules/targets';
+import { countChars } from '@/server/rules/text';
+import { useErrorText } from '../lib/problems';
+import { useHref } from '../lib/profile';
+import { UsageMeter } from '../memory/usage-meter';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import type { Store } from './items';
+
+const REASON_TONES = { stale: 'neutral', unsupported: 'neutral', over_budget: 'warning' } as const;
+
+/** Gives a function that says why an item is not ready. The general error texts speak of a write, not a proposal. */
+export function useReasonText(): (reason: Problem) => string {
+  const t = useTranslations('pending.reason');
+  const errorText = useErrorText();
+  return (reason) => {
+    const { code, details } = reason;
+    if (code === 'over_budget') return t(code, { over: Number(details.over), limit: Number(details.limit) });
+    const { text } = details;
+    if (typeof text !== 'string') return errorText(reason);
+    const isKnown =
+      code === 'no_match' ||
+      code === 'stale_entry' ||
+      code === 'ambiguous' ||
+      code === 'invalid_args' ||
+      code === 'scan_blocked';
+    return isKnown ? t(code, { text }) : errorText(reason);
+  };
+}
+
+export function ReasonNotice({ status, reason }: { status: PendingStatus; reason?: Problem }) {
+  const t = useTranslations('pending');
+  const reasonText = useReasonText();
+  const href = useHref();
+  if (!reason) return null;
+  const inSettings = ['pending_store_off', 'config_invalid', 'over_budget'].includes(reason.code);
+  const inMemory = ['read_failed', 'drift'].includes(reason.code);
+  const action = (inSettings || inMemory) && (
+    <ButtonLink size="sm" href={href(inSettings ? '/settings' : '/memory')}>
+      {t(inMemory ? 'openMemory' : reason.code === 'over_budget' ? 'raiseLimit' : 'openSettings')}
+    </ButtonLink>
+  );
+  const tone = status === 'ready' || status === 'blocked' || status === 'invalid' ? 'danger' : REASON_TONES[status];
+  return (
+    <Notice tone={tone} action={action}>
+      {reasonText(reason)}
+    </Notice>
+  );
+}
+
+export function LossNotices({ warnings, action }: { warnings: readonly LossWarning[]; action?: ReactNode }) {
+  const t = useTranslations('pending.loss');
+  return warnings.map(({ code, dropped }) => (
+    <Notice key={code} tone="warning" title={t(`${code}.title`)} action={code === 'drops_rest' && action}>
+      {t(`${code}.about`)}
+      {dropped.map((text, index) => (
+        <p key={index} dir="auto" className="mt-1 border-l-2 border-warning pl-2 user-text">
+          {text}
+        </p>
+      ))}
+    </Notice>
+  ));
+}
+
+/** The store's meter as it would be. */
+export function MeterAfter({ target, store, usedAfter }: { target: Target; store: Store; usedAfter: number | null }) {
+  const t = useTranslations('pending');
+  return (
+    <UsageMeter
+      label={t(usedAfter === null ? 'meterNow' : 'meterAfter', { file: STORES[target].fileName })}
+      entryChars={store.entries.map(countChars)}
+      limit={store.limit}
+      usedAfter={usedAfter ?? undefined}
+    />
+  );
+}

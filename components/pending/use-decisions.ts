@@ -1,0 +1,69 @@
+import { useTranslations } from 'next-intl';
+import { useRef } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import type { Operation } from '@/server/rules/payload';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { asSeen, keyOf, type Item } from './items';
+import type { Cursor } from './use-cursor';
+
+/** One toast that is replaced, so that clearing a long queue does not pile them up. */
+const TOAST = { id: 'pending-decision', duration: 8000 };
+
+/** Deciding one item at a time, and taking those decisions back, latest first. */
+export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
+  const t = useTranslations('pending.toast');
+  const profile = useProfile();
+  const { pending } = useTRPC();
+  const made = useRef<number[]>([]);
+
+  const undoing = useAction(
+    pending.undo.mutationOptions({
+      onSuccess({ recordId, subsystem }) {
+        cursor.goTo(keyOf({ id: recordId, subsystem }));
+        toast.success(t('putBack'), { ...TOAST, action: undefined });
+      },
+    }),
+  );
+  function undo(id = made.current.at(-1)) {
+    if (id === undefined) return void toast(t('nothingToUndo'), { ...TOAST, action: undefined });
+    made.current = made.current.filter((other) => other !== id);
+    undoing.mutate({ profile, id });
+  }
+
+  const callbacks = {
+    onSuccess(decided: Outputs['pending']['approve']) {
+      made.current.push(decided.decision);
+      onDecided(keyOf(decided));
+      const isSkill = decided.outcome === 'approved' && decided.subsystem === 'skills';
+      const action = { label: t('undo'), onClick: () => undo(decided.decision) };
+      toast.success(t(isSkill ? 'skillCreated' : decided.outcome), { ...TOAST, action });
+    },
+    onError: cursor.stay,
+  };
+  const approving = useAction(pending.approve.mutationOptions(callbacks));
+  const rejecting = useAction(pending.reject.mutationOptions(callbacks));
+  const busy = approving.isPending || rejecting.isPending || undoing.isPending;
+
+  return {
+    approving: approving.isPending,
+    rejecting: rejecting.isPending,
+    approve(item: Item, operations?: Operation[]) {
+      if (busy) return;
+      cursor.expectToLeave();
+      approving.mutate({ profile, ...asSeen(item), operations });
+    },
+    reject(item: Item) {
+      if (busy) return;
+      cursor.expectToLeave();
+      rejecting.mutate({ profile, ...asSeen(item) });
+    },
+    undoLatest() {
+      if (!busy) undo();
+    },
+  };
+}
+
+export type Decisions = ReturnType<typeof useDecisions>;

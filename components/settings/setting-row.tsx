@@ -1,0 +1,121 @@
+import { useTranslations } from 'next-intl';
+import { useId, useState } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { MAX_CHAR_LIMIT } from '@/server/rules/settings';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Form, Input, Switch } from '../ui/fields';
+import { Notice } from '../ui/notice';
+
+type Setting = Outputs['settings']['read']['settings'][number];
+
+const SOURCE_TONES = { default: 'neutral', profile: 'accent', managed: 'warning' } as const;
+
+interface SettingRowProps {
+  setting: Setting;
+  /** For a limit, the characters that its store holds. */
+  used?: number;
+  editable: boolean;
+}
+
+export function SettingRow({ setting, used, editable }: SettingRowProps) {
+  const t = useTranslations('settings');
+  const profile = useProfile();
+  const { settings } = useTRPC();
+  const id = useId();
+  const { name, key, value, source, effect, ambiguous } = setting;
+  const [typed, setTyped] = useState<string>();
+
+  const restoring = useAction(settings.restore.mutationOptions({ onSuccess: () => void toast.success(t('restored')) }));
+  const saving = useAction(
+    settings.update.mutationOptions({
+      onSuccess({ backup }) {
+        setTyped(undefined);
+        const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
+        toast.success(t(`saved.${effect}`), { id: 'setting-saved', action, duration: 8000 });
+      },
+    }),
+  );
+  const save = (next: boolean | number) => !saving.isPending && saving.mutate({ profile, values: { [name]: next } });
+  const disabled = !editable || source === 'managed';
+  // The key lists what is turned off, but a switch reads better the other way round.
+  const inverted = name === 'toolsetDisabled';
+  const limit = typed === undefined ? Number(value) : parseLimit(typed);
+  const saveLimit = () => limit !== undefined && save(limit);
+
+  return (
+    <li className="flex flex-col gap-2 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
+        <div className="min-w-0 flex-1 basis-56">
+          <label htmlFor={id} className="font-medium">
+            {t(`rows.${name}.label`)}
+          </label>
+          <p id={`${id}-about`} className="text-muted">
+            {t(`rows.${name}.about`)}
+            {typeof value === 'number' && used !== undefined && ` ${t('used', { used })}`}
+          </p>
+          <p className="mt-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+            <Badge tone={SOURCE_TONES[source]}>{t(`source.${source}`)}</Badge>
+            <code className="font-mono">{key}</code>
+            <span>{t(`effect.${effect}`)}</span>
+          </p>
+        </div>
+        {typeof value === 'boolean' ? (
+          <Switch
+            id={id}
+            aria-describedby={`${id}-about`}
+            disabled={disabled}
+            checked={value !== inverted}
+            onCheckedChange={(checked) => save(checked !== inverted)}
+          />
+        ) : (
+          <Form className="flex-row gap-2" onSubmit={saveLimit}>
+            <Input
+              id={id}
+              inputMode="numeric"
+              aria-describedby={`${id}-about`}
+              aria-invalid={limit === undefined}
+              className="w-24 text-right tabular-nums"
+              disabled={disabled}
+              value={typed ?? value}
+              onChange={(event) => setTyped(event.target.value)}
+            />
+            {typed !== undefined && limit !== value && (
+              <Button type="submit" variant="primary" disabled={limit === undefined} busy={saving.isPending}>
+                {t('save')}
+              </Button>
+            )}
+          </Form>
+        )}
+      </div>
+      {limit === undefined && <Notice tone="danger">{t('badLimit', { max: MAX_CHAR_LIMIT })}</Notice>}
+      {typeof value === 'number' && limit !== undefined && used !== undefined && limit < used && (
+        <Notice tone="warning">{t('belowUsed', { over: used - limit })}</Notice>
+      )}
+      {source === 'managed' && <p className="text-xs text-muted">{t('managed')}</p>}
+      {ambiguous && !disabled && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="sm" onClick={() => save(value)}>
+              {t('rewrite')}
+            </Button>
+          }
+        >
+          {t('ambiguous')}
+        </Notice>
+      )}
+    </li>
+  );
+}
+
+/** Takes "4,000", and the full-width digits of a Chinese input method. */
+function parseLimit(text: string): number | undefined {
+  const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
+  const limit = Number(digits);
+  return /^\d+$/.test(digits) && limit >= 1 && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+}

@@ -1,0 +1,56 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import type { SettingName } from '@/server/rules/settings';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { FeatureSettings } from '../shell/feature-settings';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { CardList, Page, Section } from '../ui/page';
+import { BrokenConfigNotice } from './broken-config-notice';
+import { ConfigBackups } from './config-backups';
+import { SettingRow } from './setting-row';
+
+const SECTIONS = [
+  ['approval', ['memoryApproval', 'skillsApproval']],
+  ['limits', ['memoryLimit', 'userLimit']],
+  ['stores', ['memoryEnabled', 'userEnabled', 'toolsetDisabled']],
+] as const satisfies [string, SettingName[]][];
+
+export function SettingsPage() {
+  const t = useTranslations('settings');
+  const profile = useProfile();
+  const query = useQuery(useTRPC().settings.read.queryOptions({ profile }));
+  return (
+    <Page title={t('title')} description={t('about', { profile })}>
+      <Loaded query={query}>
+        {({ settings, used, problem, editable, duplicateKeyLine, path }) => (
+          <>
+            {problem && <BrokenConfigNotice problem={problem} unparsed={!editable} />}
+            {duplicateKeyLine && <Notice tone="warning">{t('duplicateKey', { line: duplicateKeyLine })}</Notice>}
+            {SECTIONS.map(([section, names]) => (
+              <Section key={section} title={t(`sections.${section}`)}>
+                <CardList>
+                  {names
+                    .flatMap((name) => settings.find((setting) => setting.name === name) ?? [])
+                    .map((setting) => (
+                      <SettingRow
+                        key={setting.name}
+                        setting={setting}
+                        used={setting.name === 'userLimit' ? used.user : used.memory}
+                        editable={editable}
+                      />
+                    ))}
+                </CardList>
+              </Section>
+            ))}
+            <ConfigBackups path={path} />
+          </>
+        )}
+      </Loaded>
+      <FeatureSettings />
+    </Page>
+  );
+}
