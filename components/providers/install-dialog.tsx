@@ -1,0 +1,132 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { Fragment, useEffect, useRef, useState } from 'react';
+import type { Outputs } from '@/server/api/types';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice, Notice } from '../ui/notice';
+import type { Status } from './provider-queries';
+
+type Plan = Outputs['providers']['plugins']['plan'];
+type Job = NonNullable<Outputs['providers']['plugins']['progress']['job']>;
+
+const POLL_MS = 400;
+
+export function InstallDialog({ provider, onClose }: { provider: Status; onClose: () => void }) {
+  const t = useTranslations('providers.install');
+  const profile = useProfile();
+  const { plugins } = useTRPC().providers;
+  const { name } = provider;
+  const [activate, setActivate] = useState(true);
+  const plan = useQuery(plugins.plan.queryOptions({ profile, name }));
+  const progress = useQuery(
+    plugins.progress.queryOptions(
+      { profile },
+      { refetchInterval: (query) => query.state.data?.job?.status === 'running' && POLL_MS },
+    ),
+  );
+  const install = useAction(plugins.install.mutationOptions(), { inlineError: true });
+  const latest = progress.data?.job;
+  // An install that finished long ago says nothing about a plugin that has since been removed.
+  const job = latest?.name === name && (latest.status !== 'done' || provider.installed) ? latest : undefined;
+  const canStart = plan.data && !plan.data.blocker && !provider.installed && job?.status !== 'running';
+
+  return (
+    <Dialog wide title={t('title', { provider: provider.title })} description={t('about')} onClose={onClose}>
+      {job ? <Progress job={job} /> : <Loaded query={plan}>{(data) => <Entry plan={data} />}</Loaded>}
+      <ErrorNotice error={install.error} />
+      {canStart && (
+        <Checkbox
+          label={plan.data.replaces ? t('activateInstead', { previous: plan.data.replaces }) : t('activate')}
+          checked={activate}
+          onChange={(event) => setActivate(event.target.checked)}
+        />
+      )}
+      <DialogActions>
+        {canStart && (
+          <Button
+            variant="primary"
+            busy={install.isPending}
+            onClick={() => install.mutate({ profile, name, activate, sha: plan.data.entry?.sha })}
+          >
+            {t(job ? 'retry' : 'start')}
+          </Button>
+        )}
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+function Entry({ plan: { entry, blocker } }: { plan: Plan }) {
+  const t = useTranslations('providers.install');
+  if (!entry) return <ErrorNotice error={blocker} />;
+  const facts = [
+    ['repo', [entry.repo, entry.subdir].filter(Boolean).join('#')],
+    ['commit', entry.sha],
+    ['version', entry.version],
+    ['maintainer', [entry.maintainer, entry.tier].filter(Boolean).join(' · ')],
+    ['needs', entry.requiresEnv.join(', ')],
+  ] as const;
+  return (
+    <>
+      <Notice tone="warning" title={t('disclosure')}>
+        <p className="user-text">{entry.disclosure ?? t('noDisclosure')}</p>
+      </Notice>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 text-[13px]">
+        {facts.map(
+          ([label, value]) =>
+            value && (
+              <Fragment key={label}>
+                <dt className="text-muted">{t(`facts.${label}`)}</dt>
+                <dd className="font-mono wrap-anywhere">{value}</dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+      {entry.knownIssues.map((issue) => (
+        <Notice key={issue} title={t('knownIssue')}>
+          {issue}
+        </Notice>
+      ))}
+      <details open={!entry.disclosure}>
+        <summary className="cursor-pointer font-medium">{t('description')}</summary>
+        <p className="mt-2 text-muted user-text">{entry.description}</p>
+      </details>
+      <ErrorNotice error={blocker} tone="neutral" />
+    </>
+  );
+}
+
+function Progress({ job: { status, lines, result, problem } }: { job: Job }) {
+  const t = useTranslations('providers.install');
+  const log = useRef<HTMLPreElement>(null);
+  useEffect(() => {
+    log.current?.scrollTo({ top: log.current.scrollHeight });
+  }, [lines]);
+  return (
+    <>
+      <pre
+        ref={log}
+        role="log"
+        aria-label={t('output')}
+        tabIndex={0}
+        className="h-64 overflow-y-auto rounded-lg border bg-sunken p-3 font-mono text-[12.5px] leading-relaxed user-text"
+      >
+        {lines.join('\n')}
+      </pre>
+      {status === 'running' && <Notice>{t('running')}</Notice>}
+      <ErrorNotice error={problem} />
+      {result && (
+        <Notice tone="success" title={t('done', { directory: result.directory })}>
+          {result.restartNeeded && t('restart')}
+        </Notice>
+      )}
+      {result?.outcome === 'installed' && !result.atPin && <Notice tone="warning">{t('offPin')}</Notice>}
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from '@tanstack/react-query';
+import { PackagePlus } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { STORES } from '@/server/rules/targets';
+import { useUndoToast } from '../history/use-undo-toast';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import type { EntrySlotProps } from '../shell/feature';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { MenuItem } from '../ui/menu';
+import { ErrorNotice, Notice } from '../ui/notice';
+
+type Offer = Outputs['providers']['moveOffer'];
+type MoveProps = EntrySlotProps & { onMoved?: () => void };
+
+export function useMoveOffer(profile: string): Offer | undefined {
+  return useQuery(useTRPC().providers.moveOffer.queryOptions({ profile })).data;
+}
+
+export function MoveToProviderItem({
+  showDialog,
+  ...slot
+}: EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }) {
+  const t = useTranslations('providers.move');
+  const offer = useMoveOffer(slot.profile);
+  if (!offer?.available) return null;
+  const open = () => showDialog((close) => <MoveDialog {...slot} offer={offer} onClose={close} />);
+  return (
+    <MenuItem icon={PackagePlus} onSelect={open}>
+      {t('action')}
+    </MenuItem>
+  );
+}
+
+/** Nothing when the profile has no provider that its agent would recall from. */
+export function MoveToProviderButton(props: MoveProps) {
+  const t = useTranslations('providers.move');
+  const offer = useMoveOffer(props.profile);
+  const [isOpen, setOpen] = useState(false);
+  if (!offer?.available) return null;
+  return (
+    <>
+      <Button size="sm" onClick={() => setOpen(true)}>
+        <PackagePlus />
+        {t('action')}
+      </Button>
+      {isOpen && <MoveDialog {...props} offer={offer} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function MoveDialog({
+  profile,
+  target,
+  entry,
+  offer,
+  onMoved,
+  onClose,
+}: MoveProps & { offer: Offer; onClose: () => void }) {
+  const t = useTranslations('providers.move');
+  const announce = useUndoToast();
+  const names = { provider: offer.title ?? '', file: STORES[target].fileName };
+  const move = useAction(
+    useTRPC().providers.move.mutationOptions({
+      onSuccess({ removed, revision }) {
+        if (removed > 0) announce(t('done', names), profile, revision);
+        else toast.warning(t('changed', names));
+        onMoved?.();
+        onClose();
+      },
+    }),
+    { inlineError: true },
+  );
+  return (
+    <Dialog title={t('title', names)} description={t('about', names)} onClose={onClose}>
+      <p className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3 user-text" dir="auto" tabIndex={0}>
+        {entry}
+      </p>
+      {offer.leavesMachine && offer.leavesMachine !== 'no' && (
+        <Notice tone="warning">{t(`leaves.${offer.leavesMachine}`, names)}</Notice>
+      )}
+      <ErrorNotice error={move.error} />
+      <DialogActions>
+        <Button
+          variant="primary"
+          busy={move.isPending}
+          onClick={() => move.mutate({ profile, target, entries: [entry] })}
+        >
+          {t('confirm')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

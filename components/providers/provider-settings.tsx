@@ -1,0 +1,121 @@
+import { Check, X } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Field, Form, Input } from '../ui/fields';
+import { ErrorNotice } from '../ui/notice';
+import { Card, Section } from '../ui/page';
+import { useAskAgain, useHealth, type Status } from './provider-queries';
+import { useNoteRestart } from './restart';
+
+export function ProviderSettings({ provider }: { provider: Status }) {
+  const t = useTranslations('providers');
+  const health = useHealth(provider, false);
+  const askAgain = useAskAgain();
+  const checkAgain = (
+    <Button size="sm" busy={health.isFetching} onClick={askAgain}>
+      {t('settings.checkAgain')}
+    </Button>
+  );
+  if (provider.problem) return null;
+  return (
+    <>
+      {provider.configured && <ErrorNotice error={health.data?.problem} action={checkAgain} />}
+      <Section title={t('settings.title')} description={t('settings.about')}>
+        <SettingsForm provider={provider} />
+      </Section>
+      <Section title={t('settings.abilities')}>
+        <ul className="flex flex-wrap gap-1.5">
+          {PROVIDER_OPERATIONS.map((name) => {
+            const can = provider.capabilities[name];
+            return (
+              <li key={name}>
+                <Badge tone={can ? 'success' : 'neutral'}>
+                  {can ? <Check /> : <X />}
+                  {can ? t(`operations.${name}`) : t('settings.cannot', { operation: t(`operations.${name}`) })}
+                </Badge>
+              </li>
+            );
+          })}
+        </ul>
+        <ul className="list-disc space-y-1 pl-5 text-muted">
+          <li>{t(`leavesAbout.${provider.leavesMachine}`)}</li>
+          {provider.notes.map((note) => (
+            <li key={note}>{t(`notes.${note}`)}</li>
+          ))}
+          {!provider.testedLive && <li>{t('standIn')}</li>}
+        </ul>
+      </Section>
+    </>
+  );
+}
+
+function SettingsForm({ provider }: { provider: Status }) {
+  const t = useTranslations('providers.settings');
+  const profile = useProfile();
+  const noteRestart = useNoteRestart();
+  const askAgain = useAskAgain();
+  const [edits, setEdits] = useState<Partial<Record<SettingName, string>>>({});
+  const configure = useAction(
+    useTRPC().providers.configure.mutationOptions({
+      // The mutation's variables hold the key.
+      gcTime: 0,
+      onSuccess(result) {
+        toast.success(t('saved'));
+        setEdits({});
+        noteRestart(result);
+        askAgain();
+      },
+    }),
+    { inlineError: true },
+  );
+  const changed = provider.settings.flatMap(({ name, value }) => {
+    const typed = edits[name]?.trim();
+    return typed && typed !== value ? [[name, typed] as const] : [];
+  });
+
+  function hintFor({ name, source, inherited, savesTo }: Status['settings'][number]): string | undefined {
+    if (savesTo && changed.some(([edited]) => edited === name)) return t('savesTo', { place: savesTo });
+    if (source) return t(inherited ? 'inherited' : 'from', { place: source });
+    return name === 'file' ? t('share') : undefined;
+  }
+
+  return (
+    <Card className="p-3.5 wrap-anywhere">
+      <Form
+        onSubmit={() => configure.mutate({ profile, provider: provider.name, values: Object.fromEntries(changed) })}
+      >
+        {provider.settings.map((setting) => (
+          <Field key={setting.name} label={t(`names.${setting.name}`)} hint={hintFor(setting)}>
+            <Input
+              type={setting.name === 'key' ? 'password' : 'text'}
+              autoComplete={setting.name === 'key' ? 'new-password' : 'off'}
+              spellCheck={false}
+              readOnly={!setting.savesTo}
+              className="read-only:border-line read-only:bg-sunken"
+              placeholder={t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
+              value={edits[setting.name] ?? setting.value ?? ''}
+              onChange={(event) => setEdits({ ...edits, [setting.name]: event.target.value })}
+            />
+          </Field>
+        ))}
+        <ErrorNotice error={configure.error} />
+        <Button
+          type="submit"
+          variant="primary"
+          className="self-end"
+          disabled={changed.length === 0}
+          busy={configure.isPending}
+        >
+          {t('save')}
+        </Button>
+      </Form>
+    </Card>
+  );
+}

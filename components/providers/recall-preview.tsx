@@ -1,0 +1,109 @@
+import { useQuery } from '@tanstack/react-query';
+import { MessageCircleQuestion, SearchX } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { countChars } from '@/server/rules/text';
+import { useTRPC } from '../lib/trpc';
+import { useUrlParam } from '../lib/url-state';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { CopyButton } from '../ui/code-block';
+import { Loaded } from '../ui/loaded';
+import { Card, EmptyState, Section } from '../ui/page';
+import { OUTBOUND, useScope, type Status } from './provider-queries';
+import { QueryForm } from './query-form';
+import { Unavailable } from './unavailable';
+
+type Preview = Outputs['providers']['preview'];
+
+const TEXT = 'px-3.5 py-2.5 font-mono text-[12.5px] leading-relaxed user-text';
+const LABEL = 'px-3.5 pt-2.5 text-xs font-medium text-muted';
+
+export function RecallPreview({ provider }: { provider: Status }) {
+  const t = useTranslations('providers.recall');
+  const query = useUrlParam('q')[0].trim();
+  if (!provider.configured || !provider.capabilities.recall) return <Unavailable provider={provider} />;
+  return (
+    <Section title={t('title')} description={t('about')}>
+      <QueryForm provider={provider} label={t('message')} submit={t('submit')} />
+      {query ? (
+        <Recalled provider={provider} query={query} />
+      ) : (
+        <EmptyState icon={MessageCircleQuestion} title={t('idle')} />
+      )}
+    </Section>
+  );
+}
+
+function Recalled({ provider, query }: { provider: Status; query: string }) {
+  const t = useTranslations('providers.recall');
+  const { providers } = useTRPC();
+  const input = { ...useScope(provider.name), query };
+  const preview = useQuery(providers.preview.queryOptions(input, OUTBOUND));
+  const save = useAction(
+    providers.recall.mutationOptions({
+      onSuccess: ({ path }) => void (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
+    }),
+  );
+  return (
+    <Loaded query={preview}>
+      {({ text, chars, threshold, parts }) =>
+        chars === 0 ? (
+          <EmptyState icon={SearchX} title={t('nothing')} description={t('nothingNext')} />
+        ) : (
+          <Card role="region" aria-label={t('result')} aria-busy={preview.isFetching} className="divide-y">
+            <div className="flex flex-wrap items-center gap-2 py-1.5 pr-2 pl-3.5">
+              <Badge tone={parts ? 'warning' : 'success'}>{t(parts ? 'spills' : 'whole')}</Badge>
+              <span className="min-w-0 flex-1 basis-40 text-[13px] text-muted">
+                {threshold === null ? t('noLimit', { chars }) : t('size', { chars, threshold })}
+              </span>
+              {parts && (
+                <Button size="sm" busy={save.isPending} onClick={() => save.mutate(input)}>
+                  {t('save')}
+                </Button>
+              )}
+              <CopyButton text={text} />
+            </div>
+            {parts ? (
+              <Spilled header={text.split('\n', 1)[0] ?? ''} parts={parts} />
+            ) : (
+              <pre className={`${TEXT} max-h-128 overflow-y-auto`} tabIndex={0}>
+                {text}
+              </pre>
+            )}
+          </Card>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Spilled({ header, parts: { head, middle, tail } }: { header: string; parts: NonNullable<Preview['parts']> }) {
+  const t = useTranslations('providers.recall');
+  return (
+    <>
+      <pre className={TEXT}>{header}</pre>
+      {head && <Kept label={t('head', { chars: countChars(head) })} text={head} />}
+      {middle && (
+        <div role="group" aria-label={t('lost')} className="bg-sunken text-muted">
+          <p className={LABEL}>{t('middle', { chars: countChars(middle) })}</p>
+          <pre className={`${TEXT} max-h-44 overflow-y-auto`} tabIndex={0}>
+            {middle}
+          </pre>
+        </div>
+      )}
+      {tail && <Kept label={t('tail', { chars: countChars(tail) })} text={tail} />}
+    </>
+  );
+}
+
+function Kept({ label, text }: { label: string; text: string }) {
+  return (
+    <div>
+      <p className={LABEL}>{label}</p>
+      <pre className={TEXT}>{text}</pre>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import type { Outputs } from '@/server/api/types';
+import { recallThreshold, SPILL_KEYS } from '@/server/rules/spill';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Field, Form, Input, Switch } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { Card, Section } from '../ui/page';
+import { useAskAgain } from './provider-queries';
+import { useNoteRestart } from './restart';
+
+const SWITCHES = ['enabled', 'prefetchSpill'] as const;
+const COUNTS = ['maxChars', 'previewHead', 'previewTail'] as const;
+
+type Edits = Partial<
+  Record<(typeof SWITCHES)[number], boolean> & Record<(typeof COUNTS)[number] | 'directory', string>
+>;
+
+export function SpillSettings() {
+  const t = useTranslations('providers.spill');
+  const settings = useQuery(useTRPC().providers.spill.settings.queryOptions({ profile: useProfile() }));
+  return (
+    <Section title={t('title')} description={t('about')}>
+      <Loaded query={settings}>{(saved) => <SpillForm saved={saved} />}</Loaded>
+    </Section>
+  );
+}
+
+function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings'] }) {
+  const t = useTranslations('providers.spill');
+  const profile = useProfile();
+  const noteRestart = useNoteRestart();
+  const askAgain = useAskAgain();
+  const [edits, setEdits] = useState<Edits>({});
+  const update = useAction(
+    useTRPC().providers.spill.update.mutationOptions({
+      onSuccess(result) {
+        toast.success(t('saved'));
+        setEdits({});
+        noteRestart(result);
+        askAgain();
+      },
+    }),
+    { inlineError: true },
+  );
+
+  const { maxChars, previewHead, previewTail, ...rest } = edits;
+  const count = (typed?: string) => (typed === undefined ? undefined : Number(typed));
+  const values = {
+    ...rest,
+    maxChars: count(maxChars),
+    previewHead: count(previewHead),
+    previewTail: count(previewTail),
+  };
+  const threshold = recallThreshold({ ...saved, ...rest, maxChars: values.maxChars ?? saved.maxChars });
+  const keyOf = (name: keyof typeof SPILL_KEYS) => <code className="wrap-anywhere">{SPILL_KEYS[name]}</code>;
+
+  return (
+    <Card className="p-3.5">
+      <Form onSubmit={() => update.mutate({ profile, values })}>
+        {SWITCHES.map((name) => (
+          <label key={name} className="flex items-center justify-between gap-4">
+            <span className="min-w-0">
+              <span className="block font-medium">{t(name)}</span>
+              <span className="block text-xs text-muted">
+                {t(`${name}About`)} {keyOf(name)}
+              </span>
+            </span>
+            <Switch checked={edits[name] ?? saved[name]} onCheckedChange={(on) => setEdits({ ...edits, [name]: on })} />
+          </label>
+        ))}
+        <div className="grid gap-4 sm:grid-cols-3">
+          {COUNTS.map((name) => (
+            <Field key={name} label={t(name)} hint={keyOf(name)}>
+              <Input
+                type="number"
+                required
+                min={name === 'maxChars' ? 1 : 0}
+                value={edits[name] ?? saved[name]}
+                onChange={(event) => setEdits({ ...edits, [name]: event.target.value })}
+              />
+            </Field>
+          ))}
+        </div>
+        <Field label={t('directory')} hint={keyOf('directory')}>
+          <Input
+            value={edits.directory ?? saved.directory}
+            onChange={(event) => setEdits({ ...edits, directory: event.target.value })}
+          />
+        </Field>
+        <ErrorNotice error={update.error} />
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <p className="min-w-0 flex-1 basis-56 text-[13px] text-muted">
+            <span className="font-medium text-fg">
+              {threshold === null ? t('never') : t('threshold', { threshold })}
+            </span>{' '}
+            {t('restart')}
+          </p>
+          <Button type="submit" variant="primary" disabled={Object.keys(edits).length === 0} busy={update.isPending}>
+            {t('save')}
+          </Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
