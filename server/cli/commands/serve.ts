@@ -18,6 +18,7 @@ export function registerServe(program: Command): void {
     .command('serve', { isDefault: true })
     .description('open the dashboard and the REST API (the default command)')
     .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', parsePort, 4747)
+    .option('--open', 'open the browser', true)
     .option('--no-open', 'do not open the browser')
     .option('--demo', 'open a made-up home to try things on')
     .option('--install-dir <dir>', "Hermes's checkout, when it is outside the home")

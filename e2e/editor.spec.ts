@@ -1,0 +1,178 @@
+import fs from 'node:fs';
+import { expect, expectAccessible, MEMORY, store, test, USER } from './support/fixtures';
+
+const NOTES = ['The printer is on floor 2.', '周四下午开例会。', 'Likes <b>green</b> tea.'];
+const cards = (page) => page.getByRole('list', { name: 'Entries' }).getByRole('listitem');
+const card = (page, text) => cards(page).filter({ hasText: text });
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+const meter = (page) => page.getByRole('meter');
+
+async function rewrite(page, text, replacement) {
+  await button(card(page, text), 'Edit').click();
+  await page.locator('textarea:focus').fill(replacement);
+}
+
+test.beforeEach(({ sandbox }) => sandbox.write(MEMORY, store(...NOTES)));
+
+test('saves several edits as one batch, which one undo takes back', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  await expect(cards(page)).toHaveCount(3);
+  await expect(card(page, '<b>green</b>')).toContainText('23 chars');
+  await expect(meter(page)).toHaveAttribute('aria-valuenow', '63');
+
+  await button(card(page, 'printer'), 'Edit').click();
+  await page.keyboard.type('🖨');
+  await expect(meter(page)).toHaveAttribute('aria-valuenow', '64');
+  await button(card(page, '例会'), 'Delete').click();
+  await page.keyboard.press('n');
+  await page.keyboard.type('新的一条');
+  await page.reload();
+  await expect(page.getByText('3 unsaved changes')).toBeVisible();
+  await expectAccessible(page);
+  expect(sandbox.read(MEMORY)).toBe(store(...NOTES));
+
+  await page.keyboard.press('Control+s');
+  await expect(page.getByText('Saved.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store(`${NOTES[0]}🖨`, NOTES[2], '新的一条'));
+  await button(page, 'Undo').click();
+  await expect(card(page, '例会')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store(...NOTES));
+});
+
+test('advises merging past 80%, and says how much must go when over', async ({ page, open, sandbox }) => {
+  sandbox.write('config.yaml', 'memory:\n  memory_char_limit: "100"');
+  await open('/memory');
+  await button(page, 'Add entry').click();
+  await page.getByLabel('New entry').fill('x'.repeat(20));
+  await expect(page.getByText('14 characters are left. Merge related entries')).toBeVisible();
+  await page.getByLabel('New entry').fill('x'.repeat(41));
+  await expect(page.getByText('7 characters must go')).toBeVisible();
+  await expect(button(page, 'Save')).toBeDisabled();
+  await page.getByLabel('New entry').fill('a\n§\nb');
+  await expect(page.getByText('would split this entry')).toBeVisible();
+  await expect(button(page, 'Save')).toBeDisabled();
+});
+
+test('marks what the scan would hide, shows the prompt, and still saves', async ({ page, open, sandbox }) => {
+  const server = await open('/memory');
+  await rewrite(page, 'printer', 'Check in with the 👩‍⚕️ monthly');
+  await expect(page.locator('mark')).toHaveText(['⟨U+200D⟩', 'Check in with']);
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toContain('👩‍⚕️');
+
+  await page.getByRole('radio', { name: 'What the model sees' }).click();
+  await expect(page.locator('pre')).toContainText('[BLOCKED: MEMORY.md');
+  expect(await page.locator('pre').textContent()).toBe(
+    (await server.api('GET', '/profiles/default/memory/memory')).body.block,
+  );
+});
+
+test('shows the agent’s change at once, and a conflict with both texts', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  await rewrite(page, 'printer', 'The printer is on floor 3.');
+  sandbox.write(MEMORY, store('The printer is on floor 2, by the lift.', NOTES[1], 'From the agent'));
+  await expect(card(page, 'From the agent')).toBeVisible();
+  await expect(card(page, 'changed while you were editing')).toContainText('The printer is on floor 2, by the lift.');
+  await expect(page.getByLabel('Entry text')).toHaveValue('The printer is on floor 3.');
+  await expect(page.getByLabel('Entry text')).toBeFocused();
+  await expect(button(page, 'Save')).toBeDisabled();
+  await expectAccessible(page);
+
+  await button(page, 'Keep both').click();
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(
+    store('The printer is on floor 2, by the lift.', NOTES[1], 'From the agent', 'The printer is on floor 3.'),
+  );
+});
+
+test('keeps the draft when a save fails, and while the server is away', async ({ page, open, sandbox }) => {
+  const server = await open('/memory');
+  await rewrite(page, 'printer', 'Moved.');
+  await server.stop();
+  await button(page, 'Save').click();
+  await expect(page.getByRole('region', { name: 'Draft' })).toContainText('memdesk is not answering');
+
+  await sandbox.serve(['--port', new URL(server.origin).port]);
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved.')).toBeVisible();
+  sandbox.write(MEMORY, 'Live again');
+  await expect(card(page, 'Live again')).toBeVisible();
+});
+
+test('filters through the URL, and keeps each file’s draft apart', async ({ page, open }) => {
+  await open('/memory');
+  await page.getByLabel('Filter entries').fill('例会');
+  await expect(cards(page)).toHaveCount(1);
+  await page.reload();
+  await expect(cards(page)).toHaveCount(1);
+  await rewrite(page, '例会', '改了');
+  await page.getByRole('radio', { name: 'USER.md' }).click();
+  await expect(page.getByText('No entries yet')).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel('Entry text')).toHaveValue('改了');
+});
+
+test('converts a UTF-16 file after a preview', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, Buffer.from(`\ufeff${store(...NOTES)}`, 'utf16le'));
+  await open('/memory');
+  await expect(page.getByText('MEMORY.md looks like UTF-16 LE')).toBeVisible();
+  await button(page, 'Preview the conversion').click();
+  await expect(page.getByRole('dialog')).toContainText(NOTES[1]);
+  await expectAccessible(page);
+  await button(page, 'Convert to UTF-8').click();
+  await expect(cards(page)).toHaveCount(3);
+});
+
+test('moves an entry, then undoes and restores from history', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  await button(card(page, 'tea'), 'More').click();
+  await page.getByRole('menuitem', { name: 'Copy or move' }).click();
+  await button(page, 'Move').click();
+  await expect(cards(page)).toHaveCount(2);
+  expect(sandbox.read(USER)).toBe(NOTES[2]);
+
+  sandbox.write(MEMORY, store(NOTES[0], NOTES[1], 'Later'));
+  await page.getByRole('radio', { name: 'History' }).click();
+  const revision = (text) => page.getByRole('list', { name: 'History' }).locator('> li', { hasText: text });
+  await expect(revision('Hermes or another program')).toContainText('Later');
+  await expectAccessible(page);
+  await button(revision('moved entries'), 'Undo').click();
+  await expect(revision('undid a change')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store(...NOTES, 'Later'));
+
+  await button(revision('First seen'), 'Restore…').click();
+  await expect(page.getByRole('dialog')).toContainText('Later');
+  await button(page, 'Restore').click();
+  await expect(revision('restored an earlier state')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store(...NOTES));
+});
+
+test('exports, imports with a preview, and erases a secret', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  const choose = async (name) => {
+    await button(page, 'Import, export and erase').click();
+    await page.getByRole('menuitem', { name }).click();
+  };
+  const [download] = await Promise.all([page.waitForEvent('download'), choose('Export both files')]);
+  const buffer = fs.readFileSync(await download.path());
+  sandbox.write(MEMORY, 'The PIN is 884422');
+  await expect(cards(page)).toHaveCount(1);
+
+  await choose('Import');
+  await page.getByLabel('File to import').setInputFiles({ name: 'export.json', mimeType: 'application/json', buffer });
+  await page.getByRole('radio', { name: 'Replace it' }).click();
+  await expect(page.getByRole('dialog')).toContainText('3 to add, 1 to remove');
+  await button(page, 'Import').click();
+  await expect(cards(page)).toHaveCount(3);
+
+  await choose('Erase a secret');
+  await page.getByLabel('Text to erase').fill('884422');
+  await button(page, 'Find it').click();
+  await button(page, 'Erase for good').click();
+  await expect(page.getByText('Erased from 1 record.')).toBeVisible();
+  await button(page, 'Done').click();
+  await page.getByRole('radio', { name: 'History' }).click();
+  await expect(page.getByText('The PIN is [erased]').first()).toBeVisible();
+});

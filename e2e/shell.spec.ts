@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import { expect, expectAccessible, MEMORY, test } from './support/fixtures';
+
+test('shows the demo when there is no home, and creates one only when asked', async ({ page, open, sandbox }) => {
+  fs.rmdirSync(sandbox.home);
+  await open();
+  await expect(page.getByText('Demo home.')).toBeVisible();
+  await page.getByRole('button', { name: 'Open a real home' }).click();
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('There is no such folder.')).toBeVisible();
+  expect(fs.existsSync(sandbox.home)).toBe(false);
+
+  await page.getByRole('button', { name: 'Create it' }).click();
+  await expect(page.getByText(sandbox.home, { exact: true })).toBeVisible();
+  await expect(page.getByText('Demo home.')).toBeHidden();
+  await expect(page.getByText('Nothing needs you right now.')).toBeVisible();
+});
+
+test('lets in only a browser that has the token', async ({ page, sandbox }) => {
+  const server = await sandbox.serve();
+  await page.goto(server.origin);
+  await expectAccessible(page);
+  await page.getByLabel('Token').fill(sandbox.env.MEMDESK_TOKEN);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+  expect(page.url()).toBe(`${server.origin}/`);
+  expect(await page.evaluate(() => document.cookie)).toBe('');
+});
+
+test('changes page, profile, theme and language from the palette, and remembers them', async ({
+  page,
+  open,
+  sandbox,
+}) => {
+  sandbox.write('profiles/work/.env', '');
+  sandbox.write(`profiles/work/${MEMORY}`, 'A work note');
+  await open();
+  await expect(page.getByRole('meter')).toHaveCount(4);
+  const run = async (text) => {
+    await page.keyboard.press('Control+k');
+    await page.getByRole('combobox').fill(text);
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog')).toBeHidden();
+  };
+  await run('memory');
+  await expect(page).toHaveTitle('Memory · memdesk');
+  await run('work');
+  await expect(page.getByText('A work note')).toBeVisible();
+  await run('dark');
+  await run('中文');
+  await page.reload();
+  await expect(page.getByRole('heading', { name: '记忆', exact: true })).toBeVisible();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(page.getByText('A work note')).toBeVisible();
+  await page.keyboard.press('Control+k');
+  await expectAccessible(page);
+});
+
+test('creates a profile, but not on the Enter that ends a composition', async ({ page, open, sandbox }) => {
+  await open();
+  await page.getByRole('button', { name: 'New profile' }).click();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Input.imeSetComposition', { text: 'yan', selectionStart: 3, selectionEnd: 3 });
+  await page.keyboard.press('Enter');
+  await devtools.send('Input.insertText', { text: '研究' });
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('cannot name a profile');
+
+  await page.getByLabel('Name').fill('research');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Profile: research' })).toBeVisible();
+  expect(fs.readdirSync(sandbox.at('profiles'))).toEqual(['research']);
+});
+
+test('says what is wrong, in Chinese too', async ({ page, open, sandbox, context }) => {
+  sandbox.write('config.yaml', 'memory: [');
+  const server = await open('/memory?profile=nobody');
+  await expect(page.getByText('There is no profile “nobody”.')).toBeVisible();
+  await context.addCookies([{ name: 'memdesk_locale', value: 'zh', url: server.origin }]);
+  await page.goto(`${server.origin}/memory`);
+  await expect(page.getByText('请先用编辑器修正')).toBeVisible();
+  await page.goto(`${server.origin}/nowhere`);
+  await expect(page.getByText('这个地址没有对应的页面。')).toBeVisible();
+});
+
+for (const [locale, theme, width] of [
+  ['en', 'light', 1280],
+  ['zh', 'dark', 1280],
+  ['en', 'dark', 390],
+  ['zh', 'light', 390],
+]) {
+  test(`every page of the demo passes axe in ${locale}, ${theme}, at ${width} px`, async ({ page, open, context }) => {
+    await page.setViewportSize({ width, height: 860 });
+    const cookie = (name, value) => ({ name, value, domain: '127.0.0.1', path: '/' });
+    await context.addCookies([cookie('memdesk_locale', locale), cookie('memdesk_theme', theme)]);
+    await open('/', ['--demo']);
+    const links = page.locator('header nav a');
+    await expect(links.first()).toBeVisible();
+    for (const link of await links.all()) {
+      await link.click();
+      await expect(link).toHaveAttribute('aria-current', 'page');
+      await expect(page.locator('h1')).toHaveText((await link.locator('span').first().textContent()) ?? '');
+      await expect(page.locator('[role=status].animate-pulse')).toHaveCount(0);
+      await expectAccessible(page);
+    }
+  });
+}

@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { MEMORY, store, testHome, USER } from '@/test/support/home';
+import { exportMemory } from './export-memory';
+import { importMemory } from './import-memory';
+import { transferEntries } from './transfer-entries';
+
+const WORK = `profiles/work/${MEMORY}`;
+const toWork = {
+  profile: 'default',
+  target: 'memory',
+  toProfile: 'work',
+  toTarget: 'memory',
+  entries: ['tea'],
+  move: true,
+};
+
+describe('copying and moving', () => {
+  it('copies to another target, and moves to another profile', async () => {
+    const { ctx, read } = testHome({ [MEMORY]: store('Likes tea', 'b'), 'profiles/work/.env': '' });
+    await transferEntries(ctx, { ...toWork, toProfile: 'default', toTarget: 'user', move: false });
+    expect(await transferEntries(ctx, toWork)).toEqual({ entries: ['Likes tea'], added: 1, removed: 1 });
+    expect([read(MEMORY), read(USER), read(WORK)]).toEqual(['b', 'Likes tea', 'Likes tea']);
+  });
+
+  it('keeps the entry when the destination has no room', async () => {
+    const { ctx, read } = testHome({
+      [MEMORY]: 'Likes tea',
+      'profiles/work/config.yaml': 'memory: {memory_char_limit: 5}',
+    });
+    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({ code: 'over_budget' });
+    expect(read(MEMORY)).toBe('Likes tea');
+  });
+
+  it('leaves two copies, and says so, when the source cannot be written', async () => {
+    const { ctx, read } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'a: [', 'profiles/work/.env': '' });
+    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({ code: 'move_incomplete' });
+    expect([read(MEMORY), read(WORK)]).toEqual(['Likes tea', 'Likes tea']);
+  });
+
+  it('will not move between two names of one file', async () => {
+    const { ctx, read, at } = testHome({ [MEMORY]: 'Likes tea', 'profiles/work/.env': '' });
+    fs.symlinkSync(at('memories'), at('profiles/work/memories'));
+    await expect(transferEntries(ctx, toWork)).rejects.toThrow('same file');
+    expect(read(MEMORY)).toBe('Likes tea');
+  });
+});
+
+describe('export and import', () => {
+  const merge = { profile: 'default', mode: 'merge' };
+
+  it('carries both stores to another profile, once', async () => {
+    const { ctx, read } = testHome({ [MEMORY]: store('a', '茶\nb'), [USER]: 'me', 'profiles/work/.env': '' });
+    const input = { ...merge, profile: 'work', content: JSON.stringify(exportMemory(ctx, { profile: 'default' })) };
+    await importMemory(ctx, input);
+    expect([read(WORK), read(`profiles/work/${USER}`)]).toEqual([store('a', '茶\nb'), 'me']);
+    expect((await importMemory(ctx, input)).stores).toMatchObject([{ added: [], alreadyPresent: 2 }, { added: [] }]);
+  });
+
+  it('previews a replacement without making it', async () => {
+    const { ctx, read } = testHome({ [MEMORY]: store('a', 'b') });
+    const preview = await importMemory(ctx, {
+      ...merge,
+      mode: 'replace',
+      dryRun: true,
+      content: '\ufeffb\r\n§\r\nc\r\n',
+    });
+    expect(preview).toMatchObject({ applied: false, stores: [{ added: ['c'], removed: ['a'], usedAfter: 5 }] });
+    expect(read(MEMORY)).toBe(store('a', 'b'));
+  });
+
+  it('changes neither store when one does not fit', async () => {
+    const { ctx, read } = testHome({ [MEMORY]: 'a', [USER]: 'u'.repeat(1375) });
+    const content = JSON.stringify({ format: 'memdesk-memory', version: 1, stores: { memory: ['b'], user: ['c'] } });
+    await expect(importMemory(ctx, { ...merge, content })).rejects.toThrow('USER.md');
+    expect(read(MEMORY)).toBe('a');
+  });
+
+  it.each([
+    ['', 'no entries'],
+    ['{"format": "memdesk-memory", "sto', 'cut short'],
+    ['{"notes": []}', 'not a memdesk export'],
+    ['["a", "b"]', 'not a memdesk export'],
+    ['{"format": "memdesk-memory", "version": 2}', 'newer'],
+    ['{"format": "memdesk-memory", "version": 1, "stores": {"memory": [1]}}', 'stores.memory.0'],
+    ['{"format": "memdesk-memory", "version": 1, "stores": {"memory": ["a\\n§\\nb"]}}', 'only §'],
+  ])('refuses %j by its cause, even when replacing', async (content, cause) => {
+    const { ctx, read } = testHome({ [MEMORY]: 'a' });
+    await expect(importMemory(ctx, { ...merge, mode: 'replace', content })).rejects.toThrow(cause);
+    expect(read(MEMORY)).toBe('a');
+  });
+});
