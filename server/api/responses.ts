@@ -1,12 +1,17 @@
-import { ERROR_STATUS } from '@/server/rules/errors';
+import { ERROR_STATUS, type ErrorCode } from '@/server/rules/errors';
 import { MAX_REQUEST_BYTES } from '@/server/rules/limits';
 import { tooLarge } from '@/server/system/read-file';
 import { problemOf } from './trpc';
 
+const HEADERS: Partial<Record<ErrorCode, HeadersInit>> = {
+  unauthorized: { 'WWW-Authenticate': 'Bearer' },
+  // The rest of the body is never read, so the connection cannot be used again.
+  too_large: { Connection: 'close' },
+};
+
 export function errorResponse(error: unknown): Response {
   const problem = problemOf(error);
-  const headers: Record<string, string> = problem.code === 'unauthorized' ? { 'WWW-Authenticate': 'Bearer' } : {};
-  return Response.json({ error: problem }, { status: ERROR_STATUS[problem.code], headers });
+  return Response.json({ error: problem }, { status: ERROR_STATUS[problem.code], headers: HEADERS[problem.code] });
 }
 
 /** Reads a body, and stops as soon as it is past the limit, whatever its declared length. */
