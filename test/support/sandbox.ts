@@ -22,7 +22,7 @@ interface RunOptions {
 }
 
 /** A temporary HOME with a Hermes home at ~/.hermes and MEMDESK_HOME beside it. Paths are relative to the Hermes home. */
-export function createSandbox(files: Files = {}) {
+export function createSandbox(files: Files = {}, executable = CLI) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-test-')));
   const home = path.join(root, '.hermes');
   const dataDirectory = path.join(root, '.memdesk');
@@ -44,7 +44,10 @@ export function createSandbox(files: Files = {}) {
 
   function start(args: string[], options: RunOptions = {}) {
     const childEnv = { ...env, ...options.env } as unknown as NodeJS.ProcessEnv;
-    const child = spawn(process.execPath, [...(options.nodeArgs ?? []), CLI, ...args], { cwd: root, env: childEnv });
+    const child = spawn(process.execPath, [...(options.nodeArgs ?? []), executable, ...args], {
+      cwd: root,
+      env: childEnv,
+    });
     const closed = once(child, 'close') as Promise<[number | null, string | null]>;
     child.stdin.on('error', () => undefined).end(options.input);
     const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {

@@ -1,0 +1,14 @@
+import fs from 'node:fs';
+
+const TICK_MS = 10;
+
+/** A live process's resident memory, open files and CPU time, from Linux's /proc. */
+export function processStats(pid: number | undefined): { megabytes: number; openFiles: number; cpuMs: number } {
+  const kilobytes = Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
+  return {
+    megabytes: Math.round((kilobytes * 1024) / 1e6),
+    openFiles: fs.readdirSync(`/proc/${pid}/fd`).length,
+    cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
+  };
+}
