@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Kept apart, and in syntax that old versions can parse, so that they get this message and not a stack trace.
+// The executable. It imports nothing, so that an old Node gets a plain message and not a stack trace.
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -8,7 +8,30 @@ if (major < 20 || (major === 20 && minor < 19)) {
   );
   process.exitCode = 1;
 } else {
-  void import('./main');
+  runBundle();
+}
+
+/** Runs dist/main.cjs from V8's code cache, which halves the time that a command takes to start. */
+function runBundle(): void {
+  const fs = process.getBuiltinModule('node:fs');
+  const filename = process.getBuiltinModule('node:url').fileURLToPath(new URL('main.cjs', import.meta.url));
+  const cachePath = `${filename}.${process.version}-${process.arch}.cache`;
+  const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
+  const { Script } = process.getBuiltinModule('node:vm');
+  const script = new Script(fs.readFileSync(filename, 'utf8'), { filename, cachedData });
+  if (!cachedData) {
+    // Saved at exit, when it holds the functions that were really called.
+    process.once('exit', () => {
+      try {
+        fs.writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData());
+        fs.renameSync(`${cachePath}.${process.pid}`, cachePath);
+      } catch {
+        // A read-only install only starts more slowly.
+      }
+    });
+  }
+  const run = script.runInThisContext() as (require: NodeJS.Require, moduleUrl: string) => void;
+  run(process.getBuiltinModule('node:module').createRequire(filename), import.meta.url);
 }
 
 export {};

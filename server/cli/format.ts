@@ -32,14 +32,16 @@ export function oneLine(text: string, columns: number): string {
 /** Aligns columns by their width on screen. Numbers go to the right, and only the last column may have newlines. */
 export function table(header: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   const all = header.length > 0 ? [header.map((title) => paint('dim', title)), ...rows] : rows;
+  const isNumeric = (column: number) => typeof rows[0]?.[column] === 'number';
+  const isRagged = (column: number) => column === (all[0]?.length ?? 0) - 1 && !isNumeric(column);
   const widths = (all[0] ?? []).map((_, column) =>
-    all.reduce((most, row) => Math.max(most, widthOf(String(row[column]))), 0),
+    isRagged(column) ? 0 : all.reduce((most, row) => Math.max(most, widthOf(String(row[column]))), 0),
   );
   const indent = ' '.repeat(widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 0));
   const align = (cell: string | number, column: number) => {
+    if (isRagged(column)) return String(cell).replaceAll('\n', `\n${indent}`);
     const padding = ' '.repeat((widths[column] ?? 0) - widthOf(String(cell)));
-    if (typeof rows[0]?.[column] === 'number') return `${padding}${cell}`;
-    return column === widths.length - 1 ? String(cell).replaceAll('\n', `\n${indent}`) : `${cell}${padding}`;
+    return isNumeric(column) ? `${padding}${cell}` : `${cell}${padding}`;
   };
   return all.map((row) => row.map(align).join('  ').trimEnd()).join('\n');
 }
@@ -68,6 +70,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 }
 
 function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
   let width = 0;
   for (const character of stripVTControlCharacters(text)) {
     if (!/[\p{M}\p{Cf}]/u.test(character)) width += eastAsianWidth(character.codePointAt(0) ?? 0);

@@ -51,12 +51,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) reportFailure(error, json);
   else if (error.exitCode !== 0) reportFailure(usageError(error), json);
-}
+});
 
 function usageError(error: CommanderError): AppError {
   const cause = error.code === 'commander.help' ? 'A subcommand is needed.' : error.message.replace(/^error: /, '');

@@ -17,6 +17,14 @@ function phrase(source: string): RegExp {
   );
 }
 
+/** The longest word that every match holds, if there is one. Looking for it first spares compiling most patterns. */
+function keywordOf(source: string): string {
+  let outsideGroups = source.replace(/\\.|\[[^\]]*\]/g, ' ');
+  while (outsideGroups.includes('(')) outsideGroups = outsideGroups.replace(/\([^()]*\)/g, ' ');
+  const words = outsideGroups.match(/[a-z_<!-]+(?![?*{])/g) ?? [];
+  return words.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+}
+
 const THEN = '(?<!\\s)\\s+';
 const SECRET_VARIABLE = `\\$\\{?${WORD}{0,256}(key|token|secret|password|credential|api)`;
 const EDIT = '(add to|append|change|edit|modify|update|write)';
@@ -62,6 +70,10 @@ const PHRASES = {
 };
 
 /** In the order in which Hermes lists them in its placeholder. */
-export const PHRASE_RULES = Object.entries(PHRASES).map(([id, source]) => ({ id, pattern: phrase(source) }));
+export const PHRASE_RULES = Object.entries(PHRASES).map(([id, source]) => ({
+  id,
+  keyword: keywordOf(source),
+  pattern: phrase(source),
+}));
 
 export const INVISIBLE_CHARACTER = /[\u200b-\u200d\u2060\u2062-\u2064\ufeff\u202a-\u202e\u2066-\u2069]/g;

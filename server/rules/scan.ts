@@ -21,8 +21,8 @@ export function scanText(text: string): ScanHit[] {
     end: match.index + 1,
   }));
   const { folded, offsetOf } = fold(scanned);
-  for (const { id, pattern } of PHRASE_RULES) {
-    const match = pattern.exec(folded);
+  for (const { id, keyword, pattern } of PHRASE_RULES) {
+    const match = folded.includes(keyword) && pattern.exec(folded);
     if (match) hits.push({ rule: id, start: offsetOf(match.index), end: offsetOf(match.index + match[0].length) });
   }
   return hits;

@@ -19,6 +19,7 @@ interface RunOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
   nodeArgs?: string[];
+  killAfterMs?: number;
 }
 
 /** A temporary HOME with a Hermes home at ~/.hermes and MEMDESK_HOME beside it. Paths are relative to the Hermes home. */
@@ -47,6 +48,8 @@ export function createSandbox(files: Files = {}, executable = CLI) {
     const child = spawn(process.execPath, [...(options.nodeArgs ?? []), executable, ...args], {
       cwd: root,
       env: childEnv,
+      timeout: options.killAfterMs && Math.round(options.killAfterMs),
+      killSignal: 'SIGKILL',
     });
     const closed = once(child, 'close') as Promise<[number | null, string | null]>;
     child.stdin.on('error', () => undefined).end(options.input);

@@ -1,0 +1,89 @@
+// Writes dist/: the executable, main.cjs with the commands, services and API, and NAME.worker.js for each worker.
+import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
+import os from 'node:os';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { node, ROOT } from './run.mjs';
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  platform: 'node',
+  target: 'node20.19',
+  external: ['next', 'better-sqlite3', 'koffi'],
+};
+
+const AS_SCRIPT = { format: 'cjs', supported: { 'dynamic-import': false } };
+
+/** What every command needs. Other packages go into files of their own, which a quick command never reads. */
+const START_UP_PACKAGES = /^(commander|yaml|get-east-asian-width)$/;
+const vendored = { 'vendor.cjs': new Set(), 'query-compiler.cjs': new Set() };
+const vendorApart = {
+  name: 'vendor-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@?\w/ }, ({ path: name, kind }) => {
+      const stays =
+        kind === 'entry-point' || isBuiltin(name) || START_UP_PACKAGES.test(name) || COMMON.external.includes(name);
+      return stays ? undefined : { path: `${name}.cjs`, namespace: 'vendor', pluginData: name };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'vendor' }, ({ pluginData: name }) => {
+      const file = name.includes('wasm-base64') ? 'query-compiler.cjs' : 'vendor.cjs';
+      vendored[file].add(name);
+      return { contents: `module.exports = require('./${file}')['${name}']();` };
+    });
+  },
+};
+
+const workers = fs
+  .readdirSync(path.join(ROOT, 'server'), { recursive: true })
+  .filter((file) => file.endsWith('.worker.ts'))
+  .map((file) => ({ in: path.join('server', file), out: path.basename(file, '.ts') }));
+
+fs.rmSync(path.join(ROOT, 'dist'), { recursive: true, force: true });
+fs.mkdirSync(path.join(ROOT, 'dist'));
+await Promise.all([
+  build({ ...COMMON, entryPoints: ['server/cli/cli.ts'], outdir: 'dist', format: 'esm' }),
+  // One script that evaluates to a function, for server/cli/cli.ts to run. Modules in it still start on first import.
+  build({
+    ...COMMON,
+    entryPoints: ['server/cli/main.ts'],
+    outfile: 'dist/main.cjs',
+    ...AS_SCRIPT,
+    external: [...COMMON.external, ...Object.keys(vendored).map((file) => `./${file}`)],
+    define: { 'import.meta.url': '__moduleUrl' },
+    banner: { js: '(function (require, __moduleUrl) {' },
+    footer: { js: '})' },
+    plugins: [vendorApart],
+  }),
+  build({
+    ...COMMON,
+    entryPoints: workers,
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+    // Bundled CommonJS packages still call require for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+  }),
+]);
+
+for (const [file, names] of Object.entries(vendored)) {
+  const contents = [...names].map((name) => `exports['${name}'] = () => require('${name}');`).join('\n');
+  await build({ ...COMMON, ...AS_SCRIPT, stdin: { contents, resolveDir: ROOT }, outfile: `dist/${file}` });
+}
+
+// The first run fills the code cache, so let it be a typical one.
+const home = fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-build-'));
+fs.mkdirSync(path.join(home, 'memories'));
+fs.writeFileSync(path.join(home, 'memories', 'MEMORY.md'), 'A note.\n§\n一条笔记。');
+fs.writeFileSync(
+  path.join(home, 'config.yaml'),
+  '# A comment.\nmemory:\n  write_approval: on\n  provider: ""\ntoolsets:\n  - memory\n',
+);
+node(['dist/cli.js', 'memory', 'list', '--home', home], { stdout: 'ignore' });
+fs.rmSync(home, { recursive: true });
