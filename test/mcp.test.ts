@@ -133,6 +133,34 @@ test('calls piped in are all answered in order, past a line that is not JSON', a
   expect(home.read(MEMORY)).toBe('Two.');
 });
 
+test("the demo's set-up reaches the demo, and leaves the real home alone", async () => {
+  const home = testHome();
+  const server = await home.serve(['--demo']);
+  const launch = (await server.api('GET', '/profiles/work/agents/launch')).body as { env: object };
+  const { call } = await connectMcp(home, { launch: { ...launch, env: { ...launch.env, HOME: home.root } } });
+  expect((await call('session_search', { query: 'release notes' })).results[0].title).toBe(
+    'Who gets the release notes',
+  );
+  expect((await call('memory', add('A rival.'))).error).toContain("'release-bot', holds the lease");
+  expect(fs.readdirSync(home.home)).toEqual([]);
+});
+
+test('agents in several profiles record at once, and none is turned away or lost', async () => {
+  const profiles = ['a', 'b', 'c'];
+  const home = testHome(Object.fromEntries(profiles.map((name) => [`profiles/${name}/.env`, ''])));
+  const clients = await Promise.all(profiles.map((name) => connectMcp(home, { args: ['-p', name] })));
+  const work = clients.map(async ({ call }) => {
+    const results = [];
+    for (let turn = 0; turn < 20; turn++) {
+      results.push(await call('session_start'), await call('memory', add(`Note ${turn}.`)));
+      results.push(await call('session_append', { role: 'user', content: `Turn ${turn}.` }));
+      expect(results.at(-1).messageCount).toBe(3);
+    }
+    return results.filter(({ success }) => !success);
+  });
+  expect((await Promise.all(work)).flat()).toEqual([]);
+});
+
 test('a wrong profile or name stops it before it speaks', async () => {
   const home = testHome();
   expect(await home.cli(['mcp', '-p', 'nowhere'])).toMatchObject({ code: 1, stdout: '' });

@@ -91,12 +91,18 @@ test('a conversation with thousands of messages comes in whole', async () => {
   expect((await readTranscript(ctx, { profile, id: 'long' })).messages.map(({ text }) => text)).toEqual(turns);
 });
 
+test('a bad line far into a file keeps its number', async () => {
+  const { ctx } = testHome();
+  const lines = Array.from({ length: 60 }, (_, index) => (index === 56 ? '[]' : exported(`s${index}`, ['Hi.'])));
+  expect(await importSessions(ctx, { profile, lines })).toMatchObject({ added: 59, errors: [{ line: 57 }] });
+});
+
 test('our own export goes into another profile, and adds nothing to the one it came from', async () => {
   const home = testHome({ 'profiles/archive/.env': '' });
   addSessions(home, [chat('theirs', 'Is the kiln hot?', 'Yes.')]);
   const { id } = (await home.cli(['sessions', 'new', '--json'])).json() as { id: string };
+  await home.cli(['sessions', 'append', id, 'user', '-'], { input: 'Glaze the bowls.' });
   const server = await home.serve();
-  await server.api('POST', `/profiles/default/sessions/${id}/messages`, { role: 'user', content: 'Glaze the bowls.' });
   let content = '';
   for (const session of ['theirs', id])
     content += (await home.cli(['sessions', 'export', session, '--format', 'jsonl'])).stdout;

@@ -22,7 +22,7 @@ export function SetupSection() {
   const launch = useQuery(useTRPC().agents.launch.queryOptions({ profile }));
   return (
     <>
-      <div className="-m-1 overflow-x-auto p-1 *:max-w-none">
+      <div className="*:flex-wrap">
         <Choices
           label={t('client')}
           value={client}

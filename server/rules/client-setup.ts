@@ -24,6 +24,7 @@ export const SAMPLE_BODIES: Record<string, object | undefined> = {
   '/profiles/{profile}/sessions/{id}/messages': { role: 'user', content: 'When do backups run?' },
   '/profiles/{profile}/tools/memory': SAMPLE_WRITE,
   '/profiles/{profile}/tools/session_search': { query: 'backups' },
+  '/profiles/{profile}/tools/recall': { query: 'backups' },
   '/profiles/{profile}/memory/operations': SAMPLE_WRITE,
 };
 

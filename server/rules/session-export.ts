@@ -39,7 +39,7 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
   const startedAt = readTime(row.started_at) ?? messages[0]?.timestamp ?? null;
   const session = {
     id,
-    source: readText(row.source) ?? 'import',
+    source: readText(row.source === 'local' && row.created_source) ?? readText(row.source) ?? 'import',
     title: readText(row.title),
     model: readText(row.model),
     startedAt,

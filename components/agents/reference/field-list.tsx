@@ -27,7 +27,7 @@ function FieldRow({ field, ...props }: Omit<FieldListProps, 'schema'> & { field:
   const { description, default: fallback } = resolve(props.document, field.schema);
   const isRequest = props.side === 'request';
   return (
-    <li className="grid gap-x-3 sm:grid-cols-[11rem_1fr]">
+    <li className="grid items-baseline gap-x-3 sm:grid-cols-[11rem_1fr]">
       <span className="min-w-0 wrap-anywhere">
         {fieldsOf(props.document, field.schema).length > 0 ? (
           <button

@@ -1,6 +1,6 @@
 export const agents = {
   title: 'Connect',
-  about: 'Give any agent the memory of profile {profile}, over MCP or REST.',
+  about: 'Give any agent the memory of profile “{profile}”, over MCP or REST.',
   view: 'View',
   views: { setup: 'Set up', access: 'Access', api: 'API reference' },
   setup: {
@@ -46,7 +46,7 @@ export const agents = {
   lease: {
     title: 'Lease',
     about:
-      'One agent writes at a time, and keeps the lease until {minutes} minutes after its last write. Your own edits never need it.',
+      'One agent holds it until {minutes} minutes after its last write, and others are refused. You never need it.',
     free: 'No agent holds the lease.',
     holdsUntil: 'Holds it until {until}',
     refused: 'Cannot write now',
@@ -64,7 +64,7 @@ export const agents = {
     none: 'No tokens yet',
     noneAdvice: 'Make one for each agent that calls the REST API. MCP clients need none.',
     new: 'New token',
-    scope: 'It opens the tools and sessions of profile {profile}, and nothing else.',
+    scope: 'It opens the tools and sessions of profile “{profile}”, and nothing else.',
     name: 'Agent’s name',
     nameHint: 'History shows this name beside what the agent writes.',
     create: 'Create token',
@@ -124,7 +124,7 @@ export const agents = {
   },
   importing: {
     title: 'Import conversations',
-    about: 'They are kept by memdesk, in profile {profile}. Nothing that is already here is added twice.',
+    about: 'They are kept by memdesk, in profile “{profile}”. Nothing that is already here is added twice.',
     file: 'JSONL file',
     fileHint: 'From “hermes sessions export”, or from memdesk.',
     confirm: 'Import',

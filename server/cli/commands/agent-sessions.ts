@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
 import { AppError } from '@/server/rules/errors';
 import type { ImportReport } from '@/server/services/agents/sessions/schemas';
 import { plural, printable } from '../format';
 import { examples } from '../help';
-import { confirm } from '../input';
+import { confirm, textArgument } from '../input';
 import { action, note, type Invocation } from '../invocation';
 import { readLines } from '../read-lines';
 import { sessionsCommand } from './sessions';
@@ -18,6 +18,13 @@ export function registerAgentSessions(program: Command): void {
     .option('--source <name>', 'where the conversation takes place')
     .option('--title <text>', 'its title')
     .action(action(startNext));
+
+  sessions
+    .command('append <id>')
+    .description('record a message in a session that was started here; "-" is standard input')
+    .addArgument(new Argument('<role>').choices(['user', 'assistant']))
+    .argument('<text>')
+    .action(action(appendOne));
 
   sessions
     .command('import <file>')
@@ -48,6 +55,12 @@ async function startNext({
       ? await startSession(ctx, { ...input, source: input.source ?? 'cli' })
       : await renewSession(ctx, { ...input, id });
   print(session, ({ snapshot }) => `Started session ${session.id}\n\n${printable(snapshot) || 'Memory is empty.'}`);
+}
+
+async function appendOne({ ctx, args: [id = '', role, text], profile, print }: Invocation) {
+  const { appendMessages } = await import('@/server/services/agents/sessions/append-messages');
+  const appended = await appendMessages(ctx, { profile: profile(), id, role, content: await textArgument(text) });
+  print(appended, ({ messageCount }) => `Recorded. The session has ${plural(messageCount, 'message')}.`);
 }
 
 async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {

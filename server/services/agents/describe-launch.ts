@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { resolveProfile } from '@/server/hermes/profiles';
 import type { Launch } from '@/server/rules/client-setup';
 import { packagePath } from '@/server/system/package-root';
@@ -6,9 +7,17 @@ import type { ProfileInput } from '../schemas';
 
 export function describeLaunch(ctx: Context, input: ProfileInput): Launch {
   const { name } = resolveProfile(ctx.home, input.profile);
+  // Opened with --home, the demo would no longer be sealed. Its data is in demo/data under MEMDESK_HOME.
+  const isDemo = ctx.home.source === 'demo';
   return {
     command: process.execPath,
-    args: [packagePath('dist', 'cli.js'), 'mcp', '--home', ctx.home.root, '--profile', name],
-    env: { MEMDESK_HOME: ctx.dataDirectory },
+    args: [
+      packagePath('dist', 'cli.js'),
+      'mcp',
+      ...(isDemo ? ['--demo'] : ['--home', ctx.home.root]),
+      '--profile',
+      name,
+    ],
+    env: { MEMDESK_HOME: isDemo ? path.resolve(ctx.dataDirectory, '../..') : ctx.dataDirectory },
   };
 }

@@ -5,6 +5,7 @@ import { appendMessages } from './sessions/append-messages';
 import { endSession } from './sessions/end-session';
 import { startSession } from './sessions/start-session';
 import { createToken } from './tokens';
+import { verifyAgentToken } from './verify-token';
 
 const MINUTE_MS = 60_000;
 const PROFILE = 'work';
@@ -18,6 +19,7 @@ export async function seedAgents(ctx: Context): Promise<void> {
   });
   const token = await createToken(minutesAgo(3 * 24 * 60), { profile: PROFILE, name: 'release-bot' });
   const agent = asAgent(minutesAgo(1), tokenAgent(token));
+  await verifyAgentToken(agent, token.token);
   const { id } = await startSession(agent, { profile: PROFILE, source: 'api', title: 'Who gets the release notes' });
   const payload = { target: 'memory', action: 'add', content: NOTE };
   const result = await callMemoryTool(agent, PROFILE, payload);

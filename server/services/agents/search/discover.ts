@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';
-import { readTranscript } from '../../sessions/read-transcript';
+import { readMessage, readTranscript } from '../../sessions/read-transcript';
 import type { Message, SearchInput, SearchResult as FoundConversation, SearchResults } from '../../sessions/schemas';
 import { searchSessions } from '../../sessions/search-sessions';
 import { clamp, parseBound, parseRoles } from './arguments';
@@ -42,8 +42,9 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
   if (problems[0] && found.results.length === 0) throw fromProblem(problems[0]);
 
   const conversations: [FoundConversation, Message[]][] = [];
+  const isFull = (rank: number) => detail === 'full' || rank === 0;
   for (const result of found.results) {
-    const messages = await messagesIfStillThere(ctx, profile, result.sessionId);
+    const messages = await messagesIfStillThere(ctx, result, isFull(conversations.length));
     if (messages) conversations.push([result, messages]);
   }
   const notes = [
@@ -55,9 +56,7 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     mode: 'discover',
     query,
     detail,
-    results: conversations.map(([result, messages], rank) =>
-      describe(result, messages, detail === 'full' || rank === 0, maxChars),
-    ),
+    results: conversations.map(([result, messages], rank) => describe(result, messages, isFull(rank), maxChars)),
     count: conversations.length,
     sessions_searched: conversations.length,
     link_hint: 'To read more, pass a session_id with its match_message_id as around_message_id.',
@@ -75,11 +74,16 @@ async function searchWhenIndexed(ctx: Context, input: SearchInput): Promise<Sear
   }
 }
 
-async function messagesIfStillThere(ctx: Context, profile: string, id: string): Promise<Message[] | undefined> {
+async function messagesIfStillThere(
+  ctx: Context,
+  { profile, sessionId: id, hits: [hit] }: FoundConversation,
+  withContext: boolean,
+): Promise<Message[] | undefined> {
   try {
+    if (hit && !withContext) return [await readMessage(ctx, { profile, id, messageId: hit.messageId })];
     return (await readTranscript(ctx, { profile, id, full: true })).messages;
   } catch (error) {
-    if (hasCode(error, 'session_not_found')) return undefined;
+    if (hasCode(error, 'session_not_found', 'message_not_found')) return undefined;
     throw error;
   }
 }

@@ -5,6 +5,7 @@ import { parseMessages } from '@/server/rules/incoming-message';
 import { groupDigits } from '@/server/rules/text';
 import type { Context } from '../../context';
 import { requireLiveSession } from './find-session';
+import { insertMessages } from './insert-messages';
 import { changeSessions } from './marker';
 import { loadScrub, nowInSeconds, toMessageRow } from './rows';
 import type { Appended, SessionInput } from './schemas';
@@ -16,7 +17,7 @@ const TICK_SECONDS = 0.001;
 export async function appendMessages(ctx: Context, input: SessionInput & Record<string, unknown>): Promise<Appended> {
   const profile = resolveProfile(ctx.home, input.profile);
   const messages = parseMessages(input);
-  const { agentSession } = await ctx.db();
+  const database = await ctx.db();
   return changeSessions(ctx, profile.path, async () => {
     const { key, id, ...session } = await requireLiveSession(ctx, profile, input.id);
     const messageCount = session.messageCount + messages.length;
@@ -29,18 +30,12 @@ export async function appendMessages(ctx: Context, input: SessionInput & Record<
     const rows = messages.map((message, index) =>
       toMessageRow({ ...message, timestamp: message.timestamp ?? start + index * TICK_SECONDS }, scrub),
     );
-    const updated = await agentSession.update({
-      where: { key },
-      data: {
-        messageCount,
-        version: { increment: 1 },
-        lastActiveAt: start + rows.length * TICK_SECONDS,
-        endedAt: null,
-        endReason: null,
-        messages: { createMany: { data: rows } },
-      },
-      select: { messages: { select: { id: true }, orderBy: { id: 'desc' }, take: rows.length } },
-    });
-    return { id, messageIds: updated.messages.map((message) => message.id).reverse(), messageCount };
+    const lastActiveAt = start + rows.length * TICK_SECONDS;
+    const data = { messageCount, version: { increment: 1 }, lastActiveAt, endedAt: null, endReason: null };
+    const [, inserted] = await database.$transaction([
+      database.agentSession.updateMany({ where: { key }, data }),
+      insertMessages(database, { profilePath: profile.path, id }, rows),
+    ]);
+    return { id, messageIds: inserted.map((row) => Number(row.id)).sort((a, b) => a - b), messageCount };
   });
 }

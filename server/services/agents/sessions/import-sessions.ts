@@ -2,71 +2,87 @@ import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { LINE_FAULTS, parseExportLine, type ExportedSession, type LineFault } from '@/server/rules/session-export';
 import type { Context } from '../../context';
 import { findOwnSession, hermesSessionIds } from './find-session';
+import { insertMessages } from './insert-messages';
 import { changeSessions } from './marker';
 import { loadScrub, toMessageRow, type MessageRow } from './rows';
 import type { ImportReport } from './schemas';
 
 const MAX_REPORTED_LINES = 100;
+const BATCH_LINES = 25;
+const BATCH_CHARS = 1_000_000;
 
+type Lines = Iterable<string> | AsyncIterable<string>;
 type Outcome = { kind: 'added' | 'extended' | 'unchanged'; messages: number };
 const UNCHANGED: Outcome = { kind: 'unchanged', messages: 0 };
 
 /** Each line is kept whole or not at all, so an import that was cut short can simply be run again. */
-export async function importSessions(
-  ctx: Context,
-  input: { profile: string; lines: Iterable<string> | AsyncIterable<string> },
-): Promise<ImportReport> {
+export async function importSessions(ctx: Context, input: { profile: string; lines: Lines }): Promise<ImportReport> {
   const profile = resolveProfile(ctx.home, input.profile);
   // A damaged state.db is one reason to import, so it must not stand in the way.
   const inHermes = await hermesSessionIds(ctx, profile).catch(() => new Set<string>());
   const report: ImportReport = { added: 0, extended: 0, unchanged: 0, messages: 0, failed: 0, errors: [] };
 
-  const importLine = (text: string): Promise<Outcome | LineFault> | Outcome | LineFault => {
+  const importLine = async (text: string): Promise<Outcome | LineFault> => {
     const parsed = parseExportLine(text);
     if (typeof parsed === 'string') return parsed;
-    if (inHermes.has(parsed.session.id)) return UNCHANGED;
-    return changeSessions(ctx, profile.path, () => store(ctx, profile, parsed));
+    return inHermes.has(parsed.session.id) ? UNCHANGED : store(ctx, profile, parsed);
   };
-  let line = 0;
-  for await (const text of input.lines) {
-    line++;
-    if (text.trim() === '') continue;
-    const outcome = await importLine(text);
-    if (typeof outcome !== 'string') {
-      report[outcome.kind]++;
-      report.messages += outcome.messages;
-    } else if (report.failed++ < MAX_REPORTED_LINES) {
-      report.errors.push({ line, code: outcome, message: LINE_FAULTS[outcome] });
-    }
+  for await (const batch of inBatches(input.lines)) {
+    await changeSessions(ctx, profile.path, async () => {
+      for (const { line, text } of batch) tally(report, line, await importLine(text));
+    });
   }
   return report;
 }
 
+/** Numbers the lines and drops blank ones. Announcing a change costs more than storing a short conversation. */
+async function* inBatches(lines: Lines): AsyncGenerator<{ line: number; text: string }[]> {
+  let batch: { line: number; text: string }[] = [];
+  let chars = 0;
+  let line = 0;
+  for await (const text of lines) {
+    line++;
+    if (text.trim() === '') continue;
+    batch.push({ line, text });
+    chars += text.length;
+    if (batch.length < BATCH_LINES && chars < BATCH_CHARS) continue;
+    yield batch;
+    [batch, chars] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+function tally(report: ImportReport, line: number, outcome: Outcome | LineFault): void {
+  if (typeof outcome !== 'string') {
+    report[outcome.kind]++;
+    report.messages += outcome.messages;
+  } else if (report.failed++ < MAX_REPORTED_LINES) {
+    report.errors.push({ line, code: outcome, message: LINE_FAULTS[outcome] });
+  }
+}
+
 async function store(ctx: Context, profile: Profile, exported: ExportedSession): Promise<Outcome | LineFault> {
-  const { agentSession, agentMessage } = await ctx.db();
+  const database = await ctx.db();
+  const { agentSession, agentMessage } = database;
   const scrub = await loadScrub(ctx);
-  const session = { ...exported.session, title: exported.session.title && scrub(exported.session.title) };
+  const { title } = exported.session;
+  const session = { ...exported.session, profilePath: profile.path, title: title && scrub(title) };
   const rows = exported.messages.map((message) => toMessageRow(message, scrub));
   const existing = await findOwnSession(ctx, profile, session.id);
   if (!existing) {
-    const messages = { createMany: { data: rows } };
-    await agentSession.create({
-      data: { ...session, profilePath: profile.path, messageCount: countLive(rows), messages },
-    });
+    const data = { ...session, messageCount: countLive(rows) };
+    await database.$transaction([agentSession.create({ data }), insertMessages(database, session, rows)]);
     return { kind: 'added', messages: rows.length };
   }
   const fresh = withoutKnown(rows, await agentMessage.findMany({ where: { sessionKey: existing.key } }));
   if (fresh.length === 0) return UNCHANGED;
   if (existing.snapshot !== null) return 'id_taken';
-  await agentSession.update({
-    where: { key: existing.key },
-    data: {
-      ...((session.lastActiveAt ?? 0) >= (existing.lastActiveAt ?? 0) && session),
-      messageCount: { increment: countLive(fresh) },
-      version: { increment: 1 },
-      messages: { createMany: { data: fresh } },
-    },
-  });
+  const isLater = (session.lastActiveAt ?? 0) >= (existing.lastActiveAt ?? 0);
+  const data = { ...(isLater && session), messageCount: { increment: countLive(fresh) }, version: { increment: 1 } };
+  await database.$transaction([
+    agentSession.updateMany({ where: { key: existing.key }, data }),
+    insertMessages(database, session, fresh),
+  ]);
   return { kind: 'extended', messages: fresh.length };
 }
 

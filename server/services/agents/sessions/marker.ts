@@ -19,9 +19,11 @@ export async function changeSessions<T>(ctx: Context, profilePath: string, chang
   const run = async () => {
     // Before as well as after, so that a crash just past the commit does not hide the change.
     writeFileAtomic(marker, '');
-    const result = await change();
-    writeFileAtomic(marker, '');
-    return result;
+    try {
+      return await change();
+    } finally {
+      writeFileAtomic(marker, '');
+    }
   };
   return withLock(`${marker}.lock`, run, LOCK_TIMEOUT_MS).catch((error: unknown) => {
     throw explainDatabaseError(error, ctx.dataDirectory);
