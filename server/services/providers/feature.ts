@@ -4,7 +4,14 @@ import { envFilePath } from '@/server/hermes/env-file';
 import { installMetadataPath, pluginsPath } from '@/server/hermes/plugins';
 import type { Feature } from '../feature';
 
-const WATCHED = ['honcho.json', 'mem0.json', 'supermemory.json', 'hindsight/config.json', 'hook_outputs'];
+const WATCHED = [
+  'memory_store.db',
+  'honcho.json',
+  'mem0.json',
+  'supermemory.json',
+  'hindsight/config.json',
+  'hook_outputs',
+];
 
 // There is nothing to erase: no provider's text is ever stored in MEMDESK_HOME.
 export const providersFeature: Feature = {

@@ -1,0 +1,118 @@
+import { honchoApi } from '../test/providers/stand-ins/honcho';
+import { HOLOGRAPHIC_PLUGIN, installHermes } from '../test/providers/stand-ins/programs';
+import { KEY, Reply, startStandIn } from '../test/providers/stand-ins/server';
+import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
+
+const LONG = `灯塔的钥匙在港务处。${'Climb one more step and rest. '.repeat(20)}The lamp is at the top.`;
+
+test('activates Holographic, moves an entry to it, recalls it, and sees a long recall spill', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  const files = { 'SOUL.md': '', [MEMORY]: store(LONG, 'Stays.'), ...HOLOGRAPHIC_PLUGIN };
+  for (const [name, text] of Object.entries(files)) sandbox.write(name, text);
+  await open('/providers');
+  await expect(page.getByText('have not run against the live service')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('link', { name: /^Holographic/ }).click();
+  await page.getByRole('button', { name: 'Activate' }).click();
+  await expect(page.getByText('Restart Hermes', { exact: true })).toBeVisible();
+  expect(sandbox.read('config.yaml')).toContain('provider: holographic');
+
+  await page.getByRole('link', { name: 'Memory', exact: true }).click();
+  await page.getByRole('button', { name: 'More', exact: true }).first().click();
+  await page.getByRole('menuitem', { name: 'Move to provider' }).click();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Move', exact: true }).click();
+  await expect(page.getByText('Moved to Holographic')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe('Stays.');
+
+  await page.getByRole('link', { name: 'Providers', exact: true }).click();
+  await page.getByRole('link', { name: /^Holographic/ }).click();
+  await expect(page.getByRole('list', { name: 'Memories' })).toContainText('灯塔的钥匙');
+  await page.getByRole('radio', { name: 'Recall and spill' }).click();
+  await page.getByLabel('A message to the agent').fill('钥匙在哪里？');
+  await page.keyboard.press('Enter');
+  const result = page.getByRole('region', { name: 'What the model would get' });
+  await expect(result).toContainText('Arrives whole');
+  await expect(result).toContainText(LONG);
+
+  await page.getByRole('switch', { name: /Spill recall at the limit/ }).click();
+  await page.getByLabel('Limit, in characters').fill('300');
+  await page.getByLabel('Head kept').fill('40');
+  await page.getByLabel('Tail kept').fill('23');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(result).toContainText('holographic memory prefetch output truncated — 663 chars');
+  await expect(result.getByRole('group', { name: 'What the model would lose' }).locator('pre')).toHaveText(
+    LONG.slice(10, -23),
+  );
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Write the spill file' }).click();
+  await page.getByRole('button', { name: /^no-session\// }).click();
+  await expect(page.getByRole('dialog')).toContainText(LONG);
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Clear all' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await expect(page.getByText('Nothing has spilled in this profile.')).toBeVisible();
+});
+
+test('contacts a provider only once it is opened, takes a key, and adds and deletes', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  const honcho = await startStandIn(honchoApi);
+  sandbox.onRemove(honcho.close);
+  honcho.shelf.add('hermes/hermes/ada', '<img src=x onerror=alert(1)> likes rain');
+  sandbox.write('honcho.json', JSON.stringify({ baseUrl: honcho.url, peerName: 'ada', apiKey: 'an-expired-key' }));
+  await open('/providers');
+  const row = page.getByRole('link', { name: /^Honcho/ });
+  await expect(row).toContainText('Not checked');
+  expect(honcho.requests).toEqual([]);
+
+  await row.click();
+  await expect(page.getByText('Honcho did not accept the key')).toBeVisible();
+  await page.getByRole('radio', { name: 'Settings' }).click();
+  await page.getByLabel('API key').fill(KEY);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Reachable')).toBeVisible();
+  await expect(page.getByLabel('API key')).toHaveValue('');
+  expect(await page.content()).not.toContain(KEY);
+  await expectAccessible(page);
+
+  await page.getByRole('radio', { name: 'Memories' }).click();
+  await page.getByRole('button', { name: 'Add' }).click();
+  await page.getByRole('textbox', { name: 'Text' }).fill('喜欢下雨天');
+  await page.getByRole('button', { name: 'Store' }).click();
+  const rows = page.getByRole('list', { name: 'Memories' }).getByRole('listitem');
+  await expect(rows).toContainText(['喜欢下雨天', '<img src=x']);
+  await rows.last().getByRole('button', { name: 'Delete' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+  await expect(rows).toHaveCount(1);
+  expect(honcho.shelf.rows.map(({ text }) => text)).toEqual(['喜欢下雨天']);
+
+  honcho.failWith(() => new Reply(429));
+  await page.context().addCookies([{ name: 'memdesk_locale', value: 'zh', url: page.url() }]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.reload();
+  await expect(page.getByText('Honcho 正在限流')).toBeVisible();
+  await expectAccessible(page);
+});
+
+test('shows the disclosure, then installs with live output', async ({ page, sandbox, open }) => {
+  installHermes(sandbox);
+  sandbox.write('install-mode', 'wait');
+  await open('/providers?provider=honcho');
+  await page.getByRole('button', { name: 'Install' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByText('Every turn goes to the honcho cloud.', { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Install' }).click();
+  await expect(dialog.getByRole('log')).toContainText('Cloning honcho');
+  sandbox.write('go', '');
+  await expect(dialog).toContainText('Installed and verified');
+  await dialog.getByRole('button', { name: 'Done' }).click();
+  await expect(page.getByRole('button', { name: 'Turn off' })).toBeVisible();
+});

@@ -1,0 +1,131 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { undoChange } from '@/server/services/history/undo-change';
+import { listMemories } from '@/server/services/providers/list-memories';
+import { describeMove, moveToProvider } from '@/server/services/providers/move-to-provider';
+import { faultAt } from '../support/faults';
+import { MEMORY, store, testHome, USER } from '../support/home';
+import { profile, setUp } from './setups';
+import { HOLOGRAPHIC_PLUGIN } from './stand-ins/programs';
+import { Reply } from './stand-ins/server';
+
+const ENTRY = 'The boiler is serviced every October.';
+const FILE = { [MEMORY]: store('Stays.', ENTRY) };
+const ACTIVE = { 'config.yaml': 'memory: {provider: holographic}' };
+const move = (ctx) => moveToProvider(ctx, { profile, target: 'memory', entries: [ENTRY] });
+const held = async (ctx) => (await listMemories(ctx, { profile, limit: 10 })).items;
+
+test.each([
+  ['no Hermes', {}, undefined],
+  ['Hermes and no provider', { 'state.db': '', ...HOLOGRAPHIC_PLUGIN }, 'no_provider'],
+  ['an active provider that is not installed', { 'state.db': '', ...ACTIVE }, 'provider_not_installed'],
+  ['an installed, active provider', { 'state.db': '', ...ACTIVE, ...HOLOGRAPHIC_PLUGIN }, undefined],
+  [
+    'a bundled, active provider',
+    { ...ACTIVE, 'hermes-agent/hermes_cli/main.py': '', 'hermes-agent/plugins/memory/holographic/__init__.py': '' },
+    undefined,
+  ],
+  [
+    'a folder that is no provider',
+    { 'state.db': '', ...ACTIVE, 'plugins/holographic/__init__.py': 'pass' },
+    'provider_not_installed',
+  ],
+  [
+    'a disabled plugin',
+    {
+      'SOUL.md': '',
+      ...HOLOGRAPHIC_PLUGIN,
+      'config.yaml': 'memory: {provider: holographic}\nplugins: {disabled: [holographic]}',
+    },
+    'provider_not_installed',
+  ],
+  ['a provider with no key', { 'config.yaml': 'memory: {provider: mem0}' }, 'provider_not_configured'],
+  ['a provider with no adapter', { 'config.yaml': 'memory: {provider: tides}' }, 'unknown_provider'],
+])('with %s, the offer and the move agree', async (_case, files, code) => {
+  const { ctx, read } = testHome({ ...FILE, ...files });
+  const { available, reason } = describeMove(ctx, { profile });
+  expect([available, reason?.code]).toEqual([code === undefined, code]);
+  expect(
+    await move(ctx).then(
+      () => undefined,
+      (error) => error.code,
+    ),
+  ).toBe(code);
+  expect(read(MEMORY).includes(ENTRY)).toBe(code !== undefined);
+});
+
+test('a move can be undone, and moving again stores no second copy', async () => {
+  const { ctx, read } = await setUp('honcho', FILE);
+  const { revision } = await move(ctx);
+  await undoChange(ctx, { profile, id: revision });
+  expect(read(MEMORY)).toBe(FILE[MEMORY]);
+  await move(ctx);
+  expect([read(MEMORY), (await held(ctx)).length]).toEqual(['Stays.', 1]);
+});
+
+test.each([
+  ['says yes and keeps nothing', 'honcho', '/conclusions', () => new Reply(201, [])],
+  [
+    'keeps only a placeholder',
+    'retaindb',
+    '/v1/memory',
+    ({ shelf }, scope) => new Reply(202, shelf.add(scope, ENTRY, { id: 'pending:1' })),
+  ],
+  [
+    'rewords the text',
+    'mem0 self-hosted',
+    '/memories',
+    ({ shelf }, scope) => new Reply(200, { results: [shelf.add(scope, 'Has a boiler.')] }),
+  ],
+])('when the provider %s, the entry stays', async (_case, name, route, reply) => {
+  const { ctx, env, read, server, scope } = await setUp(name, FILE);
+  env.MEMDESK_PROVIDER_TIMEOUT = '2';
+  server.failWith(({ method, path }) => (method === 'POST' && path.endsWith(route) ? reply(server, scope) : undefined));
+  await expect(move(ctx)).rejects.toMatchObject({ code: 'provider_unconfirmed' });
+  expect(read(MEMORY)).toBe(FILE[MEMORY]);
+});
+
+test('a move waits for a provider that stores in the background', async () => {
+  const { ctx, read, server, scope } = await setUp('supermemory v4', FILE);
+  let row;
+  let looks = 0;
+  server.failWith(({ path }) => {
+    if (path === '/v3/documents') return new Reply(200, (row = server.shelf.add(scope, ENTRY, { status: 'queued' })));
+    if (path === '/v4/search') return new Reply(200, { results: [] });
+    if (row && ++looks === 2) row.status = read(MEMORY).includes(ENTRY) ? 'done' : 'removed too early';
+  });
+  await move(ctx);
+  expect([row.status, read(MEMORY)]).toEqual(['done', 'Stays.']);
+});
+
+test("the agent's writes during a move are kept", async () => {
+  const { ctx, read, write, server } = await setUp('honcho', FILE);
+  const rewritten = store('Stays.', `${ENTRY} Call first.`, 'New.');
+  server.failWith(() => void write(MEMORY, rewritten));
+  expect(await move(ctx)).toMatchObject({ removed: 0, revision: undefined });
+  expect(read(MEMORY)).toBe(rewritten);
+});
+
+test('an entry that is not in the file is sent nowhere', async () => {
+  const { ctx, server } = await setUp('honcho', { [MEMORY]: 'Other.' });
+  await expect(move(ctx)).rejects.toMatchObject({ code: 'stale_entry' });
+  expect(server.requests).toEqual([]);
+});
+
+test('the CLI moves by a part of the text, and a user note becomes a preference', async () => {
+  const { cli, ctx, read } = testHome({ [USER]: store('喜欢喝绿茶。', 'Tall.') });
+  expect(await cli(['providers', 'move', '绿茶', '--target', 'user'])).toMatchObject({ code: 0 });
+  expect([read(USER), await held(ctx)]).toMatchObject(['Tall.', [{ text: '喜欢喝绿茶。', kind: 'user_pref' }]]);
+});
+
+test('killed at any file call, a move leaves the entry in the file, the provider or both', async () => {
+  const { cli, ctx, home, at, read, write } = testHome();
+  const states = new Set();
+  for (let step = 1, finished = false; !finished; step++) {
+    write(MEMORY, FILE[MEMORY]);
+    fs.rmSync(at('memory_store.db'), { force: true });
+    finished = (await cli(['providers', 'move', 'boiler'], faultAt(`${home}/memories`, step))).signal === null;
+    states.add(`file ${read(MEMORY).includes(ENTRY)}, provider ${(await held(ctx)).length > 0}`);
+  }
+  expect([...states]).toEqual(['file true, provider false', 'file true, provider true', 'file false, provider true']);
+});
