@@ -1,4 +1,5 @@
 import { MAX_MESSAGE_CHARS, MAX_MESSAGES_PER_CALL } from './agent-limits';
+import { liftToolBlocks } from './content-blocks';
 import { AppError } from './errors';
 import { decodeContent, decodeTime, decodeToolCalls } from './sessions/decode';
 import type { StoredMessage } from './sessions/stored';
@@ -15,16 +16,28 @@ export function parseMessages(input: Record<string, unknown>): IncomingMessage[]
     throw invalid('"messages" must be a list of {role, content} objects, with at least one.');
   }
   if (list.length > MAX_MESSAGES_PER_CALL) throw invalid(`Send at most ${MAX_MESSAGES_PER_CALL} messages in one call.`);
-  return list.map((item: unknown, index) =>
-    checkMessage(item, input.messages ? `Message ${index + 1}` : 'The message'),
-  );
+  return list.flatMap((item: unknown, index) => {
+    const label = input.messages ? `Message ${index + 1}` : 'The message';
+    const message = isRecord(item) ? withUsualNames(item) : {};
+    if (!MESSAGE_ROLES.some((role) => role === message.role)) {
+      throw invalid(`${label} needs a "role", one of: ${MESSAGE_ROLES.join(', ')}.`);
+    }
+    return liftToolBlocks(message).map((lifted) => checkMessage(lifted, label));
+  });
 }
 
-function checkMessage(item: unknown, label: string): IncomingMessage {
-  if (!isRecord(item) || !MESSAGE_ROLES.some((role) => role === item.role)) {
-    throw invalid(`${label} needs a "role", one of: ${MESSAGE_ROLES.join(', ')}.`);
-  }
-  const content = item.content ?? item.text;
+/** Takes "text" for "content", "developer" for "system", and a tool's result as the object that the tool gave. */
+function withUsualNames({ role, content, text, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  const given = content === undefined ? text : (content ?? '');
+  return {
+    ...rest,
+    role: role === 'developer' ? 'system' : role,
+    content: role === 'tool' && isRecord(given) ? JSON.stringify(given) : given,
+  };
+}
+
+function checkMessage(item: Record<string, unknown>, label: string): IncomingMessage {
+  const { content } = item;
   const message = readMessage(item);
   const { toolCalls = [] } = message;
   if (!(typeof content === 'string' || Array.isArray(content) || (content === undefined && toolCalls.length > 0))) {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
+import { readSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../../context';
 import { readMessage, readTranscript } from '../../sessions/read-transcript';
 import type { Message, SearchInput, SearchResult as FoundConversation, SearchResults } from '../../sessions/schemas';
@@ -27,12 +28,13 @@ const INDEX_WAIT_MS = 10_000;
 export async function discover(ctx: Context, profile: string, args: SearchArguments): Promise<SearchResult> {
   const query = truncate(args.query ?? '', QUERY_CHARS, '');
   const { detail = 'adaptive' } = args;
+  const role = parseRoles(args.role_filter);
   const found = await searchWhenIndexed(ctx, {
     q: query,
     profile,
     limit: clamp(args.limit, 3, 10),
     hits: 1,
-    role: parseRoles(args.role_filter),
+    role,
     sort: args.sort,
     startedAfter: parseBound('after', args.after, ctx.now()),
     startedBefore: parseBound('before', args.before, ctx.now()),
@@ -47,9 +49,12 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     const messages = await messagesIfStillThere(ctx, result, isFull(conversations.length));
     if (messages) conversations.push([result, messages]);
   }
+  const missesTools = role.includes('tool') && !readSearchSettings(ctx.dataDirectory).toolOutput;
   const notes = [
+    ...(conversations.length === 0 ? ['No conversation matches.'] : []),
+    ...(missesTools ? ['Tool output was not searched: the owner has not turned its indexing on.'] : []),
     ...problems.map(({ message }) => `Some conversations could not be searched: ${message}`),
-    ...(found.missingPhrases.length > 0 ? ['No conversation has the quoted phrase; these match its words.'] : []),
+    ...(found.missingPhrases.length > 0 ? ['No conversation has the quoted phrase, so it was not required.'] : []),
   ];
   return withinBudget((maxChars) => ({
     success: true,
@@ -60,7 +65,7 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     count: conversations.length,
     sessions_searched: conversations.length,
     link_hint: 'To read more, pass a session_id with its match_message_id as around_message_id.',
-    message: (conversations.length === 0 ? 'No conversation matches.' : notes.join(' ')) || undefined,
+    message: notes.join(' ') || undefined,
     ...(found.indexing && { index_rebuild: { note: 'The index is still being built, so results may be missing.' } }),
   }));
 }

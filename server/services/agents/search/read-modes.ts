@@ -11,20 +11,22 @@ const READ_HEAD = 20;
 const READ_TAIL = 10;
 /** Scrolling to a message is the way to read more of a long one. */
 const ANCHOR_SHARE = 5;
+/** Sessions that have only just begun, the caller's among them, are the latest and say nothing. */
+const EMPTY_ALLOWANCE = 20;
 
 export async function browse(ctx: Context, profile: string, args: SearchArguments): Promise<SearchResult> {
   const limit = clamp(args.limit, 3, 10);
   const excluded = args.exclude_session_ids ?? [];
   const { sessions, problems } = await listSessions(ctx, {
     profile,
-    limit: limit + excluded.length,
+    limit: limit + excluded.length + EMPTY_ALLOWANCE,
     after: parseBound('after', args.after, ctx.now()),
     before: parseBound('before', args.before, ctx.now()),
   });
   const [problem] = realProblems(problems);
   if (problem && sessions.length === 0) throw fromProblem(problem);
   const results = sessions
-    .filter(({ sessionIds }) => !sessionIds.some((id) => excluded.includes(id)))
+    .filter(({ sessionIds, messageCount }) => messageCount > 0 && !sessionIds.some((id) => excluded.includes(id)))
     .slice(0, limit)
     .map((session) => ({
       session_id: session.sessionId,

@@ -84,6 +84,7 @@ const browsed = z.object({
 
 export const searchResult = z
   .object({
+    success: z.boolean(),
     mode: z.enum(['discover', 'scroll', 'read', 'browse']),
     code: z.string(),
     error: z.string(),

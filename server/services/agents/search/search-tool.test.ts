@@ -5,6 +5,7 @@ import { testHome } from '@/test/support/home';
 import { addSessions, chat } from '@/test/support/state-db';
 import { updateIndex } from '../../sessions/update-index';
 import { changePolicy } from '../policy';
+import { startSession } from '../sessions/start-session';
 import { searchArguments, searchResult } from './schemas';
 import { callSearchTool } from './search-tool';
 
@@ -61,7 +62,7 @@ test('discover gives context and bookends for the best result, and the match alo
 });
 
 test("discover takes Hermes's filters", async () => {
-  const { found } = await setUp();
+  const { found, search } = await setUp();
   const query = 'comet';
   expect(await found({ query, sort: 'newest' })).toEqual(['short', 'long']);
   expect(await found({ query, sort: 'Oldest', limit: '0' })).toEqual(['long']);
@@ -70,10 +71,12 @@ test("discover takes Hermes's filters", async () => {
   expect(await found({ query, role_filter: 'assistant', session_id: null, sort: '' })).toEqual(['short']);
   expect(await found({ query, exclude_session_ids: ['long'] })).toEqual(['short']);
   expect(await found({ query: 'asteroid' })).toEqual([]);
+  expect((await search({ query, role_filter: 'tool' })).message).toContain('Tool output was not searched');
 });
 
 test('browse lists, read gives both ends, and scroll wins over a query', async () => {
-  const { search } = await setUp();
+  const { ctx, search } = await setUp();
+  await startSession(ctx, { profile: 'default' });
   expect(await search({})).toMatchObject({
     mode: 'browse',
     results: [{ session_id: 'short', preview: 'Hello.', message_count: 3 }, { session_id: 'long' }],

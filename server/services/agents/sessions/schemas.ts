@@ -8,9 +8,9 @@ import { documentedOnly } from '../schemas';
 const label = (max: number) => z.string().trim().min(1).max(max);
 
 export const sessionDetails = z.object({
-  source: label(64).optional().describe('Where the conversation takes place, such as "cli" or "slack".'),
-  title: label(200).optional(),
-  model: label(200).optional().describe("The model's name, which the doctor reports."),
+  source: label(64).nullish().describe('Where the conversation takes place, such as "cli" or "slack".'),
+  title: label(200).nullish(),
+  model: label(200).nullish().describe("The model's name, which the doctor reports."),
 });
 
 export const startInput = profileInput.extend(sessionDetails.shape);

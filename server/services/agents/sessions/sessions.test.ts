@@ -99,6 +99,32 @@ test('messages of every usual shape are kept in order, repeats too', async () =>
   ]);
 });
 
+test('tool calls and results among the content parts take their own places', async () => {
+  const { append, transcript } = await setUp();
+  const use = (id) => ({ type: 'tool_use', id, name: 'memory', input: { target: 'user', action: 'add', content: id } });
+  await append({
+    messages: [
+      { role: 'developer', content: 'Be brief.' },
+      { role: 'assistant', content: [{ type: 'text', text: 'Saving.' }, use('a'), use('b')] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: '{"success":true}' }] },
+      { role: 'tool', tool_call_id: 'b', content: { success: false, error: 'Full.' } },
+    ],
+  });
+  expect(await transcript()).toMatchObject([
+    { role: 'system' },
+    { text: 'Saving.', toolCalls: [{ memory: { outcome: 'saved' } }, { memory: { outcome: 'refused' } }] },
+    { role: 'tool' },
+    { role: 'tool' },
+  ]);
+});
+
+test('a session that ended with nothing said keeps its snapshot, but is not listed', async () => {
+  const { ctx, id, session } = await setUp({ [MEMORY]: 'A note.' });
+  const next = await renewSession(ctx, { profile, id, source: null });
+  expect((await listSessions(ctx, { profile })).sessions).toMatchObject([{ sessionId: next.id, source: 'api' }]);
+  expect((await readSession(ctx, { profile, id })).snapshot).toBe(session.snapshot);
+});
+
 test('one bad message refuses the whole call, and says which', async () => {
   const { append, transcript } = await setUp();
   const good = { role: 'user', content: 'Fine.' };

@@ -25,7 +25,7 @@ export async function renewSession(ctx: Context, input: RenewInput): Promise<Ses
   const database = await ctx.db();
   return changeSessions(ctx, profile.path, async () => {
     const { key, id, source, model, agentName } = await requireLiveSession(ctx, profile, input.id);
-    const details = { ...input, source: input.source ?? source, model: input.model ?? model ?? undefined };
+    const details = { ...input, source: input.source ?? source, model: input.model ?? model };
     const next = await newSession(ctx, profile, details);
     const [, created] = await database.$transaction([
       database.agentSession.update({ where: { key }, data: { endedAt: next.startedAt, endReason: RENEWED } }),
@@ -37,13 +37,13 @@ export async function renewSession(ctx: Context, input: RenewInput): Promise<Ses
   });
 }
 
-async function newSession(ctx: Context, profile: Profile, { source = 'api', title, model }: StartInput) {
+async function newSession(ctx: Context, profile: Profile, { source, title, model }: StartInput) {
   const scrub = await loadScrub(ctx);
   const stamp = ctx.now().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
   return {
     profilePath: profile.path,
     id: `${stamp}_${randomBytes(4).toString('hex')}`,
-    source,
+    source: source ?? 'api',
     title: title && scrub(title),
     model,
     agentName: ctx.actor.kind === 'agent' ? ctx.actor.name : undefined,
