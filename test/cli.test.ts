@@ -75,6 +75,14 @@ describe('the command line', () => {
     expect(read(MEMORY)).toBe('茶');
   });
 
+  it('reads a § line with spaces as Hermes does, says so, and repairs it', async () => {
+    const { cli, read } = testHome({ [MEMORY]: 'a \n§ \nb\n\u3000§\nc' });
+    const listed = await cli(['memory', 'list', '--json']);
+    expect([listed.json().entries.length, listed.stderr]).toEqual([1, expect.stringContaining('has spaces in it')]);
+    await cli(['memory', 'repair', '--yes']);
+    expect(read(MEMORY)).toBe(store('a', 'b', 'c'));
+  });
+
   it('does not let an entry drive the terminal', async () => {
     const { stdout } = await testHome({ [MEMORY]: 'a\x1b[2Jb' }).cli(['memory', 'list']);
     expect(stdout).toContain('a␛[2Jb');

@@ -3,6 +3,7 @@ import { useMemo, useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { countUsed } from '@/server/rules/entries';
 import { renderBlock } from '@/server/rules/prompt-block';
+import { hasPaddedSeparator } from '@/server/rules/split';
 import { STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/usage';
 import { useHref, useProfile } from '../lib/profile';
@@ -51,7 +52,8 @@ export function Editor({ target, store, view }: EditorProps) {
           highlight={pointedAt === undefined ? undefined : entries.indexOf(pointedAt)}
         />
       </div>
-      {problem?.code === 'drift' ? <RepairNotice target={target} problem={problem} /> : <ErrorNotice error={problem} />}
+      {problem?.code === 'drift' ? <RepairNotice target={target} kind="split" /> : <ErrorNotice error={problem} />}
+      {!problem && entries.some(hasPaddedSeparator) && <RepairNotice target={target} kind="padded" />}
       {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
       {!problem && (
         <RoomNotice

@@ -48,7 +48,7 @@ export function MemoryPage() {
       {view === 'history' ? (
         <HistoryList target={target} />
       ) : problem?.code === 'read_failed' ? (
-        <RepairNotice target={target} problem={problem} />
+        <RepairNotice target={target} kind="convert" encoding={String(problem.details.encoding)} />
       ) : (
         <Loaded query={store}>{(data) => <Editor key={target} target={target} store={data} view={view} />}</Loaded>
       )}

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { encodingLabel, ENCODINGS, type Encoding } from '@/server/rules/encoding';
-import type { Problem } from '@/server/rules/errors';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useUndoToast } from '../history/use-undo-toast';
@@ -17,12 +16,17 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { EntryChanges } from './text-diff';
 import { UsageMeter } from './usage-meter';
 
-/** For a file that is not UTF-8, or that holds free text: names the cause and offers the cure. */
-export function RepairNotice({ target, problem: { code, details } }: { target: Target; problem: Problem }) {
+interface RepairProps {
+  target: Target;
+  /** Not UTF-8, free text past the limit, or § lines with spaces in them. */
+  kind: 'convert' | 'split' | 'padded';
+}
+
+/** Names what is wrong with a file, and offers the cure. */
+export function RepairNotice({ target, kind, encoding = '' }: RepairProps & { encoding?: string }) {
   const t = useTranslations('memory.repair');
   const [open, setOpen] = useState(false);
   const file = STORES[target].fileName;
-  const kind = code === 'drift' ? 'split' : 'convert';
   const action = (
     <Button size="sm" onClick={() => setOpen(true)}>
       {t(`${kind}.preview`)}
@@ -30,7 +34,7 @@ export function RepairNotice({ target, problem: { code, details } }: { target: T
   );
   return (
     <>
-      <Notice tone="warning" title={t(`${kind}.title`, { file, encoding: String(details.encoding) })} action={action}>
+      <Notice tone="warning" title={t(`${kind}.title`, { file, encoding })} action={action}>
         {t(`${kind}.about`)}
       </Notice>
       {open && <RepairDialog target={target} kind={kind} onClose={() => setOpen(false)} />}
@@ -38,7 +42,7 @@ export function RepairNotice({ target, problem: { code, details } }: { target: T
   );
 }
 
-function RepairDialog({ target, kind, onClose }: { target: Target; kind: 'split' | 'convert'; onClose: () => void }) {
+function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => void }) {
   const t = useTranslations('memory.repair');
   const trpc = useTRPC();
   const profile = useProfile();

@@ -5,6 +5,17 @@ import { countChars, strip } from './text';
 const SEAMS = [/(?=^#{1,6} )/m, /(?<=\n\n)/, /(?<=\n)(?=\S)/, /(?<=[.!?]\s|[。！？；])/, /(?<=\s)/];
 const COMFORTABLE_ENTRY_CHARS = 500;
 
+const PADDED_SEPARATOR = /\n(?:[^\S\n]+§[^\S\n]*|§[^\S\n]+)\n/;
+
+/** Hermes does not split at a § with spaces beside it, so it reads what were meant as two entries as one. */
+export function hasPaddedSeparator(entry: string): boolean {
+  return PADDED_SEPARATOR.test(entry);
+}
+
+export function splitAtPaddedSeparators(entries: readonly string[]): string[] {
+  return dedupe(entries.flatMap((entry) => entry.split(PADDED_SEPARATOR).map(strip)).filter(Boolean));
+}
+
 /** Cuts every entry that is longer than the limit into entries. Only whitespace and bare § lines are dropped. */
 export function splitOversized(entries: readonly string[], limit: number): string[] {
   const size = Math.max(1, Math.min(limit, COMFORTABLE_ENTRY_CHARS));

@@ -43,5 +43,5 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function looksLikeJson(text: string): boolean {
-  return /^\s*(\{\s*["}]|\[\s*["{])/.test(text);
+  return /^\s*(\{\s*["}]|\[\s*["{])/.test(text) || /"format":\s*"memdesk-/.test(text);
 }

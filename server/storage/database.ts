@@ -23,6 +23,8 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
   try {
     migrate(file);
     const database = new PrismaClient({
+      // The default quotes the calling source, which here is a bundle.
+      errorFormat: 'minimal',
       adapter: new PrismaBetterSqlite3({ url: `file:${file}`, timeout: BUSY_TIMEOUT_MS }),
     });
     // A revision must be on disk before the file it protects is replaced.

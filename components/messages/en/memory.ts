@@ -121,6 +121,12 @@ export const memory = {
       preview: 'Preview the split',
       confirm: 'Split into entries',
     },
+    padded: {
+      title: 'A § line in {file} has spaces in it',
+      about: 'Hermes does not split there, so it reads several entries as one, and one edit could replace them all.',
+      preview: 'Preview the split',
+      confirm: 'Split into entries',
+    },
     kept: 'The file as it is now stays in History, so this can be undone.',
     encoding: 'Read it as',
     encodingHint: 'If the text below looks garbled, try another encoding.',

@@ -115,6 +115,12 @@ export const memory: typeof english = {
       preview: '预览拆分结果',
       confirm: '拆分为条目',
     },
+    padded: {
+      title: '{file} 里有一行 § 带着空格',
+      about: 'Hermes 不会在这里分隔，所以把几条记忆当成了一条，改一次就可能把它们全部替换掉。',
+      preview: '预览拆分结果',
+      confirm: '拆分为条目',
+    },
     kept: '当前的文件会保存在历史中，随时可以撤销。',
     encoding: '按此编码读取',
     encodingHint: '如果下面是乱码，请换一种编码试试。',

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hasPaddedSeparator } from '@/server/rules/split';
 import { STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/usage';
 import type { StoreView } from '@/server/services/memory/schemas';
@@ -17,6 +18,11 @@ export function registerMemoryList(memory: Command): void {
         const { readMemory } = await import('@/server/services/memory/read-memory');
         const store = readMemory(ctx, { profile: profile(), target });
         print(store, () => (block ? printable(store.block) : renderStore(target, store)));
+        if (store.entries.some(({ text }) => hasPaddedSeparator(text))) {
+          note(
+            'Warning: a § line has spaces in it, so Hermes reads several entries as one. Run "memdesk memory repair".',
+          );
+        }
         if (store.problem) note(`Warning: ${store.problem.message}`);
       }),
     );

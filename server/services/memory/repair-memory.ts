@@ -5,7 +5,7 @@ import { assertStorable } from '@/server/rules/batch';
 import { decodeAs, decodeUtf8, guessEncoding } from '@/server/rules/encoding';
 import { countUsed, findOversized, joinEntries, parseEntries } from '@/server/rules/entries';
 import { AppError } from '@/server/rules/errors';
-import { splitOversized } from '@/server/rules/split';
+import { hasPaddedSeparator, splitAtPaddedSeparators, splitOversized } from '@/server/rules/split';
 import { STORES } from '@/server/rules/targets';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
@@ -41,8 +41,8 @@ function planRepair(bytes: Buffer, limit: number, input: RepairInput): RepairPla
   }
   const encoding = decodeUtf8(bytes) === undefined ? (input.encoding ?? guessEncoding(bytes)) : undefined;
   const decoded = parseEntries(encoding ? decodeAs(bytes, encoding) : bytes.toString());
-  const split = findOversized(decoded, limit) !== undefined;
+  const split = findOversized(decoded, limit) !== undefined || decoded.some(hasPaddedSeparator);
   if (!encoding && !split) throw new AppError('nothing_to_repair', `${file} is fine as it is.`, { file });
-  const entries = splitOversized(decoded, limit);
+  const entries = splitOversized(splitAtPaddedSeparators(decoded), limit);
   return { encoding, split, entries, used: countUsed(entries), limit, hash };
 }

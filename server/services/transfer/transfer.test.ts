@@ -79,6 +79,7 @@ describe('export and import', () => {
   it.each([
     ['', 'no entries'],
     ['{"format": "memdesk-memory", "sto', 'cut short'],
+    ['```json\n{"format": "memdesk-memory", "version": 1}\n```', 'other text around it'],
     ['{"notes": []}', 'not a memdesk export'],
     ['["a", "b"]', 'not a memdesk export'],
     ['{"format": "memdesk-memory", "version": 2}', 'newer'],
