@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { holds, matchFact, mayHold, parse } from './fact';
+import { findPassage } from './sentences';
+
+const relation = (text, fact) => matchFact(parse(text), parse(fact)).relation;
+
+test.each([
+  ['Weekly exports go to /data/out/exports.', 'weekly export'],
+  ['Weekly exports go to /data/out/exports.', 'exports are stored in /data/out/exports/'],
+  ['Weekly exports go to /data/out/exports.', 'Where do my exports go every week?'],
+  ['The wiki listens on localhost:8090.', 'wiki port 8090'],
+  ['Settings are in ~/.config/app/app.toml.', 'app.toml settings'],
+  ['Prefers concise replies and tables.', 'I like short answers'],
+  ['The café on the corner opens at 07:30.', 'CAFE OPENS 7:30'],
+  ['The rack has four fans.', 'rack has 4 fans'],
+  ['The budget is 1,200 euros.', 'budget 1200'],
+  ['Dislikes jargon in reports.', "I don't like jargon in reports"],
+  ['Never reboot the rack without asking.', 'rack reboot'],
+  ['Uses tabs; never uses spaces.', 'uses tabs'],
+  ['车险每年三月到期。', '车险到期'],
+  ['车险每年三月到期。', '我的车险3月到期'],
+  ['打印机的地址是 10.0.0.9。', '打印机地址'],
+  ['狗叫豆包，怕打雷。', '我的狗叫什么名字？'],
+  ['周三晚上上钢琴课。', '钢琴课在星期三'],
+  ['用Ｇｉｔｅａ托管代码', 'gitea'],
+])('%s holds "%s"', (text, fact) => {
+  expect(relation(text, fact)).toBe('holds');
+});
+
+test.each([
+  ['The wiki listens on port 8090.', 'the wiki listens on port 8091'],
+  ['The wiki listens on port 8090.', 'wiki port 809'],
+  ['The build host is ci-4.', 'build host is ci-5'],
+  ['Weekly exports go to /data/out/exports.', 'weekly exports go to /data/exports'],
+  ['Project heron uses yarn workspaces and strict mode.', 'project heron uses bun workspaces'],
+  ['Project heron uses Mocha for unit tests.', 'Project heron uses Jest for unit tests'],
+  ['The team lunch is on Tuesday at noon.', 'team lunch on friday at noon'],
+  ['Lives in Porto.', 'I live in Lisbon'],
+  ['Dislikes jargon in reports.', 'likes jargon in reports'],
+  ['Is allergic to shellfish.', 'is not allergic to shellfish'],
+  ['车险每年三月到期。', '车险每年四月到期'],
+  ['网站部署在广州的服务器上。', '网站部署在深圳的服务器上'],
+  ['用户不喜欢香菜。', '我喜欢香菜'],
+  ['周三晚上上钢琴课。', '周四晚上上钢琴课'],
+])('%s is a near miss for "%s"', (text, fact) => {
+  expect(relation(text, fact)).toBe('near');
+});
+
+test.each([
+  ['The wiki listens on port 8090.', 'mail server port'],
+  ['The wiki listens on port 8090.', 'the cat is 8090 days old'],
+  ['Uses a standing desk.', 'uses a kayak'],
+  ['车险每年三月到期。', '护照到期'],
+  ['会议室在三楼。', '议会'],
+])('%s does not hold "%s"', (text, fact) => {
+  expect(relation(text, fact)).not.toBe('holds');
+});
+
+test('names the words that a near miss lacks', () => {
+  expect(matchFact(parse('The build host is ci-4.'), parse('build host is CI-5')).missing).toEqual(['CI-5']);
+});
+
+test('a long text holds a fact only where its words stand together', () => {
+  const filler = 'Nothing happens here at all. '.repeat(40);
+  expect(findPassage(`The kayak is new. ${filler}The paddle is old.`, parse('kayak paddle'))).toBeUndefined();
+  expect(findPassage(`${filler}The kayak paddle is old. ${filler}`, parse('kayak paddle'))).toBe(
+    'The kayak paddle is old.',
+  );
+});
+
+test('any text with a meaningful word holds itself, and the quick test never rules out a holder', () => {
+  const word = fc.constantFrom(
+    'the ',
+    'not ',
+    'Rack ',
+    'uses ',
+    '8090 ',
+    '/a/b ',
+    '. ',
+    '猫',
+    '的',
+    '不',
+    '三月',
+    '端口',
+  );
+  const text = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.array(word).map((words) => words.join('')),
+  );
+  fc.assert(
+    fc.property(text, text, (a, b) => {
+      const [first, second] = [parse(`kayak ${a}`), parse(b)];
+      expect(holds(first, first)).toBe(true);
+      if (matchFact(first, second).relation === 'holds') expect(mayHold(first.keys, second)).toBe(true);
+    }),
+    { numRuns: 500 },
+  );
+});

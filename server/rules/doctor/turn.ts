@@ -1,0 +1,123 @@
+import type { Target } from '../targets';
+import { findClaim } from './claims';
+import { parse } from './fact';
+import { findRequests, trimFiller, type Request } from './requests';
+import { ownWords, splitSentences } from './sentences';
+import { isMeaningful } from './tokens';
+
+/** The part of a transcript's message that the doctor reads. */
+export interface TurnMessage {
+  id: number;
+  sessionId: string;
+  role: string;
+  text: string;
+  at: string | null;
+  toolCalls: readonly { name: string; memory?: MemoryCall }[];
+}
+
+interface MemoryCall {
+  outcome: 'saved' | 'staged' | 'refused' | 'unknown';
+  target?: string | null;
+  operations: readonly { action: string; content?: string }[];
+  error?: string;
+  pendingId?: string;
+}
+
+/** One text that the model sent to the memory tool. */
+export interface Write extends Pick<MemoryCall, 'outcome' | 'error' | 'pendingId'> {
+  message: TurnMessage;
+  target: Target;
+  text: string;
+  /** A patch's text is only a piece of an entry. */
+  isWholeEntry: boolean;
+}
+
+/** A user's message and all that the assistant did before the next one. */
+export interface Turn {
+  opening: TurnMessage;
+  messages: TurnMessage[];
+  request?: { message: TurnMessage; sentence: string };
+  claim?: { message: TurnMessage; sentence: string };
+  writes: Write[];
+  /** The model called the memory tool, or another that keeps things, such as a provider's or a skill's. */
+  usedTool: boolean;
+  /** What the request or the claim is about, in the words of the conversation. */
+  subject: string;
+}
+
+const KEEPING_TOOL = /memor|remember|retain|fact_store|skill_manage|conclude|mem0|curate/i;
+const READING_TOOL = /search|recall|read|list|query|profile/i;
+const CHANGES_TOPIC =
+  /^(?:btw|by the way|anyway|now|also|please|thanks|thank you|can you|could you|let's)\b|^(?:对了|另外|顺便|话说|现在|接下来|帮我|请|谢谢)|[?？]\W*$/iu;
+const POINTS_ELSEWHERE =
+  /^(?:all )?(?:of )?(?:the (?:following|above)|these (?:\w+ )?things)$|^(?:以下|下面|上面|以上|刚才|这[些几两件条点]).{0,5}$/iu;
+const MAX_SUBJECT_SENTENCES = 6;
+
+/** The turn that `messages[index]` belongs to. */
+export function readTurn(messages: readonly TurnMessage[], index: number): Turn {
+  const start = Math.max(0, messages.slice(0, index + 1).findLastIndex(opensTurn));
+  const next = messages.findIndex((message, at) => at > index && opensTurn(message));
+  const own = messages.slice(start, next < 0 ? undefined : next);
+  const opening = own[0] as TurnMessage;
+  const said = opensTurn(opening) ? opening.text : '';
+  const replies = own.filter(({ role }) => role === 'assistant');
+  const calls = replies.flatMap(({ toolCalls }) => toolCalls);
+  const didOtherWork = calls.some(({ name }) => !KEEPING_TOOL.test(name));
+  const requests = findRequests(said).filter(({ mayMeanFile }) => !(mayMeanFile && didOtherWork));
+  const [claim] = replies.flatMap((message) => {
+    const sentence = findClaim(message.text, requests.length > 0, said);
+    return sentence === undefined ? [] : [{ message, sentence }];
+  });
+  const [first] = requests;
+  return {
+    opening,
+    messages: own,
+    request: first && { message: opening, sentence: first.sentence },
+    claim,
+    writes: replies.flatMap(writesOf),
+    usedTool: calls.some(({ name }) => KEEPING_TOOL.test(name) && !READING_TOOL.test(name)),
+    subject: first || claim ? findSubject(said, requests, messages.slice(0, start)) : '',
+  };
+}
+
+export function opensTurn({ role, text }: TurnMessage): boolean {
+  return role === 'user' && text !== '';
+}
+
+export function writesOf(message: TurnMessage): Write[] {
+  return message.toolCalls.flatMap(({ memory }) => {
+    if (!memory) return [];
+    const { outcome, error, pendingId } = memory;
+    const target = memory.target === 'user' ? 'user' : 'memory';
+    return memory.operations.flatMap(({ action, content }): Write[] =>
+      action === 'remove' || !content?.trim()
+        ? []
+        : [{ message, outcome, error, pendingId, target, text: content.trim(), isWholeEntry: action !== 'patch' }],
+    );
+  });
+}
+
+/** The request's own words and what follows them; failing that, the rest of the message, or what was said before. */
+function findSubject(said: string, requests: readonly Request[], earlier: readonly TurnMessage[]): string {
+  const sentences = splitSentences(ownWords(said));
+  const asked: string[] = [];
+  let isFollowing = false;
+  for (const sentence of sentences) {
+    const request = requests.find((candidate) => candidate.sentence === sentence);
+    isFollowing = request !== undefined || (isFollowing && !CHANGES_TOPIC.test(sentence));
+    if (isFollowing) asked.push(request?.content ?? sentence);
+  }
+  const others = sentences.filter((sentence) => !requests.some((request) => request.sentence === sentence));
+  const previous = (role: string) =>
+    splitSentences(ownWords(earlier.findLast((message) => message.role === role && message.text !== '')?.text ?? ''));
+  const candidates = [asked, others, previous('user'), previous('assistant')].map((list) => list.filter(isStatement));
+  const chosen = candidates.find((list) => list.length > 0) ?? [];
+  return chosen.slice(0, MAX_SUBJECT_SENTENCES).map(trimFiller).join('\n');
+}
+
+function isStatement(sentence: string): boolean {
+  const isAnswer =
+    /^(?:yes|yeah|sure|ok|okay|thanks|hi|hello|好的?|是的|可以|嗯+|谢谢|你好)\P{L}*(?:please|do)?\P{L}*$/iu;
+  if (/[?？]\W*$/u.test(sentence) || POINTS_ELSEWHERE.test(sentence) || isAnswer.test(sentence)) return false;
+  return parse(sentence).tokens.some(isMeaningful);
+}
