@@ -1,3 +1,35 @@
-import type { PageFeature } from '../shell/feature';
+import { useQuery } from '@tanstack/react-query';
+import { MessageCircleWarning, Stethoscope } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useHref, useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { AttentionRow } from '../overview/attention-row';
+import type { EditorSlotProps, PageFeature } from '../shell/feature';
+import { EntryOrigin } from './origin';
+import { MakeRoomButton } from './room/make-room';
 
-export const doctorFeature: PageFeature = {};
+export const doctorFeature: PageFeature = {
+  nav: { href: '/doctor', icon: Stethoscope, label: 'doctor' },
+  Attention: LostCounts,
+  EntryMeta: EntryOrigin,
+  RoomActions: EditorRoomButton,
+};
+
+function LostCounts() {
+  return useProfiles().all.map(({ name }) => <LostCount key={name} profile={name} />);
+}
+
+function LostCount({ profile }: { profile: string }) {
+  const t = useTranslations();
+  const href = useHref()('/doctor', { profile });
+  const count = useQuery(useTRPC().doctor.lost.queryOptions({ profile, dismissed: false })).data?.items.length ?? 0;
+  if (count === 0) return null;
+  const title = t('doctor.lost.count', { count });
+  return (
+    <AttentionRow icon={MessageCircleWarning} href={href} title={title} detail={t('overview.inProfile', { profile })} />
+  );
+}
+
+function EditorRoomButton({ profile, target, draft, clearDraft }: EditorSlotProps) {
+  return <MakeRoomButton profile={profile} target={target} operations={draft.operations} onDone={clearDraft} />;
+}

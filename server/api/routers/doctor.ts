@@ -1,3 +1,81 @@
-import { router } from '../trpc';
+import { applyFix } from '@/server/services/doctor/apply-fix';
+import { checkHealth } from '@/server/services/doctor/check-health';
+import { diagnose } from '@/server/services/doctor/diagnose';
+import { listLost } from '@/server/services/doctor/list-lost';
+import { readOrigins } from '@/server/services/doctor/read-origins';
+import * as schemas from '@/server/services/doctor/schemas';
+import { dismissLost, saveLost, undismissLost } from '@/server/services/doctor/settle-lost';
+import { makeRoom } from '@/server/services/room/make-room';
+import { planRoom } from '@/server/services/room/plan-room';
+import { planInput, roomInput, roomPlan, roomResult, roomUndone, undoRoomInput } from '@/server/services/room/schemas';
+import { undoRoom } from '@/server/services/room/undo-room';
+import { profileInput, storeInput } from '@/server/services/schemas';
+import { ownerProcedure, rest, router } from '../trpc';
 
-export const doctorRouter = router({});
+export const doctorRouter = router({
+  diagnose: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/doctor', 'Find out why the agent does not know a fact'))
+    .input(schemas.diagnoseInput)
+    .output(schemas.diagnosis)
+    .query(({ ctx, input }) => diagnose(ctx, input)),
+
+  fix: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/doctor/fix', "Apply the fix for a fact's verdict"))
+    .input(schemas.fixInput)
+    .output(schemas.fixResult)
+    .mutation(({ ctx, input }) => applyFix(ctx, input)),
+
+  health: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/doctor/health', "Check a profile's memory for anything amiss"))
+    .input(profileInput)
+    .output(schemas.health)
+    .query(({ ctx, input }) => checkHealth(ctx, input)),
+
+  lost: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/lost', 'List claims and refused writes whose fact is nowhere'))
+    .input(schemas.lostInput)
+    .output(schemas.lostList)
+    .query(({ ctx, input }) => listLost(ctx, input)),
+
+  saveLost: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/lost/{id}/save', 'Save a lost memory'))
+    .input(schemas.saveLostInput)
+    .output(schemas.lostChange)
+    .mutation(({ ctx, input }) => saveLost(ctx, input)),
+
+  dismissLost: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/lost/{id}/dismiss', 'Stop listing a lost memory'))
+    .input(schemas.dismissInput)
+    .output(schemas.lostChange)
+    .mutation(({ ctx, input }) => dismissLost(ctx, input)),
+
+  undismissLost: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/lost/{id}/undismiss', 'List a dismissed lost memory again'))
+    .input(schemas.lostItemInput)
+    .output(schemas.lostChange)
+    .mutation(({ ctx, input }) => undismissLost(ctx, input)),
+
+  origins: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/memory/{target}/origins', 'Say when each entry appeared and who wrote it'))
+    .input(storeInput)
+    .output(schemas.origins)
+    .query(({ ctx, input }) => readOrigins(ctx, input)),
+
+  planRoom: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/memory/{target}/room/plan', 'Propose ways to make room; changes nothing'))
+    .input(planInput)
+    .output(roomPlan)
+    .query(({ ctx, input }) => planRoom(ctx, input)),
+
+  makeRoom: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/memory/{target}/room', 'Merge, move and save as one batch'))
+    .input(roomInput)
+    .output(roomResult)
+    .mutation(({ ctx, input }) => makeRoom(ctx, input)),
+
+  undoRoom: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/room/undo', 'Undo a batch of Make room, with its skills and its limit'))
+    .input(undoRoomInput)
+    .output(roomUndone)
+    .mutation(({ ctx, input }) => undoRoom(ctx, input)),
+});

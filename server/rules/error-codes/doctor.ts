@@ -1,1 +1,6 @@
-export const doctorErrors = {} as const;
+export const doctorErrors = {
+  verdict_changed: 409,
+  fix_not_automatic: 409,
+  lost_not_found: 404,
+  room_batch_not_found: 404,
+} as const;

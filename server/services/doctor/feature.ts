@@ -1,3 +1,6 @@
 import type { Feature } from '../feature';
+import { eraseFromBatches } from '../room/erase-batches';
+import { followUndo } from '../room/follow-undo';
+import { seedDoctor } from './seed-demo';
 
-export const doctorFeature: Feature = {};
+export const doctorFeature: Feature = { seedDemo: seedDoctor, erase: eraseFromBatches, afterUndo: followUndo };

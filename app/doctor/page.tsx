@@ -1,0 +1,1 @@
+export { DoctorPage as default } from '@/components/doctor/doctor-page';

@@ -1,0 +1,114 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import type { Verdict } from '@/server/rules/doctor/verdicts';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Card, CardList, Section } from '../ui/page';
+import type { Tone } from '../ui/tones';
+import { CheckRow } from './check-row';
+import { EvidenceList } from './evidence';
+import { FixPanel } from './fix-panel';
+import type { Diagnosis } from './types';
+
+export const whileIndexing = ({ state }: { state: { data?: { indexing: boolean } } }) =>
+  state.data?.indexing ? 2000 : false;
+
+const TONES: Partial<Record<Verdict, Tone>> = {
+  saved: 'success',
+  staged: 'accent',
+  moved: 'accent',
+  other_profile: 'accent',
+  refused: 'danger',
+  claimed_not_saved: 'danger',
+  only_mentioned: 'neutral',
+  not_found: 'neutral',
+};
+
+export function DiagnosisView({ fact }: { fact: string }) {
+  const t = useTranslations('doctor');
+  const profile = useProfile();
+  const { diagnose } = useTRPC().doctor;
+  const local = useQuery(diagnose.queryOptions({ profile, fact }, { refetchInterval: whileIndexing }));
+  // The provider may be remote, so it is asked on a click and never by a reload.
+  const asked = useQuery(diagnose.queryOptions({ profile, fact, askProvider: true }, { enabled: false, gcTime: 0 }));
+  const [askedAt, setAskedAt] = useState<Verdict>();
+  const data = (askedAt !== undefined && askedAt === local.data?.verdict && asked.data) || local.data;
+
+  const askProvider = (
+    <Button
+      size="sm"
+      busy={asked.isFetching}
+      onClick={() => {
+        setAskedAt(local.data?.verdict);
+        void asked.refetch();
+      }}
+    >
+      {t('askProvider')}
+    </Button>
+  );
+  return (
+    <Loaded query={{ data, error: local.error, refetch: local.refetch }}>
+      {(diagnosis) => (
+        <>
+          <ErrorNotice error={asked.error} />
+          <VerdictCard diagnosis={diagnosis} />
+          <Section title={t('checksTitle')}>
+            <CardList>
+              {diagnosis.checks.map((check) => (
+                <CheckRow
+                  key={check.id}
+                  check={check}
+                  action={check.id === 'provider' && check.code !== 'provider_absent' && askProvider}
+                />
+              ))}
+            </CardList>
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function VerdictCard({ diagnosis }: { diagnosis: Diagnosis }) {
+  const t = useTranslations('doctor');
+  const { verdict, evidence, nearMisses, model, checks, fix } = diagnosis;
+  const unknown = checks.filter(({ status }) => status === 'unknown').length;
+  return (
+    <Card role="region" aria-label={t('verdict')} className="divide-y">
+      <div className="flex flex-col gap-3 p-4">
+        <div aria-live="polite">
+          <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+            <h2 className="text-base font-semibold">{t(`verdicts.${verdict}`)}</h2>
+            <Badge tone={TONES[verdict] ?? 'warning'} className="font-mono">
+              {verdict}
+            </Badge>
+          </div>
+          <p className="mt-0.5 text-muted">{t(`summaries.${verdict}`)}</p>
+        </div>
+        <EvidenceList evidence={evidence} />
+        {model && (
+          <Notice tone={model.recurs ? 'warning' : 'neutral'}>
+            {t(model.recurs ? 'modelRecurs' : 'modelOnce', { name: model.name, count: model.emptyClaims })}
+          </Notice>
+        )}
+        {nearMisses.length > 0 && (
+          <div className="flex flex-col gap-1.5">
+            <h3 className="text-[13px] font-medium">{t('nearMisses')}</h3>
+            <EvidenceList evidence={nearMisses} />
+          </div>
+        )}
+        {unknown > 0 && <p className="text-[13px] text-muted">{t('someUnknown', { count: unknown })}</p>}
+      </div>
+      {fix && (
+        <div className="p-4">
+          <FixPanel key={verdict} diagnosis={diagnosis} fix={fix} />
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,110 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { cleanEntry, countUsed, dedupe } from '@/server/rules/entries';
+import type { Operation } from '@/server/rules/payload';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { isComposing } from '../lib/keyboard';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { ScanWarning } from '../memory/scan-marks';
+import { UsageMeter } from '../memory/usage-meter';
+import { Button } from '../ui/button';
+import { Form, Select, Textarea } from '../ui/fields';
+import { ErrorNotice } from '../ui/notice';
+import { MakeRoomDialog } from './room/make-room';
+
+interface EntryFormProps {
+  draft: { text: string; target: Target };
+  /** The entry that the text takes the place of. It decides the store. */
+  replaces?: { text: string; target: Target };
+  submitLabel: string;
+  saving: { isPending: boolean; error: unknown };
+  onSave: (entry: { content: string; target: Target }) => void;
+  /** Make room saved the entry in its own batch. */
+  onSavedWithRoom?: () => void;
+  children?: ReactNode;
+}
+
+/** An editable entry with the meter. If it does not fit, its button leads to Make room. */
+export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSavedWithRoom, children }: EntryFormProps) {
+  const t = useTranslations('doctor.entry');
+  const profile = useProfile();
+  const [text, setText] = useState(draft.text);
+  const [chosen, setChosen] = useState(draft.target);
+  const [isMakingRoom, setMakingRoom] = useState(false);
+  const target = replaces?.target ?? chosen;
+  const { data: store, error } = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
+  const content = cleanEntry(text);
+  const kept = store?.entries.map((entry) => entry.text).filter((entry) => entry !== replaces?.text) ?? [];
+  const usedAfter = countUsed(dedupe([...kept, content].filter(Boolean)));
+  const overflows = store !== undefined && usedAfter > Math.max(store.limit, store.used);
+  const operation: Operation = replaces
+    ? { action: 'replace', matched_entry: replaces.text, content }
+    : { action: 'add', content };
+  const canSave = content !== '' && content !== replaces?.text;
+
+  function submit() {
+    if (!canSave || saving.isPending) return;
+    if (overflows) setMakingRoom(true);
+    else onSave({ content, target });
+  }
+
+  return (
+    <>
+      <Form className="gap-2" onSubmit={submit}>
+        <Textarea
+          aria-label={t('text')}
+          rows={1}
+          className="min-h-8"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={(event) =>
+            event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isComposing(event) && submit()
+          }
+        />
+        <ScanWarning text={content} />
+        <ErrorNotice error={saving.error ?? error} />
+        <div className="flex flex-wrap items-center gap-2">
+          <Button type="submit" variant="primary" disabled={!canSave} busy={saving.isPending}>
+            {overflows ? t('makeRoom') : submitLabel}
+          </Button>
+          {!replaces && (
+            <Select
+              aria-label={t('target')}
+              value={target}
+              onChange={(event) => setChosen(event.target.value as Target)}
+            >
+              {TARGETS.map((value) => (
+                <option key={value} value={value}>
+                  {STORES[value].fileName}
+                </option>
+              ))}
+            </Select>
+          )}
+          {children}
+          {store && (
+            <div className="ml-auto w-64 max-sm:w-full">
+              <UsageMeter
+                compact
+                label={STORES[target].fileName}
+                entryChars={store.entries.map(({ chars }) => chars)}
+                limit={store.limit}
+                usedAfter={usedAfter}
+              />
+            </div>
+          )}
+        </div>
+      </Form>
+      {isMakingRoom && (
+        <MakeRoomDialog
+          profile={profile}
+          target={target}
+          operations={[operation]}
+          onDone={onSavedWithRoom}
+          onClose={() => setMakingRoom(false)}
+        />
+      )}
+    </>
+  );
+}

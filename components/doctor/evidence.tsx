@@ -1,0 +1,60 @@
+import { ArrowUpRight } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import Link from 'next/link';
+import { transcriptUrl } from '@/server/rules/sessions/links';
+import { STORES } from '@/server/rules/targets';
+import { withParams } from '../lib/url-state';
+import { MarkedEntry } from '../memory/scan-marks';
+import { RelativeTime } from '../ui/time';
+import type { Evidence } from './types';
+
+export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }) {
+  if (evidence.length === 0) return null;
+  return (
+    <ul className="flex min-w-0 flex-col gap-2">
+      {evidence.map((item, index) => (
+        <EvidenceItem key={index} item={item} />
+      ))}
+    </ul>
+  );
+}
+
+function EvidenceItem({ item }: { item: Evidence }) {
+  const t = useTranslations('doctor.evidence');
+  const { kind, profile, text, label, target = 'memory', at, path, message, missing = [] } = item;
+  const source = t(kind, { file: STORES[target].fileName, profile, label: label ?? '' });
+  const href = linkOf(item);
+  return (
+    <li className="border-l-2 border-line-strong pl-3">
+      <p className="flex flex-wrap items-center gap-x-2 text-xs wrap-anywhere text-muted">
+        {href ? (
+          <Link
+            href={href}
+            className="inline-flex min-h-6 items-center gap-0.5 font-medium text-accent hover:underline"
+          >
+            {source}
+            <ArrowUpRight className="size-3" />
+          </Link>
+        ) : (
+          <span className="font-medium">{source}</span>
+        )}
+        {kind === 'chat' ? <span>{message?.source}</span> : message?.title && <span>{message.title}</span>}
+        {path && <span className="font-mono">{path}</span>}
+        {at && <RelativeTime at={at} />}
+        {missing.length > 0 && <span>{t('lacks', { words: missing.join(', ') })}</span>}
+      </p>
+      <p dir="auto" className="leading-relaxed user-text">
+        {kind === 'entry' ? <MarkedEntry text={text} /> : text}
+      </p>
+    </li>
+  );
+}
+
+function linkOf({ kind, profile, target, id, message }: Evidence): string | undefined {
+  if (message) return transcriptUrl({ profile, sessionId: message.sessionId, messageId: message.messageId });
+  if (kind === 'entry') return withParams('/memory', { profile, target });
+  if (kind === 'revision') return withParams('/memory', { profile, target, view: 'history' });
+  if (kind === 'pending') return withParams('/pending', { profile, id });
+  if (kind === 'decision') return withParams('/pending', { profile, view: 'decided', id });
+  return kind === 'provider' ? withParams('/providers', { profile }) : undefined;
+}

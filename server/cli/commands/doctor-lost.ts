@@ -1,0 +1,120 @@
+import type { Command } from 'commander';
+import { STORES, type Target } from '@/server/rules/targets';
+import type { Context } from '@/server/services/context';
+import type { LostList, Origins } from '@/server/services/doctor/schemas';
+import { formatTime, oneLine, paint, plural, printable, table } from '../format';
+import { examples } from '../help';
+import { action, note } from '../invocation';
+import { targetOption } from '../options';
+import { renderEvidence } from './doctor-render';
+
+const loadSchemas = () => import('@/server/services/doctor/schemas');
+const loadSettling = () => import('@/server/services/doctor/settle-lost');
+const AUTHORS = {
+  hermes: 'Hermes',
+  owner: 'you',
+  agent: 'an agent',
+  outside: 'Hermes or an editor',
+  unknown: 'unknown',
+};
+
+/** Brings the search index up to date. If that fails, the checks that need it say so themselves. */
+export async function catchUp(ctx: Context, profile: string): Promise<void> {
+  const { updateIndex } = await import('@/server/services/sessions/update-index');
+  const notice = setTimeout(() => note('Indexing conversations…'), 2000);
+  await updateIndex(ctx, { profile }).catch(() => undefined);
+  clearTimeout(notice);
+}
+
+export function registerLost(program: Command): void {
+  const lost = program
+    .command('lost')
+    .description('facts that the agent claimed or tried to save, and that are nowhere')
+    .addHelpText('after', examples(['memdesk lost', 'memdesk lost save 3f9a01c2', 'memdesk lost dismiss 3f9a01c2']));
+
+  lost
+    .command('list', { isDefault: true })
+    .description('list them, newest first')
+    .option('--dismissed', 'list the dismissed ones instead')
+    .action(
+      action<{ dismissed?: boolean }>(async ({ ctx, options: { dismissed = false }, profile, print }) => {
+        const { listLost } = await import('@/server/services/doctor/list-lost');
+        await catchUp(ctx, profile());
+        print(await listLost(ctx, { profile: profile(), dismissed }), renderLost);
+      }),
+    );
+
+  lost
+    .command('save <id>')
+    .description('save one as an entry')
+    .option('--content <text>', 'the entry to save in place of the draft')
+    .addOption(targetOption())
+    .action(
+      action<{ content?: string; target?: Target }>(
+        async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
+          const { content, target } = options;
+          const input = await parse((await loadSchemas()).saveLostInput, { profile: profile(), id, content, target });
+          await catchUp(ctx, input.profile);
+          print(await (await loadSettling()).saveLost(ctx, input), () => 'Saved.');
+        },
+      ),
+    );
+
+  const marks = [
+    ['dismiss', 'stop listing one', 'dismissLost', 'Dismissed.'],
+    ['undismiss', 'list a dismissed one again', 'undismissLost', 'It is listed again.'],
+  ] as const;
+  for (const [name, description, service, done] of marks) {
+    lost
+      .command(`${name} <id>`)
+      .description(description)
+      .action(
+        action(async ({ ctx, args: [id = ''], profile, parse, print }) => {
+          const input = await parse((await loadSchemas()).dismissInput, { profile: profile(), id });
+          await catchUp(ctx, input.profile);
+          print(await (await loadSettling())[service](ctx, input), () => done);
+        }),
+      );
+  }
+}
+
+export function registerOrigins(memory: Command): void {
+  memory
+    .command('origins')
+    .description('say when each entry appeared and who wrote it')
+    .addOption(targetOption().default('memory'))
+    .action(
+      action<{ target: Target }>(async ({ ctx, options: { target }, profile, print }) => {
+        const { readOrigins } = await import('@/server/services/doctor/read-origins');
+        await catchUp(ctx, profile());
+        print(await readOrigins(ctx, { profile: profile(), target }), renderOrigins);
+      }),
+    );
+}
+
+function renderLost({ items, dismissed, truncated, problems }: LostList): string {
+  const blocks = items.map(({ id, kind, times, excerpt, error, draft, target }) =>
+    [
+      `${paint('bold', id)}  ${kind}${times > 1 ? `, ${times} times` : ''}${error ? `: ${printable(error)}` : ''}`,
+      ...excerpt.map(renderEvidence),
+      `  ${paint('dim', `draft for ${STORES[target].fileName}`)}\n    ${printable(draft)}\n`,
+    ].join('\n'),
+  );
+  return [
+    ...blocks,
+    `${plural(items.length, 'lost memory', 'lost memories')} listed${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
+    ...(truncated ? ['Only the newest conversations were read. Ask "memdesk doctor" about an older fact.'] : []),
+    ...problems.map(({ message }) => `Unknown: ${printable(message)}`),
+  ].join('\n');
+}
+
+function renderOrigins({ origins }: Origins): string {
+  if (origins.length === 0) return 'There are no entries.';
+  const rows = origins.map(({ text, author, name, at, isUpperBound, message }) => [
+    at ? `${isUpperBound ? 'before ' : ''}${formatTime(at)}` : 'unknown',
+    printable(name ? `${AUTHORS[author]} (${name})` : AUTHORS[author]),
+    message ? printable(`${message.sessionId} #${message.messageId ?? ''}`) : '',
+    oneLine(text, 50),
+  ]);
+  return table(['APPEARED', 'BY', 'MESSAGE', 'ENTRY'], rows);
+}

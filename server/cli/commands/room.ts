@@ -1,0 +1,164 @@
+import type { Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
+import { STORES, type Target } from '@/server/rules/targets';
+import { groupDigits, isRecord } from '@/server/rules/text';
+import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/room/schemas';
+import { changeLines, meter, paint, printable } from '../format';
+import { examples } from '../help';
+import { readText, textArgument } from '../input';
+import { action } from '../invocation';
+import { targetOption, wholeNumber } from '../options';
+
+interface RoomOptions {
+  target: Target;
+  add?: string;
+  limit?: number;
+  toProvider?: string[];
+  file?: string;
+}
+
+const loadSchemas = () => import('@/server/services/room/schemas');
+const loadPlanner = () => import('@/server/services/room/plan-room');
+const REASONS = {
+  duplicate: 'merge near-duplicates',
+  subject: 'merge notes on one subject',
+  conflict: 'merge notes that disagree (both values are kept)',
+  procedure: 'move a procedure to the skill',
+  location: 'move a location to the skill',
+};
+
+export function registerRoom(program: Command): void {
+  const room = program
+    .command('room')
+    .description('make room in a full store by merging entries, moving them out or raising the limit')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk room',
+        'memdesk room apply m3f9a1 s07c2e --add "The wiki runs on port 8090."',
+        'memdesk room undo',
+      ]),
+    );
+  const subcommand = (name: string, description: string) =>
+    room
+      .command(name, { isDefault: name === 'plan' })
+      .description(description)
+      .addOption(targetOption().default('memory'))
+      .option('--add <text>', 'an entry that did not fit; "-" reads it from standard input');
+
+  subcommand('plan', 'list the proposals; changes nothing').action(
+    action<RoomOptions>(async ({ ctx, options, profile, print }) => {
+      const input = { profile: profile(), target: options.target, operations: await additions(options) };
+      print((await loadPlanner()).planRoom(ctx, input), renderPlan);
+    }),
+  );
+
+  subcommand('apply', 'apply proposals, and the entry that did not fit, as one batch')
+    .argument('[ids...]', 'from "plan", or "merges" for every merge whose entries agree')
+    .option('--limit <chars>', 'raise the limit to this', wholeNumber)
+    .option('--to-provider <text...>', 'move the entries with these words to the active provider')
+    .option('--file <path>', 'your own merges, skills and removals as JSON; "-" reads standard input')
+    .action(
+      action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
+        const { makeRoom } = await import('@/server/services/room/make-room');
+        const { locateEntry } = await import('@/server/rules/operation');
+        const store = { profile: profile(), target: options.target };
+        const own = await parse((await loadSchemas()).roomInput, { ...(await readChoices(options)), ...store });
+        const operations = [...own.operations, ...(await additions(options))];
+        const plan = (await loadPlanner()).planRoom(ctx, { ...store, operations });
+        const chosen = choose(plan, args);
+        const named = (options.toProvider ?? []).map((old_text) =>
+          locateEntry(plan.entries, { action: 'remove', old_text }),
+        );
+        const input = await parse((await loadSchemas()).roomInput, {
+          ...own,
+          operations,
+          merges: [...own.merges, ...chosen.merges],
+          skills: [...own.skills, ...chosen.skills],
+          toProvider: [...own.toProvider, ...named],
+          limit: options.limit ?? own.limit,
+        });
+        print(await makeRoom(ctx, input), renderResult);
+      }),
+    );
+
+  room
+    .command('undo')
+    .description('undo a batch: its entries, its limit, and its skills if they are unchanged')
+    .argument('[id]', 'by default, the latest', wholeNumber)
+    .option('--force', 'undo even if the store then exceeds its limit')
+    .action(
+      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
+        const { undoRoom } = await import('@/server/services/room/undo-room');
+        const input = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
+        print(await undoRoom(ctx, await parse((await loadSchemas()).undoRoomInput, input)), renderUndone);
+      }),
+    );
+}
+
+async function additions({ add }: RoomOptions): Promise<RoomInput['operations']> {
+  return add === undefined ? [] : [{ action: 'add', content: await textArgument(add) }];
+}
+
+async function readChoices({ file }: RoomOptions): Promise<object> {
+  if (file === undefined) return {};
+  const text = await readText(file);
+  try {
+    const choices: unknown = JSON.parse(text);
+    if (isRecord(choices)) return choices;
+  } catch {
+    // Refused below, like any other text that is not an object.
+  }
+  throw new AppError('invalid_input', '--file must hold a JSON object with "merges", "skills" or "remove".');
+}
+
+function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
+  const stray = ids.find((id) => id !== 'merges' && ![...merges, ...skills].some((proposal) => proposal.id === id));
+  if (stray !== undefined) {
+    const message = `There is no proposal '${printable(stray)}'. Its entries may have changed; see "memdesk room" again.`;
+    throw new AppError('not_found', message, { subject: stray });
+  }
+  return {
+    merges: merges.filter(({ id, reason }) => ids.includes(id) || (ids.includes('merges') && reason !== 'conflict')),
+    skills: skills.filter(({ id }) => ids.includes(id)),
+  };
+}
+
+function renderPlan({ target, usedAfter, limit, merges, skills, raise }: RoomPlan): string {
+  const heading = (id: string, what: string, saved: number) => `\n${paint('bold', id)}  ${what}, saving ${saved}`;
+  return [
+    `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
+    ...merges.flatMap(({ id, reason, entries, text, saved }) => [
+      heading(id, REASONS[reason], saved),
+      ...changeLines([...entries.map((before) => ({ before })), { after: text }]),
+    ]),
+    ...skills.flatMap(({ id, reason, name, entry, saved }) => [
+      heading(id, `${REASONS[reason]} ${name}`, saved),
+      ...changeLines([{ before: entry }]),
+    ]),
+    merges.length + skills.length > 0
+      ? '\nApply some with "memdesk room apply ID…".'
+      : '\nThere is nothing to merge or move.',
+    `"memdesk room apply --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
+      `about ${groupDigits(raise.addedTokens)} tokens, to every prompt.`,
+  ].join('\n');
+}
+
+function renderResult({ id, target, changes, used, limit, skills }: RoomResult): string {
+  return [
+    ...changeLines(changes),
+    ...skills.map(({ path }) => `Wrote ${printable(path)}`),
+    ...(skills.length > 0 ? ['A running gateway lists a new skill only after a restart.'] : []),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+    `Undo all of it with "memdesk room undo ${id}".`,
+  ].join('\n');
+}
+
+function renderUndone({ target, changes, used, limit, removedSkills, keptSkills }: RoomUndone): string {
+  return [
+    ...changeLines(changes),
+    ...removedSkills.map((name) => `Removed the skill ${name}.`),
+    ...keptSkills.map((name) => `Kept the skill ${name}, which has changed since.`),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+  ].join('\n');
+}

@@ -1,0 +1,120 @@
+import { findPassage } from '@/server/rules/doctor/sentences';
+import { blockingRules } from '@/server/rules/scan';
+import { STORES } from '@/server/rules/targets';
+import { readOpenChats } from '../../sessions/open-chats';
+import { unknown, type Finding } from '../findings';
+import { findNearMisses, showEntry, type Inquiry } from '../inquiry';
+import type { StoredText } from '../places';
+import type { Evidence } from '../schemas';
+import { hasConversations, linkTo } from '../turns';
+
+// Is it saved, and does it reach the model?
+
+const NOT_APPLICABLE: Finding = { status: 'skipped', code: 'not_applicable' };
+const ENABLES = { memory: { memoryEnabled: true }, user: { userEnabled: true } };
+
+export function checkSettings(inquiry: Inquiry): Finding {
+  const { profile, settings, holders } = inquiry;
+  if (settings.problem) return unknown(settings.problem);
+  const [holder] = holders;
+  const target = holder?.target ?? 'memory';
+  const isStoreOff = holder ? readableHolders(inquiry).length === 0 : !settings.stores.memory.enabled;
+  const isToolOff = !holder && settings.toolsetDisabled;
+  if (!isStoreOff && !isToolOff) {
+    return settings.toolsetDisabled
+      ? { status: 'warning', code: 'settings_toolset_off' }
+      : { status: 'ok', code: 'settings_on' };
+  }
+  const storeCode = isToolOff ? 'settings_both_off' : 'settings_store_off';
+  return {
+    status: 'problem',
+    code: isStoreOff ? storeCode : 'settings_toolset_off',
+    values: { file: STORES[target].fileName },
+    evidence: holders.map((entry) => showEntry(profile, entry)),
+    verdict: 'disabled',
+    fix: {
+      action: 'enable',
+      values: { ...(isStoreOff && ENABLES[target]), ...(isToolOff && { toolsetDisabled: false }) },
+    },
+  };
+}
+
+export function checkMemory({ profile, stores, holders, fact }: Inquiry): Finding {
+  const [holder] = holders;
+  if (holder) {
+    const evidence = holders.map((entry) => showEntry(profile, entry));
+    return {
+      status: 'ok',
+      code: 'memory_found',
+      values: { file: STORES[holder.target].fileName },
+      evidence,
+      verdict: 'saved',
+    };
+  }
+  if (stores.problem) return unknown(stores.problem);
+  const evidence = findNearMisses(profile, stores, fact);
+  if (evidence.length === 0) return { status: 'problem', code: 'memory_none' };
+  return { status: 'problem', code: 'memory_near', values: { count: evidence.length }, evidence };
+}
+
+export function checkScan(inquiry: Inquiry): Finding {
+  const [holder] = readableHolders(inquiry);
+  if (!holder) return NOT_APPLICABLE;
+  if (visibleHolders(inquiry).length > 0) return { status: 'ok', code: 'scan_clear' };
+  return {
+    status: 'problem',
+    code: 'scan_blocked',
+    values: { rules: blockingRules(holder.text).join(', ') },
+    evidence: [showEntry(inquiry.profile, holder)],
+    verdict: 'blocked',
+    fix: { action: 'reword', target: holder.target, text: holder.text },
+  };
+}
+
+export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
+  const { ctx, profile, fact } = inquiry;
+  const visible = visibleHolders(inquiry);
+  if (visible.length === 0) return NOT_APPLICABLE;
+  if (!hasConversations(ctx, profile)) return { status: 'unknown', code: 'no_conversations' };
+  const { chats, problems } = await readOpenChats(ctx, profile);
+  // An earlier wording will do, as after a merge, but not the same words in the prompt's instructions.
+  const knows = (prompt: string) =>
+    visible.some(({ text }) => prompt.includes(text)) ||
+    findPassage(/═{46}[^]*/.exec(prompt)?.[0] ?? '', fact) !== undefined;
+  const stale = chats.filter(({ prompt }) => prompt !== null && !knows(prompt));
+  if (stale.length > 0) {
+    const evidence = stale.map(({ conversation, name }): Evidence => showChat(conversation, name));
+    const values = { count: stale.length };
+    return {
+      status: 'problem',
+      code: 'chats_stale',
+      values,
+      evidence,
+      verdict: 'stale_snapshot',
+      fix: { action: 'new_chat' },
+    };
+  }
+  if (problems[0]) return unknown(problems[0]);
+  const count = chats.filter(({ prompt }) => prompt === null).length;
+  if (count > 0) return { status: 'unknown', code: 'chats_unknown', values: { count } };
+  return chats.length > 0 ? { status: 'ok', code: 'chats_current' } : { status: 'none', code: 'chats_none' };
+}
+
+export function showChat(conversation: Parameters<typeof linkTo>[0], name?: string): Evidence {
+  const { profile, title, sessionId, startedAt } = conversation;
+  return {
+    kind: 'chat',
+    profile,
+    text: name ?? title ?? sessionId,
+    at: startedAt ?? undefined,
+    message: linkTo(conversation),
+  };
+}
+
+function readableHolders({ holders, settings }: Inquiry): StoredText[] {
+  return holders.filter(({ target }) => settings.stores[target].enabled);
+}
+
+function visibleHolders(inquiry: Inquiry): StoredText[] {
+  return readableHolders(inquiry).filter(({ text }) => blockingRules(text).length === 0);
+}

@@ -1,0 +1,95 @@
+import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { isCovered, isSameFact } from '@/server/rules/doctor/coverage';
+import { parse } from '@/server/rules/doctor/fact';
+import { loadErasures, redact } from '@/server/storage/erasures';
+import type { Context } from '../context';
+import { briefError } from './checks/in-conversations';
+import { findNearMisses } from './inquiry';
+import { findMemoryTurns, slipsOf, type Slip } from './lost-turns';
+import { readEntryLives } from './past-entries';
+import { openSkills, readQueued, readRejected, readStores, type Stores } from './places';
+import type { LostInput, LostList } from './schemas';
+import { quote, quoteExchange, TurnFinder, type PlacedTurn } from './turns';
+
+const MAX_CANDIDATES = 1000;
+
+/** The slips that lost one fact, newest first. */
+export type LostGroup = [Slip, ...Slip[]];
+
+/** The claims and refused writes whose fact is nowhere, each once, newest first. */
+export async function listLost(ctx: Context, input: LostInput): Promise<LostList> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const { groups, stores, finder } = await findLost(ctx, profile);
+  const marks = await (await ctx.db()).lostDismissal.findMany({ where: { profilePath: profile.path } });
+  const savedById = new Map(marks.map(({ turnId, saved }) => [turnId, saved]));
+  const unsaved = groups.filter((group) => !group.some(({ id }) => savedById.get(id)));
+  const isDismissed = (group: LostGroup) => group.some(({ id }) => savedById.has(id));
+  return {
+    items: unsaved
+      .filter((group) => isDismissed(group) === input.dismissed)
+      .map((group) => describe(profile, stores, group)),
+    dismissed: unsaved.filter(isDismissed).length,
+    indexing: finder.indexing,
+    truncated: finder.truncated,
+    problems: [...finder.problems, ...(stores.problem ? [stores.problem] : [])],
+  };
+}
+
+export async function findLost(ctx: Context, profile: Profile) {
+  const finder = new TurnFinder(ctx, profile.name);
+  const turns = await findMemoryTurns(finder, MAX_CANDIDATES);
+  const stores = readStores(profile);
+  const slips = turns.flatMap(slipsOf);
+  const groups: LostGroup[] = [];
+  // While a memory file cannot be read, nothing can be said to be missing from it.
+  if (slips.length === 0 || stores.problem) return { groups, stores, finder };
+
+  const isAccountedFor = await openAccounts(ctx, profile, stores, turns);
+  for (const slip of slips.filter((candidate) => !isAccountedFor(candidate))) {
+    const group = groups.find(([first]) => isSameFact(first.fact, slip.fact));
+    if (group) group.push(slip);
+    else groups.push([slip]);
+  }
+  return { groups, stores, finder };
+}
+
+/** A fact is accounted for if it is in a file or a queue, or ever was: it was then removed, rejected or moved. */
+async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turns: readonly PlacedTurn[]) {
+  const lives = await readEntryLives(ctx, profile);
+  const accepted = turns.filter(({ writes }) =>
+    writes.some(({ outcome }) => outcome === 'saved' || outcome === 'staged'),
+  );
+  const written = accepted.flatMap(({ writes }) => writes.filter(({ outcome }) => outcome !== 'refused'));
+  const texts = [
+    ...listProfiles(ctx.home).flatMap((each) => readStores(each).entries),
+    ...readQueued(profile, stores),
+    ...(await readRejected(ctx, profile, stores)),
+    ...[...lives.filter(({ left }) => left), ...written].map(({ text }) => parse(text)),
+  ];
+  // The model may have saved a repeated request in other words, or in another language.
+  const answered = accepted.filter(({ writes }) => writes.every(({ outcome }) => outcome !== 'refused'));
+  const requests = answered.map(({ subject }) => parse(subject));
+  const findSkills = openSkills(ctx, profile);
+  const erasures = await loadErasures(await ctx.db());
+  return ({ fact }: Slip) =>
+    redact(fact.text, erasures) !== fact.text ||
+    isCovered(fact, [...texts, ...requests]) ||
+    findSkills(fact).length > 0;
+}
+
+function describe(profile: Profile, stores: Stores, group: LostGroup): LostList['items'][number] {
+  const [{ id, turn, fact, draft, refusal }] = group;
+  const call = refusal ? [quote(turn.conversation, 'call', refusal.message, refusal.text)] : [];
+  const [asked, ...claimed] = quoteExchange(turn);
+  return {
+    id,
+    kind: refusal ? 'refused' : 'claimed_not_saved',
+    draft: draft.text,
+    target: draft.target,
+    at: turn.opening.at ?? undefined,
+    times: new Set(group.map((slip) => slip.turn.id)).size,
+    error: refusal && briefError(refusal),
+    excerpt: [...(asked ? [asked] : []), ...call, ...claimed],
+    nearMisses: findNearMisses(profile, stores, fact),
+  };
+}

@@ -1,0 +1,115 @@
+import { listBundledSkillNames } from '@/server/hermes/bundled-skills';
+import { readEntries } from '@/server/hermes/memory-file';
+import { readQueue } from '@/server/hermes/pending-queue';
+import { proposedTexts, SUBSYSTEMS } from '@/server/hermes/pending-record';
+import type { Profile } from '@/server/hermes/profiles';
+import { listSkills, readSkill, type Skill } from '@/server/hermes/skills';
+import { runOperations } from '@/server/rules/batch';
+import { mayHold, parse, type Parsed } from '@/server/rules/doctor/fact';
+import { findPassage } from '@/server/rules/doctor/sentences';
+import { isMeaningful } from '@/server/rules/doctor/tokens';
+import { toProblem, type Problem } from '@/server/rules/errors';
+import type { Payload } from '@/server/rules/payload';
+import { Refusal } from '@/server/rules/refusal';
+import { TARGETS, type Target } from '@/server/rules/targets';
+import { fingerprint } from '@/server/system/read-file';
+import type { Context, Resource } from '../context';
+import { listDecisions } from '../pending/list-decisions';
+
+// The places, other than conversations and history, where a fact may be.
+
+export interface StoredText extends Parsed {
+  target: Target;
+}
+
+export interface Stores {
+  entries: StoredText[];
+  /** An unreadable file is not an empty one. */
+  problem?: Problem;
+  unreadable?: Target;
+}
+
+export interface QueuedText extends StoredText {
+  id: string;
+  at: string;
+}
+
+export interface RejectedText extends QueuedText {
+  /** The id that it had in the queue. */
+  recordId: string;
+  canPutBack: boolean;
+}
+
+const MAX_REJECTIONS = 1000;
+/** Hermes's own skills touch on everything, so a word or two in one of them is chance. */
+const MIN_WORDS_FOR_BUNDLED = 4;
+
+const skillKeys: Resource<Map<string, { stamp: string; keys: Set<string> }>> = { open: () => new Map() };
+
+export function readStores(profile: Profile): Stores {
+  const stores: Stores = { entries: [] };
+  for (const target of TARGETS) {
+    try {
+      stores.entries.push(...readEntries(profile, target).map((text) => ({ ...parse(text), target })));
+    } catch (error) {
+      stores.problem ??= toProblem(error);
+      stores.unreadable ??= target;
+    }
+  }
+  return stores;
+}
+
+export function readQueued(profile: Profile, stores: Stores): QueuedText[] {
+  return SUBSYSTEMS.flatMap((subsystem) => {
+    const { records, claims } = readQueue(profile, subsystem);
+    return [...records, ...claims].flatMap(({ id, proposal, target = 'memory', createdAt }) => {
+      const texts = proposal.kind === 'memory' ? resultingTexts(proposal.payload, stores) : proposedTexts(proposal);
+      return texts.map((text) => ({ ...parse(text), id, target, at: new Date(createdAt).toISOString() }));
+    });
+  });
+}
+
+export async function readRejected(ctx: Context, profile: Profile, stores: Stores): Promise<RejectedText[]> {
+  const { decisions } = await listDecisions(ctx, { profile: profile.name, outcome: 'rejected', limit: MAX_REJECTIONS });
+  return decisions
+    .filter(({ undoneAt }) => undoneAt === undefined)
+    .flatMap(({ id, recordId, at, kept, operations, texts, ...decision }) => {
+      const target = decision.target ?? 'memory';
+      const results = operations.length > 0 ? resultingTexts({ target, operations, batch: true }, stores) : texts;
+      return results.map((text) => ({ ...parse(text), id: String(id), recordId, target, at, canPutBack: kept }));
+    });
+}
+
+/** Gives a function that finds the skills which hold a fact. A server reads each file again only when it changes. */
+export function openSkills(ctx: Context, profile: Profile) {
+  const known = ctx.use(skillKeys);
+  const bundled = listBundledSkillNames(profile);
+  const skills = listSkills(profile, ctx.env);
+  const keysOf = (skill: Skill) => {
+    const stamp = fingerprint(skill.path);
+    const cached = known.get(skill.path);
+    const keys = cached?.stamp === stamp ? cached.keys : parse(readSkill(skill)?.content ?? '').keys;
+    known.set(skill.path, { stamp, keys });
+    return keys;
+  };
+  return (fact: Parsed) => {
+    const isSpecific = fact.tokens.filter(isMeaningful).length >= MIN_WORDS_FOR_BUNDLED;
+    return skills.flatMap((skill) => {
+      if ((bundled.has(skill.name) && !isSpecific) || !mayHold(keysOf(skill), fact)) return [];
+      const { content = '', description = '', body = '' } = readSkill(skill) ?? {};
+      const passage = findPassage(body, fact) ?? findPassage(`${description}\n${body}`, fact);
+      return passage === undefined ? [] : [{ ...skill, content, passage }];
+    });
+  };
+}
+
+/** Whole entries where the payload still applies, since a patch alone says too little. Otherwise its own texts. */
+function resultingTexts(payload: Payload, { entries }: Stores): string[] {
+  const current = entries.filter(({ target }) => target === payload.target).map(({ text }) => text);
+  try {
+    return runOperations(current, payload, Infinity).steps.flatMap(({ after }) => after ?? []);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return proposedTexts({ kind: 'memory', payload });
+  }
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Profile } from '@/server/hermes/profiles';
+import { findRequests } from '@/server/rules/doctor/requests';
+import { opensTurn, readTurn, type Turn, type TurnMessage } from '@/server/rules/doctor/turn';
+import type { Problem } from '@/server/rules/errors';
+import { truncate } from '@/server/rules/text';
+import { sha256 } from '@/server/system/hash';
+import type { Context } from '../context';
+import { findMessages } from '../sessions/find-messages';
+import { readTranscript } from '../sessions/read-transcript';
+import type { Conversation } from '../sessions/schemas';
+import { SOURCES } from '../sessions/sources';
+import type { Evidence, MessageLink } from './schemas';
+
+export type MessageQuery = Omit<Parameters<typeof findMessages>[1], 'profile'>;
+type Found = Awaited<ReturnType<typeof findMessages>>['found'][number];
+
+export interface PlacedTurn extends Turn {
+  /** Stays the same when compaction copies the turn's rows. */
+  id: string;
+  conversation: Conversation;
+}
+
+const NEIGHBOURS = 6;
+const EXCERPT_CHARS = 400;
+/** Long enough to index an ordinary home. A very large one is answered as "still indexing". */
+const INDEX_PATIENCE_MS = 8000;
+const INDEX_POLL_MS = 150;
+
+/** Reads one profile's conversations for one request, and notes whatever kept it from seeing all of them. */
+export class TurnFinder {
+  indexing = false;
+  truncated = false;
+  problems: Problem[] = [];
+  private readonly deadline = performance.now() + INDEX_PATIENCE_MS;
+  private readonly transcripts = new Map<string, readonly TurnMessage[]>();
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly profile: string,
+  ) {}
+
+  async messages(query: MessageQuery): Promise<Found[]> {
+    for (;;) {
+      const { found, total, indexing, problems } = await findMessages(this.ctx, { profile: this.profile, ...query });
+      if (indexing && performance.now() < this.deadline) {
+        await sleep(INDEX_POLL_MS);
+        continue;
+      }
+      this.indexing ||= indexing;
+      this.truncated ||= total > (query.limit ?? total);
+      this.problems = problems.map(({ code, message, details }) => ({ code, message, details }));
+      return found;
+    }
+  }
+
+  /** The turns of the messages that match the queries and pass `keep`, each once, newest first. */
+  async turns(queries: readonly MessageQuery[], keep: (found: Found) => boolean): Promise<PlacedTurn[]> {
+    const turns = new Map<string, PlacedTurn>();
+    for (const query of queries) {
+      for (const found of (await this.messages({ ...query, before: NEIGHBOURS, after: NEIGHBOURS })).filter(keep)) {
+        // "Remember that" has none of the fact's words, so it is reached from the turn before.
+        const next = query.about === undefined ? undefined : found.after.find(opensTurn);
+        const anchors = next && findRequests(next.text).length > 0 ? [found.message, next] : [found.message];
+        for (const anchor of anchors) {
+          const turn = await this.turnOf(found, anchor);
+          if (!turns.has(turn.id) || turns.get(turn.id)?.subject === '') turns.set(turn.id, turn);
+        }
+      }
+    }
+    return [...turns.values()].sort((a, b) => (b.opening.at ?? '').localeCompare(a.opening.at ?? ''));
+  }
+
+  private async turnOf({ conversation, message, before, after }: Found, anchor: TurnMessage): Promise<PlacedTurn> {
+    const window: TurnMessage[] = [...before, message, ...after];
+    const place = window.indexOf(anchor);
+    const seesStart = before.length < NEIGHBOURS || window.slice(0, place + 1).some(opensTurn);
+    const seesEnd = after.length < NEIGHBOURS || window.slice(place + 1).some(opensTurn);
+    // A call anywhere in a long turn makes its claim true, so such a turn is read whole.
+    const whole = seesStart && seesEnd ? window : await this.transcript(conversation);
+    const index = whole.findIndex(({ id }) => id === anchor.id);
+    const turn = index < 0 ? readTurn(window, place) : readTurn(whole, index);
+    const name = [conversation.store, conversation.sessionId, turn.opening.at, turn.opening.text].join('\0');
+    return { ...turn, id: sha256(name).slice(0, 8), conversation };
+  }
+
+  private async transcript({ store, sessionId }: Conversation): Promise<readonly TurnMessage[]> {
+    const key = `${store}\0${sessionId}`;
+    const messages =
+      this.transcripts.get(key) ?? (await readTranscript(this.ctx, { profile: this.profile, id: sessionId })).messages;
+    this.transcripts.set(key, messages);
+    return messages;
+  }
+}
+
+export function linkTo({ sessionId, title, source, model }: Conversation, message?: TurnMessage): MessageLink {
+  const known = { title: title ?? undefined, source: source ?? undefined, model: model ?? undefined };
+  return { sessionId, messageId: message?.id, ...known };
+}
+
+export function quote(
+  conversation: Conversation,
+  kind: Evidence['kind'],
+  message: TurnMessage,
+  text: string,
+): Evidence {
+  return {
+    kind,
+    profile: conversation.profile,
+    text: truncate(text, EXCERPT_CHARS),
+    at: message.at ?? undefined,
+    message: linkTo(conversation, message),
+  };
+}
+
+/** What the user said, and the claim if there is one. */
+export function quoteExchange({ conversation, opening, claim }: PlacedTurn): Evidence[] {
+  const asked = opensTurn(opening) ? [quote(conversation, 'user', opening, opening.text)] : [];
+  return claim ? [...asked, quote(conversation, 'assistant', claim.message, claim.sentence)] : asked;
+}
+
+export function hasConversations(ctx: Context, profile: Profile): boolean {
+  return SOURCES.some((source) => source.stamp(ctx, profile) !== undefined);
+}

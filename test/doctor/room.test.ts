@@ -1,0 +1,159 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { memoryLockPath } from '@/server/hermes/memory-file';
+import { resolveProfile } from '@/server/hermes/profiles';
+import { validateSkill } from '@/server/hermes/skills';
+import { eraseText } from '@/server/services/history/erase-text';
+import { undoChange } from '@/server/services/history/undo-change';
+import { makeRoom } from '@/server/services/room/make-room';
+import { planRoom } from '@/server/services/room/plan-room';
+import { roomInput } from '@/server/services/room/schemas';
+import { undoRoom } from '@/server/services/room/undo-room';
+import { withLock } from '@/server/system/lock';
+import { faultAt } from '../support/faults';
+import { MEMORY, snapshot, store, testHome } from '../support/home';
+
+const HERON = ['Project heron uses Bun.', 'Project heron uses Redis 7.'];
+const STEPS = 'To renew the certificate:\n1. Stop the proxy.\n2. Run certbot.\n3. Start the proxy.';
+const BEFORE = store(HERON[0], STEPS, 'Likes tea.', HERON[1]);
+const SKILL = 'skills/renew-certificate/SKILL.md';
+const CONFIG = '# mine\nmemory:\n  memory_char_limit: 150\n';
+const NEW = { action: 'add', content: 'The wiki listens on port 8090.' };
+const STORE = { profile: 'default', target: 'memory' };
+
+function fullHome(files = {}) {
+  const home = testHome({ [MEMORY]: BEFORE, 'config.yaml': CONFIG, ...files });
+  const plan = planRoom(home.ctx, { ...STORE, operations: [] });
+  const apply = (choices = {}) =>
+    makeRoom(home.ctx, roomInput.parse({ ...STORE, merges: plan.merges, skills: plan.skills, ...choices }));
+  return { ...home, plan, apply, hasSkill: () => fs.existsSync(home.at(SKILL)) };
+}
+
+test('a plan changes nothing', () => {
+  const home = fullHome();
+  const before = snapshot(home.root);
+  expect(planRoom(home.ctx, { ...STORE, operations: [NEW] })).toMatchObject({
+    used: 149,
+    usedAfter: 182,
+    merges: [{ entries: HERON }],
+    skills: [{ entry: STEPS }],
+    raise: { limit: 500, addedChars: 350, addedTokens: 88 },
+  });
+  expect(snapshot(home.root)).toEqual(before);
+});
+
+test('the proposals, a higher limit and the write that did not fit are one batch with one undo', async () => {
+  const home = fullHome();
+  const result = await home.apply({ operations: [NEW], limit: 300 });
+  expect(home.read(MEMORY)).toBe(store('Project heron uses Bun; Redis 7.', 'Likes tea.', NEW.content));
+  expect(home.read(SKILL)).toContain(STEPS);
+  validateSkill({ name: 'renew-certificate', content: home.read(SKILL) });
+  expect(result.limit).toBe(300);
+
+  expect(await undoRoom(home.ctx, { profile: 'default', force: false })).toMatchObject({
+    removedSkills: ['renew-certificate'],
+  });
+  expect([home.read(MEMORY), home.read('config.yaml'), home.hasSkill()]).toEqual([BEFORE, CONFIG, false]);
+  await expect(undoRoom(home.ctx, { profile: 'default', force: false })).rejects.toMatchObject({
+    code: 'room_batch_not_found',
+  });
+});
+
+test("history's undo removes the skill too, and undoing that undo writes it again", async () => {
+  const home = fullHome();
+  await home.apply();
+  const undone = await undoChange(home.ctx, { profile: 'default', force: false });
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+  await undoChange(home.ctx, { profile: 'default', id: undone.revision, force: false });
+  expect(home.read(MEMORY)).not.toContain(STEPS);
+  expect(home.read(SKILL)).toContain(STEPS);
+});
+
+test('an undo keeps a skill and a limit that have changed since, and what the agent added', async () => {
+  const home = fullHome();
+  const { id } = await home.apply({ limit: 300 });
+  home.write(SKILL, `${home.read(SKILL)}4. Check the date.\n`);
+  home.write('config.yaml', CONFIG.replace('150', '400'));
+  home.write(MEMORY, store(home.read(MEMORY), 'Added by the agent.'));
+  expect(await undoRoom(home.ctx, { profile: 'default', id, force: false })).toMatchObject({
+    keptSkills: ['renew-certificate'],
+    limit: 400,
+  });
+  expect(home.read(MEMORY)).toBe(store(BEFORE, 'Added by the agent.'));
+});
+
+test('a batch that only raised the limit can be undone', async () => {
+  const home = fullHome();
+  await home.apply({ merges: [], skills: [], limit: 500 });
+  await undoRoom(home.ctx, { profile: 'default', force: false });
+  expect(home.read('config.yaml')).toBe(CONFIG);
+});
+
+const named = (name, description = 'Use for certificates.') => ({ skills: [{ entry: STEPS, name, description }] });
+
+test.each([
+  ['skill_exists', named('taken')],
+  ['skill_invalid', named('../escape')],
+  ['skill_invalid', named('long', 'x'.repeat(61))],
+  ['over_budget', { skills: [], operations: [NEW] }],
+  ['stale_entry', { remove: ['Likes coffee.'] }],
+  ['missing_content', { merges: [{ entries: HERON, text: ' ' }] }],
+  ['invalid_input', { remove: [STEPS] }],
+  ['invalid_input', { limit: 100 }],
+  ['invalid_input', { merges: [], skills: [] }],
+])('%s leaves the home as it was', async (code, choices) => {
+  const home = fullHome({ 'skills/ops/taken/SKILL.md': 'Mine.' });
+  const before = snapshot(home.home);
+  await expect(home.apply(choices)).rejects.toMatchObject({ code });
+  expect(snapshot(home.home)).toEqual(before);
+});
+
+test('a provider that cannot take an entry stops the whole batch', async () => {
+  const home = fullHome({ 'config.yaml': `${CONFIG}  provider: supermemory\n` });
+  await expect(home.apply({ toProvider: ['Likes tea.'] })).rejects.toMatchObject({ code: 'provider_not_configured' });
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+});
+
+test('when the agent changes an entry at the last moment, the skill and the limit are taken back', async () => {
+  const home = fullHome();
+  let making;
+  await withLock(memoryLockPath(resolveProfile(home.ctx.home), 'memory'), async () => {
+    making = home.apply({ limit: 300 }).catch((error) => error);
+    await expect.poll(home.hasSkill).toBe(true);
+    home.write(MEMORY, BEFORE.replace('Bun', 'Deno'));
+  });
+  expect(await making).toMatchObject({ code: 'stale_entry' });
+  expect([home.hasSkill(), home.read('config.yaml')]).toEqual([false, CONFIG]);
+});
+
+test('killed at any step, the procedure is in the file or in its skill', async () => {
+  for (let step = 1; ; step++) {
+    const home = fullHome();
+    const run = await home.cli(['room', 'apply', 'merges', home.plan.skills[0].id], faultAt(home.home, step));
+    if (home.read(MEMORY) !== BEFORE) expect(home.read(SKILL)).toContain(STEPS);
+    if (run.signal !== null) continue;
+    expect([run.code, step > 4, home.hasSkill()]).toEqual([0, true, true]);
+    break;
+  }
+});
+
+test('an erased text is gone from the record of a batch', async () => {
+  const home = fullHome();
+  await home.apply();
+  await eraseText(home.ctx, { text: 'Run certbot', dryRun: false });
+  expect(Object.values(snapshot(home.dataDirectory)).join()).not.toContain('Run certbot');
+});
+
+test('REST takes the proposals of a plan as they are, and "memory undo" takes the batch back', async () => {
+  const home = fullHome();
+  const { api } = await home.serve();
+  const { body: plan } = await api('POST', '/profiles/default/memory/memory/room/plan', { operations: [NEW] });
+  const made = await api('POST', '/profiles/default/memory/memory/room', {
+    merges: plan.merges,
+    skills: plan.skills,
+    operations: [NEW],
+  });
+  expect([made.status, made.body.used, home.hasSkill()]).toEqual([200, 78, true]);
+  await home.cli(['memory', 'undo']);
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+});
