@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { hasUnspacedText } from '@/server/rules/providers';
 import { STORES } from '@/server/rules/targets';
 import { useUndoToast } from '../history/use-undo-toast';
 import { useTRPC } from '../lib/trpc';
@@ -83,6 +84,7 @@ function MoveDialog({
       {offer.leavesMachine && offer.leavesMachine !== 'no' && (
         <Notice tone="warning">{t(`leaves.${offer.leavesMachine}`, names)}</Notice>
       )}
+      {offer.missesChinese && hasUnspacedText(entry) && <Notice tone="warning">{t('chinese', names)}</Notice>}
       <ErrorNotice error={move.error} />
       <DialogActions>
         <Button

@@ -75,7 +75,11 @@ function SettingsForm({ provider }: { provider: Status }) {
     }),
     { inlineError: true },
   );
-  const changed = provider.settings.flatMap(({ name, value }) => {
+  // A setting that must be given is shown empty, with its usual value as the placeholder.
+  const settings = provider.settings.map((setting) =>
+    provider.missing.includes(setting.name) ? { ...setting, value: undefined, usual: setting.value } : { ...setting, usual: undefined },
+  );
+  const changed = settings.flatMap(({ name, value }) => {
     const typed = edits[name]?.trim();
     return typed && typed !== value ? [[name, typed] as const] : [];
   });
@@ -91,7 +95,7 @@ function SettingsForm({ provider }: { provider: Status }) {
       <Form
         onSubmit={() => configure.mutate({ profile, provider: provider.name, values: Object.fromEntries(changed) })}
       >
-        {provider.settings.map((setting) => (
+        {settings.map((setting) => (
           <Field key={setting.name} label={t(`names.${setting.name}`)} hint={hintFor(setting)}>
             <Input
               type={setting.name === 'key' ? 'password' : 'text'}
@@ -99,7 +103,7 @@ function SettingsForm({ provider }: { provider: Status }) {
               spellCheck={false}
               readOnly={!setting.savesTo}
               className="read-only:border-line read-only:bg-sunken"
-              placeholder={t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
+              placeholder={setting.usual ?? t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
               value={edits[setting.name] ?? setting.value ?? ''}
               onChange={(event) => setEdits({ ...edits, [setting.name]: event.target.value })}
             />

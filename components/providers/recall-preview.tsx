@@ -3,6 +3,7 @@ import { MessageCircleQuestion, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { hasUnspacedText } from '@/server/rules/providers';
 import { countChars } from '@/server/rules/text';
 import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
@@ -23,6 +24,7 @@ const LABEL = 'px-3.5 pt-2.5 text-xs font-medium text-muted';
 
 export function RecallPreview({ provider }: { provider: Status }) {
   const t = useTranslations('providers.recall');
+  const note = useTranslations('providers.notes');
   const query = useUrlParam('q')[0].trim();
   if (!provider.configured || !provider.capabilities.recall) return <Unavailable provider={provider} />;
   return (
@@ -32,6 +34,11 @@ export function RecallPreview({ provider }: { provider: Status }) {
         <Recalled provider={provider} query={query} />
       ) : (
         <EmptyState icon={MessageCircleQuestion} title={t('idle')} />
+      )}
+      {query && (
+        <p className="text-xs text-muted">
+          {t('approximate')} {provider.notes.includes('chinese_substrings') && hasUnspacedText(query) && note('chinese_substrings')}
+        </p>
       )}
     </Section>
   );

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
@@ -45,14 +46,16 @@ export function openByteRover(site: Site): Provider {
     const { profile, env } = site.options;
     const PATH = [path.dirname(program), env.PATH].filter(Boolean).join(path.delimiter);
     const timeoutMs = site.timeoutMs(SECONDS[command]);
-    // brv keeps its state in the folder that it runs in, so that folder must be the one that Hermes uses.
-    ensureDirectory(folder);
+    // brv keeps its state in the folder that it runs in. Only storing may create the one that Hermes uses.
+    if (command === 'curate') ensureDirectory(folder);
+    const scratch = isDirectory(folder) ? undefined : fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-brv-'));
     const result = await runProcess(program, [command, ...args.map((arg) => arg.replaceAll('\0', ' '))], {
-      cwd: folder,
+      cwd: scratch ?? folder,
       env: { ...launcherEnvironment(profile, env), PATH, BRV_API_KEY: key.value },
       timeoutMs,
       secrets,
     });
+    if (scratch) fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     if (result.timedOut) throw fail.timeout(timeoutMs);
     if (!result.ok) throw fail.command(describeFailure(result));
     if (Buffer.byteLength(result.stdout) > MAX_REPLY_BYTES) throw fail.tooLarge(MAX_REPLY_BYTES);

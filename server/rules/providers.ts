@@ -1,3 +1,5 @@
+import { CJK_RANGES } from './text';
+
 export const PROVIDER_NAMES = [
   'holographic',
   'honcho',
@@ -68,4 +70,11 @@ export function isProviderName(name: unknown): name is ProviderName {
 /** Only Holographic has run on the real thing. The others were tested on stand-ins written from API descriptions. */
 export function isTestedLive(name: ProviderName): boolean {
   return name === 'holographic';
+}
+
+const UNSPACED = new RegExp(`[${CJK_RANGES}]`, 'u');
+
+/** Holographic's index cannot tell the words of such a text apart. */
+export function hasUnspacedText(text: string): boolean {
+  return UNSPACED.test(text);
 }

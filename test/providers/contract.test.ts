@@ -7,7 +7,7 @@ import { moveToProvider } from '@/server/services/providers/move-to-provider';
 import { checkProvider, readProviderStatus } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
 import { searchProvider } from '@/server/services/providers/search-provider';
-import { MEMORY, store } from '../support/home';
+import { MEMORY, snapshot, store } from '../support/home';
 import { EVERY_SETUP, profile, SERVED, setUp } from './setups';
 
 const KETTLE = 'The kettle is descaled on the first Sunday.';
@@ -36,8 +36,9 @@ describe.each(EVERY_SETUP)('%s', (name) => {
     expect(await checkProvider(ctx, { profile })).toMatchObject({ provider, reachable: true });
   });
 
-  test('has nothing to list, find or recall at first', async () => {
-    const { ctx } = await setUp(name);
+  test('has nothing to list, find or recall at first, and looking changes nothing', async () => {
+    const { ctx, home } = await setUp(name);
+    const before = snapshot(home);
     expect(await texts(ctx)).toEqual([]);
     expect((await searchProvider(ctx, { profile, query: 'kettle' })).items).toEqual([]);
     expect(await recall(ctx, { profile, query: 'kettle descaled' })).toMatchObject({
@@ -45,6 +46,7 @@ describe.each(EVERY_SETUP)('%s', (name) => {
       chars: 0,
       spilled: false,
     });
+    expect(snapshot(home)).toEqual(before);
   });
 
   test('stores a text word for word, and only once', async () => {

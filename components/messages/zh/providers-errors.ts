@@ -13,7 +13,7 @@ export const providersErrors: Record<keyof typeof codes, string> = {
   provider_memory_not_found: '{provider} 里没有编号为“{id}”的记忆，可能已经删除了。',
   provider_text_too_long: '{provider} 每条最多接受 {limit, number} 个字符，这段文字有 {chars, number} 个。请拆开再存。',
   provider_not_installed:
-    'Hermes 在档案“{profile}”里加载不了 {provider}，移过去的条目它会找不到。请先安装插件；如果插件被停用，请重新启用。',
+    'Hermes 在档案“{profile}”里加载不了 {provider}，移过去的条目它会找不到。请先安装插件；如果插件被禁用，请重新启用。',
   provider_unconfirmed:
     '{provider} 收下了“{entry}”，但还读不回原文，所以条目仍留在文件里。请稍后重试，或者确认它保存的内容无误后自己删除条目。',
   provider_store_uncertain:

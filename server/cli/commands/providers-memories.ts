@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { PROVIDER_TITLES } from '@/server/rules/providers';
+import { hasUnspacedText, PROVIDER_TITLES } from '@/server/rules/providers';
 import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type { Added, Moved, SearchResults } from '@/server/services/providers/schemas';
@@ -75,14 +75,18 @@ export function registerProviderMemories(providers: Command): void {
     .addOption(targetOption('the store that holds them').default('memory'))
     .action(
       action<{ target: Target }>(async ({ ctx, options: { target }, args: entries, profile, parse, print }) => {
-        const { moveToProvider } = await import('@/server/services/providers/move-to-provider');
+        const { describeMove, moveToProvider } = await import('@/server/services/providers/move-to-provider');
         const input = await parse((await loadSchemas()).moveInput, {
           profile: profile(),
           target,
           entries,
           exact: false,
         });
-        print(await moveToProvider(ctx, input), (result) => renderMoved(result, target));
+        const result = await moveToProvider(ctx, input);
+        print(result, () => renderMoved(result, target));
+        if (result.moved.some(({ text }) => hasUnspacedText(text)) && describeMove(ctx, input).missesChinese) {
+          note("Hermes's Holographic plugin does not split Chinese into words, so the agent may rarely recall this.");
+        }
       }),
     );
 

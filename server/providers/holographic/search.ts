@@ -1,5 +1,7 @@
 import { wordSet } from '@/server/rules/match';
-import { CJK_RANGES } from '@/server/rules/text';
+import { hasUnspacedText } from '@/server/rules/providers';
+import { meaningfulTerms } from '@/server/rules/search/query';
+import { indexTerms } from '@/server/rules/search/terms';
 import { hasTable, type Connection } from './database';
 
 export interface Fact {
@@ -16,14 +18,6 @@ export const FACT_COLUMNS = `facts.fact_id AS id, CAST(facts.content AS TEXT) AS
 
 const MAX_TERMS = 48;
 const CANDIDATES = 300;
-const UNSPACED = new RegExp(`[${CJK_RANGES}]`, 'u');
-/** Words that would make any question match any fact. */
-const FILLER = new Set(
-  (
-    'a about an and are as at be by can did do does for from has have how i in is it me my of on or s that the ' +
-    'this to was we were what when where which who why with you your 什么 怎么 我的 我们 你的 是什 一下 哪里 多少'
-  ).split(' '),
-);
 
 /** Best first. `score` runs from 0 to 1, and is the share of the query that a fact has, rare terms counting for more. */
 export function searchFacts(db: Connection, query: string, minTrust: number): (Fact & { score: number })[] {
@@ -53,16 +47,18 @@ export function searchFacts(db: Connection, query: string, minTrust: number): (F
     .sort((a, b) => b.score - a.score || b.trust - a.trust);
 }
 
+/** As they are written, since the index does not stem, and without those that would match any fact. */
 function termsOf(phrase: string): string[] {
   const all = [...wordSet(phrase)];
-  const telling = all.filter((term) => !FILLER.has(term));
+  const meaningful = new Set(meaningfulTerms(phrase));
+  const telling = all.filter((term) => indexTerms(term).some((stem) => meaningful.has(stem)));
   return (telling.length > 0 ? telling : all).slice(0, MAX_TERMS);
 }
 
 /** A Chinese term can be anywhere. Any other must be a whole word, though Chinese may touch it. */
 function hasTerm(text: string, term: string): boolean {
-  if (UNSPACED.test(term)) return text.includes(term);
-  const isLetter = (character = '') => /[\p{L}\p{N}]/u.test(character) && !UNSPACED.test(character);
+  if (hasUnspacedText(term)) return text.includes(term);
+  const isLetter = (character = '') => /[\p{L}\p{N}]/u.test(character) && !hasUnspacedText(character);
   for (let at = text.indexOf(term); at >= 0; at = text.indexOf(term, at + 1)) {
     if (!isLetter(text[at - 1]) && !isLetter(text[at + term.length])) return true;
   }

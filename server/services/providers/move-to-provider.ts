@@ -21,8 +21,9 @@ import type { Moved, MoveInput, MoveOffer } from './schemas';
 export function describeMove(ctx: Context, input: ProfileInput): MoveOffer {
   const { name: profile } = resolveProfile(ctx.home, input.profile);
   try {
-    const { name, title, leavesMachine } = openDestination(ctx, profile);
-    return { available: true, provider: name, title, leavesMachine };
+    const { name, title, leavesMachine, notes, survey } = openDestination(ctx, profile);
+    const missesChinese = survey.usedByHermes && notes.includes('chinese_substrings');
+    return { available: true, provider: name, title, leavesMachine, missesChinese };
   } catch (error) {
     return { available: false, reason: toProblem(error) };
   }

@@ -138,6 +138,7 @@ export const moveOffer = z.object({
   provider: providerName.optional(),
   title: z.string().optional(),
   leavesMachine: providerStatus.shape.leavesMachine.optional(),
+  missesChinese: z.boolean().optional().describe("Hermes's own recall from it can miss Chinese text."),
   reason: problem.optional(),
 });
 export const moveInput = storeInput.extend({

@@ -26,7 +26,7 @@ const LONG_FACT = [
   ...Array.from(
     { length: 24 },
     (_, index) =>
-      `Week ${index + 1}: the nightly import took ${12 + ((index * 7) % 19)} minutes and skipped ${(index * 3) % 5} rows.`,
+      `Week ${index + 1}: the nightly import took ${12 + ((index * 7) % 19)} minutes and skipped ${2 + ((index * 3) % 5)} rows.`,
   ),
   'Conclusion: the import slows down whenever the preview server is rebuilt at the same time.',
 ].join('\n');
