@@ -77,7 +77,9 @@ function SettingsForm({ provider }: { provider: Status }) {
   );
   // A setting that must be given is shown empty, with its usual value as the placeholder.
   const settings = provider.settings.map((setting) =>
-    provider.missing.includes(setting.name) ? { ...setting, value: undefined, usual: setting.value } : { ...setting, usual: undefined },
+    provider.missing.includes(setting.name)
+      ? { ...setting, value: undefined, usual: setting.value }
+      : { ...setting, usual: undefined },
   );
   const changed = settings.flatMap(({ name, value }) => {
     const typed = edits[name]?.trim();

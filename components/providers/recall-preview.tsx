@@ -37,7 +37,8 @@ export function RecallPreview({ provider }: { provider: Status }) {
       )}
       {query && (
         <p className="text-xs text-muted">
-          {t('approximate')} {provider.notes.includes('chinese_substrings') && hasUnspacedText(query) && note('chinese_substrings')}
+          {t('approximate')}{' '}
+          {provider.notes.includes('chinese_substrings') && hasUnspacedText(query) && note('chinese_substrings')}
         </p>
       )}
     </Section>

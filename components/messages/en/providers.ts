@@ -130,7 +130,8 @@ export const providers = {
       yes: 'The entry is sent to a server outside this machine.',
       depends: '{provider} may pass the entry to its language model.',
     },
-    chinese: 'Hermes’s Holographic plugin does not split Chinese into words, so the agent may rarely recall this entry. If it matters, keep it in {file}.',
+    chinese:
+      'Hermes’s Holographic plugin does not split Chinese into words, so the agent may rarely recall this entry. If it matters, keep it in {file}.',
     confirm: 'Move',
     done: 'Moved to {provider}',
     changed: '{provider} holds it now, but the entry changed in {file} meanwhile, and was left as it is.',
@@ -163,7 +164,8 @@ export const providers = {
     enabled: 'Allow spilling',
     enabledAbout: 'When off, recall and hook output of any size reach the model.',
     prefetchSpill: 'Spill recall at the limit',
-    prefetchSpillAbout: 'When off, recall spills at ten times the limit, and no lower than 100,000. Older versions of Hermes ignore this.',
+    prefetchSpillAbout:
+      'When off, recall spills at ten times the limit, and no lower than 100,000. Older versions of Hermes ignore this.',
     maxChars: 'Limit, in characters',
     previewHead: 'Head kept',
     previewTail: 'Tail kept',

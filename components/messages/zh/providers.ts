@@ -139,7 +139,8 @@ export const providers: typeof english = {
       yes: '这个条目会发送到本机之外的服务器。',
       depends: '{provider} 可能把这个条目交给它的语言模型。',
     },
-    chinese: 'Hermes 的 Holographic 插件不会给中文分词，智能体可能很难再召回这个条目。如果它很重要，建议留在 {file} 里。',
+    chinese:
+      'Hermes 的 Holographic 插件不会给中文分词，智能体可能很难再召回这个条目。如果它很重要，建议留在 {file} 里。',
     confirm: '移动',
     done: '已移到 {provider}',
     changed: '{provider} 已经存好，但 {file} 里的条目在此期间有改动，所以没有动它。',

@@ -75,9 +75,9 @@ export function registerPlugins(program: Command): void {
           // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
           const answer = options.yes ? undefined : await ask('Install it? [y/N]');
           if (answer !== undefined && !/^y(es)?$/i.test(answer)) {
- process.exitCode = 1;
- return print({ outcome: 'cancelled' }, () => 'Nothing was installed.');
-}
+            process.exitCode = 1;
+            return print({ outcome: 'cancelled' }, () => 'Nothing was installed.');
+          }
         }
         const watcher = { onLine: (line: string) => note(printable(line)), onSpawn: passOnInterrupts };
         print(await installPlugin(ctx, { ...input, sha: plan.entry?.sha }, watcher), renderResult);
