@@ -23,15 +23,17 @@ export interface BulkRequest {
   items: readonly Item[];
 }
 
+interface BulkDialogProps extends BulkRequest {
+  onStart: () => void;
+  /** Every item was decided, so there is nothing to report. */
+  onDone: () => void;
+  onClose: () => void;
+}
+
 type Results = Outputs['pending']['approveAll']['results'];
 
 /** Says what deciding many will do, and afterwards what became of each one that was not decided. */
-export function BulkDialog({
-  action,
-  items,
-  onStart,
-  onClose,
-}: BulkRequest & { onStart: () => void; onClose: () => void }) {
+export function BulkDialog({ action, items, onStart, onDone, onClose }: BulkDialogProps) {
   const t = useTranslations('pending.bulk');
   const profile = useProfile();
   const { pending } = useTRPC();
@@ -41,7 +43,7 @@ export function BulkDialog({
   function onSuccess(report: { results: Results }) {
     if (report.results.some(({ reason }) => reason)) return setResults(report.results);
     toast.success(t(action === 'approve' ? 'approved' : 'rejected', { count: report.results.length }));
-    onClose();
+    onDone();
   }
   const approving = useAction(pending.approveAll.mutationOptions({ onSuccess }), { inlineError: true });
   const rejecting = useAction(pending.rejectAll.mutationOptions({ onSuccess }), { inlineError: true });

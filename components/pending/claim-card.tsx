@@ -30,7 +30,7 @@ export function ClaimCard({ claim }: { claim: Queue['claims'][number] }) {
       <Notice tone="warning" title={t('title', { id })} action={buttons}>
         {t(looksApplied ? 'looksApplied' : 'looksUnapplied')}
       </Notice>
-      <RecordMeta record={claim} at={claim.claimedAt} />
+      <RecordMeta withTarget record={claim} at={claim.claimedAt} />
       <RecordBody record={claim} />
     </Card>
   );

@@ -45,10 +45,17 @@ export function Inbox({ queue }: { queue: Queue }) {
     cursor.goTo(keyOf(other));
     pane.current?.scrollIntoView({ block: 'nearest' });
   }
+  /** Approving in bulk would save the proposal as it was, and not the edit. */
+  function askBulk(request: BulkRequest) {
+    const edited = request.action === 'approve' && request.items.find((other) => amendments.get(keyOf(other)));
+    if (!edited) return setBulk(request);
+    open(edited);
+    toast(t('toast.finishEdit'));
+  }
   /** A key that is held down must not run through the queue. */
   const decideByKey = (action: 'approve' | 'reject') => (event: KeyboardEvent) => {
     if (event.repeat || amendment) return;
-    if (selection.selected.length > 0) setBulk({ action, items: selection.selected });
+    if (selection.selected.length > 0) askBulk({ action, items: selection.selected });
     else if (item?.reason && action === 'approve') toast.error(reasonText(item.reason), { id: 'pending-not-ready' });
     else if (item) decisions[action](item);
   };
@@ -65,7 +72,11 @@ export function Inbox({ queue }: { queue: Queue }) {
 
   function startBulk() {
     selection.clear();
-    cursor.expectToLeave();
+    if (item && bulk?.items.some((other) => keyOf(other) === keyOf(item))) cursor.expectToLeave();
+  }
+  function closeBulk() {
+    setBulk(undefined);
+    cursor.stay();
   }
   return (
     <>
@@ -75,7 +86,7 @@ export function Inbox({ queue }: { queue: Queue }) {
         <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-[minmax(20rem,2fr)_3fr]">
           <div className="flex flex-col gap-2 lg:sticky lg:top-4">
             <Card className="overflow-hidden">
-              <QueueToolbar items={items} selection={selection} onBulk={setBulk} />
+              <QueueToolbar items={items} selection={selection} onBulk={askBulk} />
               <QueueList
                 lines={lines}
                 currentKey={item && keyOf(item)}
@@ -123,7 +134,7 @@ export function Inbox({ queue }: { queue: Queue }) {
           </section>
         </div>
       )}
-      {bulk && <BulkDialog {...bulk} onStart={startBulk} onClose={() => setBulk(undefined)} />}
+      {bulk && <BulkDialog {...bulk} onStart={startBulk} onDone={() => setBulk(undefined)} onClose={closeBulk} />}
     </>
   );
 }

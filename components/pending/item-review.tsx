@@ -42,10 +42,13 @@ export function ItemHeading({ item }: { item: Item }) {
   );
 }
 
-/** Stays in view under a long diff. */
+/** Stays in view under a long diff. Holding Enter on a button must not decide one item after another. */
 export function ReviewFooter({ meter, children }: { meter?: ReactNode; children: ReactNode }) {
   return (
-    <div className="sticky bottom-0 flex flex-col gap-3 rounded-b-lg border-t bg-surface px-4 py-3">
+    <div
+      className="bottom-0 flex flex-col gap-3 rounded-b-lg border-t bg-surface px-4 py-3 lg:sticky"
+      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
+    >
       {meter}
       <div className="flex flex-wrap gap-2">{children}</div>
     </div>

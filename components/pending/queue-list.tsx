@@ -127,7 +127,7 @@ function Row({ item, grouped, isCurrent, isSelected, onOpen, onToggle }: RowProp
           )}
           <StatusBadge status={item.status} />
         </span>
-        <RecordMeta record={item} at={item.createdAt} className="w-full pl-5.5" />
+        <RecordMeta withTarget record={item} at={item.createdAt} className="w-full pl-5.5" />
       </button>
     </div>
   );

@@ -58,8 +58,16 @@ export function RecordTitle({ record }: { record: StagedRecord }) {
   return t(`kind.${kindOf(record)}`, { file: target ? STORES[target].fileName : '', count });
 }
 
-/** The record's target, origin and age on one line. */
-export function RecordMeta({ record, at, className }: { record: StagedRecord; at: string; className?: string }) {
+interface RecordMetaProps {
+  record: StagedRecord;
+  at: string;
+  /** Where no title names the file. */
+  withTarget?: boolean;
+  className?: string;
+}
+
+/** The record's origin and age on one line. */
+export function RecordMeta({ record, at, withTarget, className }: RecordMetaProps) {
   const t = useTranslations('pending');
   const { origin, subsystem, target } = record;
   const place = subsystem === 'skills' ? t('skill') : target && STORES[target].fileName;
@@ -68,7 +76,7 @@ export function RecordMeta({ record, at, className }: { record: StagedRecord; at
   if (origin.startsWith(AGENT_PREFIX)) source = t('origin.agent', { name: origin.slice(AGENT_PREFIX.length) });
   return (
     <span className={cn('flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted', className)}>
-      {place && <span>{place} ·</span>}
+      {withTarget && place && <span>{place} ·</span>}
       <span className="truncate">{source}</span>·<RelativeTime at={at} />
     </span>
   );

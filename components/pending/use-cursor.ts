@@ -21,7 +21,7 @@ export function useCursor(items: readonly Item[]) {
   const index = items.findIndex((item) => keyOf(item) === position.key);
   const current = items[index];
 
-  if (!current && (position.key === '' || position.successor !== undefined)) {
+  if (!current && (position.key === '' || position.successor !== undefined || items.length === 0)) {
     const next = items.find((item) => keyOf(item) === position.successor) ?? items[0];
     if (next || position.key !== '') setPosition({ key: next ? keyOf(next) : '' });
   }

@@ -1,6 +1,6 @@
 import { decodeUtf8 } from '@/server/rules/encoding';
 import { ACTIONS, parsePayload, type Payload } from '@/server/rules/payload';
-import { Refusal } from '@/server/rules/refusal';
+
 import { isTarget, type Target } from '@/server/rules/targets';
 import { isRecord, truncate } from '@/server/rules/text';
 
@@ -93,9 +93,8 @@ function memoryProposal(payload: Record<string, unknown>): Proposal {
   try {
     const input = isBatch ? { target, operations: payload.operations } : { ...payload, target, operations: undefined };
     return { kind: 'memory', payload: parsePayload(input) };
-  } catch (error) {
-    if (error instanceof Refusal) return { kind: 'invalid', cause: 'payload' };
-    throw error;
+  } catch {
+    return { kind: 'invalid', cause: 'payload' };
   }
 }
 

@@ -170,6 +170,7 @@ export const pending = {
     skillCreated: 'Skill created. A running gateway lists it after a restart.',
     undo: 'Undo',
     putBack: 'It is back in the queue',
+    finishEdit: 'Approve or discard this edit first.',
     nothingToUndo: 'Nothing to undo here. Earlier decisions are under Decided.',
   },
   gone: {

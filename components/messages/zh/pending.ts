@@ -154,6 +154,7 @@ export const pending: typeof english = {
     skillCreated: '技能已创建。运行中的网关重启后才会列出它。',
     undo: '撤销',
     putBack: '已放回队列',
+    finishEdit: '请先批准或放弃这处修改。',
     nothingToUndo: '这里没有可撤销的操作。更早的记录在“已处理”里。',
   },
   gone: {

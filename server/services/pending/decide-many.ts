@@ -30,6 +30,8 @@ export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<
   const items = chosen.flatMap(({ item }) => item ?? []);
   const relations = new Map(relateProposals(items).map((relation, index) => [items[index], relation]));
   const approved = new Set<string>();
+  // Waiting out the same held lock once for each of a thousand records would take hours.
+  const lockedOut = new Map<string | null | undefined, Problem>();
   const results: Result[] = [];
   for (const { request, item } of chosen) {
     const { id } = request;
@@ -38,7 +40,11 @@ export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<
       results.push({ id, outcome: 'skipped', reason: competing(item) });
       continue;
     }
-    const result = await attempt(id, () => approvePending(ctx, { ...request, refuseLoss: !input.force }));
+    const timeout = lockedOut.get(item?.target);
+    const result: Result = timeout
+      ? { id, outcome: 'failed', reason: timeout }
+      : await attempt(id, () => approvePending(ctx, { ...request, refuseLoss: !input.force }));
+    if (result.reason?.code === 'lock_timeout') lockedOut.set(item?.target, result.reason);
     if (result.outcome === 'approved') approved.add(id);
     const isSpentTwin = result.outcome === 'failed' && duplicateOf !== undefined && approved.has(duplicateOf);
     results.push(isSpentTwin ? { id, outcome: 'skipped', reason: duplicate(id, duplicateOf) } : result);
@@ -50,7 +56,11 @@ export async function rejectAll(ctx: Context, input: RejectAllInput): Promise<Bu
   const results: Result[] = [];
   for (const { request, item } of await choose(ctx, input)) {
     if (input.onlyStale && item?.status !== 'stale') continue;
-    results.push(await attempt(request.id, () => rejectPending(ctx, request)));
+    const { id } = request;
+    const last = results.at(-1);
+    results.push(
+      last?.reason?.code === 'lock_timeout' ? { ...last, id } : await attempt(id, () => rejectPending(ctx, request)),
+    );
   }
   return { results };
 }

@@ -78,7 +78,13 @@ export async function carryOut(
   const decision = await database.pendingDecision.create({
     data: {
       ...about,
-      ...{ hash, outcome, target, edited, token, settled: false, createdAt: ctx.now() },
+      hash,
+      outcome,
+      target,
+      edited,
+      token,
+      settled: false,
+      createdAt: ctx.now(),
       record: kept ? new Uint8Array(kept) : null,
     },
   });
@@ -90,11 +96,13 @@ export async function carryOut(
     // Older versions of Hermes take no lock, so the file may have been swapped since it was read.
     if (apply && readRecord(claim)?.hash !== hash) throw changedSinceSeen(id);
     if (apply) effect = await apply(writeReference(token));
+    await finishDecision(ctx, claim, decision.id, effect.revision);
   } catch (error) {
-    await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
-    throw error;
+    // An error can also come after the write has landed, and is then no failure of the approval.
+    const landed = await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
+    if (!landed) throw error;
+    effect = { ...effect, ...landed };
   }
-  await finishDecision(ctx, claim, decision.id, effect.revision);
   announceChange(ctx, 'pending');
   return { id, subsystem, outcome, decision: decision.id, target, ...effect };
 }

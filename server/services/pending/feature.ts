@@ -5,7 +5,7 @@ import { queuePath } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
-import { eraseFromConfigBackups } from '../settings/config-backups';
+import { eraseFromConfigBackups, findInConfigs } from '../settings/config-backups';
 import { eraseFromDecisions, findInQueues } from './erase-decisions';
 import { seedPending } from './seed-pending';
 
@@ -13,7 +13,7 @@ export const pendingFeature: Feature = {
   seedDemo: seedPending,
   erase: async (ctx, text, dryRun) =>
     (await eraseFromDecisions(ctx, text, dryRun)) + (await eraseFromConfigBackups(ctx, text, dryRun)),
-  findHolders: findInQueues,
+  findHolders: (ctx, text) => [...findInQueues(ctx, text), ...findInConfigs(ctx, text)],
   watches: [
     {
       topic: 'pending',

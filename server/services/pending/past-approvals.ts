@@ -7,12 +7,20 @@ import type { Database } from '@/server/storage/database';
 import type { Context } from '../context';
 import { entriesOf } from '../history/content';
 
+/** What one approval did to its store. */
+export interface PastEffect {
+  target: string;
+  at: number;
+  added: string[];
+  removed: string[];
+}
+
 /** What our own log knows that the files alone cannot tell. */
 export interface PastApprovals {
-  /** Hashes of records that were approved, and are in the queue again all the same. */
-  applied: Set<string>;
-  /** By `target:entry`, the entries that an approval wrote, with those that it took away. */
-  rewrites: Map<string, { at: number; replaced: string[] }>;
+  /** By their hash, records that were approved and are in the queue again all the same. */
+  ofRecord: Map<string, PastEffect>;
+  /** By `target:entry`, the approval that wrote an entry. */
+  ofEntry: Map<string, PastEffect>;
 }
 
 /** Rivals are decided together, so older approvals no longer matter. */
@@ -23,26 +31,38 @@ export async function loadPastApprovals(
   profile: Profile,
   records: readonly PendingRecord[],
 ): Promise<PastApprovals> {
+  const past = noPastApprovals();
   // Looking at a queue does not create our folder.
-  if (records.length === 0 || !fs.existsSync(ctx.dataDirectory)) return noPastApprovals();
+  if (records.length === 0 || !fs.existsSync(ctx.dataDirectory)) return past;
   const database = await ctx.db();
+  const standing = { profilePath: profile.path, outcome: 'approved', undoneAt: null, revision: { not: null } };
+  const select = { hash: true, revision: true };
+
+  const hashes = new Set(records.map(({ hash }) => hash));
   const recordId = records.length === 1 ? records[0]?.id : undefined;
-  const applied = await database.pendingDecision.findMany({
-    where: { ...standingApprovals(profile), recordId },
-    select: { hash: true },
+  const approved = await database.pendingDecision.findMany({ where: { ...standing, recordId }, select });
+  const repeated = approved.filter(({ hash }) => hashes.has(hash));
+  for (const [hash, effect] of await loadEffects(database, profile, repeated)) past.ofRecord.set(hash, effect);
+
+  const since = records
+    .filter(({ proposal }) => proposal.kind === 'memory' && proposal.payload.operations.some(overwritesUnpinned))
+    .reduce((oldest, { createdAt }) => Math.min(oldest, createdAt), Infinity);
+  if (since === Infinity) return past;
+  const where = { ...standing, createdAt: { gte: new Date(since) } };
+  const recent = await database.pendingDecision.findMany({
+    where,
+    orderBy: { id: 'desc' },
+    take: RECENT_APPROVALS,
+    select,
   });
-  const unpinned = records.filter(
-    ({ proposal }) => proposal.kind === 'memory' && proposal.payload.operations.some(overwritesUnpinned),
-  );
-  const since = unpinned.reduce((oldest, { createdAt }) => Math.min(oldest, createdAt), Infinity);
-  return {
-    applied: new Set(applied.map(({ hash }) => hash)),
-    rewrites: unpinned.length > 0 ? await loadRewrites(database, profile, new Date(since)) : noPastApprovals().rewrites,
-  };
+  for (const [, effect] of await loadEffects(database, profile, recent.reverse())) {
+    for (const entry of effect.added) past.ofEntry.set(`${effect.target}:${entry}`, effect);
+  }
+  return past;
 }
 
 export function noPastApprovals(): PastApprovals {
-  return { applied: new Set(), rewrites: new Map() };
+  return { ofRecord: new Map(), ofEntry: new Map() };
 }
 
 /** Such an operation hits whichever entry holds its `old_text` by now, and keeps none of it. */
@@ -50,30 +70,30 @@ export function overwritesUnpinned({ action, matched_entry }: Operation): boolea
   return matched_entry === undefined && (action === 'replace' || action === 'remove');
 }
 
-function standingApprovals(profile: Profile) {
-  return { profilePath: profile.path, outcome: 'approved', settled: true, undoneAt: null };
+/** False once the store is back as it was before, as it is when a backup restores the queue and the store together. */
+export function stillStands({ added, removed }: PastEffect, entries: readonly string[]): boolean {
+  return added.some((entry) => entries.includes(entry)) || removed.some((entry) => !entries.includes(entry));
 }
 
-async function loadRewrites(database: Database, profile: Profile, since: Date): Promise<PastApprovals['rewrites']> {
-  const approvals = await database.pendingDecision.findMany({
-    where: { ...standingApprovals(profile), revision: { not: null }, createdAt: { gte: since } },
-    orderBy: { id: 'desc' },
-    take: RECENT_APPROVALS,
-    select: { revision: true },
-  });
-  const select = { target: true, sequence: true, content: true, createdAt: true };
+async function loadEffects(
+  database: Database,
+  profile: Profile,
+  approvals: readonly { hash: string; revision: number | null }[],
+): Promise<[hash: string, effect: PastEffect][]> {
+  if (approvals.length === 0) return [];
+  const select = { id: true, target: true, sequence: true, content: true, createdAt: true };
   const ids = approvals.flatMap(({ revision }) => revision ?? []);
-  const revisions = await database.revision.findMany({ where: { id: { in: ids } }, orderBy: { id: 'asc' }, select });
+  const revisions = await database.revision.findMany({ where: { id: { in: ids } }, select });
   const earlier = await database.revision.findMany({
     where: { profilePath: profile.path, sequence: { in: revisions.map(({ sequence }) => sequence - 1) } },
     select,
   });
-  const rewrites: PastApprovals['rewrites'] = new Map();
-  for (const { target, sequence, content, createdAt } of revisions) {
-    const previous = earlier.find((other) => other.target === target && other.sequence === sequence - 1);
-    const [before, after] = [previous ? entriesOf(previous.content) : [], entriesOf(content)];
-    const rewrite = { at: createdAt.getTime(), replaced: without(before, after) };
-    for (const entry of without(after, before)) rewrites.set(`${target}:${entry}`, rewrite);
-  }
-  return rewrites;
+  return approvals.flatMap(({ hash, revision }) => {
+    const next = revisions.find(({ id }) => id === revision);
+    const previous = next && earlier.find((row) => row.target === next.target && row.sequence === next.sequence - 1);
+    if (!next || !previous) return [];
+    const [before, after] = [entriesOf(previous.content), entriesOf(next.content)];
+    const at = next.createdAt.getTime();
+    return [[hash, { target: next.target, at, added: without(after, before), removed: without(before, after) }]];
+  });
 }

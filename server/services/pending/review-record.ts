@@ -13,7 +13,7 @@ import { aimsOf, reviewProposal, unreviewable, type Review } from '@/server/rule
 import { STORES, type Target } from '@/server/rules/targets';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
-import { overwritesUnpinned, type PastApprovals } from './past-approvals';
+import { overwritesUnpinned, stillStands, type PastApprovals } from './past-approvals';
 import { skillToCreate } from './record-view';
 import type { StoreSnapshot } from './schemas';
 
@@ -59,11 +59,13 @@ export function reviewRecord(record: PendingRecord, surroundings: Surroundings):
     return unreviewable('unsupported', { code: 'pending_unsupported', message, details: { id } });
   }
   if (proposal.kind === 'skills') return reviewSkillWrite(record, surroundings);
-  if (surroundings.past.applied.has(record.hash)) {
+  const store = surroundings.store(proposal.payload.target);
+  const applied = surroundings.past.ofRecord.get(record.hash);
+  if (applied && stillStands(applied, store.entries)) {
     const message = `Record ${id} was approved before, and its file has come back. Reject it, or edit it to apply it anew.`;
     return unreviewable('stale', { code: 'pending_replayed', message, details: { id } });
   }
-  const review = reviewInStore(proposal.payload, surroundings.store(proposal.payload.target));
+  const review = reviewInStore(proposal.payload, store);
   const rewritten = findRewrittenAim(record, proposal.payload, review, surroundings.past);
   if (rewritten === undefined) return review;
   const message =
@@ -101,9 +103,9 @@ export function changedSinceSeen(id: string): AppError {
 function findRewrittenAim(record: PendingRecord, payload: Payload, review: Review, past: PastApprovals) {
   return review.outcome?.steps.find(({ before }, index) => {
     const operation = payload.operations[index];
-    const rewrite = past.rewrites.get(`${payload.target}:${before}`);
+    const rewrite = past.ofEntry.get(`${payload.target}:${before}`);
     if (!operation || !overwritesUnpinned(operation) || !rewrite || rewrite.at < record.createdAt) return false;
-    return findMatches(rewrite.replaced, operation.old_text ?? '').length > 0;
+    return findMatches(rewrite.removed, operation.old_text ?? '').length > 0;
   })?.before;
 }
 

@@ -67,7 +67,9 @@ const SAMPLES: Sample[] = [
           'heating to 16 °C, pause the vegetable box by Tuesday noon, run a full backup of the laptop, download the ' +
           'offline maps and the train tickets, charge the spare battery, empty the fridge of anything that will not ' +
           'keep, leave the second key at the bakery, and send the itinerary with every address to the family chat. ' +
-          'On the way back, order groceries for the evening of the return.',
+          'For a trip abroad, also tell the bank, check that the passport has six months left, buy a data plan and ' +
+          'pack the adapter and the walnut allergy card. On the way back, order groceries for the evening of the ' +
+          'return, turn the heating up from the train, and collect the key with a small present.',
       },
     ],
   },

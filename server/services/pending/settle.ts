@@ -14,6 +14,10 @@ import { skillToCreate } from './record-view';
 //   1. log it as unsettled   2. rename the record to a claim   3. write   4. log it as settled   5. remove the claim
 // So whoever next gets the lock and finds one of our claims can tell from the log how far a killed process came.
 
+interface Landed {
+  revision?: number;
+}
+
 /** Runs `work` under the queue's lock, once any decision that a crash interrupted is finished or taken back. */
 export async function withSettledQueue<T>(
   ctx: Context,
@@ -42,26 +46,31 @@ export function writeReference(token: string): string {
   return `pending:${token}`;
 }
 
-/** Finishes a decision whose write landed, and otherwise puts its record back as if nothing had happened. */
+/** Finishes a decision whose write landed, and says so. Otherwise its record goes back as if nothing had happened. */
 export async function settleClaim(
   ctx: Context,
   profile: Profile,
   claim: QueueFile,
   decision: PendingDecision,
-): Promise<void> {
-  if (decision.settled) return removeClaim(claim);
-  const landed = await findLanded(ctx, profile, claim, decision);
-  if (landed) return finishDecision(ctx, claim, decision.id, landed.revision);
+): Promise<Landed | undefined> {
+  const landed = decision.settled
+    ? { revision: decision.revision ?? undefined }
+    : await findLanded(ctx, profile, claim, decision);
+  if (landed) {
+    await finishDecision(ctx, claim, decision.id, landed.revision);
+    return landed;
+  }
   releaseClaim(claim);
   await (await ctx.db()).pendingDecision.deleteMany({ where: { id: decision.id } });
+  return undefined;
 }
 
 export async function finishDecision(ctx: Context, claim: QueueFile, id: number, revision?: number): Promise<void> {
-  await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { settled: true, revision } });
   try {
+    await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { settled: true, revision } });
     removeClaim(claim);
   } catch {
-    // The decision stands, so this is no failure. The next holder of the lock removes the claim.
+    // The write has landed, so this is no failure. The claim stays, and the next holder of the lock finishes it.
   }
 }
 
@@ -70,7 +79,7 @@ async function findLanded(
   profile: Profile,
   claim: QueueFile,
   { outcome, target, token }: PendingDecision,
-): Promise<{ revision?: number } | undefined> {
+): Promise<Landed | undefined> {
   // Nothing is written for these, so taking the record out was the whole of it.
   if (outcome !== 'approved') return {};
   if (isTarget(target)) {

@@ -1,10 +1,11 @@
 import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
 import { differingKeys } from '@/server/hermes/config-edit';
-import { resolveProfile } from '@/server/hermes/profiles';
+import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
+import type { Holder } from '../feature';
 import type { ProfileInput } from '../schemas';
 import { readSettings } from './read-settings';
 import type { BackupList, RestoreConfigInput, SettingsWrite } from './schemas';
@@ -72,6 +73,12 @@ export async function eraseFromConfigBackups(ctx: Context, text: string, dryRun:
   if (dryRun) return holding.length;
   for (const { id } of holding) await database.configBackup.updateMany({ where: { id }, data: { content: null } });
   return holding.length;
+}
+
+export function findInConfigs(ctx: Context, text: string): Holder[] {
+  return listProfiles(ctx.home)
+    .filter((profile) => normalizeNewlines(tryOr('', () => readConfigText(configPath(profile)))).includes(text))
+    .map((profile) => ({ kind: 'config', profile: profile.name, location: configPath(profile) }));
 }
 
 /** Unlike TextDecoder, this keeps a byte-order mark. */
