@@ -95,6 +95,24 @@ test('a session records memory calls, and is open until its client leaves', asyn
   await expect.poll(openChats).toEqual([]);
 });
 
+test("the doctor reads an agent's sessions as it does Hermes's", async () => {
+  const home = testHome();
+  const { call } = await connectMcp(home);
+  await call('session_start');
+  const messages = [
+    { role: 'user', content: 'Please remember that the dinghy is moored at pontoon 7.' },
+    { role: 'assistant', content: "I've saved that to memory." },
+  ];
+  await call('session_append', { messages });
+  await call('session_append', { role: 'user', content: 'Remember where the tide tables are.' });
+  await call('memory', add('Tide tables are in the top drawer.'));
+  const verdict = async (fact) => (await home.cli(['doctor', fact, '--json'])).json()['verdict'];
+  expect(await verdict('dinghy moored at pontoon 7')).toBe('claimed_not_saved');
+  expect(await verdict('tide tables in the top drawer')).toBe('stale_snapshot');
+  await call('session_start');
+  expect(await verdict('tide tables in the top drawer')).toBe('saved');
+});
+
 test('a client goes on in a new session when the owner deletes its own', async () => {
   const home = testHome({ [MEMORY]: 'Old note.' });
   const mcp = await connectMcp(home);
