@@ -12,6 +12,8 @@ const SLICE_MS = 500;
 /** A sweep takes a twentieth of one core. */
 const SWEEP_MS = 150;
 const SWEEP_PAUSE_MS = 3000;
+/** How often open pages hear of a build's progress. Each time, they search again. */
+const PROGRESS_MS = 1500;
 /** Lets another process have the lock between two slices. */
 const BREATH_MS = 5;
 
@@ -30,6 +32,7 @@ interface Tracked {
   /** Set while there is sweeping to do, or a failure that may pass. */
   unfinished?: boolean;
   sweptAt: number;
+  announcedAt: number;
 }
 
 /** Keeps the indexes up to date in the background, giving each a slice in turn. */
@@ -79,7 +82,7 @@ class Indexer {
   }
 
   private track(scope: Scope): Tracked {
-    const entry = this.tracked.get(scope.file) ?? { scope, waiting: [], sweptAt: -Infinity };
+    const entry = this.tracked.get(scope.file) ?? { scope, waiting: [], sweptAt: -Infinity, announcedAt: -Infinity };
     this.tracked.set(scope.file, entry);
     return entry;
   }
@@ -111,7 +114,7 @@ class Indexer {
     try {
       const result = await this.client.run(scope, { ...request, budgetMs: SLICE_MS, sweepMs });
       Object.assign(entry, { failure: undefined, unfinished: result.sweepDue });
-      isNews ||= result.changed;
+      isNews ||= result.changed && (result.pending === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
       if (result.pending > 0) {
         entry.request ??= {};
         entry.waiting.push(...waiting.splice(0));
@@ -124,7 +127,9 @@ class Indexer {
     if (sweepMs > 0) entry.sweptAt = performance.now();
     if (!entry.request) entry.behindSince = undefined;
     for (const resolve of waiting) resolve();
-    if (isNews) announceChange(this.ctx, 'sessions');
+    if (!isNews) return;
+    entry.announcedAt = performance.now();
+    announceChange(this.ctx, 'sessions');
   }
 }
 

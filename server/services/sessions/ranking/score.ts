@@ -4,10 +4,18 @@ import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Lookup } from './look-up';
 
 // A conversation's score is its own BM25 plus that of its best message, each as a share of the top one,
-// plus one if it was held on a date that the query names. Rarity and length are measured over all the
+// and a bonus if it was held on a date that the query names. Rarity and length are measured over all the
 // searched profiles together, so their scores share one scale.
 
-export const TUNING = { k1: 1.2, b: 0.75, mb: 0.75, mw: 1, nb: 0, date: 1, bonus: 1, seq: 1 };
+/** BM25's usual constants. */
+const K1 = 1.2;
+const B = 0.75;
+/** Above 1, so that a name outweighs the several ordinary words of a question around it. */
+const RARITY_POWER = 1.5;
+const BEST_MESSAGE_SHARE = 0.7;
+/** An answer seldom repeats the question, so a message gets this much of a term that only its neighbour has. */
+const NEIGHBOUR_SHARE = 0.5;
+const DATE_BONUS = 1;
 
 /** A document's flag for "matches on its own". The bits above it stand for the query's phrases. */
 const IS_HIT = 1;
@@ -55,12 +63,17 @@ export class Sheet {
 
   add(documents: Uint32Array, weight: number, flag: number): void {
     const { weights, flags, firstHit, nextHit } = this;
+    const shared = weight * NEIGHBOUR_SHARE;
     const { conversationOf, columns } = this.lookup;
     for (let at = 0; at < documents.length; at++) {
       const id = documents[at] ?? 0;
+      const session = columns.session[id] ?? 0;
+      const sincePrevious = at === 0 ? Infinity : id - (documents[at - 1] ?? 0);
+      if (sincePrevious > 2 && columns.session[id - 1] === session) weights[id - 1] = (weights[id - 1] ?? 0) + shared;
+      if (documents[at + 1] !== id + 1 && columns.session[id + 1] === session) weights[id + 1] = (weights[id + 1] ?? 0) + shared;
       weights[id] = (weights[id] ?? 0) + weight;
       if (flag === 0) continue;
-      const place = conversationOf[columns.session[id] ?? 0] ?? -1;
+      const place = conversationOf[session] ?? -1;
       if (flags[id] === 0 && place >= 0) {
         nextHit[id] = firstHit[place] ?? 0;
         firstHit[place] = id;
@@ -84,11 +97,7 @@ export class Sheet {
   }
 
   scoreOf(id: number): number {
-    const { length, session } = this.lookup.columns;
-    const own = this.weights[id] ?? 0;
-    const before = session[id - 1] === session[id] ? (this.weights[id - 1] ?? 0) : 0;
-    const after = session[id + 1] === session[id] ? (this.weights[id + 1] ?? 0) : 0;
-    return (own + TUNING.nb * Math.max(before, after)) * saturate(1, (length[id] ?? 0) / this.averageLength, TUNING.mb);
+    return (this.weights[id] ?? 0) * saturate(1, (this.lookup.columns.length[id] ?? 0) / this.averageLength);
   }
 
   bestScoreOf(place: number): number {
@@ -112,15 +121,10 @@ export function scoreDocuments(lookups: readonly Lookup[], query: Query): Sheet[
   ];
   flags.forEach((flag, list) => {
     const holders = sum(lookups, ({ lists }) => lists[list]?.length ?? 0);
-    const weight = rarity(holders, totals.documents) * boost(query, list);
+    const weight = rarity(holders, totals.documents);
     for (const sheet of sheets) sheet.add(sheet.lookup.lists[list] ?? new Uint32Array(), weight, flag);
   });
   return sheets;
-}
-
-function boost(query: Query, list: number): number {
-  const clause = query.clauses[list - query.phrases.length];
-  return clause?.type === 'sequence' ? TUNING.seq : clause?.strength === 'bonus' ? TUNING.bonus : 1;
 }
 
 /** Every conversation that matches and that `isWanted` lets through, in no order. */
@@ -133,7 +137,7 @@ export function scoreConversations(
   const totals = totalsOf(lookups);
   const weights = (sheets[0]?.counts ?? []).map((_, list) => {
     const holders = sum(sheets, ({ counts }) => countAboveZero(counts[list]));
-    return rarity(holders, totals.conversations) * boost(query, list);
+    return rarity(holders, totals.conversations);
   });
   const averageLength = totals.length / totals.conversations || 1;
 
@@ -149,7 +153,7 @@ export function scoreConversations(
       for (let list = 0; list < weights.length; list++) {
         const count = sheet.counts[list]?.[place];
         if (!count) continue;
-        candidate.score += (weights[list] ?? 0) * saturate(count, conversation.length / averageLength, TUNING.b);
+        candidate.score += (weights[list] ?? 0) * saturate(count, conversation.length / averageLength);
         candidate.coverage += weights[list] ?? 0;
       }
       top.score = Math.max(top.score, candidate.score);
@@ -160,7 +164,7 @@ export function scoreConversations(
   const isOnDate = dateTest(query);
   for (const candidate of candidates) {
     candidate.score =
-      candidate.score / top.score + (TUNING.mw * candidate.best) / top.best + (isOnDate(candidate) ? TUNING.date : 0);
+      candidate.score / top.score + (BEST_MESSAGE_SHARE * candidate.best) / top.best + (isOnDate(candidate) ? DATE_BONUS : 0);
   }
   return candidates;
 }
@@ -180,11 +184,11 @@ function dateTest({ dates }: Query): (candidate: Candidate) => boolean {
 }
 
 function rarity(holders: number, total: number): number {
-  return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5));
+  return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5)) ** RARITY_POWER;
 }
 
-function saturate(count: number, relativeLength: number, b: number): number {
-  return (count * (TUNING.k1 + 1)) / (count + TUNING.k1 * (1 - b + b * relativeLength));
+function saturate(count: number, relativeLength: number): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
 function totalsOf(lookups: readonly Lookup[]) {
