@@ -1,3 +1,30 @@
+import { useQuery } from '@tanstack/react-query';
+import { MessageCircle, MessagesSquare } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useHref, useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { AttentionRow } from '../overview/attention-row';
 import type { PageFeature } from '../shell/feature';
+import { IndexSettings } from './index-settings';
 
-export const sessionsFeature: PageFeature = {};
+export const sessionsFeature: PageFeature = {
+  nav: { href: '/sessions', icon: MessagesSquare, label: 'sessions' },
+  Attention: StaleChats,
+  SettingsSection: IndexSettings,
+};
+
+function StaleChats() {
+  const t = useTranslations('sessions.open');
+  const href = useHref();
+  const { data } = useQuery(useTRPC().sessions.openChats.queryOptions({ profile: useProfile() }));
+  const stale = data?.chats.filter((chat) => chat.adviseNew) ?? [];
+  if (stale.length === 0) return null;
+  return (
+    <AttentionRow
+      icon={MessageCircle}
+      href={href('/sessions', { view: 'open' })}
+      title={t('attention', { count: stale.length })}
+      detail={stale.slice(0, 3).map((chat) => chat.title ?? chat.name ?? chat.source).join(', ')}
+    />
+  );
+}

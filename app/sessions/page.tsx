@@ -1,0 +1,1 @@
+export { SessionsPage as default } from '@/components/sessions/sessions-page';

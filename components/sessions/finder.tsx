@@ -1,0 +1,138 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { MessagesSquare, SearchX } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { useTRPC } from '../lib/trpc';
+import { setUrlParams } from '../lib/url-state';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { EmptyState } from '../ui/page';
+import { ConversationList, ConversationRow } from './conversation-row';
+import { IndexProgress, ProblemNotices, PruningNotice } from './notices';
+import { SearchBar } from './search-bar';
+import type { OpenChats } from './types';
+import { FILTER_KEYS, useFilters, type Filters } from './use-filters';
+
+const PAGE_SIZE = 25;
+const MOST_ROWS = 1000;
+
+/** The search box, and under it the results, or recent conversations while it is empty. */
+export function Finder({ pruning }: { pruning?: OpenChats['pruning'] }) {
+  const filters = useFilters();
+  return (
+    <>
+      <SearchBar filters={filters} />
+      <IndexProgress profile={filters.shared.profile} />
+      {filters.isSearch ? <Results filters={filters} /> : <Recent filters={filters} pruning={pruning} />}
+    </>
+  );
+}
+
+function Results({ filters }: { filters: Filters }) {
+  const t = useTranslations('sessions.list');
+  const { q, shared, role, sort } = filters;
+  const input = { ...shared, q, role: role && [role], sort, complete: true, hits: 2 };
+  const [limit, more] = useLimit(input);
+  const search = useQuery(useTRPC().sessions.search.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
+  return (
+    <Loaded query={search}>
+      {({ results, hasMore, indexing, missingPhrases, problems, query }) => (
+        <>
+          <ProblemNotices problems={problems} />
+          {missingPhrases.length > 0 && (
+            <Notice>
+              {t(results.length > 0 ? 'phraseLeftOut' : 'phraseMissing', { phrase: missingPhrases.join('”, “') })}
+            </Notice>
+          )}
+          <p role="status" className="sr-only">
+            {t('found', { count: results.length })}
+          </p>
+          {results.length === 0 ? (
+            <EmptyState
+              icon={SearchX}
+              title={t(indexing ? 'nothingYet' : 'nothing')}
+              description={t('syntax')}
+              actions={<ClearFilters filters={filters} />}
+            />
+          ) : (
+            <ConversationList label={t('results')}>
+              {results.map((result) => (
+                <ConversationRow
+                  key={`${result.profile}/${result.store}/${result.sessionId}`}
+                  conversation={result}
+                  hits={result.hits}
+                  count={t('hits', { count: result.hitCount })}
+                  find={query === q ? undefined : query}
+                />
+              ))}
+            </ConversationList>
+          )}
+          {hasMore && more(search.isPlaceholderData)}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['pruning'] }) {
+  const t = useTranslations('sessions.list');
+  const { shared, archived, sort, activeCount } = filters;
+  const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
+  const [limit, more] = useLimit(input);
+  const list = useQuery(useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
+  return (
+    <Loaded query={list}>
+      {({ sessions, total, problems }) => (
+        <>
+          <ProblemNotices problems={problems} />
+          {pruning?.state === 'on' && <PruningNotice pruning={pruning} />}
+          {sessions.length === 0 ? (
+            <EmptyState
+              icon={MessagesSquare}
+              title={t(activeCount > 0 ? 'noneFiltered' : 'none')}
+              description={activeCount === 0 && t('noneAdvice')}
+              actions={<ClearFilters filters={filters} />}
+            />
+          ) : (
+            <ConversationList label={t('recent')}>
+              {sessions.map((session) => (
+                <ConversationRow
+                  key={`${session.profile}/${session.store}/${session.sessionId}`}
+                  conversation={session}
+                  preview={session.preview}
+                  count={t('messages', { count: session.messageCount })}
+                />
+              ))}
+            </ConversationList>
+          )}
+          {total > sessions.length && more(list.isPlaceholderData)}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function ClearFilters({ filters }: { filters: Filters }) {
+  const t = useTranslations('sessions.filters');
+  if (filters.activeCount === 0) return null;
+  const clear = () => setUrlParams(Object.fromEntries(FILTER_KEYS.map((key) => [key, undefined])));
+  return <Button onClick={clear}>{t('clear')}</Button>;
+}
+
+/** How many rows to ask for, and the button that asks for more. It starts again when the input changes. */
+function useLimit(input: object): [number, (busy: boolean) => ReactNode] {
+  const t = useTranslations('sessions.list');
+  const key = JSON.stringify(input);
+  const [raised, setRaised] = useState({ key, limit: PAGE_SIZE });
+  const limit = raised.key === key ? raised.limit : PAGE_SIZE;
+  const renderMore = (busy: boolean) =>
+    limit >= MOST_ROWS && !busy ? (
+      <p className="text-center text-muted">{t('narrowDown')}</p>
+    ) : (
+      <Button className="self-center" busy={busy} onClick={() => setRaised({ key, limit: Math.min(limit * 2, MOST_ROWS) })}>
+        {t('more')}
+      </Button>
+    );
+  return [limit, renderMore];
+}

@@ -1,0 +1,140 @@
+import { useQuery } from '@tanstack/react-query';
+import { BookmarkPlus, ImageIcon } from 'lucide-react';
+import { useFormatter, useTranslations } from 'next-intl';
+import { memo, type ReactNode } from 'react';
+import { cn } from '../lib/cn';
+import { useTRPC } from '../lib/trpc';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { MemoryCallCard } from './memory-call-card';
+import { Code, Fold, Found, useReading } from './reading';
+import type { TranscriptRow } from './transcript-rows';
+import type { Message, ToolCall } from './types';
+
+const CODE_FENCE = /^```[^\n`]*\n([^]*?)\n```[ \t]*$/m;
+
+export const MessageRow = memo(function MessageRow({ row, isCurrent }: { row: TranscriptRow; isCurrent: boolean }) {
+  const t = useTranslations('sessions');
+  const { matcher, toggled, toggle } = useReading();
+  const { id, role, text, context, images, toolCalls, toolName, clipped } = row.message;
+  const holdsHit = (folded = '') => isCurrent && Boolean(matcher?.(folded).marks.length);
+  const hasHeading = role !== 'tool' && (text !== '' || images > 0);
+  const isWhole = toggled[`${id}/whole`];
+  return (
+    <div
+      className={cn(
+        'group flex flex-col gap-1.5 border-l-2 px-3.5',
+        hasHeading ? 'py-2.5' : 'py-1.5',
+        role === 'user' && hasHeading && 'bg-sunken/60',
+        isCurrent ? 'border-accent' : 'border-transparent',
+      )}
+    >
+      {hasHeading && <Heading message={row.message} />}
+      {!hasHeading && row.message.compacted && <Badge className="self-start select-none">{t('transcript.compacted')}</Badge>}
+      {context && (
+        <Fold
+          name={`${id}/context`}
+          label={t(`transcript.contexts.${context.kind}`)}
+          glimpse={context.text}
+          opensItself={context.kind === 'channel' && holdsHit(context.text)}
+        >
+          <Whole message={row.message} render={(whole) => <Code text={whole.context?.text ?? ''} />} />
+        </Fold>
+      )}
+      {role === 'tool' ? (
+        <Fold name={`${id}`} label={toolName ?? t('roles.tool')} glimpse={text} opensItself={isCurrent}>
+          <Whole message={row.message} render={(whole) => <Code text={whole.text} />} />
+        </Fold>
+      ) : isWhole ? (
+        <Whole message={row.message} render={(whole) => <Said text={whole.text} />} />
+      ) : (
+        <Said text={text} />
+      )}
+      {role !== 'tool' && clipped && text.endsWith('…') && !isWhole && (
+        <Button size="sm" className="self-start" onClick={() => toggle(`${id}/whole`, true)}>
+          {t('transcript.showAll')}
+        </Button>
+      )}
+      {images > 0 && (
+        <span className="flex items-center gap-1.5 text-[13px] text-muted select-none">
+          <ImageIcon />
+          {t('transcript.images', { count: images })}
+        </span>
+      )}
+      {toolCalls.map((call, place) => {
+        if (call.memory) return <MemoryCallCard key={place} call={call.memory} />;
+        const result = row.results.find((candidate) => candidate.id === call.resultId);
+        const opensItself = isCurrent && (text === '' || holdsHit(result?.text));
+        return <FoldedCall key={place} {...{ message: row.message, call, place, result, opensItself }} />;
+      })}
+    </div>
+  );
+});
+
+function Heading({ message: { role, at, compacted, text } }: { message: Message }) {
+  const t = useTranslations('sessions');
+  const format = useFormatter();
+  const { onRemember } = useReading();
+  return (
+    <div className="flex h-5 items-center gap-2 text-xs text-muted select-none">
+      <span className="font-semibold text-fg">{role === 'user' || role === 'assistant' ? t(`roles.${role}`) : role}</span>
+      {at && <time dateTime={at}>{format.dateTime(new Date(at), { dateStyle: 'medium', timeStyle: 'short' })}</time>}
+      {compacted && <Badge title={t('transcript.compactedAbout')}>{t('transcript.compacted')}</Badge>}
+      {text !== '' && (
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label={t('transcript.rememberMessage')}
+          className="ml-auto opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
+          onClick={() => onRemember(text)}
+        >
+          <BookmarkPlus />
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** Nothing is read as Markdown or HTML, so nothing can load or run. Fenced code only changes its font. */
+function Said({ text }: { text: string }) {
+  return text.split(CODE_FENCE).map((part, place) => {
+    if (place % 2 === 1) return <Code key={place} text={part} />;
+    return (
+      part.trim() !== '' && (
+        <p key={place} dir="auto" className="leading-relaxed user-text">
+          <Found text={part.replace(/^\n+/, '').trimEnd()} />
+        </p>
+      )
+    );
+  });
+}
+
+interface FoldedCallProps {
+  message: Message;
+  call: ToolCall;
+  place: number;
+  result?: Message;
+  opensItself: boolean;
+}
+
+function FoldedCall({ message, call, place, result, opensItself }: FoldedCallProps) {
+  const t = useTranslations('sessions.transcript');
+  return (
+    <Fold name={`${message.id}/${place}`} label={call.name} glimpse={call.arguments} opensItself={opensItself}>
+      <Whole message={message} render={(whole) => <Code text={whole.toolCalls[place]?.arguments ?? ''} />} />
+      {result ? (
+        <Whole message={result} render={(whole) => <Code text={whole.text} />} />
+      ) : (
+        <p className="text-[13px] text-muted">{t('noResult')}</p>
+      )}
+    </Fold>
+  );
+}
+
+/** Shows a clipped message until the whole of it has been fetched. */
+function Whole({ message, render }: { message: Message; render: (whole: Message) => ReactNode }) {
+  const { profile, sessionId } = useReading();
+  const input = { profile, id: sessionId, messageId: message.id };
+  const { data } = useQuery(useTRPC().sessions.message.queryOptions(input, { enabled: message.clipped === true }));
+  return render((message.clipped && data) || message);
+}

@@ -1,0 +1,43 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useTRPC } from '../lib/trpc';
+import { ErrorNotice, Notice } from '../ui/notice';
+import type { OpenChats, SearchResults } from './types';
+
+/** A profile with no conversations yet is an empty state, not a fault. */
+export function ProblemNotices({ problems }: { problems: SearchResults['problems'] }) {
+  const t = useTranslations('sessions');
+  return problems.map((problem, place) =>
+    problem.code === 'state_db_missing' ? (
+      <ErrorNotice key={place} tone="neutral" error={problem} />
+    ) : (
+      <ErrorNotice key={place} title={t('problem', { profile: problem.profile })} error={problem} />
+    ),
+  );
+}
+
+export function IndexProgress({ profile }: { profile?: string }) {
+  const t = useTranslations('sessions.index');
+  const { data } = useQuery(useTRPC().sessions.indexStatus.queryOptions({ profile }));
+  // Catching up with one new message is over before it could be read.
+  if (!data?.indexing || (data.sessions > 0 && data.indexed === data.sessions)) return null;
+  const { indexed, sessions } = data;
+  return (
+    <Notice tone="accent">
+      {sessions === 0 ? t('starting') : t('progress', { indexed, sessions })}
+      <div aria-hidden className="mt-1.5 mb-1 h-1 overflow-hidden rounded-full bg-line-strong">
+        <div className="h-full bg-accent transition-[width]" style={{ width: `${(100 * indexed) / (sessions || 1)}%` }} />
+      </div>
+    </Notice>
+  );
+}
+
+export function PruningNotice({ pruning: { state, retentionDays } }: Pick<OpenChats, 'pruning'>) {
+  const t = useTranslations('sessions.pruning');
+  if (state === 'off') return null;
+  return (
+    <Notice tone={state === 'on' ? 'warning' : 'neutral'} title={t(state, { days: retentionDays })}>
+      {t.rich('advice', { code: (text) => <code className="font-mono text-[12.5px]">{text}</code> })}
+    </Notice>
+  );
+}

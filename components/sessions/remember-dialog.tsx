@@ -1,0 +1,91 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { countUsed } from '@/server/rules/entries';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { withParams } from '../lib/url-state';
+import { planDraft } from '../memory/draft';
+import { addToDraft, useDraftEdits } from '../memory/draft-store';
+import { UsageMeter } from '../memory/usage-meter';
+import { Button } from '../ui/button';
+import { Choices } from '../ui/choices';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Form, Textarea } from '../ui/fields';
+import { ErrorNotice, Notice } from '../ui/notice';
+
+interface RememberDialogProps {
+  /** The conversation's profile, which need not be the current one. */
+  profile: string;
+  text: string;
+  onClose: () => void;
+}
+
+/** Puts text from a transcript into the editor's draft. Nothing is saved until the user saves it there. */
+export function RememberDialog({ profile, text: initial, onClose }: RememberDialogProps) {
+  const t = useTranslations('sessions.remember');
+  const router = useRouter();
+  const { all, current } = useProfiles();
+  const { path } = all.find(({ name }) => name === profile) ?? current;
+  const [text, setText] = useState(initial);
+  const [target, setTarget] = useState<Target>('memory');
+  const { data: store, error } = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
+  const edits = useDraftEdits(path, target);
+  const plan = planDraft(store?.entries.map((entry) => entry.text) ?? [], [...edits, { id: 'new', text }]);
+  const isDuplicate = plan.rows.find((row) => row.key === 'new')?.fault === 'duplicate';
+  const { fileName } = STORES[target];
+  const editor = withParams('/memory', { profile, target });
+  const isUsable = text.trim() !== '' && !isDuplicate;
+
+  function add(): void {
+    addToDraft(path, target, text.trim());
+    onClose();
+  }
+
+  function addAndStay(): void {
+    add();
+    toast(t('added', { file: fileName }), { action: { label: t('review'), onClick: () => router.push(editor) } });
+  }
+
+  function addAndReview(): void {
+    add();
+    router.push(editor);
+  }
+
+  return (
+    <Dialog title={t('title')} description={t('about', { profile })} onClose={onClose}>
+      <Form onSubmit={addAndReview}>
+        <Field label={t('entry')} hint={t('hint')}>
+          <Textarea className="max-h-64" value={text} onChange={(event) => setText(event.target.value)} />
+        </Field>
+        <Choices
+          label={t('file')}
+          value={target}
+          onValue={setTarget}
+          options={TARGETS.map((value) => ({ value, label: STORES[value].fileName }))}
+        />
+        <ErrorNotice error={error} />
+        {store && (
+          <UsageMeter
+            label={fileName}
+            entryChars={store.entries.map((entry) => entry.chars)}
+            limit={store.limit}
+            usedAfter={countUsed(plan.entries)}
+          />
+        )}
+        {isDuplicate && <Notice>{t('duplicate', { file: fileName })}</Notice>}
+        <DialogActions>
+          <Button disabled={!isUsable} onClick={addAndStay}>
+            {t('add')}
+          </Button>
+          <Button type="submit" variant="primary" disabled={!isUsable}>
+            {t('addAndReview')}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

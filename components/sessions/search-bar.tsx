@@ -1,0 +1,137 @@
+import { useQuery } from '@tanstack/react-query';
+import { ListFilter } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useRef, useState, type KeyboardEvent } from 'react';
+import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { isComposing, useHotkeys } from '../lib/keyboard';
+import { useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { setUrlParams } from '../lib/url-state';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
+import { conversationLinks } from './conversation-row';
+import { NO_SELECTION } from './selection';
+import { SORTS, type Filters } from './use-filters';
+
+export function SearchBar({ filters }: { filters: Filters }) {
+  const t = useTranslations('sessions.filters');
+  const { current, all } = useProfiles();
+  const { typed, isSearch, isEveryProfile, activeCount } = filters;
+  const [isOpen, setOpen] = useState(activeCount > 0);
+  const box = useRef<HTMLInputElement>(null);
+  useHotkeys({ '/': () => box.current?.select() });
+  const sorts = SORTS.filter((sort) => isSearch || sort !== 'relevance');
+
+  function enterList(event: KeyboardEvent) {
+    if (isComposing(event) || !['ArrowDown', 'Enter'].includes(event.key)) return;
+    event.preventDefault();
+    const [first] = conversationLinks();
+    first?.focus();
+    if (event.key === 'Enter') first?.click();
+  }
+
+  return (
+    <div role="search" className="flex flex-col gap-2">
+      <div className="flex flex-wrap gap-2">
+        <SearchInput
+          ref={box}
+          className="flex-[100] basis-80"
+          label={t('search')}
+          maxLength={MAX_QUERY_CHARS}
+          value={typed}
+          onValue={(q) => setUrlParams({ q, ...NO_SELECTION })}
+          onKeyDown={enterList}
+        />
+        {all.length > 1 && (
+          <Select
+            aria-label={t('profiles')}
+            className="flex-auto"
+            value={isEveryProfile ? 'all' : 'profile'}
+            onChange={(event) => setUrlParams({ scope: event.target.value })}
+          >
+            <option value="all">{t('everyProfile')}</option>
+            <option value="profile">{t('onlyProfile', { name: current.name })}</option>
+          </Select>
+        )}
+        <Select
+          aria-label={t('order')}
+          className="flex-auto"
+          value={sorts.find((sort) => sort === filters.sort) ?? sorts[0]}
+          onChange={(event) => setUrlParams({ sort: event.target.value })}
+        >
+          {sorts.map((sort) => (
+            <option key={sort} value={sort}>
+              {t(`sorts.${sort}`)}
+            </option>
+          ))}
+        </Select>
+        <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <ListFilter />
+          {t('title')}
+          {activeCount > 0 && <Badge tone="accent">{activeCount}</Badge>}
+        </Button>
+      </div>
+      {isOpen && <FilterFields filters={filters} />}
+    </div>
+  );
+}
+
+function FilterFields({ filters }: { filters: Filters }) {
+  const t = useTranslations('sessions');
+  const { shared, isSearch, role, from, to, archived } = filters;
+  const known = useQuery(useTRPC().sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
+  const sources = [...new Set([...(known ?? []), ...(shared.source ?? [])])];
+  const setter = (key: string) => (event: { target: { value: string } }) => setUrlParams({ [key]: event.target.value });
+  const toggler = (key: string) => (event: { target: { checked: boolean } }) =>
+    setUrlParams({ [key]: event.target.checked ? 1 : undefined });
+  return (
+    <div className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
+      <Field label={t('filters.source')}>
+        <Select value={shared.source?.[0] ?? ''} onChange={setter('source')}>
+          <option value="">{t('filters.any')}</option>
+          {sources.map((source) => (
+            <option key={source}>{source}</option>
+          ))}
+        </Select>
+      </Field>
+      <Field label={t('filters.role')}>
+        <Select value={role ?? ''} disabled={!isSearch} onChange={setter('role')}>
+          <option value="">{t('filters.any')}</option>
+          {SEARCH_ROLES.map((name) => (
+            <option key={name} value={name}>
+              {t(`roles.${name}`)}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label={t('filters.from')}>
+        <DateInput name="from" value={from} />
+      </Field>
+      <Field label={t('filters.to')}>
+        <DateInput name="to" value={to} />
+      </Field>
+      <div className="col-span-full flex flex-wrap gap-x-5 gap-y-2">
+        <Checkbox label={t('filters.subagents')} checked={shared.subagents} onChange={toggler('subagents')} />
+        {!isSearch && <Checkbox label={t('filters.archived')} checked={archived} onChange={toggler('archived')} />}
+      </div>
+    </div>
+  );
+}
+
+/** The URL follows a moment later, which would wipe a date that is half typed, so the field keeps its own meanwhile. */
+function DateInput({ name, value }: { name: string; value: string }) {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <Input
+      type="date"
+      value={typed ?? value}
+      onBlur={() => setTyped(undefined)}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        setUrlParams({ [name]: target.value });
+      }}
+    />
+  );
+}

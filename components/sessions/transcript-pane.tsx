@@ -1,0 +1,102 @@
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { Download, FileJson, FileText, X } from 'lucide-react';
+import { useFormatter, useTranslations } from 'next-intl';
+import { downloadText } from '../lib/download';
+import { useHotkeys } from '../lib/keyboard';
+import { useErrorToast } from '../lib/problems';
+import { useTRPC } from '../lib/trpc';
+import { Button } from '../ui/button';
+import { Skeleton } from '../ui/loaded';
+import { Menu, MenuItem } from '../ui/menu';
+import { ErrorNotice } from '../ui/notice';
+import { ConversationBadges } from './conversation-row';
+import { closeTranscript, type Selection } from './selection';
+import { TranscriptView } from './transcript-view';
+import type { Conversation } from './types';
+import { useFillHeight } from './use-fill-height';
+
+export function TranscriptPane({ selection: { profile, sessionId, messageId } }: { selection: Selection }) {
+  const t = useTranslations('sessions');
+  const common = useTranslations('common');
+  const { data, error, refetch } = useQuery(useTRPC().sessions.transcript.queryOptions({ profile, id: sessionId }));
+  const pane = useFillHeight<HTMLElement>();
+  useHotkeys({ Escape: closeTranscript });
+  return (
+    <section
+      ref={pane}
+      aria-label={t('transcript.title')}
+      className="sticky top-4 flex min-h-96 min-w-0 flex-col rounded-lg border bg-surface"
+    >
+      <div className="flex items-start gap-1 border-b py-2.5 pr-2 pl-4">
+        <div className="flex min-w-0 flex-1 flex-col gap-1">
+          <h2 dir="auto" className="truncate leading-7 font-semibold">
+            {data ? (data.conversation.title ?? t('untitled')) : sessionId}
+          </h2>
+          {data && <Facts conversation={data.conversation} />}
+        </div>
+        {data && <ExportMenu conversation={data.conversation} />}
+        <Button variant="ghost" size="icon" aria-label={t('transcript.close')} onClick={closeTranscript}>
+          <X />
+        </Button>
+      </div>
+      <ErrorNotice
+        className="m-3"
+        error={error}
+        action={
+          <Button size="sm" onClick={() => void refetch()}>
+            {common('retry')}
+          </Button>
+        }
+      />
+      {data && <TranscriptView transcript={data} messageId={messageId} />}
+      {!data && !error && (
+        <div className="p-4">
+          <Skeleton />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Facts({ conversation }: { conversation: Conversation }) {
+  const t = useTranslations('sessions');
+  const format = useFormatter();
+  const { startedAt, model, sessionId } = conversation;
+  return (
+    <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs wrap-anywhere text-muted">
+      <ConversationBadges conversation={conversation} />
+      <span>
+        {startedAt ? format.dateTime(new Date(startedAt), { dateStyle: 'medium', timeStyle: 'short' }) : t('unknownTime')}
+      </span>
+      {model && <span>{model}</span>}
+      <span className="font-mono select-all max-sm:hidden">{sessionId}</span>
+    </p>
+  );
+}
+
+function ExportMenu({ conversation: { profile, sessionId } }: { conversation: Conversation }) {
+  const t = useTranslations('sessions.transcript');
+  const trpc = useTRPC();
+  const queryClient = useQueryClient();
+  const download = useMutation({
+    mutationFn: (format: 'markdown' | 'jsonl') =>
+      queryClient.fetchQuery(trpc.sessions.export.queryOptions({ profile, id: sessionId, format }, { gcTime: 0 })),
+    onSuccess: ({ fileName, content }) => downloadText(fileName, content),
+    onError: useErrorToast(),
+  });
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label={t('export')} busy={download.isPending}>
+      <Download />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuItem icon={FileText} onSelect={() => download.mutate('markdown')}>
+        {t('asMarkdown')}
+      </MenuItem>
+      <MenuItem icon={FileJson} onSelect={() => download.mutate('jsonl')}>
+        {t('asJsonl')}
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,9 @@
+import type { Outputs } from '@/server/api/types';
+
+export type SearchResults = Outputs['sessions']['search'];
+export type Hit = SearchResults['results'][number]['hits'][number];
+export type Transcript = Outputs['sessions']['transcript'];
+export type Conversation = Transcript['conversation'];
+export type Message = Transcript['messages'][number];
+export type ToolCall = Message['toolCalls'][number];
+export type OpenChats = Outputs['sessions']['openChats'];

@@ -1,0 +1,59 @@
+import { useSearchParams } from 'next/navigation';
+import { useEffect, useState } from 'react';
+import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { useProfile } from '../lib/profile';
+
+export const SORTS = ['relevance', 'newest', 'oldest'] as const;
+export const FILTER_KEYS = ['scope', 'source', 'role', 'from', 'to', 'subagents', 'archived'] as const;
+
+const TYPING_PAUSE_MS = 120;
+
+/** The search and its filters, as the URL has them. A value that makes no sense counts as absent. */
+export function useFilters() {
+  const parameters = useSearchParams();
+  const profile = useProfile();
+  const get = (key: string) => parameters.get(key) ?? '';
+  const typed = get('q');
+  const q = useSettled(typed.slice(0, MAX_QUERY_CHARS));
+  const isSearch = q.trim() !== '';
+  // Unless told otherwise, a search covers every profile, and browsing stays in the current one.
+  const isEveryProfile = get('scope') === 'all' || (isSearch && get('scope') !== 'profile');
+  return {
+    typed,
+    q,
+    isSearch,
+    isEveryProfile,
+    role: SEARCH_ROLES.find((role) => role === get('role')),
+    sort: SORTS.find((sort) => sort === get('sort')),
+    archived: get('archived') === '1',
+    from: get('from'),
+    to: get('to'),
+    activeCount: FILTER_KEYS.filter((key) => key !== 'scope' && get(key) !== '').length,
+    shared: {
+      profile: isEveryProfile ? undefined : profile,
+      source: get('source') ? [get('source')] : undefined,
+      after: localMidnight(get('from'), 0),
+      before: localMidnight(get('to'), 1),
+      subagents: get('subagents') === '1',
+    },
+  };
+}
+
+export type Filters = ReturnType<typeof useFilters>;
+
+function useSettled(value: string): string {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+function localMidnight(day: string, daysLater: number): string | undefined {
+  const date = new Date(`${day}T00:00`);
+  if (!/^[12]\d{3}-/.test(day) || Number.isNaN(date.getTime())) return undefined;
+  date.setDate(date.getDate() + daysLater);
+  return date.toISOString();
+}
