@@ -68,12 +68,19 @@ export function ConversationRow({ conversation, count, preview, hits = [], find 
         data-conversation
         href={withParams(`/sessions?${parameters.toString()}`, target)}
         aria-current={isOpen || undefined}
-        className={cn('flex flex-col gap-1 px-3.5 py-2.5 -outline-offset-2', isOpen ? 'bg-accent-soft' : 'hover:bg-sunken')}
+        className={cn(
+          'flex flex-col gap-1 px-3.5 py-2.5 -outline-offset-2',
+          isOpen ? 'bg-accent-soft' : 'hover:bg-sunken',
+        )}
         onClick={open}
       >
         <span className="flex items-baseline gap-3">
           <span className="min-w-0 flex-1 truncate font-medium" dir="auto">
-            {titleHit ? <Marked text={titleHit.snippet} marks={titleHit.marks} /> : (title ?? (preview || t('untitled')))}
+            {titleHit ? (
+              <Marked text={titleHit.snippet} marks={titleHit.marks} />
+            ) : (
+              (title ?? (preview || t('untitled')))
+            )}
           </span>
           <span className="text-xs text-muted">{time ? <RelativeTime at={time} /> : t('unknownTime')}</span>
         </span>
@@ -96,7 +103,11 @@ export function ConversationRow({ conversation, count, preview, hits = [], find 
   );
 }
 
-export function ConversationBadges({ conversation: { profile, source, kind, archived } }: { conversation: Conversation }) {
+export function ConversationBadges({
+  conversation: { profile, source, kind, archived },
+}: {
+  conversation: Conversation;
+}) {
   const t = useTranslations('sessions');
   const current = useProfile();
   return (

@@ -24,7 +24,10 @@ function StaleChats() {
       icon={MessageCircle}
       href={href('/sessions', { view: 'open' })}
       title={t('attention', { count: stale.length })}
-      detail={stale.slice(0, 3).map((chat) => chat.title ?? chat.name ?? chat.source).join(', ')}
+      detail={stale
+        .slice(0, 3)
+        .map((chat) => chat.title ?? chat.name ?? chat.source)
+        .join(', ')}
     />
   );
 }

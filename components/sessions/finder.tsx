@@ -34,7 +34,9 @@ function Results({ filters }: { filters: Filters }) {
   const { q, shared, role, sort } = filters;
   const input = { ...shared, q, role: role && [role], sort, complete: true, hits: 2 };
   const [limit, more] = useLimit(input);
-  const search = useQuery(useTRPC().sessions.search.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
+  const search = useQuery(
+    useTRPC().sessions.search.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
+  );
   return (
     <Loaded query={search}>
       {({ results, hasMore, indexing, missingPhrases, problems, query }) => (
@@ -80,7 +82,9 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
   const { shared, archived, sort, activeCount } = filters;
   const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
   const [limit, more] = useLimit(input);
-  const list = useQuery(useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
+  const list = useQuery(
+    useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
+  );
   return (
     <Loaded query={list}>
       {({ sessions, total, problems }) => (
@@ -130,7 +134,11 @@ function useLimit(input: object): [number, (busy: boolean) => ReactNode] {
     limit >= MOST_ROWS && !busy ? (
       <p className="text-center text-muted">{t('narrowDown')}</p>
     ) : (
-      <Button className="self-center" busy={busy} onClick={() => setRaised({ key, limit: Math.min(limit * 2, MOST_ROWS) })}>
+      <Button
+        className="self-center"
+        busy={busy}
+        onClick={() => setRaised({ key, limit: Math.min(limit * 2, MOST_ROWS) })}
+      >
         {t('more')}
       </Button>
     );

@@ -57,7 +57,13 @@ export function MessageList({ conversation, rows, current, matcher, onRemember }
 
   return (
     <ReadingContext value={reading}>
-      <div ref={scroller} role="group" aria-label={t('messages')} tabIndex={0} className="h-full overflow-y-auto rounded-b-lg -outline-offset-2">
+      <div
+        ref={scroller}
+        role="group"
+        aria-label={t('messages')}
+        tabIndex={0}
+        className="h-full overflow-y-auto rounded-b-lg -outline-offset-2"
+      >
         <ol className="relative" style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ key, index, start }) => {
             const row = rows[index];

@@ -30,7 +30,9 @@ export const MessageRow = memo(function MessageRow({ row, isCurrent }: { row: Tr
       )}
     >
       {hasHeading && <Heading message={row.message} />}
-      {!hasHeading && row.message.compacted && <Badge className="self-start select-none">{t('transcript.compacted')}</Badge>}
+      {!hasHeading && row.message.compacted && (
+        <Badge className="self-start select-none">{t('transcript.compacted')}</Badge>
+      )}
       {context && (
         <Fold
           name={`${id}/context`}
@@ -77,7 +79,9 @@ function Heading({ message: { role, at, compacted, text } }: { message: Message 
   const { onRemember } = useReading();
   return (
     <div className="flex h-5 items-center gap-2 text-xs text-muted select-none">
-      <span className="font-semibold text-fg">{role === 'user' || role === 'assistant' ? t(`roles.${role}`) : role}</span>
+      <span className="font-semibold text-fg">
+        {role === 'user' || role === 'assistant' ? t(`roles.${role}`) : role}
+      </span>
       {at && <time dateTime={at}>{format.dateTime(new Date(at), { dateStyle: 'medium', timeStyle: 'short' })}</time>}
       {compacted && <Badge title={t('transcript.compactedAbout')}>{t('transcript.compacted')}</Badge>}
       {text !== '' && (

@@ -26,7 +26,10 @@ export function IndexProgress({ profile }: { profile?: string }) {
     <Notice tone="accent">
       {sessions === 0 ? t('starting') : t('progress', { indexed, sessions })}
       <div aria-hidden className="mt-1.5 mb-1 h-1 overflow-hidden rounded-full bg-line-strong">
-        <div className="h-full bg-accent transition-[width]" style={{ width: `${(100 * indexed) / (sessions || 1)}%` }} />
+        <div
+          className="h-full bg-accent transition-[width]"
+          style={{ width: `${(100 * indexed) / (sessions || 1)}%` }}
+        />
       </div>
     </Notice>
   );

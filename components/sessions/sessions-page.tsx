@@ -2,6 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { ImportSessionsButton } from '../agents/import-sessions-button';
 import { cn } from '../lib/cn';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
@@ -36,11 +37,25 @@ export function SessionsPage() {
     ),
   }));
   return (
-    <Page wide title={t('title')} actions={<Choices label={t('view')} value={view} onValue={setView} options={options} />}>
+    <Page
+      wide
+      title={t('title')}
+      actions={
+        <>
+          <Choices label={t('view')} value={view} onValue={setView} options={options} />
+          <ImportSessionsButton profile={profile} />
+        </>
+      }
+    >
       {view === 'open' ? (
         <Loaded query={openChats}>{(data) => <OpenChatList {...data} />}</Loaded>
       ) : (
-        <div className={cn('grid grid-cols-1 items-start gap-5', isSplit && 'lg:grid-cols-[minmax(17rem,2fr)_minmax(0,3fr)]')}>
+        <div
+          className={cn(
+            'grid grid-cols-1 items-start gap-5',
+            isSplit && 'lg:grid-cols-[minmax(17rem,2fr)_minmax(0,3fr)]',
+          )}
+        >
           <div className={cn('flex min-w-0 flex-col gap-3', isSplit && 'max-lg:hidden')}>
             <Finder pruning={openChats.data?.pruning} />
           </div>

@@ -1,6 +1,7 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, FileJson, FileText, X } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
+import { DeleteSessionButton } from '../agents/delete-session-button';
 import { downloadText } from '../lib/download';
 import { useHotkeys } from '../lib/keyboard';
 import { useErrorToast } from '../lib/problems';
@@ -34,6 +35,9 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
           </h2>
           {data && <Facts conversation={data.conversation} />}
         </div>
+        {data && data.conversation.store !== 'hermes' && (
+          <DeleteSessionButton profile={profile} sessionId={data.conversation.sessionId} onDeleted={closeTranscript} />
+        )}
         {data && <ExportMenu conversation={data.conversation} />}
         <Button variant="ghost" size="icon" aria-label={t('transcript.close')} onClick={closeTranscript}>
           <X />
@@ -66,7 +70,9 @@ function Facts({ conversation }: { conversation: Conversation }) {
     <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs wrap-anywhere text-muted">
       <ConversationBadges conversation={conversation} />
       <span>
-        {startedAt ? format.dateTime(new Date(startedAt), { dateStyle: 'medium', timeStyle: 'short' }) : t('unknownTime')}
+        {startedAt
+          ? format.dateTime(new Date(startedAt), { dateStyle: 'medium', timeStyle: 'short' })
+          : t('unknownTime')}
       </span>
       {model && <span>{model}</span>}
       <span className="font-mono select-all max-sm:hidden">{sessionId}</span>

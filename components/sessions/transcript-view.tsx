@@ -22,11 +22,15 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
   const [ownFind] = useUrlParam('find');
   const find = ownFind === '' ? q : ownFind.trimStart();
   const sought = useDeferredValue(find.slice(0, MAX_QUERY_CHARS));
-  const toolOutput = useQuery(useTRPC().sessions.indexStatus.queryOptions({ profile: conversation.profile })).data?.toolOutput;
+  const toolOutput = useQuery(useTRPC().sessions.indexStatus.queryOptions({ profile: conversation.profile })).data
+    ?.toolOutput;
 
   const rows = useMemo(() => toRows(messages), [messages]);
   const matcher = useMemo(() => (sought.trim() ? createMatcher(parseQuery(sought)) : undefined), [sought]);
-  const hits = useMemo(() => (matcher ? findHitRows(rows, matcher, toolOutput ?? false) : []), [rows, matcher, toolOutput]);
+  const hits = useMemo(
+    () => (matcher ? findHitRows(rows, matcher, toolOutput ?? false) : []),
+    [rows, matcher, toolOutput],
+  );
   const named = useMemo(() => placeOfMessage(rows, messageId), [rows, messageId]);
   const current = named === -1 ? (hits[0] ?? -1) : named;
 
@@ -55,9 +59,19 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
           }}
         />
         <span role="status" className="px-1.5 text-xs whitespace-nowrap text-muted tabular-nums">
-          {matcher && t(hits.includes(current) ? 'position' : 'hitCount', { place: hits.indexOf(current) + 1, count: hits.length })}
+          {matcher &&
+            t(hits.includes(current) ? 'position' : 'hitCount', {
+              place: hits.indexOf(current) + 1,
+              count: hits.length,
+            })}
         </span>
-        <Button variant="ghost" size="icon" aria-label={t('previous')} disabled={hits.length === 0} onClick={() => step(-1)}>
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label={t('previous')}
+          disabled={hits.length === 0}
+          onClick={() => step(-1)}
+        >
           <ChevronUp />
         </Button>
         <Button variant="ghost" size="icon" aria-label={t('next')} disabled={hits.length === 0} onClick={() => step(1)}>
@@ -67,7 +81,13 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
       {messageId !== undefined && named === -1 && <Notice className="m-3">{t('messageGone')}</Notice>}
       {rows.length === 0 && <p className="p-6 text-center text-muted">{t('empty')}</p>}
       <div ref={body} className="relative min-h-0 flex-1">
-        <MessageList conversation={conversation} rows={rows} current={current} matcher={matcher} onRemember={setRemembering} />
+        <MessageList
+          conversation={conversation}
+          rows={rows}
+          current={current}
+          matcher={matcher}
+          onRemember={setRemembering}
+        />
         {selected && (
           <Button
             variant="primary"
@@ -93,7 +113,8 @@ function useSelectedText(within: RefObject<HTMLElement | null>): string {
   useEffect(() => {
     const update = () => {
       const selection = document.getSelection();
-      const isInside = selection && within.current?.contains(selection.anchorNode) && within.current.contains(selection.focusNode);
+      const isInside =
+        selection && within.current?.contains(selection.anchorNode) && within.current.contains(selection.focusNode);
       setText(isInside ? selection.toString().trim() : '');
     };
     document.addEventListener('selectionchange', update);

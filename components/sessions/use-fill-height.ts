@@ -17,7 +17,13 @@ export function useFillHeight<Target extends HTMLElement>() {
     fit();
     const listening = new AbortController();
     for (const type of ['scroll', 'resize']) window.addEventListener(type, fit, { signal: listening.signal });
-    return () => listening.abort();
+    // A banner that appears above it changes the size of <main>. Resizing inside the observer would be a loop.
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    observer.observe(element.closest('main') ?? document.body);
+    return () => {
+      listening.abort();
+      observer.disconnect();
+    };
   }, []);
   return ref;
 }

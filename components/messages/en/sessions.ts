@@ -44,11 +44,13 @@ export const sessions = {
   },
   index: {
     starting: 'Indexing has begun. Results are incomplete until it ends.',
-    progress: 'Indexed {indexed, number} of {sessions, number} sessions, newest first. Results are incomplete until it ends.',
+    progress:
+      'Indexed {indexed, number} of {sessions, number} sessions, newest first. Results are incomplete until it ends.',
     title: 'Conversation search',
     about: 'One setting for every profile. The index is a cache, so rebuilding it loses nothing.',
     toolOutput: 'Search tool output too',
-    toolOutputAbout: 'Finds what commands and web pages returned. The index is rebuilt, and may grow several times over.',
+    toolOutputAbout:
+      'Finds what commands and web pages returned. The index is rebuilt, and may grow several times over.',
     size: '{indexed, plural, one {# session} other {# sessions}} indexed, in {megabytes} MB.',
     rebuild: 'Rebuild',
   },
@@ -98,7 +100,8 @@ export const sessions = {
     about:
       'Memory is frozen into a chat when it starts. What is saved later reaches it only after /new, or when it is next compacted.',
     none: 'No open chat was detected',
-    noneAdvice: 'A chat is listed here while the gateway routes to it or a running Hermes holds it. A new chat starts with all of memory.',
+    noneAdvice:
+      'A chat is listed here while the gateway routes to it or a running Hermes holds it. A new chat starts with all of memory.',
     started: 'Started',
     active: 'Last active',
     messages: 'Messages',
@@ -116,7 +119,8 @@ export const sessions = {
   },
   pruning: {
     on: 'Hermes is set to delete ended conversations after {days, plural, one {# day} other {# days}}',
-    default: 'Hermes releases since September 2026 delete ended conversations after {days, plural, one {# day} other {# days}}',
+    default:
+      'Hermes releases since September 2026 delete ended conversations after {days, plural, one {# day} other {# days}}',
     advice: 'They then leave search too. To keep them, run <code>hermes config set sessions.auto_prune false</code>.',
   },
 };

@@ -4,7 +4,7 @@ import type { sessions as english } from '../en/sessions';
 export const sessions: typeof english = {
   title: '会话',
   view: '视图',
-  views: { conversations: '全部对话', open: '进行中' },
+  views: { conversations: '历史对话', open: '进行中' },
   untitled: '未命名',
   unknownTime: '时间未知',
   subagent: '子智能体',
