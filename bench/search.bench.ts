@@ -66,7 +66,14 @@ async function measureSpeed(ctx: Context, { pool }: Corpus, baseline: HermesBase
 
   for (const { name, texts, target } of chooseQueries(pool)) {
     const pairs: [number, number][] = [];
-    for (const text of texts) pairs.push(await timePair(RUNS, () => search(text), () => baseline.search(text)));
+    for (const text of texts)
+      pairs.push(
+        await timePair(
+          RUNS,
+          () => search(text),
+          () => baseline.search(text),
+        ),
+      );
     const [ours, theirs] = [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
     report({
       name,
@@ -88,7 +95,10 @@ async function measureRecallByAge(ctx: Context, { needles }: Corpus): Promise<vo
     if (results.some((result) => result.sessionId === sessionId)) found[age]++;
   }
   const each = needles.length / 2;
-  report({ name: 'planted messages found in the first five', ours: `oldest ${found.old}/${each}, newest ${found.new}/${each}` });
+  report({
+    name: 'planted messages found in the first five',
+    ours: `oldest ${found.old}/${each}, newest ${found.new}/${each}`,
+  });
 }
 
 function megabytes(bytes: number): string {

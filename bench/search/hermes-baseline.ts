@@ -68,7 +68,10 @@ export class HermesBaseline {
     const holds = terms.map(() => '(m.content LIKE ? OR m.tool_name LIKE ? OR m.tool_calls LIKE ?)').join(' OR ');
     const sql = `SELECT m.session_id, m.content FROM messages m JOIN sessions s ON s.id = m.session_id
       WHERE (${holds}) AND ${FILTER} ORDER BY m.timestamp DESC LIMIT ${FETCHED}`;
-    return this.sessions(sql, terms.flatMap((term) => Array<string>(3).fill(`%${term}%`)));
+    return this.sessions(
+      sql,
+      terms.flatMap((term) => Array<string>(3).fill(`%${term}%`)),
+    );
   }
 
   private sessions(sql: string, parameters: string[]): string[] {

@@ -49,7 +49,9 @@ export function mixedQueries({ english, chinese }: Pool): string[] {
   return [
     ...spread(english.questions, 50),
     ...spread(chinese.questions, 50),
-    ...words.flatMap((list) => Array.from({ length: 50 }, (_, step) => list[Math.floor(list.length ** (step / 50)) - 1] ?? '')),
+    ...words.flatMap((list) =>
+      Array.from({ length: 50 }, (_, step) => list[Math.floor(list.length ** (step / 50)) - 1] ?? ''),
+    ),
   ];
 }
 
@@ -73,11 +75,16 @@ function byFrequency({ utterances }: Language, wordsOf: (text: string) => string
   for (const text of spread(utterances, Math.min(utterances.length, 5000))) {
     for (const word of new Set(wordsOf(text))) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  return [...counts].filter(([word]) => !STOP_WORDS.has(word)).sort((a, b) => b[1] - a[1]).map(([word]) => word);
+  return [...counts]
+    .filter(([word]) => !STOP_WORDS.has(word))
+    .sort((a, b) => b[1] - a[1])
+    .map(([word]) => word);
 }
 
 function englishWords(text: string): string[] {
-  return tokenize(fold(text)).map((token) => token.text).filter((word) => /^[a-z]{3,}$/.test(word));
+  return tokenize(fold(text))
+    .map((token) => token.text)
+    .filter((word) => /^[a-z]{3,}$/.test(word));
 }
 
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });

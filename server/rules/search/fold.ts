@@ -16,7 +16,7 @@ const PLAIN_FORMS: Record<string, string> = {
 };
 const HAS_PLAIN_FORM = new RegExp(`[${Object.keys(PLAIN_FORMS).join('')}]`, 'g');
 /** A character with whatever combines with it, or one that folding may change in length. */
-const CLUSTER = /[^](?:\p{M}|[\u1160-\u11ff\uff9e\uff9f])+|[^\0-\x7f\u4e00-\u9fff]/gu;
+const CLUSTER = /[^](?:\p{M}|[\u1160-\u11ff\uff9e\uff9f\u00ad\u2060\ufeff]|[\u200b-\u200d])+|[^\0-\x7f\u4e00-\u9fff]/gu;
 
 /** Text as search compares it: without case, accents or full-width forms. */
 export function fold(text: string): string {

@@ -97,21 +97,22 @@ function isCompound(chunk: string, tokens: readonly Token[]): boolean {
 function cjkClauses(run: string, stopWords: ReadonlySet<string>): Clause[] {
   const characters = Array.from(run);
   if (stopWords.has(run)) return [];
-  const words = characters.length > 2 ? segment(run) : [run];
-  const letters = words.flatMap((word) => {
+  if (characters.length <= 2) return [term(run, 'enough')];
+  const letters = segment(run).flatMap((word) => {
     const own = Array.from(word);
     return own.map((text) => ({ text, stop: stopWords.has(word), alone: own.length === 1 }));
   });
   const isSentence = characters.length >= SENTENCE_CHARS || letters.some((letter) => letter.stop);
   const singles = letters
     .filter((letter) => !letter.stop)
-    .map(({ text, alone }) => term(text, characters.length === 1 || (alone && isSentence) ? 'enough' : 'bonus'));
+    .map(({ text, alone }) => term(text, alone && isSentence ? 'enough' : 'bonus'));
   const pairs = pairsOf(characters).flatMap((pair, index) => {
     const stops = letters.slice(index, index + 2).filter((letter) => letter.stop).length;
     return stops === 0 ? [term(pair, 'enough')] : [];
   });
   // A name may hold a stop word, and then only the whole of it tells it from its parts.
-  const whole: Clause[] = characters.length > 2 ? [{ type: 'sequence', text: run, strength: 'bonus' }] : [];
+  const whole: Clause[] =
+    characters.length < SENTENCE_CHARS ? [{ type: 'sequence', text: run, strength: 'bonus' }] : [];
   return [...pairs, ...singles, ...whole];
 }
 

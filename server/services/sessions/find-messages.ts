@@ -14,6 +14,7 @@ import { readDocuments, readLineage } from './ranking/confirm';
 import { lookUp, narrow, readIndexes, type Snapshot } from './ranking/look-up';
 import { bestFirst } from './ranking/order';
 import { scoreDocuments } from './ranking/score';
+import type { Sheet } from './ranking/sheet';
 import type { Conversation, ProfileProblem } from './schemas';
 import { findScopes, Readers } from './scopes';
 import type { SessionReader } from './source';
@@ -65,16 +66,7 @@ export async function findMessages(ctx: Context, input: FindInput): Promise<Foun
   });
 
   const sheets = input.about === undefined ? [] : scoreDocuments(lookups, query);
-  const matches: Match[] = [];
-  lookups.forEach((snapshot, place) => {
-    const { columns, conversations, conversationOf, required } = snapshot;
-    const sheet = sheets[place];
-    for (const id of required ?? sheet?.allHits() ?? []) {
-      const indexed = conversations[conversationOf[columns.session[id] ?? 0] ?? -1];
-      if (!indexed || indexed.kind === 'subagent' || (sheet && !sheet.flags[id])) continue;
-      matches.push({ snapshot, indexed, id, key: sheet ? sheet.scoreOf(id) : (columns.time[id] ?? 0) });
-    }
-  });
+  const matches = lookups.flatMap((lookup, place) => listMatches(lookup, lookup.required, sheets[place]));
 
   const readers = new Readers(ctx, problems);
   const lineages = new Map<IndexedConversation, Lineage | undefined>();
@@ -101,6 +93,24 @@ export async function findMessages(ctx: Context, input: FindInput): Promise<Foun
     readers.close();
   }
   return { found, total: matches.length, indexing: isBehind || indexing, problems: problems.list() };
+}
+
+/** With a sheet, its hits by score. Without one, the required documents by time. */
+function listMatches(snapshot: Snapshot, required: Uint32Array | undefined, sheet: Sheet | undefined): Match[] {
+  const { columns, conversations, conversationOf } = snapshot;
+  const matches: Match[] = [];
+  const add = (id: number, key: number) => {
+    const indexed = conversations[conversationOf[columns.session[id] ?? 0] ?? -1];
+    if (indexed && indexed.kind !== 'subagent') matches.push({ snapshot, indexed, id, key });
+  };
+  if (!sheet) {
+    required?.forEach((id) => add(id, columns.time[id] ?? 0));
+    return matches;
+  }
+  const isAllowed = new Uint8Array(columns.session.length).fill(required ? 0 : 1);
+  required?.forEach((id) => (isAllowed[id] = 1));
+  sheet.forEachHit((id, score) => isAllowed[id] && add(id, score));
+  return matches;
 }
 
 function requiredDocuments(postings: Postings, snapshot: Snapshot, input: FindInput): Uint32Array | undefined {

@@ -3,7 +3,6 @@ import { parseQuery, unfinishedWord, type Query } from '@/server/rules/search/qu
 import { stem } from '@/server/rules/search/terms';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { asksForSubagents } from '@/server/rules/sessions/lineage';
-import { termExpression } from '@/server/storage/search-index/postings';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { indexer } from './indexing/indexer';
@@ -100,7 +99,6 @@ async function findMissingPhrases(search: Search, query: Query): Promise<string[
 async function completeLastWord({ ctx, input, scopes, problems }: Search): Promise<string> {
   const word = unfinishedWord(input.q);
   if (word === undefined || word.length < 2) return input.q;
-  const expression = termExpression(stem(word));
-  const { found } = await readIndexes(ctx, scopes, problems, (postings) => postings.estimate(expression) > 0);
+  const { found } = await readIndexes(ctx, scopes, problems, (postings) => postings.has(stem(word)));
   return found.includes(true) ? input.q : `${input.q}*`;
 }

@@ -64,10 +64,13 @@ async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }:
   const sweepMs = thorough ? SLICE_MS : QUICK_SWEEP_MS;
   // While Hermes goes on writing, another sweep is always due. The one under way and one more are enough.
   for (let sweeps = 0; ; await sleep(BREATH_MS)) {
-    const { total, pending, sweepsEnded, sweepDue } = await syncSlice(ctx, scope, { budgetMs: SLICE_MS, sweepMs });
+    const { total, pending, sweepsEnded, sweepDue, packingDue } = await syncSlice(ctx, scope, {
+      budgetMs: SLICE_MS,
+      sweepMs,
+    });
     onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total });
-    if (pending > 0) continue;
     sweeps += sweepsEnded;
+    if (pending > 0 || packingDue) continue;
     if (!thorough || !sweepDue || sweeps >= 2) return;
   }
 }

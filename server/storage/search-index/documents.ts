@@ -44,19 +44,24 @@ export function packDocuments(documents: readonly IndexedDocument[]): Buffer {
 }
 
 export function unpackDocuments(packed: Buffer | null | undefined): IndexedDocument[] {
-  if (!packed) return [];
+  const documents: IndexedDocument[] = [];
+  visitDocuments(packed, (document) => documents.push({ ...document }));
+  return documents;
+}
+
+/** Passes one object again and again, since a million would cost more to collect than to read. */
+export function visitDocuments(packed: Buffer | null | undefined, visit: (document: IndexedDocument) => void): void {
+  if (!packed) return;
   if (!Buffer.isBuffer(packed) || packed.length % RECORD_BYTES !== 0) throw new IndexDamage('A record is cut short.');
   const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
-  const documents: IndexedDocument[] = [];
+  const document: IndexedDocument = { id: 0, messageId: 0, checksum: 0, time: 0, length: 0, role: 0 };
   for (let at = 0; at < packed.length; at += RECORD_BYTES) {
-    documents.push({
-      id: view.getUint32(at, true),
-      messageId: view.getFloat64(at + 4, true),
-      checksum: view.getUint32(at + 12, true),
-      time: view.getUint32(at + 16, true),
-      length: view.getUint16(at + 20, true),
-      role: view.getUint8(at + 22),
-    });
+    document.id = view.getUint32(at, true);
+    document.messageId = view.getFloat64(at + 4, true);
+    document.checksum = view.getUint32(at + 12, true);
+    document.time = view.getUint32(at + 16, true);
+    document.length = view.getUint16(at + 20, true);
+    document.role = view.getUint8(at + 22);
+    visit(document);
   }
-  return documents;
 }

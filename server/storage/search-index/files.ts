@@ -9,12 +9,13 @@ import { listNames, statOf } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
 
 /** Raise it when the tables or the terms change. An index of another format is built again. */
-const FORMAT = 1;
+const FORMAT = 2;
 const LOCK_TIMEOUT_MS = 120_000;
 const SUFFIXES = ['', '-wal', '-shm'];
 
 // `terms` holds no text, only which documents have which terms. A document is one passage of one message.
 // `words` holds the words that differ from their stem, so that a prefix can still complete to them.
+// `common` repeats the commonest terms' lists of documents in a form that is quicker to read.
 const SCHEMA = `
   CREATE TABLE state (json TEXT NOT NULL);
   CREATE TABLE sessions (
@@ -33,6 +34,7 @@ const SCHEMA = `
   CREATE INDEX sessions_by_revision ON sessions (revision);
   CREATE TABLE documents (session INTEGER PRIMARY KEY, packed BLOB NOT NULL);
   CREATE TABLE words (word TEXT PRIMARY KEY, stem TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE common (term TEXT PRIMARY KEY, count INTEGER NOT NULL, last INTEGER NOT NULL, gaps BLOB NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5 (body, content = '', contentless_delete = 1, tokenize = 'ascii');
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 16777216);
 `;
@@ -51,6 +53,9 @@ export interface IndexState {
   /** The source's stamp when the last whole sweep began. */
   sweptStamp?: string;
   sweep?: { stamp: string; below: number };
+  /** `nextDocument` when the common terms were last packed, and how far a packing under way has got. */
+  packedAt?: number;
+  packingAfter?: string;
 }
 
 export type IndexOwner = Pick<IndexState, 'profilePath' | 'toolOutput'>;

@@ -1,11 +1,11 @@
 import type Sqlite from 'better-sqlite3';
 import type { Clause } from '@/server/rules/search/query';
 import { analyze, fold, tokenize } from '@/server/rules/search/terms';
+import { unpackList, type PackedList } from './packed-list';
 
 /** An FTS5 expression. Only this file makes one, from terms alone, so that no user's text is ever syntax. */
 export type Expression = string & { readonly brand: 'Expression' };
 
-const SAMPLE_SIZE = 2000;
 const MAX_COMPLETIONS = 200;
 const COMMA = 44;
 const ZERO = 48;
@@ -30,26 +30,30 @@ export function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): E
   return `(${parts.join(` ${operator} `)})` as Expression;
 }
 
-/** Reads which documents hold what, from one open index. */
+/** Reads which documents hold what, from one open index. Every list is in rising order. */
 export class Postings {
-  private readonly ids: Sqlite.Statement<[string], Buffer | null>;
-  private readonly sample: Sqlite.Statement<[string], { count: number; last: number | null }>;
+  private readonly matching: Sqlite.Statement<[string, bigint], Buffer | null>;
+  private readonly common: Sqlite.Statement<[string], PackedList>;
 
-  constructor(
-    private readonly database: Sqlite.Database,
-    private readonly size: number,
-  ) {
-    const matching = 'FROM terms WHERE terms MATCH ?';
+  constructor(private readonly database: Sqlite.Database) {
     // One cell, because making a JavaScript value of each row would cost several times the search itself.
-    this.ids = database
-      .prepare<[string], Buffer | null>(`SELECT CAST(group_concat(rowid) AS BLOB) ${matching}`)
-      .pluck();
-    this.sample = database.prepare(
-      `SELECT count(*) AS count, max(id) AS last FROM (SELECT rowid AS id ${matching} LIMIT ${SAMPLE_SIZE})`,
-    );
+    const sql = 'SELECT CAST(group_concat(rowid) AS BLOB) FROM terms WHERE terms MATCH ? AND rowid > ?';
+    this.matching = database.prepare<[string, bigint], Buffer | null>(sql).pluck();
+    this.common = database.prepare('SELECT count, last, gaps FROM common WHERE term = ?');
   }
 
-  expressionOf({ type, text }: Pick<Clause, 'type' | 'text'>): Expression | undefined {
+  /** It may name documents that have since been deleted. */
+  ofClause(clause: Pick<Clause, 'type' | 'text'>): Uint32Array {
+    const packed = clause.type === 'term' ? this.common.get(clause.text) : undefined;
+    const newer = this.documents(this.expressionOf(clause), packed?.last);
+    return packed ? unpackList(packed, newer) : newer;
+  }
+
+  has(term: string): boolean {
+    return this.database.prepare('SELECT 1 FROM terms WHERE terms MATCH ?').get(termExpression(term)) !== undefined;
+  }
+
+  private expressionOf({ type, text }: Pick<Clause, 'type' | 'text'>): Expression | undefined {
     if (type === 'term') return termExpression(text);
     if (type === 'sequence') return sequenceExpression(text);
     const stems = this.database
@@ -68,9 +72,9 @@ export class Postings {
     return isPrefix ? this.expressionOf({ type: 'prefix', text: only.text }) : sequenceExpression(text);
   }
 
-  /** In rising order. */
-  documents(expression: Expression | undefined): Uint32Array {
-    const digits = expression && this.ids.get(expression);
+  documents(expression: Expression | undefined, after = 0): Uint32Array {
+    // FTS5 skips ahead only for an integer, and a plain number is bound as a real.
+    const digits = expression && this.matching.get(expression, BigInt(after));
     if (!digits) return new Uint32Array(0);
     const ids = new Uint32Array(Math.ceil(digits.length / 2));
     let count = 0;
@@ -86,11 +90,5 @@ export class Postings {
     }
     ids[count++] = id;
     return ids.subarray(0, count);
-  }
-
-  /** Exact for a rare expression. For a common one, judged by how soon its first documents come. */
-  estimate(expression: Expression | undefined): number {
-    const { count = 0, last } = (expression && this.sample.get(expression)) || {};
-    return count < SAMPLE_SIZE ? count : (count * this.size) / (last ?? this.size);
   }
 }

@@ -1,18 +1,32 @@
 import type Sqlite from 'better-sqlite3';
-import { unpackDocuments } from './documents';
+import type { ConversationKind } from '@/server/rules/sessions/lineage';
+import { visitDocuments } from './documents';
 import type { IndexState } from './files';
-import type { ListedSession, SessionKey } from './writer';
 
-interface LoadedSession extends Omit<ListedSession, 'version'>, SessionKey {
+export interface IndexedConversation {
+  id: string;
+  sessionIds: string[];
+  kind: ConversationKind;
+  source: string;
+  startedAt: number | null;
+  lastActiveAt: number | null;
   documents: number;
   length: number;
 }
 
-export interface IndexedConversation extends Omit<LoadedSession, 'number' | 'root'> {
-  sessionIds: string[];
-}
+type SessionRow = [
+  number: number,
+  id: string,
+  root: string,
+  kind: ConversationKind,
+  source: string,
+  startedAt: number | null,
+  lastActiveAt: number | null,
+  packed: Buffer | null,
+];
 
 const COLUMNS = {
+  /** 0 for a document that has been deleted. */
   session: Uint32Array,
   messageId: Float64Array,
   checksum: Uint32Array,
@@ -23,100 +37,110 @@ const COLUMNS = {
 
 type Columns = { [Name in keyof typeof COLUMNS]: InstanceType<(typeof COLUMNS)[Name]> };
 
+/** What one index holds at one moment. */
+export interface IndexContents {
+  /** By document id. */
+  columns: Columns;
+  conversations: IndexedConversation[];
+  /** By session number, a place in `conversations`, or -1. */
+  conversationOf: Int32Array;
+  documents: number;
+  length: number;
+}
+
 /**
  * The facts about every document, in arrays by document id: 23 bytes each. With these at hand, ranking asks
  * SQLite only for lists of ids, which costs a small part of what its own BM25 does for each row.
  */
 export class IndexView {
-  columns = allocate(0);
-  conversations: IndexedConversation[] = [];
-  /** By session number, a place in `conversations`. */
-  conversationOf = new Int32Array(0);
-  /** One more than the highest document id. */
-  size = 0;
-  private sessions = new Map<number, LoadedSession>();
-  private epoch = '';
-  private revision = -1;
+  private columns = allocate(0);
+  /** By number, each session as a conversation of its own under its root's id. */
+  private sessions = new Map<number, IndexedConversation>();
+  private loaded?: { epoch: string; revision: number; contents: IndexContents };
 
-  /** Loads what has changed since the last call. */
-  refresh(database: Sqlite.Database, state: IndexState): void {
-    if (state.epoch === this.epoch && state.revision === this.revision) return;
-    const isNew = state.epoch !== this.epoch || state.revision < this.revision;
-    if (isNew) this.sessions = new Map();
-    if (isNew || state.nextDocument > this.columns.role.length) {
-      this.columns = allocate(Math.ceil(state.nextDocument * 1.1), isNew ? undefined : this.columns);
+  /** Loads only what has changed since the last call. */
+  read(database: Sqlite.Database, { epoch, revision, nextDocument }: IndexState): IndexContents {
+    const earlier = this.loaded?.epoch === epoch && this.loaded.revision <= revision ? this.loaded : undefined;
+    if (earlier?.revision === revision) return earlier.contents;
+    // Cleared first, so that a failure half way makes the next call start afresh.
+    this.loaded = undefined;
+    if (!earlier) this.sessions = new Map();
+    if (!earlier || nextDocument > this.columns.role.length) {
+      this.columns = allocate(Math.ceil(nextDocument * 1.1), earlier && this.columns);
     }
     const rows = database
-      .prepare<[number], Omit<LoadedSession, 'documents' | 'length'> & { packed: Buffer | null }>(
+      .prepare<[number], SessionRow>(
         `SELECT number, id, root, kind, source, startedAt, lastActiveAt, packed
          FROM sessions LEFT JOIN documents ON session = number WHERE revision > ?`,
       )
-      .iterate(isNew ? -1 : this.revision);
-    // Cleared first, so that a failure half way makes the next call start afresh.
-    this.epoch = '';
-    let changed = isNew;
-    for (const { packed, ...session } of rows) {
-      this.sessions.set(session.number, Object.assign(session, this.load(session.number, packed)));
-      changed = true;
-    }
-    if (changed) this.group();
-    this.epoch = state.epoch;
-    this.revision = state.revision;
-    this.size = state.nextDocument;
+      .raw();
+    const changed = earlier && rows.all(earlier.revision);
+    if (changed) this.forget(changed.map(([number]) => number));
+    for (const row of changed ?? rows.iterate(-1)) this.load(row);
+    const isSame = changed?.length === 0 && earlier?.contents.columns === this.columns;
+    this.loaded = { epoch, revision, contents: isSame ? earlier.contents : this.group() };
+    return this.loaded.contents;
   }
 
-  private load(session: number, packed: Buffer | null): Pick<LoadedSession, 'documents' | 'length'> {
-    const { columns } = this;
-    const documents = unpackDocuments(packed);
-    let length = 0;
-    for (const document of documents) {
-      columns.session[document.id] = session;
-      columns.messageId[document.id] = document.messageId;
-      columns.checksum[document.id] = document.checksum;
-      columns.time[document.id] = document.time;
-      columns.length[document.id] = document.length;
-      columns.role[document.id] = document.role;
-      length += document.length;
-    }
-    return { documents: documents.length, length };
+  private forget(numbers: readonly number[]): void {
+    if (numbers.length === 0) return;
+    const isForgotten = new Uint8Array(highest(numbers) + 1);
+    for (const number of numbers) isForgotten[number] = 1;
+    const { session } = this.columns;
+    for (let id = 0; id < session.length; id++) if (isForgotten[session[id] ?? 0]) session[id] = 0;
   }
 
-  private group(): void {
+  private load([number, id, root, kind, source, startedAt, lastActiveAt, packed]: SessionRow): void {
+    const { session, messageId, checksum, time, length, role } = this.columns;
+    const loaded = { id: root, sessionIds: [id], kind, source, startedAt, lastActiveAt, documents: 0, length: 0 };
+    visitDocuments(packed, (document) => {
+      session[document.id] = number;
+      messageId[document.id] = document.messageId;
+      checksum[document.id] = document.checksum;
+      time[document.id] = document.time;
+      length[document.id] = document.length;
+      role[document.id] = document.role;
+      loaded.documents++;
+      loaded.length += document.length;
+    });
+    this.sessions.set(number, loaded);
+  }
+
+  private group(): IndexContents {
+    const conversationOf = new Int32Array(highest([...this.sessions.keys()]) + 1).fill(-1);
+    const contents: IndexContents = {
+      columns: this.columns,
+      conversations: [],
+      conversationOf,
+      documents: 0,
+      length: 0,
+    };
     const places = new Map<string, number>();
-    const conversations: IndexedConversation[] = [];
-    const highest = [...this.sessions.keys()].reduce((most, number) => Math.max(most, number), 0);
-    const conversationOf = new Int32Array(highest + 1).fill(-1);
-    for (const {
-      number,
-      id,
-      root,
-      kind,
-      source,
-      startedAt,
-      lastActiveAt,
-      documents,
-      length,
-    } of this.sessions.values()) {
-      const place = places.get(root) ?? conversations.length;
-      places.set(root, place);
+    for (const [number, session] of this.sessions) {
+      const place = places.get(session.id) ?? contents.conversations.length;
+      const others = contents.conversations[place];
+      places.set(session.id, place);
       conversationOf[number] = place;
-      const conversation = (conversations[place] ??= {
-        id: root,
-        kind,
-        source,
-        startedAt,
-        lastActiveAt,
-        sessionIds: [],
-        documents: 0,
-        length: 0,
-      });
-      conversation.sessionIds.push(id);
-      conversation.documents += documents;
-      conversation.length += length;
+      contents.conversations[place] = others ? join(others, session) : session;
+      contents.documents += session.documents;
+      contents.length += session.length;
     }
-    this.conversations = conversations;
-    this.conversationOf = conversationOf;
+    return contents;
   }
+}
+
+function join(first: IndexedConversation, second: IndexedConversation): IndexedConversation {
+  return {
+    ...first,
+    sessionIds: [...first.sessionIds, ...second.sessionIds],
+    lastActiveAt: Math.max(first.lastActiveAt ?? 0, second.lastActiveAt ?? 0),
+    documents: first.documents + second.documents,
+    length: first.length + second.length,
+  };
+}
+
+function highest(numbers: readonly number[]): number {
+  return numbers.reduce((most, number) => Math.max(most, number), 0);
 }
 
 function allocate(capacity: number, earlier?: Columns): Columns {

@@ -62,7 +62,7 @@ export class IndexWriter {
   commit(): void {
     this.sql('UPDATE state SET json = ?').run(JSON.stringify(this.state));
     this.database.exec('COMMIT');
-    if (this.changed && this.pending(1).length === 0) this.database.exec('PRAGMA incremental_vacuum');
+    if (this.pending(1).length === 0) this.database.exec('PRAGMA incremental_vacuum');
   }
 
   /** Makes the index's list of sessions equal to this one. Those that are new or changed become pending. */

@@ -115,10 +115,8 @@ class Indexer {
       const result = await this.client.run(scope, { ...request, budgetMs: SLICE_MS, sweepMs });
       Object.assign(entry, { failure: undefined, unfinished: result.sweepDue });
       isNews ||= result.changed && (result.pending === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
-      if (result.pending > 0) {
-        entry.request ??= {};
-        entry.waiting.push(...waiting.splice(0));
-      }
+      if (result.pending > 0 || result.packingDue) entry.request ??= {};
+      if (result.pending > 0) entry.waiting.push(...waiting.splice(0));
     } catch (error) {
       isNews = entry.failure === undefined;
       // Damage stays until the file changes.

@@ -3,6 +3,7 @@ import { AppError, hasCode } from '@/server/rules/errors';
 import { groupLineages } from '@/server/rules/sessions/lineage';
 import { removeCopies } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
+import { isPackingDue, packCommonTerms } from '@/server/storage/search-index/common-terms';
 import { checksumOf } from '@/server/storage/search-index/documents';
 import { readErasures } from '@/server/storage/search-index/erased-texts';
 import {
@@ -34,6 +35,8 @@ export interface SliceResult {
   total: number;
   pending: number;
   changed: boolean;
+  /** Search is whole, but another slice would make it faster. */
+  packingDue: boolean;
   sweepDue: boolean;
   sweepsEnded: number;
 }
@@ -48,7 +51,8 @@ export function syncSlice(ctx: Context, scope: Scope, options: SliceOptions): Pr
   return withIndexLock(ctx.dataDirectory, async () => {
     const stamp = stampOf(ctx, scope);
     if (stamp === undefined || options.rebuild) removeIndex(scope.file);
-    if (stamp === undefined) return { total: 0, pending: 0, changed: true, sweepDue: false, sweepsEnded: 0 };
+    if (stamp === undefined)
+      return { total: 0, pending: 0, changed: true, packingDue: false, sweepDue: false, sweepsEnded: 0 };
     const attempt = () => withReader(ctx, scope, (reader) => writeSlice(ctx, scope, reader, stamp, options));
     try {
       return await attempt().catch((error: unknown) => {
@@ -82,12 +86,14 @@ async function writeSlice(
     if (state.stamp !== stamp) await listSessions(reader, writer);
     Object.assign(state, { stamp, identity, sweptStamp: state.sweptStamp ?? stamp });
     writer.markPending(options.recheck ?? []);
-    await indexPending(reader, writer, performance.now() + options.budgetMs);
+    const deadline = performance.now() + options.budgetMs;
+    await indexPending(reader, writer, deadline);
     const pending = countSessions(database, 'pending');
     const sweepsEnded = pending > 0 ? 0 : await sweep(reader, writer, stamp, performance.now() + options.sweepMs);
+    if (pending === 0) packCommonTerms(database, state, deadline);
     writer.commit();
-    const sweepDue = state.sweptStamp !== stamp;
-    return { total: countSessions(database), pending, changed: writer.changed, sweepDue, sweepsEnded };
+    const due = { packingDue: isPackingDue(state), sweepDue: state.sweptStamp !== stamp };
+    return { total: countSessions(database), pending, changed: writer.changed, sweepsEnded, ...due };
   } finally {
     database.close();
   }

@@ -11,6 +11,7 @@ import type { Hit, SearchResult } from '../schemas';
 import type { SessionReader } from '../source';
 import type { Snapshot } from './look-up';
 import { phraseFlag, type Candidate } from './score';
+import type { ScoredHit } from './sheet';
 
 // The index only proposes. Whatever is shown has just been read from its source.
 
@@ -40,26 +41,26 @@ export async function confirmResult(candidate: Candidate, task: Confirming): Pro
     return undefined;
   }
 
-  const phraseCount = (id: number) =>
-    task.phrases.filter((_, place) => (sheet.flags[id] ?? 0) & phraseFlag(place)).length;
-  const isTitle = (id: number) => Number(DOCUMENT_ROLES[sheet.lookup.columns.role[id] ?? 0] === 'title');
+  const unseen = new Set(task.phrases);
+  const phrasesOf = ({ flags }: ScoredHit) => task.phrases.filter((_, place) => flags & phraseFlag(place));
+  const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(hit).some((phrase) => unseen.has(phrase));
+  const isTitle = ({ id }: ScoredHit) => Number(DOCUMENT_ROLES[sheet.lookup.columns.role[id] ?? 0] === 'title');
   let queue = sheet
     .hitsOf(candidate.place)
-    .map((id) => ({ id, phrases: phraseCount(id), score: sheet.scoreOf(id) }))
-    .sort((a, b) => isTitle(a.id) - isTitle(b.id) || b.phrases - a.phrases || b.score - a.score || a.id - b.id)
-    .map(({ id }) => id);
-  const unseen = new Set(task.phrases);
-  const mayHoldUnseen = (id: number) =>
-    task.phrases.some((phrase, place) => unseen.has(phrase) && (sheet.flags[id] ?? 0) & phraseFlag(place));
+    .sort(
+      (a, b) =>
+        isTitle(a) - isTitle(b) || phrasesOf(b).length - phrasesOf(a).length || b.score - a.score || a.id - b.id,
+    );
   const found = new Map<string, { hit: Hit; phrases: number }>();
   let hitCount = queue.length;
 
   for (let size = task.hitsWanted; queue.length > 0; size = RETRY_BATCH) {
     const batch = unseen.size > 0 ? queue.filter(mayHoldUnseen).slice(0, size) : queue.slice(0, size);
     if (batch.length === 0) break;
-    queue = queue.filter((id) => !batch.includes(id));
+    queue = queue.filter((hit) => !batch.includes(hit));
     hitCount -= batch.length;
-    for (const document of await readDocuments(task.reader, sheet.lookup, lineage, batch, task.onStale)) {
+    const ids = batch.map(({ id }) => id);
+    for (const document of await readDocuments(task.reader, sheet.lookup, lineage, ids, task.onStale)) {
       if (unseen.size === 0 && found.size >= task.hitsWanted) {
         hitCount++;
         continue;

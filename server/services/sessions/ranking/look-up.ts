@@ -1,8 +1,8 @@
 import type { Query } from '@/server/rules/search/query';
 import { DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
 import { isIndexDamage, readIndex } from '@/server/storage/search-index/files';
-import { Postings, sequenceExpression, type Expression } from '@/server/storage/search-index/postings';
-import { IndexView } from '@/server/storage/search-index/view';
+import { Postings, sequenceExpression } from '@/server/storage/search-index/postings';
+import { IndexView, type IndexContents } from '@/server/storage/search-index/view';
 import { explainFileError } from '@/server/system/fs-errors';
 import type { Context, Resource } from '../../context';
 import { awaitIndex } from '../indexing/progress';
@@ -10,8 +10,7 @@ import type { Problems, Scope } from '../scopes';
 
 const views: Resource<Map<string, IndexView>> = { open: () => new Map() };
 
-/** What one index holds at one moment. It stays usable when the index moves on. */
-export type Snapshot = Pick<IndexView, 'columns' | 'conversations' | 'conversationOf' | 'size'> & { scope: Scope };
+export type Snapshot = IndexContents & { scope: Scope };
 
 export interface DocumentFilter {
   roles?: readonly DocumentRole[];
@@ -25,9 +24,6 @@ export interface Lookup extends Snapshot {
   lists: Uint32Array[];
   excluded: Uint32Array[];
 }
-
-/** About 40 ms of reading. Terms beyond it are so common that they hardly tell one conversation from another. */
-const POSTINGS_BUDGET = 300_000;
 
 /** Runs `read` on each scope's index. A damaged one is built again, and `indexing` says if that takes a while. */
 export async function readIndexes<T>(
@@ -43,9 +39,7 @@ export async function readIndexes<T>(
       readIndex(scope.file, (database, state) => {
         const view = ctx.use(views).get(scope.file) ?? new IndexView();
         ctx.use(views).set(scope.file, view);
-        view.refresh(database, state);
-        const { columns, conversations, conversationOf, size } = view;
-        found.push(read(new Postings(database, size), { scope, columns, conversations, conversationOf, size }));
+        found.push(read(new Postings(database), { ...view.read(database, state), scope }));
       });
     await problems.attempt(scope, async () => {
       try {
@@ -61,46 +55,27 @@ export async function readIndexes<T>(
 }
 
 export function lookUp(postings: Postings, snapshot: Snapshot, query: Query, filter: DocumentFilter): Lookup {
-  const expressions = query.clauses.map((clause) => postings.expressionOf(clause));
-  const affordable = withinBudget(postings, query, expressions, snapshot.size);
-  const lists = [...query.phrases.map(sequenceExpression), ...affordable].map((expression) =>
-    narrow(postings.documents(expression), snapshot, filter),
-  );
+  const lists = [
+    ...query.phrases.map((phrase) => postings.documents(sequenceExpression(phrase))),
+    ...query.clauses.map((clause) => postings.ofClause(clause)),
+  ].map((documents) => narrow(documents, snapshot, filter));
   const excluded = query.excluded.map((text) => postings.documents(postings.excludedExpression(text)));
   return { ...snapshot, lists, excluded };
 }
 
 export function narrow(documents: Uint32Array, { columns }: Snapshot, filter: DocumentFilter): Uint32Array {
-  const { roles, after, before } = filter;
-  let kept = documents;
-  if (roles?.length) {
-    const isWanted = DOCUMENT_ROLES.map((role) => roles.includes(role));
-    kept = kept.filter((id) => isWanted[columns.role[id] ?? -1]);
-  }
-  if (after === undefined && before === undefined) return kept;
-  return kept.filter((id) => {
+  const { roles = [], after, before } = filter;
+  const hasDates = after !== undefined || before !== undefined;
+  if (roles.length === 0 && !hasDates) return documents;
+  const isWanted = DOCUMENT_ROLES.map((role) => roles.length === 0 || roles.includes(role));
+  // A time of 0 is unknown, and so in no range.
+  const [from, until] = [hasDates ? Math.max(Math.floor(after ?? 0), 1) : 0, before ?? Infinity];
+  const kept = new Uint32Array(documents.length);
+  let count = 0;
+  for (let at = 0; at < documents.length; at++) {
+    const id = documents[at] ?? 0;
     const time = columns.time[id] ?? 0;
-    return time > 0 && time >= Math.floor(after ?? 0) && time < (before ?? Infinity);
-  });
-}
-
-/** Leaves out the commonest clauses of a long query, for old and new conversations alike. The rarest always stays. */
-function withinBudget(postings: Postings, { clauses }: Query, expressions: (Expression | undefined)[], size: number) {
-  if (clauses.length < 2 || clauses.length * size <= POSTINGS_BUDGET) return expressions;
-  const rarestFirst = clauses
-    .map((clause, place) => ({ clause, place, count: postings.estimate(expressions[place]) }))
-    .sort((a, b) => a.count - b.count);
-  const kept = new Set<number>();
-  let spent = 0;
-  let findsAnything = false;
-  for (const { clause, place, count } of rarestFirst) {
-    const isEnough = clause.strength === 'enough';
-    // A word that the user typed is worth more time than a single character of one.
-    const fits = spent + count <= POSTINGS_BUDGET * (isEnough ? 2 : 1);
-    if (count === 0 || (!fits && (findsAnything || !isEnough))) continue;
-    kept.add(place);
-    spent += count;
-    findsAnything ||= isEnough;
+    if (isWanted[columns.role[id] ?? 0] && time >= from && time < until) kept[count++] = id;
   }
-  return expressions.map((expression, place) => (kept.has(place) ? expression : undefined));
+  return kept.subarray(0, count);
 }

@@ -39,7 +39,7 @@ function relevanceKey({ score, conversation }: Candidate): number {
 function timeKey({ sheet, place }: Candidate, sort: 'newest' | 'oldest'): number {
   const direction = sort === 'newest' ? 1 : -1;
   const { time } = sheet.lookup.columns;
-  return sheet.hitsOf(place).reduce((key, id) => Math.max(key, direction * (time[id] ?? 0)), -Number.MAX_VALUE);
+  return sheet.hitsOf(place).reduce((key, { id }) => Math.max(key, direction * (time[id] ?? 0)), -Number.MAX_VALUE);
 }
 
 function lastActive({ conversation }: Candidate): number {

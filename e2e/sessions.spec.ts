@@ -1,0 +1,115 @@
+import fs from 'node:fs';
+import { addSessions, chat, memoryCall, toolCall, turns } from '../test/support/state-db';
+import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
+
+const results = (page) => page.getByRole('list', { name: 'Results' }).getByRole('link');
+const transcript = (page) => page.getByRole('region', { name: 'Transcript' });
+
+test('finds a conversation while typing, in any profile, and follows new messages', async ({ page, sandbox, open }) => {
+  addSessions(sandbox, [{ ...chat('a', 'The greenhouse thermostat is broken'), title: 'Repairs' }]);
+  addSessions(sandbox, [chat('w', '会议室的投影仪坏了')], 'work');
+  await open('/sessions');
+  await expect(page.getByRole('list', { name: 'Recent conversations' })).toContainText('Repairs');
+  const box = page.getByRole('searchbox', { name: 'Search conversations' });
+  await page.keyboard.press('/');
+  await page.keyboard.type('thermos');
+  await expect(results(page).locator('mark')).toHaveText(['thermostat']);
+
+  await box.fill('投影仪怎么了');
+  await expect(results(page)).toContainText(['work']);
+  await box.press('Enter');
+  await expect(transcript(page).locator('mark')).toHaveText(['投影仪']);
+  await page.getByRole('button', { name: 'Filters' }).click();
+  await expectAccessible(page);
+  addSessions(sandbox, [chat('w', '已经修好了')], 'work');
+  await page.reload();
+  await expect(transcript(page)).toContainText('已经修好了');
+  addSessions(sandbox, [chat('w', '谢谢你')], 'work');
+  await expect(transcript(page)).toContainText('谢谢你');
+
+  await box.fill('"no such phrase" greenhouse');
+  await expect(page.getByText('No conversation has “no such phrase”')).toBeVisible();
+  await page.getByLabel('Said by').selectOption('assistant');
+  await expect(page.getByText('No conversation matches')).toBeVisible();
+});
+
+test('opens 10,000 messages at the hit and steps between hits', async ({ page, sandbox, open }) => {
+  const texts = Array.from({ length: 10_000 }, (_, n) => `Turn ${n}. ${'Some more words. '.repeat(n % 40)}`);
+  texts[7000] = 'A pelican landed';
+  texts[300] = `${'A long preamble.\n'.repeat(200)}Then the other pelican left.`;
+  addSessions(sandbox, [chat('long', ...texts)]);
+  await open('/sessions?q=pelican');
+  await results(page).click();
+  await expect(transcript(page).getByText('A pelican landed')).toBeInViewport();
+  await expect(transcript(page)).toContainText('2 of 2');
+  expect(await transcript(page).getByRole('listitem').count()).toBeLessThan(60);
+  await page.keyboard.press('n');
+  await expect(transcript(page)).toContainText('1 of 2');
+  await expect(transcript(page).locator('[aria-current] mark')).toBeInViewport();
+  await page.getByRole('searchbox', { name: 'Find in this conversation' }).fill('9999');
+  await expect(transcript(page).locator('mark', { hasText: '9999' })).toBeInViewport();
+});
+
+test('shows outcomes, folds tools, keeps HTML as text, and exports', async ({ page, sandbox, open }) => {
+  const add = (content, result) => memoryCall({ action: 'add', target: 'memory', content }, result);
+  const html = '<img src="http://127.0.0.1:9/x.png" onerror="alert(1)"> ![x](http://127.0.0.1:9/y.png)';
+  const messages = [
+    { role: 'user', content: html, compacted: true },
+    ...toolCall('terminal', { command: 'ls' }, `${'file\n'.repeat(200)}last-file`),
+    ...add('One', { success: true }),
+    ...add('Two', { success: true, staged: true, pending_id: 'abc' }),
+    ...add('Three', { success: false, error: 'Memory is full' }),
+  ];
+  addSessions(sandbox, [{ ...chat('a'), messages }]);
+  await open('/sessions?session=a');
+  const pane = transcript(page);
+  await expect(pane.getByRole('listitem')).toContainText([html, 'terminal', 'Saved', 'Staged for approval', 'Refused']);
+  await expect(pane.getByText('compacted')).toBeVisible();
+  await expect(pane.locator('img')).toHaveCount(0);
+  await expectAccessible(page);
+  await expect(pane).not.toContainText('last-file');
+  await pane.getByRole('button', { name: /terminal/ }).click();
+  await expect(pane).toContainText('last-file');
+
+  await pane.getByRole('button', { name: 'Export' }).click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('menuitem', { name: 'Export as Markdown' }).click();
+  expect(fs.readFileSync(await (await download).path(), 'utf8')).toContain('**refused**');
+});
+
+test('turns selected text into a saved entry', async ({ page, sandbox, open }) => {
+  addSessions(sandbox, [chat('a', 'The spare key is with the neighbour.')]);
+  await open('/sessions?session=a');
+  await transcript(page).getByText('The spare key').selectText();
+  await page.getByRole('button', { name: 'Remember this', exact: true }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('+36');
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Open in the editor' }).click();
+  await page.getByRole('button', { name: /^Save/ }).click();
+  await expect
+    .poll(() => fs.existsSync(sandbox.at(MEMORY)) && sandbox.read(MEMORY))
+    .toBe('The spare key is with the neighbour.');
+});
+
+test('advises /new for a chat that lacks an entry, in Chinese on a phone', async ({ page, context, sandbox, open }) => {
+  sandbox.write(MEMORY, store('旧的记忆', '新的记忆'));
+  sandbox.write('profiles/work/state.db', 'damaged '.repeat(100));
+  addSessions(sandbox, [
+    { ...chat('a'), source: 'telegram', route: true, prompt: '旧的记忆', messages: turns('你好') },
+  ]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await context.addCookies([{ name: 'memdesk_locale', value: 'zh', domain: '127.0.0.1', path: '/' }]);
+  await open('/');
+  await page.getByRole('link', { name: /还没看到最新的记忆/ }).click();
+  await expect(page.getByRole('list', { name: '重新开始后能得到的记忆' })).toHaveText('MEMORY.md新的记忆');
+  await expectAccessible(page);
+  await page.getByRole('link', { name: '查看对话' }).click();
+  await expect(page.getByRole('region', { name: '对话记录' })).toContainText('你好');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: '关闭对话记录' }).click();
+  await page.getByRole('searchbox').fill('你好');
+  await expect(page.getByRole('list', { name: '搜索结果' })).toContainText('你好');
+  await expect(page.getByRole('alert').filter({ hasText: 'work' })).toContainText('已损坏');
+  await expectAccessible(page);
+});
