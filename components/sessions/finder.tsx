@@ -2,9 +2,10 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
+import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
-import { Button } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { EmptyState } from '../ui/page';
@@ -79,6 +80,7 @@ function Results({ filters }: { filters: Filters }) {
 
 function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['pruning'] }) {
   const t = useTranslations('sessions.list');
+  const href = useHref();
   const { shared, archived, sort, activeCount } = filters;
   const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
   const [limit, more] = useLimit(input);
@@ -96,7 +98,13 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
               icon={MessagesSquare}
               title={t(activeCount > 0 ? 'noneFiltered' : 'none')}
               description={activeCount === 0 && t('noneAdvice')}
-              actions={<ClearFilters filters={filters} />}
+              actions={
+                activeCount > 0 ? (
+                  <ClearFilters filters={filters} />
+                ) : (
+                  <ButtonLink href={href('/connect')}>{t('connect')}</ButtonLink>
+                )
+              }
             />
           ) : (
             <ConversationList label={t('recent')}>

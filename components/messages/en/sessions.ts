@@ -39,7 +39,9 @@ export const sessions = {
     phraseLeftOut: 'No conversation has “{phrase}”. These match the other words.',
     phraseMissing: 'No conversation has “{phrase}” exactly. Try it without the quotes.',
     none: 'No conversations to show',
-    noneAdvice: 'Chat with the agent, and the conversation appears here within seconds.',
+    noneAdvice:
+      'Chat with the agent, and the conversation appears here within seconds. You can also import an export, or connect another agent.',
+    connect: 'Connect an agent',
     noneFiltered: 'No conversation passes these filters',
   },
   index: {

@@ -42,7 +42,8 @@ export const sessions: typeof english = {
     phraseLeftOut: '没有对话包含“{phrase}”，以下是其余词语的结果。',
     phraseMissing: '没有对话原样包含“{phrase}”，可以去掉引号再试。',
     none: '没有可显示的对话',
-    noneAdvice: '和智能体聊几句，对话几秒内就会出现在这里。',
+    noneAdvice: '和智能体聊几句，对话几秒内就会出现在这里。也可以导入对话，或接入其他智能体。',
+    connect: '接入智能体',
     noneFiltered: '没有符合筛选条件的对话',
   },
   index: {

@@ -20,7 +20,10 @@ type SearchOptions = FilterOptions & Pick<SearchInput, 'role' | 'sort' | 'hits'>
 export function registerSessionsSearch(sessions: Command): void {
   withFilters(sessions.command('search'))
     .description('search the conversations of every profile, or of the one named with -p')
-    .argument('<query...>', 'words or a question; "exact phrase", -without, prefix*')
+    .argument(
+      '<query...>',
+      `words or a question; put operators inside single quotes: '"exact phrase" -without prefix*'`,
+    )
     .option('--role <roles>', 'only in these: user, assistant, memory, tool', commaList)
     .addOption(new Option('--sort <order>', 'the order of the results').choices(['relevance', 'newest', 'oldest']))
     .option('--hits <count>', 'how many hits to show of each conversation (default: 3)', wholeNumber)
@@ -34,10 +37,11 @@ export function registerSessionsSearch(sessions: Command): void {
     )
     .action(
       action<SearchOptions>(async ({ ctx, options, args, parse, print }) => {
-        const { updateIndex } = await import('@/server/services/sessions/update-index');
+        const { updateIndex, waitForWholeIndex } = await import('@/server/services/sessions/update-index');
         const { searchSessions } = await import('@/server/services/sessions/search-sessions');
         const input = await parse((await loadSchemas()).searchInput, { ...options, q: args.join(' ') });
         const index = await updateIndex(ctx, { profile: input.profile, onProgress: progressPrinter() });
+        waitForWholeIndex(ctx);
         const found = await searchSessions(ctx, input);
         reportProblems(found.problems, index.indexed > 0);
         for (const phrase of found.missingPhrases) {

@@ -1,7 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { decodeTime, parseJson } from '@/server/rules/sessions/decode';
+import { decodeLink, decodeTime } from '@/server/rules/sessions/decode';
 import type { StoredSession } from '@/server/rules/sessions/stored';
-import { isRecord } from '@/server/rules/text';
 import { textCell, type Row, type StateDb } from './connection';
 
 const PAGE_ROWS = 500;
@@ -21,7 +20,6 @@ const COLUMNS = [
   'archived',
   'hidden',
 ];
-const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
 const OF_SESSION = 'FROM messages WHERE session_id = sessions.id';
 
 export async function readSessions(state: StateDb, ids?: readonly string[]): Promise<StoredSession[]> {
@@ -87,14 +85,7 @@ function toSession(row: Row): StoredSession {
     messageCount: Number.isSafeInteger(row.message_count) ? Number(row.message_count) : 0,
     archived: row.archived === 1 || row.hidden === 1,
     parentId,
-    link: linkOf(row.model_config, parentId),
+    link: decodeLink(textCell(row.model_config), parentId),
     chatKey: textCell(row.session_key),
   };
-}
-
-/** A continuation inherits its parent's markers, so one counts only if it names this session's own parent. */
-function linkOf(modelConfig: unknown, parentId: string | null): StoredSession['link'] {
-  const config = parseJson(textCell(modelConfig));
-  if (!isRecord(config)) return undefined;
-  return Object.entries(LINKS).find(([marker]) => config[marker] === parentId)?.[1];
 }

@@ -1,8 +1,9 @@
 import { isRecord } from '../text';
-import type { StoredToolCall } from './stored';
+import type { StoredSession, StoredToolCall } from './stored';
 
 const MULTIMODAL_PREFIX = '\0json:';
 const DATA_URL = /data:[\w.+-]+\/[\w.+-]+(?:;[\w=.+-]+){0,4};base64,[A-Za-z0-9+/=]*/g;
+const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
 const LATEST_SECONDS = Date.UTC(2100, 0) / 1000;
 
 export function parseJson(value: unknown): unknown {
@@ -45,6 +46,13 @@ export function decodeToolCalls(value: unknown): StoredToolCall[] {
     const text = typeof given === 'string' ? given : JSON.stringify(given ?? {});
     return [{ id: typeof id === 'string' ? id : null, name, arguments: text }];
   });
+}
+
+/** A continuation inherits its parent's markers, so one counts only if it names this session's own parent. */
+export function decodeLink(modelConfig: unknown, parentId: string | null | undefined): StoredSession['link'] {
+  const config = parseJson(modelConfig);
+  if (!isRecord(config) || !parentId) return undefined;
+  return Object.entries(LINKS).find(([marker]) => config[marker] === parentId)?.[1];
 }
 
 /** Unix seconds, or null for the text and absurd numbers that damaged files hold. */

@@ -18,6 +18,7 @@ const SLICE_MS = 1000;
 /** Enough to check a few thousand messages for edits before each search. */
 const QUICK_SWEEP_MS = 150;
 const BREATH_MS = 5;
+const AN_HOUR_MS = 3_600_000;
 
 /** Brings the index up to date in this thread, for a command that has nothing else to do meanwhile. */
 export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Promise<IndexStatus> {
@@ -25,6 +26,11 @@ export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Pr
   await applyIndexInput(ctx, scopes, options);
   for (const scope of scopes) await problems.attempt(scope, () => finishIndex(ctx, scope, options));
   return { ...(await summarize(ctx, scopes, problems)), indexing: false };
+}
+
+/** For a command, which would rather wait for a damaged index to be rebuilt than print half an answer. */
+export function waitForWholeIndex(ctx: Context): void {
+  ctx.use(indexer).patienceMs = AN_HOUR_MS;
 }
 
 /** Hands the same work to the background worker, and answers at once. */

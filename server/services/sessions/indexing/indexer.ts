@@ -37,6 +37,8 @@ interface Tracked {
 
 /** Keeps the indexes up to date in the background, giving each a slice in turn. */
 class Indexer {
+  /** A search waits this long for an index that has just fallen behind, and so not at all during a long build. */
+  patienceMs = 1500;
   private readonly tracked = new Map<string, Tracked>();
   private readonly client: WorkerClient;
   private running?: Promise<void>;
@@ -64,9 +66,10 @@ class Indexer {
     return new Promise((resolve) => entry.waiting.push(resolve));
   }
 
-  /** For how long the index has been behind. */
-  lagMs(scope: Scope): number {
-    return performance.now() - (this.track(scope).behindSince ?? performance.now());
+  /** How much longer a search should wait for this index. */
+  patienceLeftMs(scope: Scope): number {
+    const lag = performance.now() - (this.track(scope).behindSince ?? performance.now());
+    return Math.max(0, this.patienceMs - lag);
   }
 
   /** Why the last slice failed, if it did. */

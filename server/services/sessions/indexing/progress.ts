@@ -16,8 +16,6 @@ export interface Progress {
   sweepDue: boolean;
 }
 
-/** A search waits this long for an index that has just fallen behind, and not at all during a long build. */
-const PATIENCE_MS = 1500;
 const NO_INDEX: Progress = { total: 0, pending: 0, unreadable: 0, state: 'behind', sweepDue: false };
 
 export function readProgress(ctx: Context, scope: Scope): Progress {
@@ -64,7 +62,7 @@ export async function awaitIndex(ctx: Context, scope: Scope, rebuild?: boolean):
   const done = background.request(scope, { rebuild });
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<false>((resolve) => {
-    timer = setTimeout(resolve, Math.max(0, PATIENCE_MS - background.lagMs(scope)), false);
+    timer = setTimeout(resolve, background.patienceLeftMs(scope), false);
   });
   const isWhole = await Promise.race([done.then(() => true), late]);
   clearTimeout(timer);
