@@ -48,11 +48,16 @@ export function findBasePython(home: Home, env: Environment): string | undefined
   return [path.join(tools, entry, 'bin', 'python3'), path.join(tools, entry, 'python.exe')].find(isProgram);
 }
 
-export function findInstallLauncher(directory: string, home: Home, env: Environment): string | undefined {
-  const own = [
-    path.join(directory, '.hermes', 'bin', programName('hermes')),
-    ...['venv', '.venv'].map((name) => venvProgram(path.join(directory, name), 'hermes')),
-  ].find(isProgram);
+export function findInstallLauncher(
+  directory: string,
+  generation: string,
+  home: Home,
+  env: Environment,
+): string | undefined {
+  const bound = path.join(directory, '.hermes', 'bin', programName('hermes'));
+  const inVenv = ['venv', '.venv'].map((name) => venvProgram(path.join(directory, name), 'hermes'));
+  // After a change of generation, the other one's launcher can still be lying about.
+  const own = (generation === 'pm' ? [bound, ...inVenv] : [...inVenv, bound]).find(isProgram);
   if (own || home.source === 'demo') return own;
   return listWrappers(env).find((wrapper) => foldersNamedBy(wrapper, env).includes(directory));
 }

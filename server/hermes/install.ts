@@ -92,19 +92,22 @@ export function describeInstall(folder: string, home: Home, env: Environment, na
     directory,
     generation,
     method: detectMethod(directory, home, env),
-    version: versionIn((name) => readStatusText(path.join(directory, name))),
-    launcher: findInstallLauncher(directory, home, env),
+    version: readVersion(directory),
+    launcher: findInstallLauncher(directory, generation, home, env),
     python: findInterpreter(directory, generation, home, env),
     flat: isWithin(directory, home.root),
     mayChange: named || isWithin(home.root, directory) || !['flag', 'demo'].includes(home.source),
   };
 }
 
-function versionIn(read: (name: string) => string | undefined): string | undefined {
-  return (
-    /^__version__\s*=\s*["']([^"'\n]{1,40})["']/m.exec(read('hermes_cli/__init__.py') ?? '')?.[1] ??
-    /^version\s*=\s*["']([^"'\n]{1,40})["']/m.exec(read('pyproject.toml') ?? '')?.[1]
-  );
+/** The version that a Python module or a pyproject.toml declares. */
+export function versionIn(source: string | undefined): string | undefined {
+  return /^(?:__version__|version)\s*=\s*["']([^"'\n]{1,40})["']/m.exec(source ?? '')?.[1];
+}
+
+function readVersion(directory: string): string | undefined {
+  const read = (name: string) => versionIn(readStatusText(path.join(directory, name)));
+  return read('hermes_cli/__init__.py') ?? read('pyproject.toml');
 }
 
 function candidates(home: Home, env: Environment): string[] {

@@ -1,5 +1,160 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { DRIVERS, type Driver } from '@/server/rules/update';
+import { examples } from '../help';
+import { note } from '../invocation';
+import { wholeNumber } from '../options';
+import { registerConfig } from './config';
+import { registerRestorePoints } from './restore-points';
+import { registerUninstall } from './uninstall';
+import { installAction, installDirOption, requireConsent, yesOption } from './update-shared';
 
-export function registerUpdate(_program: Command): void {
-  return;
+const loadSchemas = () => import('@/server/services/update/schemas');
+const loadStarter = () => import('@/server/services/update/start-run');
+const loadViews = () => import('./update-views');
+const loadFollower = () => import('./update-follow');
+
+interface UpdateOptions {
+  check?: boolean;
+  branch?: string;
+  driver: Driver;
+  conversations: boolean;
+}
+
+export function registerUpdate(program: Command): void {
+  const update = program
+    .command('update')
+    .description('update Hermes, with a restore point first and a rollback if it cannot start')
+    .option('--check', 'only show what an update would do')
+    .option('--branch <name>', "update from this branch (default: the install's channel, or main)")
+    .addOption(
+      new Option('--driver <driver>', "hermes runs the install's own updater; git is built in")
+        .choices(DRIVERS)
+        .default('hermes'),
+    )
+    .option('--no-conversations', 'leave state.db out of the restore point')
+    .addOption(installDirOption())
+    .addOption(yesOption())
+    .addHelpText(
+      'after',
+      examples(['memdesk update --check', 'memdesk update', 'memdesk update --driver git --branch main --yes']),
+    )
+    .action(
+      installAction<UpdateOptions>(async (invocation) => {
+        const { ctx, options, parse } = invocation;
+        const [{ checkUpdate }, views, follower] = await Promise.all([
+          import('@/server/services/update/preflight'),
+          loadViews(),
+          loadFollower(),
+        ]);
+        const input = await parse((await loadSchemas()).updateInput, options);
+        const report = options.check || !options.yes ? await checkUpdate(ctx, input) : undefined;
+        if (report && (options.check || report.status !== 'available'))
+          return follower.printPreflight(invocation, report, !options.check);
+        const run = await follower.startAndFollow(invocation, async () => {
+          if (report) note(views.renderPreflight(report));
+          await requireConsent(options, 'Update now?');
+          return (await loadStarter()).startUpdate(ctx, input);
+        });
+        if (run?.outcome === 'updated') await (await import('./config-offer')).offerAfterUpdate(invocation);
+      }),
+    );
+  registerRunCommands(update);
+  registerRollback(program);
+  registerRestorePoints(program);
+  registerConfig(program);
+  registerUninstall(program);
+}
+
+function registerRunCommands(update: Command): void {
+  update
+    .command('status')
+    .description('show a run with its log, and follow it if it is still going')
+    .argument('[id]', 'a run from "update history" (default: the latest)', wholeNumber)
+    .action(
+      installAction(async (invocation) => {
+        const { ctx, args, parse, print } = invocation;
+        const { readStatus, showRun } = await import('@/server/services/update/read-status');
+        const id = args[0] ? Number(args[0]) : (await readStatus(ctx)).runs[0]?.id;
+        if (id === undefined) return print({ outcome: null }, () => 'There has been no update through memdesk yet.');
+        const run = await showRun(ctx, await parse((await loadSchemas()).runInput, { id }));
+        await (await loadFollower()).follow(invocation, run);
+      }),
+    );
+
+  update
+    .command('history')
+    .description('list the recent updates and rollbacks')
+    .action(
+      installAction(async ({ ctx, print }) => {
+        const { readStatus } = await import('@/server/services/update/read-status');
+        print(await readStatus(ctx), (await loadViews()).renderHistory);
+      }),
+    );
+
+  for (const [name, description, question, start] of [
+    ['finish', 'take up an interrupted update or rollback', 'Finish it now?', 'finishRun'],
+    [
+      'restart',
+      'restart the gateways, with proof that they run the present code',
+      'Restart the gateways?',
+      'startRestart',
+    ],
+  ] as const) {
+    update
+      .command(name)
+      .description(description)
+      .action(
+        installAction(async (invocation) => {
+          await (
+            await loadFollower()
+          ).startAndFollow(invocation, async () => {
+            await requireConsent(invocation.options, question);
+            return (await loadStarter())[start](invocation.ctx);
+          });
+        }),
+      );
+  }
+
+  update
+    .command('dismiss')
+    .description('leave an interrupted run as it is, when you have put things right by hand')
+    .action(
+      installAction(async ({ ctx, print }) => print(await (await loadStarter()).dismissRun(ctx), () => 'Dismissed.')),
+    );
+}
+
+function registerRollback(program: Command): void {
+  program
+    .command('rollback')
+    .description('undo the last update, or go back to a restore point; needs no working Hermes')
+    .argument('[id]', 'a restore point (default: the one from before the last update)')
+    .option('--dry-run', 'only show what would change')
+    .option('--memory', 'also put back MEMORY.md and USER.md')
+    .option('--conversations', "also put back state.db; today's is kept beside it")
+    .addOption(installDirOption())
+    .addOption(yesOption())
+    .addHelpText(
+      'after',
+      examples(['memdesk rollback --dry-run', 'memdesk rollback', 'memdesk rollback 20261225-084500 --memory --yes']),
+    )
+    .action(
+      installAction<{ dryRun?: boolean; memory?: boolean; conversations?: boolean }>(async (invocation) => {
+        const { ctx, options, args, parse, print } = invocation;
+        const [{ planRollback }, { renderRollbackPlan }] = await Promise.all([
+          import('@/server/services/update/plan-rollback'),
+          loadViews(),
+        ]);
+        const input = await parse((await loadSchemas()).rollbackInput, { ...options, id: args[0] });
+        if (options.dryRun) return print(await planRollback(ctx, input), renderRollbackPlan);
+        await (
+          await loadFollower()
+        ).startAndFollow(invocation, async () => {
+          await (await import('@/server/services/update/runs')).assertIdle(ctx);
+          const plan = await planRollback(ctx, input);
+          note(renderRollbackPlan(plan));
+          await requireConsent(options, 'Roll back now?');
+          return (await loadStarter()).startRollback(ctx, { ...input, id: plan.restorePoint });
+        });
+      }),
+    );
 }

@@ -1,0 +1,92 @@
+import { hasCode } from '@/server/rules/errors';
+import { checkConfig } from '@/server/services/config/check-config';
+import { chooseOptions } from '@/server/services/config/choose-options';
+import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
+import type { Context } from '@/server/services/context';
+import { oneLine, paint, plural, printable, table } from '../format';
+import { ask } from '../input';
+import { note, type Invocation } from '../invocation';
+import { hasTerminal, type InstallOptions } from './update-shared';
+import { blocks, renderDiff, renderNotices } from './update-views';
+
+/** Asks for each option in turn. An empty answer skips it, and writes nothing. */
+export async function offerOptions(ctx: Context, profile: string, options: readonly ConfigOption[]): Promise<void> {
+  if (options.length > 0)
+    note(`\n${plural(options.length, 'option')} to set in ${profile}. Enter skips one, and "-" skips the rest.`);
+  const skip: string[] = [];
+  let isAsking = true;
+  for (const { key, default: fallback } of options) {
+    let isSet = false;
+    while (isAsking && !isSet) {
+      const typed = (await ask(`${printable(key)} [${oneLine(fallback, 60)}]:`)) ?? '-';
+      isAsking = typed !== '-';
+      if (typed === '' || !isAsking) break;
+      isSet = await trySet(ctx, profile, key, typed);
+    }
+    if (!isSet) skip.push(key);
+  }
+  if (skip.length > 0) await chooseOptions(ctx, { profile, set: {}, skip });
+}
+
+export async function offerAfterUpdate({ ctx, options, profile }: Invocation<InstallOptions>): Promise<void> {
+  // The update has already warned of a config that cannot be read.
+  const report = await checkConfig(ctx, { profile: profile() }).catch(() => undefined);
+  if (!report || report.new.length === 0) return;
+  if (hasTerminal() && !options.yes && !options.json) return offerOptions(ctx, report.profile, report.new);
+  note(
+    `\n${optionTable('New options', report.new)}\nThey follow their defaults. "memdesk config migrate" offers each one.`,
+  );
+}
+
+export function renderConfigReport(report: ConfigReport): string {
+  const since = report.comparedWith ? ` since ${report.comparedWith}` : '';
+  const unknown = report.hasDefaults
+    ? 'No earlier release is on record, so no option is known to be new.'
+    : "Hermes's defaults could not be read, so no options are listed.";
+  return blocks([
+    versionLine(report),
+    optionTable(`New${since}`, report.new),
+    optionTable('Skipped', report.skipped),
+    optionTable(`Default changed${since}`, report.changed),
+    optionTable('Overridden by you', report.overridden),
+    report.comparedWith ? '' : unknown,
+  ]);
+}
+
+export function renderMigration({ migrated, restorePoint, diffs, notices, config }: MigrationReport): string {
+  return blocks([
+    ...diffs.map(renderDiff),
+    renderNotices(notices),
+    `${versionLine(config)}${migrated ? ` The files from before are in restore point ${restorePoint}.` : ''}`,
+    optionTable('New', config.new),
+    optionTable('Skipped', config.skipped),
+  ]);
+}
+
+async function trySet(ctx: Context, profile: string, key: string, typed: string): Promise<boolean> {
+  try {
+    await chooseOptions(ctx, { profile, set: { [key]: typed }, skip: [] });
+    return true;
+  } catch (error) {
+    if (!hasCode(error, 'config_option_invalid', 'config_managed', 'config_uneditable')) throw error;
+    note(error.message);
+    return false;
+  }
+}
+
+function versionLine({ profile, version, latest, behind }: ConfigReport): string {
+  if (version === undefined) return `${profile} has no config.yaml, so it follows every default.`;
+  if (behind)
+    return `The config of ${profile} is at version ${version}, and Hermes is at ${latest}. "memdesk config migrate" closes the gap.`;
+  return `The config of ${profile} is at version ${version}${behind === false ? ', which is current' : ''}.`;
+}
+
+function optionTable(title: string, options: readonly ConfigOption[]): string {
+  if (options.length === 0) return '';
+  const rows = options.map((option) => [
+    `  ${printable(option.key)}`,
+    oneLine(option.previousDefault ? `${option.previousDefault} → ${option.default}` : option.default, 50),
+    option.value === undefined ? '' : `yours: ${oneLine(option.value, 50)}`,
+  ]);
+  return `${paint('bold', `${title}:`)}\n${table([], rows)}`;
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { toProblem, type Problem } from '@/server/rules/errors';
+import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
+import { showRun } from '@/server/services/update/read-status';
+import type { Preflight, RunView, StepView } from '@/server/services/update/schemas';
+import { paint, printable } from '../format';
+import { note, type Invocation } from '../invocation';
+import { renderPreflight, renderRun, STEP_TITLES, stepResult } from './update-views';
+
+const POLL_MS = 150;
+
+/** Starts a run and follows it. What keeps it from starting is printed in the shape of a run too. */
+export async function startAndFollow(
+  invocation: Invocation,
+  start: () => Promise<RunView>,
+): Promise<RunView | undefined> {
+  let run: RunView;
+  try {
+    run = await start();
+  } catch (error) {
+    const problem = toProblem(error);
+    if (!invocation.options.json || problem.code === 'invalid_input') throw error;
+    invocation.print(withoutRun(outcomeOfProblem(problem), null, problem), () => '');
+    process.exitCode = 1;
+    return undefined;
+  }
+  return follow(invocation, run);
+}
+
+/** Prints a run's steps and logs as they come. The run is a process of its own, so Ctrl-C only stops the watching. */
+export async function follow({ ctx, print }: Invocation, first: RunView): Promise<RunView> {
+  const leave = () => {
+    note('\nIt goes on in the background. "memdesk update status" shows how.');
+    process.exit(130);
+  };
+  process.once('SIGINT', leave);
+  const show = progressPrinter();
+  let run = first;
+  for (; run.state === 'running'; run = await showRun(ctx, { id: run.id })) {
+    show(run);
+    await sleep(POLL_MS);
+  }
+  show(run);
+  process.off('SIGINT', leave);
+  print(run, renderRun);
+  const wanted: (Outcome | null)[] = run.kind === 'rollback' ? ['rolled_back'] : ['updated', 'up_to_date'];
+  if (!wanted.includes(run.outcome)) process.exitCode = 1;
+  return run;
+}
+
+/** A check has done its job once it could compare. An update that is blocked has not. */
+export function printPreflight({ print }: Invocation, report: Preflight, wantsUpdate: boolean): void {
+  const [blocker] = report.blockers;
+  const failure = wantsUpdate || !report.comparison ? blocker : undefined;
+  const outcome = failure ? outcomeOfProblem(failure) : report.status === 'up_to_date' ? 'up_to_date' : null;
+  const base = withoutRun(outcome, report.head?.commit ?? null, failure);
+  const to = outcome === null ? (report.target?.commit ?? null) : base.to;
+  print({ ...base, to, ...report }, renderPreflight);
+  if (failure) process.exitCode = 1;
+}
+
+function withoutRun(outcome: Outcome | null, commit: string | null, error?: Problem) {
+  return { outcome, from: commit, to: commit, restorePoint: null, steps: [], error };
+}
+
+function progressPrinter(): (run: RunView) => void {
+  const seen = new Map<string, { lines: number; status: string }>();
+  let heading = '';
+  function show(step: StepView, position: string): void {
+    const before = seen.get(position) ?? { lines: 0, status: 'pending' };
+    seen.set(position, { lines: step.lineCount, status: step.status });
+    const lines = step.lineCount > before.lines ? step.log.slice(before.lines - step.lineCount) : [];
+    const wasReached = step.status !== 'pending' && (step.status !== 'skipped' || step.reason !== undefined);
+    const hasMoved = wasReached && step.status !== before.status;
+    if (lines.length === 0 && !hasMoved) return;
+    if (heading !== position) note(paint('bold', `[${position}] ${STEP_TITLES[step.name]}`, process.stderr));
+    heading = position;
+    for (const line of lines) note(paint('dim', `    ${printable(line)}`, process.stderr));
+    if (hasMoved && step.status !== 'running') note(`    ${stepResult(step)}`);
+  }
+  return ({ steps, recovery }) => {
+    steps.forEach((step, index) => show(step, `${index + 1}/${steps.length}`));
+    recovery.forEach((step, index) => show(step, `rolling back ${index + 1}/${recovery.length}`));
+  };
+}

@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { listHomeFiles, type HomeFile } from '@/server/hermes/home-files';
+import { DEFAULT_PROFILE, listProfiles, type Profile } from '@/server/hermes/profiles';
+import { saveEdits } from '@/server/hermes/updater/checkout';
+import { askGit, git, listChanges } from '@/server/hermes/updater/git';
+import { countCommits } from '@/server/hermes/updater/incoming';
+import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { withFileErrors } from '@/server/system/fs-errors';
+import { ensureDirectory } from '@/server/system/write-file';
+import type { Context } from '../context';
+import { copyProfile } from '../restore-points/copy-profile';
+
+/** What the user made or taught, beyond what a restore point holds. */
+const EXTRA_FOLDERS = ['skills', 'plugins', 'hooks', 'scripts', 'byterover'];
+
+export function listExportFiles(profile: Profile, conversations: boolean): HomeFile[] {
+  const files = listHomeFiles(profile, conversations ? [...EXTRA_FOLDERS, 'sessions'] : EXTRA_FOLDERS);
+  const once = new Map(files.map((file) => [file.path, file]));
+  return [...once.values()].filter((file) => conversations || file.kind !== 'conversations');
+}
+
+/** Writes `home/`, which is itself a Hermes home, and a git bundle of whatever only this checkout has. */
+export async function exportHome(ctx: Context, tools: Toolbox, folder: string, conversations: boolean): Promise<void> {
+  ensureDirectory(folder);
+  withFileErrors(folder, () => fs.chmodSync(folder, 0o700));
+  try {
+    for (const profile of listProfiles(ctx.home)) {
+      const place = profile.name === DEFAULT_PROFILE ? [] : ['profiles', profile.name];
+      await copyProfile(profile, listExportFiles(profile, conversations), path.join(folder, 'home', ...place));
+    }
+    await bundleLocalWork(tools, path.join(folder, 'local-work.bundle'));
+  } catch (error) {
+    // The folder was new or empty. Half an export would only be mistaken for a whole one.
+    fs.rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+async function bundleLocalWork(tools: Toolbox, file: string): Promise<void> {
+  const { flat } = currentInstall(tools);
+  const changes = (await listChanges(tools, true)).filter(
+    (change) => !(flat && change.untracked) && !change.path.endsWith('/'),
+  );
+  if (changes.length > 0)
+    await saveEdits(
+      tools,
+      changes.map((change) => change.path),
+    );
+  // A bundle carries refs, and only the newest stash has one.
+  const stashes = (await askGit(tools, ['stash', 'list', '--format=%H']))?.split('\n').filter(Boolean) ?? [];
+  for (const [index, commit] of stashes.entries())
+    await git(tools, ['update-ref', `refs/heads/memdesk/stash-${index}`, commit]);
+  const range = ['HEAD', '--branches', '--not', '--remotes'];
+  if ((await countCommits(tools, range)) > 0) await git(tools, ['bundle', 'create', file, ...range]);
+}

@@ -1,0 +1,148 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
+import { isRecord, truncate } from '@/server/rules/text';
+import type { FileKind, PointKind } from '@/server/rules/update';
+import { hashFile } from '@/server/system/disk';
+import { withFileErrors } from '@/server/system/fs-errors';
+import { sha256 } from '@/server/system/hash';
+import { withLock } from '@/server/system/lock';
+import { listNames, readBytes, statOf } from '@/server/system/read-file';
+import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
+
+// restore-points/<home>/<id>/manifest.json, and the files under profiles/<name>/ as they lie in the home.
+
+export const POINT_ID = /^\d{8}-\d{6}(-\d+)?$/;
+const MANIFEST = 'manifest.json';
+const MAX_MANIFEST_BYTES = 64 * 1024 * 1024;
+/** Copying a large database takes its time. */
+const LOCK_TIMEOUT_MS = 10 * 60_000;
+
+export interface StoredFile {
+  path: string;
+  kind: FileKind;
+  bytes: number;
+  sha256: string;
+  /** Set while an erasure replaces the file, so that a crash on either side of the rename leaves it valid. */
+  nextSha256?: string;
+  /** For a database: tells whether the original has been written to since. */
+  stamp?: string;
+}
+
+export interface StoredInstall {
+  directory: string;
+  generation: 'venv' | 'pm';
+  version?: string;
+  commit?: string;
+  branch?: string;
+  configVersion?: number;
+  defaults?: Record<string, unknown>;
+  basePython?: string | null;
+  packages?: { name: string; version: string; direct: boolean }[];
+}
+
+export interface RestorePoint {
+  format: 1;
+  id: string;
+  kind: PointKind;
+  label?: string;
+  createdAt: string;
+  install?: StoredInstall;
+  /** The profiles whose gateway was running. */
+  gateways: string[];
+  profiles: { name: string; provider: string; files: StoredFile[] }[];
+}
+
+export function pointsRoot(dataDirectory: string): string {
+  return path.join(dataDirectory, 'restore-points');
+}
+
+/** The folder that holds one home's points. */
+export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: { root: string } }): string {
+  return path.join(pointsRoot(dataDirectory), sha256(home.root).slice(0, 16));
+}
+
+/** Orders everything that adds, changes or removes a point. Not re-entrant. */
+export function withPointsLock<T>(dataDirectory: string, work: () => T | Promise<T>): Promise<T> {
+  ensureDirectory(pointsRoot(dataDirectory));
+  return withLock(`${pointsRoot(dataDirectory)}.lock`, work, LOCK_TIMEOUT_MS);
+}
+
+/** Newest first. */
+export function listPointIds(shelf: string): string[] {
+  const ids = listNames(shelf).filter((name) => POINT_ID.test(name));
+  return ids.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+}
+
+/** The points whose manifest can be read, newest first. */
+export function listPoints(shelf: string): RestorePoint[] {
+  return listPointIds(shelf).flatMap((id) => tryReadPoint(path.join(shelf, id)) ?? []);
+}
+
+/** The folder of a point that exists. Only a listed name gets through, so an id cannot lead elsewhere. */
+export function pointFolder(shelf: string, id: string): string {
+  if (listPointIds(shelf).includes(id)) return path.join(shelf, id);
+  const shown = truncate(id, 80);
+  const message = `There is no restore point '${shown}'. "memdesk restore-points list" shows them.`;
+  throw new AppError('restore_point_not_found', message, { id: shown });
+}
+
+export function readPoint(shelf: string, id: string): RestorePoint {
+  const point = tryReadPoint(pointFolder(shelf, id));
+  if (point?.id !== id) throw damaged(id, MANIFEST);
+  return point;
+}
+
+export function tryReadPoint(folder: string): RestorePoint | undefined {
+  try {
+    const stored: unknown = JSON.parse(readBytes(path.join(folder, MANIFEST), MAX_MANIFEST_BYTES)?.toString() ?? '');
+    if (!isRecord(stored) || stored.sha256 !== sha256(JSON.stringify(stored.point))) return undefined;
+    const point = stored.point as RestorePoint;
+    const names = point.profiles.flatMap(({ name, files }) => [name, ...files.map((file) => file.path)]);
+    return point.format === 1 && !names.some((name) => name.split(/[/\\]/).includes('..')) ? point : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeManifest(folder: string, point: RestorePoint): void {
+  writeFileAtomic(
+    path.join(folder, MANIFEST),
+    JSON.stringify({ sha256: sha256(JSON.stringify(point)), point }, null, 1),
+  );
+}
+
+export function storedPath(folder: string, profile: string, file: Pick<StoredFile, 'path'>): string {
+  return path.join(folder, 'profiles', profile, file.path);
+}
+
+export function findStoredFile(point: RestorePoint, profile: string, name: string): StoredFile | undefined {
+  return point.profiles.find((stored) => stored.name === profile)?.files.find((file) => file.path === name);
+}
+
+/** The path of a stored file that is known to be as it was written. */
+export async function verifiedPath(shelf: string, id: string, profile: string, file: StoredFile): Promise<string> {
+  const stored = storedPath(path.join(shelf, id), profile, file);
+  const hash = statOf(stored)?.isFile() ? await hashFile(stored) : 'missing';
+  if (hash !== file.sha256 && hash !== file.nextSha256) throw damaged(id, `${profile}/${file.path}`);
+  return stored;
+}
+
+/** Renamed first, so that a crash leaves litter and never half a point. */
+export function removePoint(shelf: string, id: string): void {
+  const litter = path.join(shelf, `.${id}.removed`);
+  withFileErrors(shelf, () => fs.renameSync(path.join(shelf, id), litter));
+  clearLitter(shelf);
+}
+
+/** Call it under the lock. */
+export function clearLitter(shelf: string): void {
+  for (const name of listNames(shelf).filter((other) => other.startsWith('.'))) {
+    withFileErrors(shelf, () => fs.rmSync(path.join(shelf, name), { recursive: true, force: true }));
+  }
+}
+
+function damaged(id: string, file: string): AppError {
+  const message = `Restore point ${id} is damaged: ${file} is missing or has changed. Nothing was restored; choose another point.`;
+  return new AppError('restore_point_damaged', message, { id, file });
+}
