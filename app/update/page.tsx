@@ -1,0 +1,1 @@
+export { UpdatePage as default } from '@/components/update/update-page';

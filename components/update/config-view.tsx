@@ -1,0 +1,85 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { CardList, Section } from '../ui/page';
+import { NoticeList } from './notice-list';
+import { OptionOffers } from './option-offers';
+import { DiffList, Mono } from './parts';
+import type { ConfigOption, ConfigReport } from './types';
+
+function useConfigReport() {
+  return useQuery(useTRPC().update.checkConfig.queryOptions({ profile: useProfile() }));
+}
+
+export function ConfigView() {
+  return <Loaded query={useConfigReport()}>{(report) => <Report key={report.profile} report={report} />}</Loaded>;
+}
+
+/** For the end of an update, which has already warned of a config that cannot be read. */
+export function NewOptions() {
+  const report = useConfigReport().data;
+  return report && <OptionOffers profile={report.profile} kind="new" options={report.new} />;
+}
+
+function Report({ report }: { report: ConfigReport }) {
+  const t = useTranslations('update.config');
+  const migrate = useAction(useTRPC().update.migrateConfig.mutationOptions(), { inlineError: true });
+  const { profile, version, latest = 0, behind, comparedWith } = report;
+  const state = version === undefined ? 'noFile' : behind === undefined ? 'unknown' : behind ? 'behind' : 'current';
+  const button = behind !== false && (
+    <Button variant="primary" size="sm" busy={migrate.isPending} onClick={() => migrate.mutate({ profile })}>
+      {t('migrate')}
+    </Button>
+  );
+  return (
+    <>
+      <div className="flex flex-col gap-2">
+        <Notice tone={behind ? 'warning' : state === 'current' ? 'success' : 'neutral'} action={button}>
+          {t(state, { profile, version: version ?? 0, latest })}{' '}
+          {migrate.data?.restorePoint && t('migrated', { id: migrate.data.restorePoint })}
+        </Notice>
+        <ErrorNotice error={migrate.error} />
+        <NoticeList notices={migrate.data?.notices ?? []} />
+        <DiffList diffs={migrate.data?.diffs ?? []} />
+        {!comparedWith && <p className="text-muted">{report.hasDefaults ? t('noEarlier') : t('noDefaults')}</p>}
+      </div>
+      <OptionOffers profile={profile} kind="new" options={report.new} />
+      <OptionOffers profile={profile} kind="skipped" options={report.skipped} />
+      <OptionList
+        title={t('changed')}
+        description={t('since', { release: comparedWith ?? '' })}
+        options={report.changed}
+      />
+      <OptionList title={t('overridden')} options={report.overridden} />
+    </>
+  );
+}
+
+function OptionList({ title, description, options }: { title: string; description?: string; options: ConfigOption[] }) {
+  const t = useTranslations('update.config');
+  if (options.length === 0) return null;
+  return (
+    <Section title={title} description={description}>
+      <CardList aria-label={title}>
+        {options.map((option) => (
+          <li key={option.key} className="flex flex-wrap items-baseline gap-x-5 gap-y-0.5 px-3.5 py-2 text-[13px]">
+            <Mono className="flex-1 basis-56 font-medium">{option.key}</Mono>
+            <span className="min-w-0 text-muted">
+              {t('default')} <Mono>{[option.previousDefault, option.default].filter(Boolean).join(' → ')}</Mono>
+            </span>
+            {option.value !== undefined && (
+              <span className="min-w-0">
+                {t('yours')} <Mono>{option.value}</Mono>
+              </span>
+            )}
+          </li>
+        ))}
+      </CardList>
+    </Section>
+  );
+}

@@ -1,0 +1,134 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { formatBytes } from '@/server/rules/limits';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox, Field, Form, Input, SearchInput } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { CardList } from '../ui/page';
+import { useRestoreFile } from './notice-list';
+import { Mono } from './parts';
+import type { PointFile } from './types';
+
+const LISTED_FILES = 100;
+
+interface PointDialogProps {
+  id: string;
+  onClose: () => void;
+}
+
+export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>) {
+  const t = useTranslations('update.points');
+  const [label, setLabel] = useState('');
+  const [conversations, setConversations] = useState(true);
+  const create = useAction(
+    useTRPC().update.points.create.mutationOptions({
+      onSuccess({ id }) {
+        toast.success(t('created', { id }));
+        onClose();
+      },
+    }),
+    { inlineError: true },
+  );
+  return (
+    <Dialog title={t('create')} onClose={onClose}>
+      <Form onSubmit={() => create.mutate({ label, conversations })}>
+        <Field label={t('label')}>
+          <Input value={label} maxLength={200} onChange={(event) => setLabel(event.target.value)} />
+        </Field>
+        <Checkbox
+          label={t('conversations')}
+          checked={conversations}
+          onChange={(event) => setConversations(event.target.checked)}
+        />
+        <ErrorNotice error={create.error} />
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={create.isPending}>
+            {t('create')}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function DeletePointDialog({ id, onClose }: PointDialogProps) {
+  const t = useTranslations('update.points');
+  const remove = useAction(useTRPC().update.points.delete.mutationOptions({ onSuccess: onClose }), {
+    inlineError: true,
+  });
+  return (
+    <Dialog title={t('deleteTitle', { id })} description={t('deleteAbout')} onClose={onClose}>
+      <ErrorNotice error={remove.error} />
+      <DialogActions>
+        <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate({ id })}>
+          {t('deleteConfirm')}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+export function PointFilesDialog({ id, onClose }: PointDialogProps) {
+  const t = useTranslations('update.points');
+  const [filter, setFilter] = useState('');
+  const point = useQuery(useTRPC().update.points.show.queryOptions({ id }));
+  const matches = (point.data?.files ?? []).filter(({ profile, path }) =>
+    `${profile} ${path}`.toLowerCase().includes(filter.trim().toLowerCase()),
+  );
+  return (
+    <Dialog wide title={t('filesOf', { id })} description={t('filesAbout')} onClose={onClose}>
+      <SearchInput label={t('filter')} value={filter} onValue={setFilter} />
+      <Loaded query={point}>
+        {() =>
+          matches.length === 0 ? (
+            <p className="text-muted">{t('noFiles')}</p>
+          ) : (
+            <CardList>
+              {matches.slice(0, LISTED_FILES).map((file) => (
+                <FileRow key={`${file.profile}/${file.path}`} id={id} file={file} />
+              ))}
+            </CardList>
+          )
+        }
+      </Loaded>
+      {matches.length > LISTED_FILES && (
+        <p className="text-muted">{t('tooMany', { count: matches.length - LISTED_FILES })}</p>
+      )}
+      <DialogActions />
+    </Dialog>
+  );
+}
+
+/** The first press asks, and the second restores. */
+function FileRow({ id, file: { profile, path, bytes } }: { id: string; file: PointFile }) {
+  const t = useTranslations('update.points');
+  const [asked, setAsked] = useState(false);
+  const restore = useRestoreFile();
+  return (
+    <li className="flex items-center gap-3 py-1 pr-1.5 pl-3">
+      <span className="min-w-0 flex-1">
+        <Mono>{path}</Mono> <span className="text-[13px] text-muted">{profile}</span>
+      </span>
+      <span className="text-[13px] whitespace-nowrap text-muted tabular-nums">{formatBytes(bytes)}</span>
+      <Button
+        size="sm"
+        variant={asked ? 'danger' : 'ghost'}
+        aria-label={asked ? undefined : t('restoreNamed', { file: path, profile })}
+        busy={restore.isPending}
+        onBlur={() => setAsked(false)}
+        onClick={() => {
+          if (asked) restore.mutate({ id, profile, path });
+          setAsked(!asked);
+        }}
+      >
+        {asked ? t('overwrite') : t('restore')}
+      </Button>
+    </li>
+  );
+}

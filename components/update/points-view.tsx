@@ -1,0 +1,98 @@
+import { useQuery } from '@tanstack/react-query';
+import { Archive, Plus, Trash2, Undo2 } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { formatBytes } from '@/server/rules/limits';
+import { releaseLabel } from '@/server/rules/update';
+import { useTRPC } from '../lib/trpc';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { CardList, EmptyState, Section } from '../ui/page';
+import { RelativeTime } from '../ui/time';
+import { Mono } from './parts';
+import { CreatePointDialog, DeletePointDialog, PointFilesDialog } from './point-dialogs';
+import { RollbackDialog } from './rollback-dialog';
+import type { Point } from './types';
+
+const DIALOGS = { files: PointFilesDialog, rollback: RollbackDialog, delete: DeletePointDialog };
+
+export function PointsView() {
+  const t = useTranslations('update');
+  const [creating, setCreating] = useState(false);
+  const list = useQuery(useTRPC().update.points.list.queryOptions());
+  const create = (
+    <Button onClick={() => setCreating(true)}>
+      <Plus />
+      {t('points.create')}
+    </Button>
+  );
+  return (
+    <Section title={t('views.points')} description={t('points.about')} actions={create}>
+      <Loaded query={list}>
+        {({ points, folder }) =>
+          points.length === 0 ? (
+            <EmptyState icon={Archive} title={t('points.empty')} description={t('points.emptyAbout')} />
+          ) : (
+            <>
+              <CardList aria-label={t('views.points')}>
+                {points.map((point) => (
+                  <PointRow key={point.id} point={point} />
+                ))}
+              </CardList>
+              <p className="text-[13px] text-muted">
+                {t('points.total', { size: formatBytes(points.reduce((sum, point) => sum + point.bytes, 0)) })} ·{' '}
+                <Mono>{folder}</Mono>
+              </p>
+            </>
+          )
+        }
+      </Loaded>
+      {creating && <CreatePointDialog onClose={() => setCreating(false)} />}
+    </Section>
+  );
+}
+
+function PointRow({ point }: { point: Point }) {
+  const t = useTranslations('update');
+  const [open, setOpen] = useState<keyof typeof DIALOGS>();
+  const OpenDialog = open && DIALOGS[open];
+  const { id, kind, label, createdAt } = point;
+  return (
+    <li className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3.5 py-2">
+      <div className="min-w-0 flex-1 basis-60">
+        <p className="flex flex-wrap items-center gap-x-2">
+          {kind ? (
+            <span className="font-medium wrap-anywhere">{label ?? t(`points.kinds.${kind}`)}</span>
+          ) : (
+            <Badge tone="danger">{t('points.damaged')}</Badge>
+          )}
+          {point.conversations && <Badge>{t('points.withConversations')}</Badge>}
+        </p>
+        <p className="flex flex-wrap items-baseline gap-x-3 text-[13px] text-muted">
+          <Mono>{id}</Mono>
+          {createdAt && <RelativeTime at={createdAt} />}
+          <span className="empty:hidden">{releaseLabel(point.version, point.commit)}</span>
+          <span className="tabular-nums">{formatBytes(point.bytes)}</span>
+        </p>
+      </div>
+      <div className="flex items-center gap-1">
+        {!point.damaged && (
+          <>
+            <Button variant="ghost" size="sm" onClick={() => setOpen('files')}>
+              {t('points.files')}
+            </Button>
+            <Button variant="ghost" size="sm" onClick={() => setOpen('rollback')}>
+              <Undo2 />
+              {t('rollback.open')}
+            </Button>
+          </>
+        )}
+        <Button variant="ghost" size="icon" aria-label={t('points.delete', { id })} onClick={() => setOpen('delete')}>
+          <Trash2 />
+        </Button>
+      </div>
+      {OpenDialog && <OpenDialog id={id} onClose={() => setOpen(undefined)} />}
+    </li>
+  );
+}

@@ -1,0 +1,142 @@
+import { useQuery } from '@tanstack/react-query';
+import { CircleArrowUp, LoaderCircle, RefreshCw } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import type { Problem } from '@/server/rules/errors';
+import { DEMO_BROKEN_BRANCH, DRIVERS, releaseLabel } from '@/server/rules/update';
+import { useTRPC } from '../lib/trpc';
+import { setUrlParams, useUrlChoice, useUrlParam } from '../lib/url-state';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Choices } from '../ui/choices';
+import { CopyButton } from '../ui/code-block';
+import { Checkbox, Field, Form, Input } from '../ui/fields';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { RelativeTime } from '../ui/time';
+import { NoticeList } from './notice-list';
+import { Fold } from './parts';
+import { PreflightFacts } from './preflight-facts';
+import { ON_REQUEST, openRun } from './use-update';
+
+function useChoices() {
+  const [branch] = useUrlParam('branch');
+  const [driver] = useUrlChoice('driver', DRIVERS);
+  const [conversations] = useUrlParam('conversations');
+  return { branch: branch || undefined, driver, conversations: conversations !== 'no' };
+}
+
+export function PreflightPanel({ demo }: { demo: boolean }) {
+  const t = useTranslations('update.check');
+  const trpc = useTRPC();
+  const choices = useChoices();
+  const check = useQuery(trpc.update.check.queryOptions(choices, ON_REQUEST));
+  const start = useAction(trpc.update.start.mutationOptions({ onSuccess: openRun }), { inlineError: true });
+  const report = check.data;
+  const version = releaseLabel(report?.comparison?.version, report?.target?.commit);
+  const isBroken = choices.branch === DEMO_BROKEN_BRANCH;
+  const switchRelease = (
+    <Button size="sm" onClick={() => setUrlParams({ branch: isBroken ? undefined : DEMO_BROKEN_BRANCH })}>
+      {isBroken ? t('tryGood') : t('tryBroken')}
+    </Button>
+  );
+  return (
+    <section aria-label={t('heading')} className="flex flex-col gap-3">
+      {demo && <Notice action={switchRelease}>{t('demo')}</Notice>}
+      <ErrorNotice error={start.error ?? check.error} />
+      {report?.blockers.map((problem) => (
+        <ErrorNotice key={problem.code} error={problem} action={<WayOut problem={problem} />} />
+      ))}
+      <NoticeList notices={report?.notices ?? []} />
+      <Card>
+        <div className="flex flex-wrap items-center gap-3 p-3.5">
+          <div className="min-w-0 flex-1 basis-52">
+            <h2 className="flex items-center gap-2 text-base font-semibold wrap-anywhere" aria-live="polite">
+              {check.isPending && <LoaderCircle className="animate-spin text-muted" />}
+              {check.isPending ? t('checking') : t(report?.status ?? 'blocked', { version })}
+            </h2>
+            <p className="text-[13px] text-muted">
+              {report
+                ? t.rich('checked', { time: () => <RelativeTime at={report.checkedAt} /> })
+                : demo && check.isPending && t('preparingDemo')}
+            </p>
+          </div>
+          {!check.isPending && (
+            <Button busy={check.isFetching} onClick={() => void check.refetch()}>
+              <RefreshCw />
+              {t('again')}
+            </Button>
+          )}
+          {report?.status === 'available' && (
+            <Button variant="primary" busy={start.isPending} onClick={() => start.mutate(choices)}>
+              <CircleArrowUp />
+              {t('start')}
+            </Button>
+          )}
+        </div>
+        {report && <PreflightFacts report={report} />}
+        <Options />
+      </Card>
+    </section>
+  );
+}
+
+function WayOut({ problem: { code, details } }: { problem: Problem }) {
+  const t = useTranslations('update.check');
+  if (code === 'install_managed' && details.command) return <CopyButton text={String(details.command)} />;
+  const isShortOfSpace = code === 'not_enough_space' && details.fitsWithoutConversations === true;
+  if (!isShortOfSpace && code !== 'launcher_missing') return null;
+  return (
+    <Button size="sm" onClick={() => setUrlParams(isShortOfSpace ? { conversations: 'no' } : { driver: 'git' })}>
+      {isShortOfSpace ? t('withoutConversations') : t('useGit')}
+    </Button>
+  );
+}
+
+function Options() {
+  const t = useTranslations('update.options');
+  const { branch = '', driver, conversations } = useChoices();
+  const [isOpen] = useState(branch !== '' || driver !== 'hermes' || !conversations);
+  return (
+    <Fold title={t('heading')} open={isOpen}>
+      <div className="flex flex-col gap-4">
+        <BranchForm key={branch} branch={branch} />
+        <div className="flex flex-col gap-1">
+          <span className="font-medium">{t('driver')}</span>
+          <Choices
+            label={t('driver')}
+            value={driver}
+            onValue={(value) => setUrlParams({ driver: value === 'hermes' ? undefined : value })}
+            options={DRIVERS.map((value) => ({ value, label: t(`drivers.${value}`) }))}
+          />
+          <p className="text-xs text-muted">{t(`driverHints.${driver}`)}</p>
+        </div>
+        <Checkbox
+          label={t('conversations')}
+          checked={conversations}
+          onChange={(event) => setUrlParams({ conversations: event.target.checked ? undefined : 'no' })}
+        />
+      </div>
+    </Fold>
+  );
+}
+
+/** The name also applies when the field is left, so that the button never starts on another branch than the one shown. */
+function BranchForm({ branch }: { branch: string }) {
+  const t = useTranslations('update.options');
+  const [typed, setTyped] = useState(branch);
+  const apply = () => setUrlParams({ branch: typed.trim() });
+  return (
+    <Form onSubmit={apply} className="max-w-sm">
+      <Field label={t('branch')} hint={t('branchHint')}>
+        <Input
+          value={typed}
+          maxLength={200}
+          spellCheck={false}
+          onChange={(event) => setTyped(event.target.value)}
+          onBlur={apply}
+        />
+      </Field>
+    </Form>
+  );
+}

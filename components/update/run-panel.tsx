@@ -1,0 +1,156 @@
+import { useQuery } from '@tanstack/react-query';
+import { ArrowLeft, Undo2 } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { releaseLabel } from '@/server/rules/update';
+import { useTRPC } from '../lib/trpc';
+import { setUrlParams } from '../lib/url-state';
+import { useAction } from '../lib/use-action';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { Section } from '../ui/page';
+import { RelativeTime } from '../ui/time';
+import type { Tone } from '../ui/tones';
+import { NewOptions } from './config-view';
+import { NoticeList } from './notice-list';
+import { DiffList } from './parts';
+import { RollbackDialog } from './rollback-dialog';
+import { StepList } from './step-list';
+import type { Run, RunSummary, Status } from './types';
+import { openRun, POLL_MS, stateOf } from './use-update';
+
+const TONES: Record<ReturnType<typeof stateOf>, Tone> = {
+  running: 'accent',
+  interrupted: 'danger',
+  updated: 'success',
+  restarted: 'success',
+  up_to_date: 'neutral',
+  refused: 'warning',
+  rolled_back: 'warning',
+  failed: 'danger',
+};
+
+export function RunBadge({ run }: { run: RunSummary }) {
+  const t = useTranslations('update.run.states');
+  return <Badge tone={TONES[stateOf(run)]}>{t(stateOf(run))}</Badge>;
+}
+
+export function RunPanel({ id, status }: { id: number; status: Status }) {
+  const t = useTranslations('update.run');
+  const query = useQuery(
+    useTRPC().update.run.queryOptions(
+      { id },
+      { refetchInterval: ({ state }) => (state.data?.state === 'running' ? POLL_MS : false) },
+    ),
+  );
+  return (
+    <>
+      {status.runs.every((run) => run.state === 'done') && (
+        <Button
+          variant="ghost"
+          size="sm"
+          className="-my-2 -ml-2 self-start"
+          onClick={() => setUrlParams({ run: undefined }, 'push')}
+        >
+          <ArrowLeft />
+          {t('close')}
+        </Button>
+      )}
+      <Loaded query={query}>
+        {(run) => <RunDetail run={run} isUndoable={run.restorePoint === status.undoable} />}
+      </Loaded>
+    </>
+  );
+}
+
+function RunDetail({ run, isUndoable }: { run: Run; isUndoable: boolean }) {
+  const t = useTranslations('update.run');
+  const isCurrentUpdate = run.outcome === 'updated' && isUndoable;
+  return (
+    <>
+      <section className="flex flex-col gap-3">
+        <div className="flex flex-wrap items-center gap-3">
+          <div className="min-w-0 flex-1 basis-60">
+            <h2 className="text-base font-semibold wrap-anywhere" aria-live="polite">
+              <Headline run={run} />
+            </h2>
+            <p className="mt-0.5 flex flex-wrap items-center gap-x-2 text-[13px] text-muted">
+              <RunBadge run={run} />
+              {run.state === 'running' ? t(phaseOf(run)) : <RelativeTime at={run.startedAt} />}
+              {run.savedPoint && run.state !== 'running' && <span>{t('saved', { id: run.savedPoint })}</span>}
+            </p>
+          </div>
+          {run.state === 'interrupted' && <InterruptedActions />}
+          {run.restorePoint && run.kind === 'update' && (run.state === 'interrupted' || isCurrentUpdate) && (
+            <RollbackButton id={run.restorePoint} />
+          )}
+        </div>
+        <ErrorNotice error={run.error} />
+        <ErrorNotice error={run.recoveryError} title={t('recovery')} />
+        <NoticeList notices={run.notices} />
+        {run.steps.some(({ status, reason }) => status !== 'skipped' || reason) && (
+          <StepList label={t('steps')} steps={run.steps} />
+        )}
+      </section>
+      {run.recovery.length > 0 && (
+        <Section title={t('recovery')}>
+          <StepList label={t('recovery')} steps={run.recovery} />
+        </Section>
+      )}
+      {run.diffs.length > 0 && run.recovery.length === 0 && (
+        <Section title={t('stepNames.config')}>
+          <DiffList diffs={run.diffs} />
+        </Section>
+      )}
+      {isCurrentUpdate && <NewOptions />}
+    </>
+  );
+}
+
+function Headline({ run }: { run: Run }) {
+  const t = useTranslations('update.run');
+  const state = stateOf(run);
+  if (state === 'running') return t(`running.${run.recovery.length > 0 ? 'rollback' : run.kind}`);
+  const version = releaseLabel(run.toVersion, run.to) || (run.restorePoint ?? '');
+  return t(`headlines.${state === 'rolled_back' && run.kind === 'update' ? 'undone' : state}`, { version });
+}
+
+function phaseOf({ steps, recovery }: Run): 'checking' | 'verifying' | 'detached' {
+  if (steps.every(({ status }) => status === 'pending')) return 'checking';
+  return [...steps, ...recovery].some(({ status }) => status === 'pending' || status === 'running')
+    ? 'detached'
+    : 'verifying';
+}
+
+function InterruptedActions() {
+  const t = useTranslations('update.run');
+  const trpc = useTRPC();
+  const finish = useAction(trpc.update.finish.mutationOptions({ onSuccess: openRun }));
+  const dismiss = useAction(trpc.update.dismiss.mutationOptions({ onSuccess: () => setUrlParams({ run: undefined }) }));
+  return (
+    <>
+      <Button variant="ghost" busy={dismiss.isPending} onClick={() => dismiss.mutate()}>
+        {t('dismiss')}
+      </Button>
+      <Button variant="primary" busy={finish.isPending} onClick={() => finish.mutate()}>
+        {t('finish')}
+      </Button>
+    </>
+  );
+}
+
+function RollbackButton({ id }: { id: string }) {
+  const t = useTranslations('update.rollback');
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>
+        <Undo2 />
+        {t('open')}
+      </Button>
+      {open && <RollbackDialog id={id} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,144 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { formatBytes } from '@/server/rules/limits';
+import { useTRPC } from '../lib/trpc';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox, Field, Form, Input } from '../ui/fields';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { CardList, Section } from '../ui/page';
+import { NoticeList } from './notice-list';
+import { Mono } from './parts';
+import type { UninstallPlan, UninstallReport } from './types';
+import { ON_REQUEST } from './use-update';
+
+const TONES = { write: 'accent', remove: 'danger', keep: 'success' } as const;
+
+interface Choices {
+  full: boolean;
+  conversations: boolean;
+  exportTo?: string;
+}
+
+export function UninstallView() {
+  const t = useTranslations('update.uninstall');
+  const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
+  const [confirming, setConfirming] = useState(false);
+  const [report, setReport] = useState<UninstallReport>();
+  const preview = useQuery(useTRPC().update.uninstallPlan.queryOptions(choices, { ...ON_REQUEST, enabled: !report }));
+  const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
+  if (report) {
+    return (
+      <div className="flex flex-col gap-2">
+        <Notice tone="success" title={t('done')}>
+          {t('exported', { path: report.exportedTo })}
+        </Notice>
+        <NoticeList notices={report.notices} />
+      </div>
+    );
+  }
+  return (
+    <Section title={t('title')} description={t('about')}>
+      <div className="flex max-w-xl flex-col gap-3 py-1">
+        <Checkbox
+          label={t('full')}
+          checked={choices.full}
+          onChange={(event) => choose({ full: event.target.checked })}
+        />
+        <Checkbox
+          label={t('conversations')}
+          checked={choices.conversations}
+          onChange={(event) => choose({ conversations: event.target.checked })}
+        />
+        <Field label={t('exportTo')} hint={t('exportHint')}>
+          <Input
+            spellCheck={false}
+            placeholder={preview.data?.exportTo}
+            onBlur={(event) => choose({ exportTo: event.target.value.trim() || undefined })}
+          />
+        </Field>
+      </div>
+      <Loaded query={preview}>
+        {(plan) => (
+          <>
+            <PlanList plan={plan} />
+            <p className="text-[13px] text-muted">
+              {plan.gateways.length > 0 && t('stops', { profiles: plan.gateways.join(', ') })} {t('untouched')}
+            </p>
+            <Button variant="danger" className="self-start" onClick={() => setConfirming(true)}>
+              {t('open')}
+            </Button>
+            {confirming && (
+              <ConfirmDialog plan={plan} choices={choices} onDone={setReport} onClose={() => setConfirming(false)} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function PlanList({ plan }: { plan: UninstallPlan }) {
+  const t = useTranslations('update.uninstall');
+  const rows = [
+    { action: 'write', kind: 'export', path: plan.exportTo, bytes: plan.exportBytes } as const,
+    ...plan.items.map(({ remove, ...item }) => ({ ...item, action: remove ? ('remove' as const) : ('keep' as const) })),
+  ];
+  return (
+    <CardList aria-label={t('plan')}>
+      {rows.map(({ action, kind, path, bytes }) => (
+        <li key={path} className="flex items-center gap-3 px-3.5 py-2">
+          <Badge tone={TONES[action]} className="w-16 justify-center">
+            {t(action)}
+          </Badge>
+          <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
+            <span className="font-medium">{t(`kinds.${kind}`)}</span>
+            <Mono className="text-muted">{path}</Mono>
+          </span>
+          <span className="text-[13px] whitespace-nowrap text-muted tabular-nums">{formatBytes(bytes)}</span>
+        </li>
+      ))}
+    </CardList>
+  );
+}
+
+interface ConfirmProps {
+  plan: UninstallPlan;
+  choices: Choices;
+  onDone: (report: UninstallReport) => void;
+  onClose: () => void;
+}
+
+function ConfirmDialog({ plan: { phrase, exportTo }, choices, onDone, onClose }: ConfirmProps) {
+  const t = useTranslations('update.uninstall');
+  const [confirm, setConfirm] = useState('');
+  // Not `useAction`: there may be no home left to reload.
+  const uninstall = useMutation(useTRPC().update.uninstall.mutationOptions({ onSuccess: onDone }));
+  return (
+    <Dialog
+      title={t('title')}
+      description={t(choices.full ? 'deletesData' : 'keepsData', { path: exportTo })}
+      onClose={onClose}
+    >
+      <Form onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}>
+        <Field label={t('type', { phrase })}>
+          <Input
+            value={confirm}
+            spellCheck={false}
+            autoCapitalize="none"
+            onChange={(event) => setConfirm(event.target.value)}
+          />
+        </Field>
+        <ErrorNotice error={uninstall.error} />
+        <DialogActions>
+          <Button type="submit" variant="danger" disabled={confirm.trim() !== phrase} busy={uninstall.isPending}>
+            {t('confirm')}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
