@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { eraseText } from '@/server/services/history/erase-text';
+import { createPoint } from '@/server/services/restore-points/create-point';
+import { listRestorePoints, showRestorePoint } from '@/server/services/restore-points/list-points';
+import { restoreFile } from '@/server/services/restore-points/restore-file';
+import { planRollback } from '@/server/services/update/plan-rollback';
+import { faultAt } from '../support/faults';
+import { MEMORY, snapshot, store, testHome } from '../support/home';
+import { addMessage, HOME_FILES, readMessages } from './setup';
+
+const create = (ctx, label) => createPoint(ctx, { conversations: true, label });
+
+test('a point holds every profile, with what is still in the log, and only its owner can read it', async () => {
+  const extra = {
+    'pending/memory/0a1b2c3d.json': '{}',
+    'pairing/telegram-approved.json': '{}',
+    'gateway.pid': '0',
+    [`${MEMORY}.lock`]: '',
+  };
+  const { ctx, at } = testHome({ ...HOME_FILES, ...extra });
+  addMessage(at('state.db'), 'written back');
+  const open = new Sqlite(at('state.db'));
+  open.prepare("INSERT INTO messages (content) VALUES ('in the log')").run();
+  const { id } = await create(ctx);
+  open.close();
+
+  const names = showRestorePoint(ctx, { id }).files.map((file) => `${file.profile}/${file.path}`);
+  const own = [
+    MEMORY,
+    'pending/memory/0a1b2c3d.json',
+    'config.yaml',
+    '.env',
+    'pairing/telegram-approved.json',
+    'cron/jobs.json',
+    'state.db',
+  ];
+  expect(names).toEqual([...own.map((name) => `default/${name}`), 'work/config.yaml']);
+  const { folder } = await listRestorePoints(ctx);
+  expect(Object.keys(snapshot(folder)).filter((name) => fs.statSync(path.join(folder, name)).mode & 0o077)).toEqual([]);
+  expect(readMessages(path.join(folder, id, 'profiles/default/state.db'))).toEqual(['written back', 'in the log']);
+});
+
+test('one memory file is restored through history, and a path outside the point is not', async () => {
+  const { ctx, write, read, cli } = testHome({ [MEMORY]: '\ufeffOne.\r\n§\r\nTwo.' });
+  const { id } = await create(ctx);
+  write(MEMORY, 'Three.');
+  expect(await restoreFile(ctx, { id, profile: 'default', path: MEMORY })).toMatchObject({ changed: true });
+  expect(read(MEMORY)).toBe('\ufeffOne.\r\n§\r\nTwo.');
+  expect(await restoreFile(ctx, { id, profile: 'default', path: MEMORY })).toMatchObject({ changed: false });
+  await expect(restoreFile(ctx, { id, profile: 'default', path: '../../manifest.json' })).rejects.toMatchObject({
+    code: 'not_found',
+  });
+  await cli(['memory', 'undo']);
+  expect(read(MEMORY)).toBe('Three.');
+});
+
+test.each([undefined, 'ENOSPC'])('a point appears whole or not at all (%s at a file call)', async (errno) => {
+  const { ctx, cli, dataDirectory } = testHome({ [MEMORY]: 'One.' });
+  await create(ctx);
+  for (let step = 1, hit = true; hit; step += 3) {
+    const result = await cli(
+      ['restore-points', 'create'],
+      faultAt(path.join(dataDirectory, 'restore-points'), step, errno),
+    );
+    hit = result.signal !== null || result.stderr.includes('fault at');
+    if (result.code === 1) expect(result.stderr).toContain('is full');
+    for (const { id } of (await listRestorePoints(ctx)).points)
+      expect((await planRollback(ctx, { id })).memory).toEqual([]);
+  }
+  expect(fs.readdirSync((await listRestorePoints(ctx)).folder).filter((name) => name.startsWith('.'))).toEqual([]);
+});
+
+test('an erased text leaves every copy, later points too, and the points stay usable', async () => {
+  const secret = 'zebra密码"9431';
+  const escaped = JSON.stringify({ content: secret }).replace('密码', '\\u5bc6\\u7801');
+  const { ctx, at, write, read, dataDirectory } = testHome({
+    [MEMORY]: store('Harmless.', `The code is ${secret}.`),
+    'pending/memory/0a1b2c3d.json': escaped,
+    '.env': `DOOR=${secret}\nMODE=old\n`,
+  });
+  addMessage(at('state.db'), 'harmless');
+  const database = new Sqlite(at('state.db'));
+  database.unsafeMode(true);
+  database.exec(`
+    CREATE VIRTUAL TABLE words USING fts5(content);
+    CREATE VIRTUAL TABLE foreign_index USING fts5(content, content=messages, content_rowid=id, tokenize=ascii);
+    CREATE TRIGGER added AFTER INSERT ON messages BEGIN
+      INSERT INTO words (rowid, content) VALUES (new.id, new.content);
+      INSERT INTO foreign_index (rowid, content) VALUES (new.id, new.content);
+    END;
+    CREATE TRIGGER changed AFTER UPDATE ON messages BEGIN INSERT INTO foreign_index (rowid, content) VALUES (new.id, new.content); END;`);
+  for (const text of [`say ${secret}`, JSON.stringify([{ arguments: escaped }])])
+    database.prepare('INSERT INTO messages (content) VALUES (?)').run(text);
+  database.exec(
+    `PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = replace(sql, 'ascii', 'only_hermes_has_it') WHERE name = 'foreign_index'`,
+  );
+  database.close();
+  const first = await create(ctx, `about ${secret}`);
+
+  expect((await eraseText(ctx, { text: secret, dryRun: true })).erased).toBe(5);
+  await eraseText(ctx, { text: secret, dryRun: false });
+  const second = await create(ctx);
+  const holding = Object.entries(snapshot(dataDirectory)).filter(
+    ([name, bytes]) => !name.startsWith('search') && bytes.includes('zebra'),
+  );
+  expect(holding.map(([name]) => name)).toEqual([]);
+  for (const { id } of [first, second])
+    expect(await planRollback(ctx, { id })).toMatchObject({ config: [], memory: [] });
+
+  write('.env', `DOOR=${secret}\nMODE=new\n`);
+  await restoreFile(ctx, { id: first.id, profile: 'default', path: '.env' });
+  expect(read('.env')).toBe(`DOOR=${secret}\nMODE=old\n`);
+  await restoreFile(ctx, { id: first.id, profile: 'default', path: 'state.db' });
+  expect(readMessages(at('state.db')).slice(0, 2)).toEqual(['harmless', 'say [erased]']);
+  const restored = new Sqlite(at('state.db'));
+  expect(restored.prepare("SELECT rowid FROM words WHERE words MATCH 'say'").pluck().all()).toEqual([2]);
+  expect(restored.prepare("SELECT count(*) FROM sqlite_master WHERE type = 'trigger'").pluck().get()).toBe(2);
+  restored.close();
+});
