@@ -1,11 +1,10 @@
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
-import { parseJson } from './sessions/decode';
+import { decodeLink, parseJson } from './sessions/decode';
 import type { StoredSession } from './sessions/stored';
 import { groupDigits, isRecord } from './text';
 
 const MAX_ID_CHARS = 200;
-const LINK_MARKERS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
 
 export const LINE_FAULTS = {
   not_json: 'It is not valid JSON. An export has one whole conversation on each line.',
@@ -47,7 +46,7 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
     endReason: readText(row.end_reason),
     lastActiveAt: messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ?? startedAt,
     parentId,
-    link: linkOf(row.model_config, parentId),
+    link: decodeLink(row.model_config, parentId),
     chatKey: readText(row.session_key),
   };
   return { session, messages };
@@ -64,11 +63,4 @@ function isVisible(item: Record<string, unknown>): boolean {
 
 function isCompacted(item: Record<string, unknown>): boolean {
   return Boolean(item.compacted) && !item.active;
-}
-
-/** A continuation inherits its parent's markers, so only one that names this parent counts. */
-function linkOf(modelConfig: unknown, parentId: string | null): StoredSession['link'] {
-  const config = parseJson(modelConfig);
-  if (parentId === null || !isRecord(config)) return undefined;
-  return Object.entries(LINK_MARKERS).find(([marker]) => config[marker] === parentId)?.[1];
 }
