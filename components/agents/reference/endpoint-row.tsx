@@ -45,7 +45,7 @@ export function EndpointRow(props: EndpointProps) {
             {summary}
           </span>
         </span>
-        {access !== 'owner' && <Badge tone={access === 'agent' ? 'accent' : 'neutral'}>{t(`access.${access}`)}</Badge>}
+        {access === 'public' && <Badge>{t('noToken')}</Badge>}
         <ChevronRight className={cn('mt-0.5 text-muted', open && 'rotate-90')} />
       </button>
       {open && <EndpointDetails {...props} />}

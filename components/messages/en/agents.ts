@@ -92,7 +92,7 @@ export const agents = {
     filter: 'Filter routes',
     audience: 'Who may call',
     audiences: { all: 'All', agent: 'For agents' },
-    access: { agent: 'Agent', public: 'No token' },
+    noToken: 'No token',
     parts: { inPath: 'Path', inQuery: 'Query', body: 'Body', response: 'Response' },
     required: 'required',
     optional: 'optional',

@@ -92,7 +92,7 @@ export const agents: typeof english = {
     filter: '筛选接口',
     audience: '适用对象',
     audiences: { all: '全部', agent: '智能体可用' },
-    access: { agent: '智能体', public: '无需令牌' },
+    noToken: '无需令牌',
     parts: { inPath: '路径参数', inQuery: '查询参数', body: '请求体', response: '响应' },
     required: '必填',
     optional: '可能没有',
