@@ -105,6 +105,9 @@ test('keeps the rest of an entry, re-aims a stale write and makes room', async (
   await approve.click();
 
   await expectCurrent(page, 3);
+  await page.getByRole('button', { name: 'See suggestions' }).click();
+  await expect(page.getByRole('dialog')).toContainText('MEMORY.md');
+  await page.keyboard.press('Escape');
   await page.getByRole('button', { name: 'Make room' }).click();
   const other = (text) =>
     page.getByRole('list', { name: 'Other entries' }).getByRole('listitem').filter({ hasText: text });

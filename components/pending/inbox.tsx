@@ -53,17 +53,17 @@ export function Inbox({ queue }: { queue: Queue }) {
     toast(t('toast.finishEdit'));
   }
   /** A key that is held down must not run through the queue. */
-  const decideByKey = (action: 'approve' | 'reject') => (event: KeyboardEvent) => {
+  function decideByKey(action: 'approve' | 'reject', event: KeyboardEvent) {
     if (event.repeat || amendment) return;
     if (selection.selected.length > 0) askBulk({ action, items: selection.selected });
     else if (item?.reason && action === 'approve') toast.error(reasonText(item.reason), { id: 'pending-not-ready' });
     else if (item) decisions[action](item);
-  };
+  }
   useHotkeys({
     j: () => cursor.move(1),
     k: () => cursor.move(-1),
-    a: decideByKey('approve'),
-    r: decideByKey('reject'),
+    a: (event) => decideByKey('approve', event),
+    r: (event) => decideByKey('reject', event),
     e: () => edit(),
     x: () => item && selection.toggle(item),
     u: (event) => !event.repeat && decisions.undoLatest(),

@@ -80,9 +80,10 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
             onChange={(next) => changePart(index, next)}
           />
         ))}
+        {/* The meter tells of an overflow. A notice that came and went would move the list under the pointer. */}
         <ReasonNotice
-          status={store.problem ? 'blocked' : (review?.status ?? 'ready')}
-          reason={store.problem ?? review?.reason}
+          status="blocked"
+          reason={store.problem ?? (review?.status === 'over_budget' ? undefined : review?.reason)}
         />
         <LossNotices warnings={review?.warnings ?? []} action={keepButton} />
         {showsRoom && (

@@ -8,6 +8,7 @@ import { aimPart, keepTheRest, needsAim, type Amendment } from './amendment';
 import { gistOf, isEditable, keyOf, type Item, type Store } from './items';
 import { Caption, RecordBody, RecordMeta, RecordTitle, StatusBadge } from './record-parts';
 import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
+import { RoomSuggestions } from './room-suggestions';
 import type { Decisions } from './use-decisions';
 
 const MAX_RELATED = 5;
@@ -80,7 +81,11 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
   return (
     <>
       <div className="flex flex-col gap-3 p-4">
-        <ReasonNotice status={status} reason={item.reason} />
+        <ReasonNotice
+          status={status}
+          reason={item.reason}
+          action={status === 'over_budget' && target && <RoomSuggestions target={target} />}
+        />
         {isReady && isEditable(item) && changes.length === 0 && <Notice>{t('changesNothing')}</Notice>}
         {status === 'stale' && isEditable(item) && <Caption>{t('asProposed')}</Caption>}
         <RecordBody record={item} changes={changes} />

@@ -32,21 +32,29 @@ export function useReasonText(): (reason: Problem) => string {
   };
 }
 
-export function ReasonNotice({ status, reason }: { status: PendingStatus; reason?: Problem }) {
+export function ReasonNotice({
+  status,
+  reason,
+  action,
+}: {
+  status: PendingStatus;
+  reason?: Problem;
+  action?: ReactNode;
+}) {
   const t = useTranslations('pending');
   const reasonText = useReasonText();
   const href = useHref();
   if (!reason) return null;
-  const inSettings = ['pending_store_off', 'config_invalid', 'over_budget'].includes(reason.code);
+  const inSettings = ['pending_store_off', 'config_invalid'].includes(reason.code);
   const inMemory = ['read_failed', 'drift'].includes(reason.code);
-  const action = (inSettings || inMemory) && (
+  const link = (inSettings || inMemory) && (
     <ButtonLink size="sm" href={href(inSettings ? '/settings' : '/memory')}>
-      {t(inMemory ? 'openMemory' : reason.code === 'over_budget' ? 'raiseLimit' : 'openSettings')}
+      {t(inMemory ? 'openMemory' : 'openSettings')}
     </ButtonLink>
   );
   const tone = status === 'ready' || status === 'blocked' || status === 'invalid' ? 'danger' : REASON_TONES[status];
   return (
-    <Notice tone={tone} action={action}>
+    <Notice tone={tone} action={action || link}>
       {reasonText(reason)}
     </Notice>
   );

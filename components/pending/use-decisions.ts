@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { useRef } from 'react';
+import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import type { Operation } from '@/server/rules/payload';
@@ -17,7 +17,7 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const t = useTranslations('pending.toast');
   const profile = useProfile();
   const { pending } = useTRPC();
-  const made = useRef<number[]>([]);
+  const [made, setMade] = useState<number[]>([]);
 
   const undoing = useAction(
     pending.undo.mutationOptions({
@@ -27,15 +27,15 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
       },
     }),
   );
-  function undo(id = made.current.at(-1)) {
+  function undo(id = made.at(-1)) {
     if (id === undefined) return void toast(t('nothingToUndo'), { ...TOAST, action: undefined });
-    made.current = made.current.filter((other) => other !== id);
+    setMade((ids) => ids.filter((other) => other !== id));
     undoing.mutate({ profile, id });
   }
 
   const callbacks = {
     onSuccess(decided: Outputs['pending']['approve']) {
-      made.current.push(decided.decision);
+      setMade((ids) => [...ids, decided.decision]);
       onDecided(keyOf(decided));
       const isSkill = decided.outcome === 'approved' && decided.subsystem === 'skills';
       const action = { label: t('undo'), onClick: () => undo(decided.decision) };

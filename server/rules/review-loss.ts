@@ -31,7 +31,7 @@ export function droppedParts(entry: string, oldText: string, newTexts: readonly 
 }
 
 /** Weighted by length, so that "the" and "is" count for little. */
-function keptShare(text: string, kept: ReadonlySet<string>): number {
+export function keptShare(text: string, kept: ReadonlySet<string>): number {
   const words = [...wordSet(text)];
   const weigh = (some: string[]) => some.reduce((sum, word) => sum + word.length, 0);
   return words.length === 0 ? 1 : weigh(words.filter((word) => kept.has(word))) / weigh(words);

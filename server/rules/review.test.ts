@@ -86,6 +86,11 @@ it('offers the closest entries for a stale aim, in Chinese too', () => {
   expect(review(['喜欢喝茶', '照片每周日备份'], [operation]).closest).toEqual(['照片每周日备份']);
 });
 
+it('does not offer an entry that shares only a digit', () => {
+  const operation = { action: 'remove', old_text: 'rack-2' };
+  expect(review(['Step 2: publish.', 'It is in rack-3.'], [operation]).closest).toEqual(['It is in rack-3.']);
+});
+
 it('groups rivals through a batch that touches both their entries, and tells duplicates from rivals', () => {
   const proposal = (id, changes, target = 'memory') => ({
     id,

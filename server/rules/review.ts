@@ -2,11 +2,11 @@ import { applyBatch, runOperations, type BatchOutcome } from './batch';
 import type { EntryChange } from './changes';
 import { countUsed, dedupe } from './entries';
 import { toProblem, type Problem } from './errors';
-import { closestEntries, findMatches } from './match';
+import { closestEntries, findMatches, wordSet } from './match';
 import type { Step } from './operation';
 import type { Operation, Payload } from './payload';
 import { Refusal } from './refusal';
-import { droppedParts } from './review-loss';
+import { droppedParts, keptShare } from './review-loss';
 import { scanText } from './scan';
 import { STORES } from './targets';
 import { groupDigits, truncate } from './text';
@@ -37,6 +37,7 @@ export interface Review {
 }
 
 const MAX_CLOSEST = 3;
+const RESEMBLANCE = 0.3;
 
 /** Judges as Hermes would, except that emptying the store is a warning: a person is looking. */
 export function reviewProposal(entries: readonly string[], payload: Payload, limit: number): Review {
@@ -118,11 +119,17 @@ function reviewFailure(entries: readonly string[], payload: Payload, refusal: Re
 
   const candidates = [
     ...(oldText.trim() === '' ? [] : findMatches(entries, oldText)),
-    ...closestEntries(entries, pin ?? oldText),
-    ...closestEntries(entries, content),
+    ...resembling(entries, pin ?? oldText),
+    ...resembling(entries, content),
   ];
   const closest = dedupe(candidates).slice(0, MAX_CLOSEST);
   return { ...unreviewable('stale', { code: refusal.code, message, details }), closest };
+}
+
+/** Sharing only a digit or a "the" is not enough to be offered as an aim. */
+function resembling(entries: readonly string[], text: string): string[] {
+  if (text === '') return [];
+  return closestEntries(entries, text).filter((entry) => keptShare(text, wordSet(entry)) >= RESEMBLANCE);
 }
 
 /** The rules word their refusals for a model. These are for a person. */

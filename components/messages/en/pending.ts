@@ -20,7 +20,7 @@ export const pending = {
   edit: 'Edit',
   reaim: 'Choose an entry',
   makeRoom: 'Make room',
-  raiseLimit: 'Raise the limit',
+  suggestRoom: 'See suggestions',
   openSettings: 'Open Settings',
   openMemory: 'Open Memory',
   asProposed: 'As it was proposed',

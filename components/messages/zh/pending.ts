@@ -23,7 +23,7 @@ export const pending: typeof english = {
   edit: '编辑',
   reaim: '另选条目',
   makeRoom: '腾出空间',
-  raiseLimit: '提高上限',
+  suggestRoom: '查看整理建议',
   openSettings: '打开设置',
   openMemory: '打开记忆',
   asProposed: '原本的提议',

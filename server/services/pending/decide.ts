@@ -7,7 +7,6 @@ import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { readBytes, statOf } from '@/server/system/read-file';
-import { announceChange } from '../changes/watcher';
 import type { Context } from '../context';
 import { rewriteRecord } from './erase-decisions';
 import { changedSinceSeen } from './review-record';
@@ -103,7 +102,6 @@ export async function carryOut(
     if (!landed) throw error;
     effect = { ...effect, ...landed };
   }
-  announceChange(ctx, 'pending');
   return { id, subsystem, outcome, decision: decision.id, target, ...effect };
 }
 

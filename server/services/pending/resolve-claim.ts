@@ -4,7 +4,6 @@ import { readQueue } from '@/server/hermes/pending-queue';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
-import { announceChange } from '../changes/watcher';
 import type { Context } from '../context';
 import { carryOut, findSubsystem } from './decide';
 import type { Resolved, ResolveInput } from './schemas';
@@ -33,7 +32,6 @@ export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<R
       return { id: claim.id, decision };
     }
     releaseClaim(claim);
-    announceChange(ctx, 'pending');
     return { id: claim.id };
   });
 }
