@@ -3,7 +3,10 @@ import { addSessions, chat, memoryCall, STARTED_AT } from '../test/support/state
 import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
 
 const HERON = ['Project heron uses Bun.', 'Project heron uses Redis 7.'];
-const REPORTS = ['Reports are written in plain French, with a summary.', 'Write reports in plain French with a summary.'];
+const REPORTS = [
+  'Reports are written in plain French, with a summary.',
+  'Write reports in plain French with a summary.',
+];
 const STEPS = 'To renew the certificate:\n1. Stop the proxy.\n2. Run certbot.\n3. Start the proxy.';
 const FULL = store(...HERON, ...REPORTS, STEPS, 'Likes tea.');
 const SKILL = 'skills/renew-certificate/SKILL.md';
@@ -26,7 +29,10 @@ test('a forgotten fact is traced to an empty claim and saved, by keyboard', asyn
 
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict.getByRole('heading', { name: 'Claimed, but not saved' })).toBeVisible();
-  await expect(verdict.getByRole('link', { name: 'The assistant said' })).toHaveAttribute('href', /session=a&message=2/);
+  await expect(verdict.getByRole('link', { name: 'The assistant said' })).toHaveAttribute(
+    'href',
+    /session=a&message=2/,
+  );
   await expectAccessible(page);
   await verdict.getByRole('textbox').press('Control+Enter');
   await expect(verdict.getByRole('heading', { name: 'Saved', exact: true })).toBeVisible();
@@ -36,7 +42,11 @@ test('a forgotten fact is traced to an empty claim and saved, by keyboard', asyn
   await expect(page.getByText('None detected.', { exact: true })).toBeVisible();
 });
 
-test('merges and a move to a skill take a store below 80%, and one undo takes it all back', async ({ page, sandbox, open }) => {
+test('merges and a move to a skill take a store below 80%, and one undo takes it all back', async ({
+  page,
+  sandbox,
+  open,
+}) => {
   fill(sandbox);
   await open('/memory');
   await page.getByRole('button', { name: 'Make room' }).click();
@@ -60,7 +70,11 @@ test('merges and a move to a skill take a store below 80%, and one undo takes it
   expect([sandbox.read(MEMORY), fs.existsSync(sandbox.at(SKILL))]).toEqual([FULL, false]);
 });
 
-test('the Overview counts lost memories; one is dismissed, and one that does not fit is saved with a higher limit', async ({ page, sandbox, open }) => {
+test('the Overview counts lost memories; one is dismissed, and one that does not fit is saved with a higher limit', async ({
+  page,
+  sandbox,
+  open,
+}) => {
   fill(sandbox);
   addSessions(sandbox, [CLAIM, { ...chat('b', '记住，车位是 B217。', '记住了。'), startedAt: STARTED_AT + 999 }]);
   await open('/');
@@ -82,7 +96,10 @@ test('the Overview counts lost memories; one is dismissed, and one that does not
 test("an editor's draft that overflows is saved in Make room's batch", async ({ page, sandbox, open }) => {
   fill(sandbox);
   await open('/memory');
-  await page.getByRole('button', { name: /^(Add|New) entry/ }).first().click();
+  await page
+    .getByRole('button', { name: /^(Add|New) entry/ })
+    .first()
+    .click();
   await page.keyboard.insertText('The wiki listens on port 8090.');
   await page.getByRole('button', { name: 'Make room' }).click();
   await page.getByRole('checkbox', { name: /near-duplicates/ }).check();

@@ -12,6 +12,7 @@ import { UsageMeter } from '../memory/usage-meter';
 import { Button } from '../ui/button';
 import { Form, Select, Textarea } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
+import { DroppedWords } from './dropped-words';
 import { MakeRoomDialog } from './room/make-room';
 
 interface EntryFormProps {
@@ -63,6 +64,7 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
             event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isComposing(event) && submit()
           }
         />
+        {replaces && <DroppedWords entries={[replaces.text]} text={content} />}
         <ScanWarning text={content} />
         <ErrorNotice error={saving.error ?? error} />
         <div className="flex flex-wrap items-center gap-2">

@@ -86,8 +86,8 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
     case 'new_chat':
       return (
         <div className="flex flex-col gap-2">
-          <p>{t('new_chat')}</p>
-          <CodeBlock text="/new" />
+          <p>{t(fix.agentSession ? 'newSession' : 'new_chat')}</p>
+          <CodeBlock text={fix.agentSession ? `memdesk sessions new -p ${profile} ${fix.agentSession}` : '/new'} />
         </div>
       );
     default:

@@ -23,7 +23,11 @@ export function HealthSection() {
           <CardList>
             {checks.map((check, index) => (
               <CheckRow key={index} check={check} startsOpen action={check.fix && <HealthAction fix={check.fix} />}>
-                {check.fix?.action === 'new_chat' && <p className="text-[13px] text-muted">{t('fix.new_chat')}</p>}
+                {check.fix?.action === 'new_chat' && (
+                  <p className="text-[13px] text-muted">
+                    {t(check.fix.agentSession ? 'fix.newSession' : 'fix.new_chat')}
+                  </p>
+                )}
                 {check.fix?.action === 'separate' && <Separate />}
               </CheckRow>
             ))}

@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
-import { droppedWords } from '@/server/rules/room/merge-text';
 import { MAX_DESCRIPTION_CHARS } from '@/server/rules/room/skills';
 import { ScanWarning } from '../../memory/scan-marks';
 import { Field, Input, Textarea } from '../../ui/fields';
+import { DroppedWords } from '../dropped-words';
 import type { Choices, Option } from './use-choices';
 
 interface OptionFieldsProps {
@@ -16,7 +16,6 @@ export function OptionFields({ option, choices, takenNames }: OptionFieldsProps)
   const t = useTranslations('doctor.room');
   const edit = (fields: Partial<Option>) => choices.choose({ ...option, ...fields });
   if (option.kind === 'merge') {
-    const dropped = droppedWords(option.entries, option.text);
     return (
       <>
         <Textarea
@@ -26,9 +25,7 @@ export function OptionFields({ option, choices, takenNames }: OptionFieldsProps)
           value={option.text}
           onChange={(event) => edit({ text: event.target.value })}
         />
-        {dropped.length > 0 && (
-          <p className="text-xs wrap-anywhere text-warning">{t('drops', { words: dropped.join(', ') })}</p>
-        )}
+        <DroppedWords entries={option.entries} text={option.text} />
         <ScanWarning text={option.text} />
       </>
     );

@@ -1,10 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { hasUnspacedText } from '@/server/rules/providers';
 import { draftSkill } from '@/server/rules/room/skills';
+import { STORES } from '@/server/rules/targets';
 import { countChars, truncate } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';
 import { Select } from '../../ui/fields';
+import { Notice } from '../../ui/notice';
 import { CardList } from '../../ui/page';
 import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
@@ -15,6 +18,7 @@ const OWN = 'entry:';
 /** Any entry, longest first, to shorten, move or remove by choice. */
 export function OtherEntries({ profile, plan, choices }: { profile: string; plan: RoomPlan; choices: Choices }) {
   const t = useTranslations('doctor.room');
+  const providerText = useTranslations('providers.move');
   const [isOpen, setOpen] = useState(plan.merges.length + plan.skills.length === 0);
   const { data: move } = useQuery(useTRPC().providers.moveOffer.queryOptions({ profile }));
   const spokenFor = choices.chosen.flatMap(({ id, entries }) => (id.startsWith(OWN) ? [] : entries));
@@ -57,6 +61,9 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
                   </Select>
                 </div>
                 {option && <OptionFields option={option} choices={choices} takenNames={plan.skillNames} />}
+                {option?.kind === 'provider' && move?.missesChinese && hasUnspacedText(entry) && (
+                  <Notice tone="warning">{providerText('chinese', { file: STORES[plan.target].fileName })}</Notice>
+                )}
                 {option?.kind === 'provider' && (
                   <p className="text-xs text-muted">
                     {t(move?.leavesMachine ? 'toRemoteProvider' : 'toProvider', { name: move?.title ?? '' })}

@@ -4,6 +4,7 @@ import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { shortUsage } from '@/server/rules/usage';
 import { useErrorToast } from '../../lib/problems';
+import { reloadQueries } from '../../lib/reload';
 import { useTRPCClient } from '../../lib/trpc';
 
 const TOAST_MS = 15_000;
@@ -17,7 +18,7 @@ export function useRoomToast(profile: string): (result: Outputs['doctor']['makeR
 
   async function undo(id: number) {
     const { keptSkills } = await client.doctor.undoRoom.mutate({ profile, id });
-    await queryClient.invalidateQueries();
+    await reloadQueries(queryClient);
     toast.success(t('undone'), {
       description: keptSkills.length > 0 && t('keptSkills', { names: keptSkills.join(', ') }),
     });

@@ -101,6 +101,7 @@ export const doctor = {
     open_skill: 'Open the skill',
     open_provider: 'Open the provider',
     new_chat: 'Send /new in that chat to start afresh with today’s memory. memdesk cannot do it from outside.',
+    newSession: 'That agent gets today’s memory when it starts a new session.',
     make_room: 'Make room',
     repair: 'Repair the unreadable file first',
     openEditor: 'Open in the editor',

@@ -180,6 +180,7 @@ export const doctor: typeof english = {
     open_skill: '查看技能',
     open_provider: '打开记忆服务',
     new_chat: '在那个会话里发送 /new，就会带着最新的记忆重新开始。memdesk 无法代你发送。',
+    newSession: '那个智能体开始新会话后，就会拿到最新的记忆。',
     make_room: '腾出空间',
     repair: '先修复无法读取的文件',
     openEditor: '在编辑器中打开',

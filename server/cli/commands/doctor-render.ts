@@ -77,7 +77,9 @@ function describeFix(fix: Fix): string {
 function adviseOn(fix: Fix): string {
   switch (fix.action) {
     case 'new_chat':
-      return 'Send /new in that chat.';
+      return fix.agentSession
+        ? `Run "memdesk sessions new ${printable(fix.agentSession)}".`
+        : 'Send /new in that chat.';
     case 'review':
       return `Review with "memdesk pending list"${fix.id ? `, then "memdesk pending approve ${printable(fix.id)}"` : ''}.`;
     case 'open_skill':

@@ -52,9 +52,9 @@ export const FINDINGS = {
   config_broken: 'Hermes would start with its defaults, and so with approval off. {reason}',
   files_ok: 'Both memory files can be read.',
   files_broken: '{reason}',
-  usage_ok: '{file} is {percent}% full ({used} of {limit}).',
-  usage_high: '{file} is {percent}% full ({used} of {limit}). New facts may soon be refused.',
-  usage_over: '{file} is over its limit ({used} of {limit}). Hermes refuses every addition.',
+  usage_ok: '{file} is {percent}% full ({used, number} of {limit, number}).',
+  usage_high: '{file} is {percent}% full ({used, number} of {limit, number}). New facts may soon be refused.',
+  usage_over: '{file} is over its limit ({used, number} of {limit, number}). Hermes refuses every addition.',
   blocked_none: 'No entry trips the threat scan.',
   blocked_found: '{count, plural, one {One entry is} other {# entries are}} hidden from the model by the threat scan.',
   queue_empty: 'Nothing waits for approval.',
@@ -88,7 +88,7 @@ export const VERDICT_SUMMARIES = {
 export type FindingCode = keyof typeof FINDINGS;
 export type Values = Record<string, string | number>;
 
-const PLACEHOLDER = /\{(\w+)(?:, plural, one \{([^}]*)\} other \{([^}]*)\})?\}/g;
+const PLACEHOLDER = /\{(\w+)(?:, number|, plural, one \{([^}]*)\} other \{([^}]*)\})?\}/g;
 
 export function sayFinding(code: FindingCode, values: Values): string {
   return FINDINGS[code].replace(PLACEHOLDER, (_whole, name: string, one?: string, other?: string) => {

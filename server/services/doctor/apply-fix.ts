@@ -10,7 +10,7 @@ import type { Diagnosis, Fix, FixInput, FixResult } from './schemas';
 
 const BY_HAND: Partial<Record<Fix['action'], string>> = {
   reword: 'Give the new wording as the content.',
-  new_chat: 'Send /new in that chat; memdesk cannot do it from outside.',
+  new_chat: 'Start that chat anew: in Hermes, by sending /new in it.',
   repair: 'A memory file cannot be read. Repair it first.',
   review: 'Review the pending write, then approve or reject it.',
   open_skill: 'It is in a skill already. To have it in memory too, add it as an entry.',

@@ -17,7 +17,7 @@ import { readLease } from '../agents/lease';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { listOpenChats } from '../sessions/open-chats';
-import { showChat } from './checks/in-memory';
+import { adviseNewChat, showChat } from './checks/in-memory';
 import { attempt, toCheck, unknown, type Finding } from './findings';
 import { showEntry } from './inquiry';
 import { readStores } from './places';
@@ -124,14 +124,15 @@ function checkQueueAge(ctx: Context, profile: Profile): Finding {
 async function checkChats(ctx: Context, profile: Profile): Promise<Finding> {
   if (!hasConversations(ctx, profile)) return { status: 'unknown', code: 'no_conversations' };
   const { chats, problems } = await listOpenChats(ctx, { profile: profile.name });
-  const evidence = chats.filter(({ missing }) => missing.length > 0).map((chat) => showChat(chat, chat.name));
+  const behind = chats.filter(({ missing }) => missing.length > 0);
+  const evidence = behind.map((chat) => showChat(chat, chat.name));
   if (evidence.length > 0) {
     return {
       status: 'warning',
       code: 'chats_behind',
       values: { count: evidence.length },
       evidence,
-      fix: { action: 'new_chat' },
+      fix: adviseNewChat(behind),
     };
   }
   if (problems[0]) return unknown(problems[0]);

@@ -5,13 +5,12 @@ import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import { briefError } from './checks/in-conversations';
 import { findNearMisses } from './inquiry';
-import { findMemoryTurns, slipsOf, type Slip } from './lost-turns';
+import { slipsOf, type Slip } from './lost-turns';
 import { readEntryLives } from './past-entries';
 import { openSkills, readQueued, readRejected, readStores, type Stores } from './places';
 import type { LostInput, LostList } from './schemas';
-import { quote, quoteExchange, TurnFinder, type PlacedTurn } from './turns';
-
-const MAX_CANDIDATES = 1000;
+import { scanMemoryTurns } from './turn-cache';
+import { quote, quoteExchange, type PlacedTurn } from './turns';
 
 /** The slips that lost one fact, newest first. */
 export type LostGroup = [Slip, ...Slip[]];
@@ -19,7 +18,7 @@ export type LostGroup = [Slip, ...Slip[]];
 /** The claims and refused writes whose fact is nowhere, each once, newest first. */
 export async function listLost(ctx: Context, input: LostInput): Promise<LostList> {
   const profile = resolveProfile(ctx.home, input.profile);
-  const { groups, stores, finder } = await findLost(ctx, profile);
+  const { groups, stores, scan } = await findLost(ctx, profile);
   const marks = await (await ctx.db()).lostDismissal.findMany({ where: { profilePath: profile.path } });
   const savedById = new Map(marks.map(({ turnId, saved }) => [turnId, saved]));
   const unsaved = groups.filter((group) => !group.some(({ id }) => savedById.get(id)));
@@ -29,20 +28,20 @@ export async function listLost(ctx: Context, input: LostInput): Promise<LostList
       .filter((group) => isDismissed(group) === input.dismissed)
       .map((group) => describe(profile, stores, group)),
     dismissed: unsaved.filter(isDismissed).length,
-    indexing: finder.indexing,
-    truncated: finder.truncated,
-    problems: [...finder.problems, ...(stores.problem ? [stores.problem] : [])],
+    indexing: scan.indexing,
+    truncated: scan.truncated,
+    problems: [...scan.problems, ...(stores.problem ? [stores.problem] : [])],
   };
 }
 
 export async function findLost(ctx: Context, profile: Profile) {
-  const finder = new TurnFinder(ctx, profile.name);
-  const turns = await findMemoryTurns(finder, MAX_CANDIDATES);
+  const scan = await scanMemoryTurns(ctx, profile);
+  const { turns } = scan;
   const stores = readStores(profile);
   const slips = turns.flatMap(slipsOf);
   const groups: LostGroup[] = [];
   // While a memory file cannot be read, nothing can be said to be missing from it.
-  if (slips.length === 0 || stores.problem) return { groups, stores, finder };
+  if (slips.length === 0 || stores.problem) return { groups, stores, scan };
 
   const isAccountedFor = await openAccounts(ctx, profile, stores, turns);
   for (const slip of slips.filter((candidate) => !isAccountedFor(candidate))) {
@@ -50,7 +49,7 @@ export async function findLost(ctx: Context, profile: Profile) {
     if (group) group.push(slip);
     else groups.push([slip]);
   }
-  return { groups, stores, finder };
+  return { groups, stores, scan };
 }
 
 /** A fact is accounted for if it is in a file or a queue, or ever was: it was then removed, rejected or moved. */

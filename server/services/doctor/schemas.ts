@@ -65,7 +65,13 @@ export const fix = z
   .discriminatedUnion('action', [
     z.object({ action: z.literal('enable'), values: settingsToEnable }),
     z.object({ action: z.literal('reword'), target, text: z.string() }),
-    z.object({ action: z.literal('new_chat') }),
+    z.object({
+      action: z.literal('new_chat'),
+      agentSession: z
+        .string()
+        .optional()
+        .describe('Set when the chat is one that an agent keeps through memdesk, where /new means nothing.'),
+    }),
     z.object({ action: z.literal('review'), id: z.string().optional() }),
     z.object({ action: z.literal('open_skill'), name: z.string(), path: z.string(), content: z.string() }),
     z.object({ action: z.literal('open_provider') }),

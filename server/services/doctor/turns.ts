@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { findRequests } from '@/server/rules/doctor/requests';
 import { opensTurn, readTurn, type Turn, type TurnMessage } from '@/server/rules/doctor/turn';
@@ -58,6 +58,7 @@ export class TurnFinder {
   async turns(queries: readonly MessageQuery[], keep: (found: Found) => boolean): Promise<PlacedTurn[]> {
     const turns = new Map<string, PlacedTurn>();
     for (const query of queries) {
+      await letOthersRun();
       for (const found of (await this.messages({ ...query, before: NEIGHBOURS, after: NEIGHBOURS })).filter(keep)) {
         // "Remember that" has none of the fact's words, so it is reached from the turn before.
         const next = query.about === undefined ? undefined : found.after.find(opensTurn);
@@ -68,7 +69,7 @@ export class TurnFinder {
         }
       }
     }
-    return [...turns.values()].sort((a, b) => (b.opening.at ?? '').localeCompare(a.opening.at ?? ''));
+    return newestFirst(turns);
   }
 
   private async turnOf({ conversation, message, before, after }: Found, anchor: TurnMessage): Promise<PlacedTurn> {
@@ -91,6 +92,10 @@ export class TurnFinder {
     this.transcripts.set(key, messages);
     return messages;
   }
+}
+
+export function newestFirst(turns: ReadonlyMap<string, PlacedTurn>): PlacedTurn[] {
+  return [...turns.values()].sort((a, b) => (b.opening.at ?? '').localeCompare(a.opening.at ?? ''));
 }
 
 export function linkTo({ sessionId, title, source, model }: Conversation, message?: TurnMessage): MessageLink {

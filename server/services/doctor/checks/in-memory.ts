@@ -2,10 +2,11 @@ import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
 import { STORES } from '@/server/rules/targets';
 import { readOpenChats } from '../../sessions/open-chats';
+import type { Conversation } from '../../sessions/schemas';
 import { unknown, type Finding } from '../findings';
 import { findNearMisses, showEntry, type Inquiry } from '../inquiry';
 import type { StoredText } from '../places';
-import type { Evidence } from '../schemas';
+import type { Evidence, Fix } from '../schemas';
 import { hasConversations, linkTo } from '../turns';
 
 // Is it saved, and does it reach the model?
@@ -91,7 +92,7 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
       values,
       evidence,
       verdict: 'stale_snapshot',
-      fix: { action: 'new_chat' },
+      fix: adviseNewChat(stale.map(({ conversation }) => conversation)),
     };
   }
   if (problems[0]) return unknown(problems[0]);
@@ -100,7 +101,11 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
   return chats.length > 0 ? { status: 'ok', code: 'chats_current' } : { status: 'none', code: 'chats_none' };
 }
 
-export function showChat(conversation: Parameters<typeof linkTo>[0], name?: string): Evidence {
+export function adviseNewChat([first]: readonly Conversation[]): Fix {
+  return { action: 'new_chat', agentSession: first?.store === 'hermes' ? undefined : first?.sessionId };
+}
+
+export function showChat(conversation: Conversation, name?: string): Evidence {
   const { profile, title, sessionId, startedAt } = conversation;
   return {
     kind: 'chat',
