@@ -21,3 +21,8 @@ export const CLAIM_CUES = list(`${LATER}, ${REMEMBERING},
   taken note, note to, my notes, my records, your profile, user profile, user md, about you, tell me again, remind me,
   noted that, saved that, stored that, recorded that, logged that, your preference, preference saved, preference noted,
   记上, 记在, 记心, 记了, 不会忘, 忘不了, 档案, 画像, 偏好, 小本本, 备忘, 我的笔记, 我的记录, 提醒我, 后续, 新开`);
+
+/** The commonest cues, each one term of the index. Phrases cost too much to look up for every verdict. */
+export const QUICK_CUES = list(`
+  remember, memorize, memorise, memory, forget, mind, note, save, store, future,
+  记住, 记下, 记一, 记好, 记着, 记得, 记忆, 牢记, 别忘, 保存, 今后`);

@@ -1,6 +1,6 @@
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
-import { CLAIM_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
+import { QUICK_CUES } from '@/server/rules/doctor/cues';
 import { holds, matchFact, mayHold, parse, type Parsed } from '@/server/rules/doctor/fact';
 import { findPassage, isChinese } from '@/server/rules/doctor/sentences';
 import { isExact } from '@/server/rules/doctor/tokens';
@@ -72,7 +72,7 @@ async function findTurnsAbout(ctx: Context, profile: Profile, fact: Parsed) {
     const turns = await finder.turns(
       [
         { ...about, roles: ['memory'] },
-        { ...about, roles: ['user', 'assistant'], all: [[...new Set([...REQUEST_CUES, ...CLAIM_CUES])]] },
+        { ...about, roles: ['user', 'assistant'], all: [QUICK_CUES] },
         { ...about, roles: ['user', 'assistant'] },
       ],
       ({ message }) => [message, ...writesOf(message)].some(({ text }) => mayHold(parse(text).keys, fact)),

@@ -1,6 +1,6 @@
 import type { Profile } from '@/server/hermes/profiles';
 import { isCovered, isRetry } from '@/server/rules/doctor/coverage';
-import { CLAIM_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
+import { CLAIM_CUES, QUICK_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
 import { findClaim } from '@/server/rules/doctor/claims';
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
 import { hasMeaning, parse, type Parsed } from '@/server/rules/doctor/fact';
@@ -51,7 +51,7 @@ export function slipsOf(turn: PlacedTurn): Slip[] {
 export async function countEmptyClaims(ctx: Context, profile: Profile, turn: PlacedTurn): Promise<number> {
   const { entries } = readStores(profile);
   const recent = await new TurnFinder(ctx, profile.name).turns(
-    [{ roles: ['assistant'], all: [CLAIM_CUES], limit: RECENT_CLAIMS }],
+    [{ roles: ['assistant'], all: [QUICK_CUES], limit: RECENT_CLAIMS }],
     ({ conversation, message }) => conversation.model === turn.conversation.model && isAboutMemory(message),
   );
   const empty = recent.flatMap(slipsOf).filter(({ refusal, fact }) => !refusal && !isCovered(fact, entries));
