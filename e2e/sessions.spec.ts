@@ -19,13 +19,13 @@ test('finds a conversation while typing, in any profile, and follows new message
   await expect(results(page)).toContainText(['work']);
   await box.press('Enter');
   await expect(transcript(page).locator('mark')).toHaveText(['投影仪']);
-  await page.getByRole('button', { name: 'Filters' }).click();
-  await expectAccessible(page);
   addSessions(sandbox, [chat('w', '已经修好了')], 'work');
   await page.reload();
   await expect(transcript(page)).toContainText('已经修好了');
   addSessions(sandbox, [chat('w', '谢谢你')], 'work');
   await expect(transcript(page)).toContainText('谢谢你');
+  await page.getByRole('button', { name: 'Filters' }).click();
+  await expectAccessible(page);
 
   await box.fill('"no such phrase" greenhouse');
   await expect(page.getByText('No conversation has “no such phrase”')).toBeVisible();

@@ -121,6 +121,16 @@ describe('following changes', () => {
     await expect.poll(() => countInIndex(home, 'heron')).toBe(1);
   });
 
+  test("a deleted message's words leave the bytes of a small index", async () => {
+    const home = homeWith([chat('a', 'zymurgies', 'other')]);
+    const stored = () => Object.values(snapshot(home.dataDirectory)).join();
+    await updateIndex(home.ctx);
+    expect(stored()).toContain('zymurg');
+    runSql(home, 'DELETE FROM messages WHERE id = 1');
+    expect(await home.ids('other')).toEqual(['a']);
+    expect(stored()).not.toContain('zymurg');
+  });
+
   test('rows that Hermes deletes and writes again are found under their new ids', async () => {
     const home = homeWith([chat('a', 'heron')]);
     await updateIndex(home.ctx);

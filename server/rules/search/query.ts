@@ -77,7 +77,7 @@ export function unfinishedWord(text: string): string | undefined {
 function clausesOf(chunk: string, stopWords: ReadonlySet<string>): Clause[] {
   const tokens = tokenize(chunk);
   const clauses = tokens.flatMap((token): Clause[] => {
-    if (token.cjk) return cjkClauses(token.text, stopWords);
+    if (token.cjk) return cjkClauses(token.text, stopWords, tokens.length > 1);
     if (chunk[token.start + token.text.length] === '*')
       return [{ type: 'prefix', text: token.text, strength: 'enough' }];
     return stopWords.has(token.text) ? [] : [term(stem(token.text), 'enough')];
@@ -94,10 +94,12 @@ function isCompound(chunk: string, tokens: readonly Token[]): boolean {
  * Pairs find messages, and single characters only lift them: otherwise 汤圆 would find every soup.
  * A word of one character is enough, though, when it stands alone or in a sentence.
  */
-function cjkClauses(run: string, stopWords: ReadonlySet<string>): Clause[] {
+function cjkClauses(run: string, stopWords: ReadonlySet<string>, isFragment: boolean): Clause[] {
   const characters = Array.from(run);
   if (stopWords.has(run)) return [];
-  if (characters.length <= 2) return [term(run, 'enough')];
+  // Two characters on their own are a word, but in "Tom的猫" they are what is left of a sentence.
+  const mayBeTwoWords = isFragment && characters.some((character) => stopWords.has(character));
+  if (characters.length === 1 || (characters.length === 2 && !mayBeTwoWords)) return [term(run, 'enough')];
   const letters = segment(run).flatMap((word) => {
     const own = Array.from(word);
     return own.map((text) => ({ text, stop: stopWords.has(word), alone: own.length === 1 }));

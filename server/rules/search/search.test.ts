@@ -57,6 +57,7 @@ test('an unclosed quote, a hyphen inside a word and a negative number are no ope
 test('the meaningful terms leave out stop words in both languages', () => {
   expect(meaningfulTerms('Where are the backups?')).toEqual(['backup']);
   expect(meaningfulTerms('我的护照在哪里')).toEqual(['护照']);
+  expect(meaningfulTerms('Tom的猫')).toEqual(['tom', '猫']);
 });
 
 test.each([

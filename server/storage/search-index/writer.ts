@@ -40,6 +40,8 @@ export interface NewDocument {
 }
 
 const FIELDS = ['root', 'kind', 'source', 'startedAt', 'lastActiveAt', 'version'] as const;
+/** Up to this size, rewriting the whole index takes a fraction of a second. */
+const MAX_DOCUMENTS_TO_PURGE = 50_000;
 const MAX_CACHED_STEMS = 100_000;
 
 /** One transaction on an index. The caller holds the lock, and closes the database. */
@@ -47,6 +49,7 @@ export class IndexWriter {
   readonly state: IndexState;
   /** Whether a search could now give another answer. */
   changed = false;
+  private hasDeleted = false;
   private readonly stems = new Map<string, string>();
   private readonly statements = new Map<string, Sqlite.Statement>();
 
@@ -54,12 +57,15 @@ export class IndexWriter {
     private readonly database: Sqlite.Database,
     private readonly erasures: readonly Erasure[],
   ) {
-    database.exec('PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304; BEGIN IMMEDIATE');
+    database.exec(
+      'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304; BEGIN IMMEDIATE',
+    );
     this.state = readState(database);
     this.state.revision++;
   }
 
   commit(): void {
+    if (this.hasDeleted && this.state.nextDocument <= MAX_DOCUMENTS_TO_PURGE) this.purge();
     this.sql('UPDATE state SET json = ?').run(JSON.stringify(this.state));
     this.database.exec('COMMIT');
     if (this.pending(1).length === 0) this.database.exec('PRAGMA incremental_vacuum');
@@ -126,7 +132,10 @@ export class IndexWriter {
       const { id, length } = spare.get(`${role}:${checksum}`)?.pop() ?? this.addTerms(document);
       return { id, length, role, checksum, messageId: document.messageId, time: Math.floor(document.time ?? 0) };
     });
-    for (const { id } of [...spare.values()].flat()) this.sql('DELETE FROM terms WHERE rowid = ?').run(id);
+    for (const { id } of [...spare.values()].flat()) {
+      this.sql('DELETE FROM terms WHERE rowid = ?').run(id);
+      this.hasDeleted = true;
+    }
 
     this.sql("UPDATE sessions SET status = 'done' WHERE number = ? AND status <> 'done'").run(number);
     const packed = packDocuments(documents);
@@ -134,6 +143,14 @@ export class IndexWriter {
     this.sql('REPLACE INTO documents VALUES (?, ?)').run(number, packed);
     this.sql('UPDATE sessions SET revision = ? WHERE number = ?').run(this.state.revision, number);
     this.changed = true;
+  }
+
+  /** FTS5 only marks a document as deleted, and keeps its terms until their pages are next merged. */
+  private purge(): void {
+    this.database.exec(`
+      INSERT INTO terms (terms) VALUES ('optimize');
+      CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, terms, row);
+      DELETE FROM words WHERE stem NOT IN (SELECT term FROM vocabulary);`);
   }
 
   private addTerms({ role, text }: NewDocument): Pick<IndexedDocument, 'id' | 'length'> {
