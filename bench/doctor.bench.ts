@@ -17,7 +17,7 @@ import { chooseQueries, spread } from './search/queries';
 const MESSAGES = Number(process.env.BENCH_MESSAGES?.split(',').at(-1) ?? 1_000_000);
 const MEMORY_TURNS = 2000;
 const MAX_SEARCHES = 10;
-const RUNS = 5;
+const RUNS = 3;
 
 /** The search benchmark's corpus, plus turns that save, are refused and only claim. The baseline searches for the same text. */
 export const run: Bench = async ({ dataDirectory }) => {
@@ -77,6 +77,7 @@ function questions({ pool, needles }: Corpus, facts: string[]): Record<string, s
     'an English question': named('English question'),
     'a Chinese question': named('Chinese question'),
     'a common English word': named('medium English word'),
+    'a rare English word': named('rare English word'),
     'a common Chinese word': named('common two-character word'),
   };
 }

@@ -4,13 +4,13 @@ import { QUICK_CUES } from '@/server/rules/doctor/cues';
 import { holds, matchFact, mayHold, parse, type Parsed } from '@/server/rules/doctor/fact';
 import { findPassage, isChinese } from '@/server/rules/doctor/sentences';
 import { isExact } from '@/server/rules/doctor/tokens';
-import { writesOf, type Write } from '@/server/rules/doctor/turn';
+import { writesOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import { toProblem } from '@/server/rules/errors';
 import type { Context } from '../context';
 import { unknown, type Finding } from './findings';
 import { readStores, type StoredText, type Stores } from './places';
 import type { Evidence } from './schemas';
-import { hasConversations, TurnFinder, type PlacedTurn } from './turns';
+import { hasConversations, newestFirst, TurnFinder, type MessageQuery, type PlacedTurn } from './turns';
 
 /** One question to the doctor, with what several of its checks need. */
 export interface Inquiry {
@@ -67,16 +67,14 @@ export function showEntry(profile: Profile, { text, target }: StoredText): Evide
 async function findTurnsAbout(ctx: Context, profile: Profile, fact: Parsed) {
   const finder = new TurnFinder(ctx, profile.name);
   const about = { about: fact.text, limit: CANDIDATES };
+  const mayMention = ({ message }: { message: TurnMessage }) =>
+    [message, ...writesOf(message)].some(({ text }) => mayHold(parse(text).keys, fact));
   try {
+    const spoken: MessageQuery = { ...about, roles: ['user', 'assistant'] };
+    const best = await finder.turns([{ ...about, roles: ['memory'] }, spoken], mayMention);
     // The cues keep one request from being drowned by a hundred passing mentions.
-    const turns = await finder.turns(
-      [
-        { ...about, roles: ['memory'] },
-        { ...about, roles: ['user', 'assistant'], all: [QUICK_CUES] },
-        { ...about, roles: ['user', 'assistant'] },
-      ],
-      ({ message }) => [message, ...writesOf(message)].some(({ text }) => mayHold(parse(text).keys, fact)),
-    );
+    const cued = finder.truncated ? await finder.turns([{ ...spoken, all: [QUICK_CUES] }], mayMention) : [];
+    const turns = newestFirst(new Map([...best, ...cued].map((turn) => [turn.id, turn])));
     return { turns, blindSpot: findBlindSpot(ctx, profile, finder) };
   } catch (error) {
     return { turns: [], blindSpot: unknown(toProblem(error)) };
