@@ -21,7 +21,9 @@ if (preparingClone && npm_config_global === 'true') {
   }
 }
 if (!fs.existsSync(path.join(ROOT, 'node_modules', 'prisma'))) {
-  npm(['ci', '--include=dev', '--ignore-scripts', '--global=false', '--location=project', `--prefix=${ROOT}`]);
+  // A throw-away clone is only built, so it needs no compiled SQLite.
+  const scripts = preparingClone ? ['--ignore-scripts'] : [];
+  npm(['ci', '--include=dev', ...scripts, '--global=false', '--location=project', `--prefix=${ROOT}`]);
 }
 
 await import('./build.mjs');
