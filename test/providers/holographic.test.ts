@@ -106,3 +106,10 @@ test('a damaged file, or some other database, is neither shown as empty nor writ
     expect(fs.readFileSync(at(FILE))).toEqual(bytes);
   }
 });
+
+test('storing a fact that had lost its trust makes recall find it again', async () => {
+  const { ctx, hermes } = await withFacts(['Tide table']);
+  hermes.exec('UPDATE facts SET trust_score = 0.1');
+  await addMemory(ctx, { profile, text: 'Tide table', target: 'memory' });
+  expect((await recall(ctx, { profile, query: 'tide' })).text).toContain('[0.5] Tide table');
+});

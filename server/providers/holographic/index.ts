@@ -17,6 +17,7 @@ export function openHolographic(site: Site): Provider {
   const facts = factFileOf(site);
   const fail = failuresOf('holographic');
   const trust = (name: string, fallback: number) => numberIn(site.config.get(`${SECTION}.${name}`), 0, 1, fallback);
+  const minTrust = trust('min_trust_threshold', 0.3);
 
   const adapter: Adapter = {
     async health() {
@@ -45,14 +46,16 @@ export function openHolographic(site: Site): Provider {
       return found.slice(0, limit).map((fact) => ({ ...toMemory(fact), score: fact.score }));
     },
     async store(text, target) {
-      const sql =
-        "INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?) ON CONFLICT DO NOTHING";
+      const sql = `INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?)
+        ON CONFLICT (content) DO UPDATE SET trust_score = max(coalesce(trust_score, 0), excluded.trust_score)`;
       const category = target === 'user' ? 'user_pref' : 'general';
       await facts.write((db) => db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5)));
     },
     async find(text) {
-      const sql = 'SELECT fact_id FROM facts WHERE content = ?';
-      return (await facts.read((db) => db.prepare<string, number>(sql).pluck().get(text.trim())))?.toString();
+      // Recall skips a fact that is trusted too little, so that does not count as held.
+      const sql = 'SELECT fact_id FROM facts WHERE content = ? AND trust_score >= ?';
+      const id = await facts.read((db) => db.prepare<[string, number], number>(sql).pluck().get(text.trim(), minTrust));
+      return id?.toString();
     },
     async delete(id) {
       if (!/^\d{1,15}$/.test(id)) throw fail.badId(id);
@@ -64,7 +67,7 @@ export function openHolographic(site: Site): Provider {
       });
     },
     async recall(query) {
-      const found = (await facts.read((db) => searchFacts(db, query, trust('min_trust_threshold', 0.3)))) ?? [];
+      const found = (await facts.read((db) => searchFacts(db, query, minTrust))) ?? [];
       const lines = found.slice(0, RECALLED).map((fact) => `[${fact.trust.toFixed(1)}] ${fact.content}`);
       return section('## Holographic Memory', bullets(lines));
     },
