@@ -24,7 +24,7 @@ export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
 }
 
 export function Select({ className, ...props }: ComponentProps<'select'>) {
-  return <select className={cn(CONTROL, 'h-8 max-w-full px-1.5', className)} {...props} />;
+  return <select className={cn(CONTROL, 'h-8 max-w-full select-arrow pr-7', className)} {...props} />;
 }
 
 export function Checkbox({ label, className, ...props }: ComponentProps<'input'> & { label?: ReactNode }) {

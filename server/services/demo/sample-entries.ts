@@ -19,6 +19,11 @@ export const DEMO_NOTES = {
     'Receipts are scanned to ~/papers/receipts and named by date, shop and amount, so that the tax return takes one evening.',
   running:
     'Long runs are on Saturday before 08:00; nothing should be scheduled then, and the route follows the river unless it has flooded.',
+  library:
+    'Library books are due after four weeks and can be renewed twice online; holds are collected from the branch by the market square.',
+  piano:
+    'Piano practice is half an hour after dinner, scales first and then one piece at half speed; lessons pause in the school holidays.',
+  bicycle: '自行车每骑一千公里换一次链条油，雨天骑完要擦干；备用内胎放在玄关的抽屉里。',
   writing:
     'Drafts are written in plain Markdown with one sentence to a line, and are read aloud once before they are sent to anyone.',
   dentist: 'Check in with the dentist every April.',
