@@ -11,7 +11,7 @@ await whenStale('prisma', { inputs: ['prisma/schema', LOCK], output: 'server/sto
 
 await whenStale(
   'cli',
-  { inputs: ['server', 'scripts/bundle.mjs', LOCK], output: 'dist/cli.js' },
+  { inputs: ['server', 'scripts/bundle.mjs', LOCK], output: 'dist/cli.cjs' },
   () => import('./bundle.mjs'),
 );
 

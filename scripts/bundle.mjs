@@ -37,6 +37,19 @@ const vendorApart = {
   },
 };
 
+/** Commander loads child_process for a feature that we do not use, and that is a tenth of a command's start. */
+const lazyChildProcess = {
+  name: 'lazy-child-process',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander/.test(importer) ? { path: 'child_process', namespace: 'lazy' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: "exports.spawn = (...args) => require('node:child_process').spawn(...args);",
+    }));
+  },
+};
+
 const workers = fs
   .readdirSync(path.join(ROOT, 'server'), { recursive: true })
   .filter((file) => file.endsWith('.worker.ts'))
@@ -45,7 +58,7 @@ const workers = fs
 fs.rmSync(path.join(ROOT, 'dist'), { recursive: true, force: true });
 fs.mkdirSync(path.join(ROOT, 'dist'));
 await Promise.all([
-  build({ ...COMMON, entryPoints: ['server/cli/cli.ts'], outdir: 'dist', format: 'esm' }),
+  build({ ...COMMON, entryPoints: ['server/cli/cli.ts'], outfile: 'dist/cli.cjs', format: 'cjs' }),
   // One script that evaluates to a function, for server/cli/cli.ts to run. Modules in it still start on first import.
   build({
     ...COMMON,
@@ -56,7 +69,7 @@ await Promise.all([
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: '(function (require, __moduleUrl) {' },
     footer: { js: '})' },
-    plugins: [vendorApart],
+    plugins: [vendorApart, lazyChildProcess],
   }),
   build({
     ...COMMON,
@@ -85,5 +98,5 @@ fs.writeFileSync(
   path.join(home, 'config.yaml'),
   '# A comment.\nmemory:\n  write_approval: on\n  provider: ""\ntoolsets:\n  - memory\n',
 );
-node(['dist/cli.js', 'memory', 'list', '--home', home], { stdout: 'ignore' });
+node(['dist/cli.cjs', 'memory', 'list', '--home', home], { stdout: 'ignore' });
 fs.rmSync(home, { recursive: true });

@@ -10,4 +10,4 @@ node(['scripts/build.mjs', ...(dev ? ['--cli'] : [])]);
 if (dev) process.env.MEMDESK_DEV = '1';
 else process.chdir(process.env.INIT_CWD ?? '.');
 process.argv = process.argv.filter((argument) => argument !== '--dev');
-await import('../dist/cli.js');
+await import('../dist/cli.cjs');

@@ -37,7 +37,7 @@ export function useErrorToast(): (error: unknown) => void {
 }
 
 /** The English message stands in when a detail that the Chinese one needs is absent. */
-export function inChinese({ code, message, details }: Problem): string {
+function inChinese({ code, message, details }: Problem): string {
   const values: Record<string, string | number> = { message };
   for (const [name, value] of Object.entries(details)) {
     if (value !== undefined) values[name] = typeof value === 'number' ? value : [value].flat().join('、');

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { PackagePlus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { hasUnspacedText } from '@/server/rules/providers';
@@ -16,18 +16,13 @@ import { MenuItem } from '../ui/menu';
 import { ErrorNotice, Notice } from '../ui/notice';
 
 type Offer = Outputs['providers']['moveOffer'];
-type MoveProps = EntrySlotProps & { onMoved?: () => void };
-
-export function useMoveOffer(profile: string): Offer | undefined {
-  return useQuery(useTRPC().providers.moveOffer.queryOptions({ profile })).data;
-}
 
 export function MoveToProviderItem({
   showDialog,
   ...slot
 }: EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }) {
   const t = useTranslations('providers.move');
-  const offer = useMoveOffer(slot.profile);
+  const offer = useQuery(useTRPC().providers.moveOffer.queryOptions({ profile: slot.profile })).data;
   if (!offer?.available) return null;
   const open = () => showDialog((close) => <MoveDialog {...slot} offer={offer} onClose={close} />);
   return (
@@ -37,31 +32,13 @@ export function MoveToProviderItem({
   );
 }
 
-/** Nothing when the profile has no provider that its agent would recall from. */
-export function MoveToProviderButton(props: MoveProps) {
-  const t = useTranslations('providers.move');
-  const offer = useMoveOffer(props.profile);
-  const [isOpen, setOpen] = useState(false);
-  if (!offer?.available) return null;
-  return (
-    <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        <PackagePlus />
-        {t('action')}
-      </Button>
-      {isOpen && <MoveDialog {...props} offer={offer} onClose={() => setOpen(false)} />}
-    </>
-  );
-}
-
 function MoveDialog({
   profile,
   target,
   entry,
   offer,
-  onMoved,
   onClose,
-}: MoveProps & { offer: Offer; onClose: () => void }) {
+}: EntrySlotProps & { offer: Offer; onClose: () => void }) {
   const t = useTranslations('providers.move');
   const announce = useUndoToast();
   const names = { provider: offer.title ?? '', file: STORES[target].fileName };
@@ -70,7 +47,6 @@ function MoveDialog({
       onSuccess({ removed, revision }) {
         if (removed > 0) announce(t('done', names), profile, revision);
         else toast.warning(t('changed', names));
-        onMoved?.();
         onClose();
       },
     }),

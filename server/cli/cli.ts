@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// The executable. It imports nothing, so that an old Node gets a plain message and not a stack trace.
+// The executable, built as CommonJS, which starts sooner. It imports nothing,
+// so that an old Node gets a plain message and not a stack trace.
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -14,7 +15,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 /** Runs dist/main.cjs from V8's code cache, which halves the time that a command takes to start. */
 function runBundle(): void {
   const fs = process.getBuiltinModule('node:fs');
-  const filename = process.getBuiltinModule('node:url').fileURLToPath(new URL('main.cjs', import.meta.url));
+  const filename = process.getBuiltinModule('node:path').join(__dirname, 'main.cjs');
   const cachePath = `${filename}.${process.version}-${process.arch}.cache`;
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
   const { Script } = process.getBuiltinModule('node:vm');
@@ -30,8 +31,9 @@ function runBundle(): void {
       }
     });
   }
+  const { pathToFileURL } = process.getBuiltinModule('node:url');
   const run = script.runInThisContext() as (require: NodeJS.Require, moduleUrl: string) => void;
-  run(process.getBuiltinModule('node:module').createRequire(filename), import.meta.url);
+  run(process.getBuiltinModule('node:module').createRequire(filename), pathToFileURL(filename).href);
 }
 
 export {};

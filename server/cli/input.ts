@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { createInterface } from 'node:readline/promises';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { MAX_REQUEST_BYTES } from '@/server/rules/limits';
@@ -33,6 +32,7 @@ export async function textArgument(value = ''): Promise<string> {
 /** The typed answer, or undefined when there is no terminal to ask at. */
 export async function ask(question: string): Promise<string | undefined> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return (await terminal.question(`${question} `)).trim();

@@ -1,16 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { packageVersion } from '@/server/system/package-root';
-import { registerAgents } from './commands/agents';
-import { registerDoctor } from './commands/doctor';
-import { registerMemory } from './commands/memory';
-import { registerPending } from './commands/pending';
-import { registerProfile } from './commands/profile';
-import { registerProviders } from './commands/providers';
-import { registerServe } from './commands/serve';
-import { registerSessions } from './commands/sessions';
-import { registerSettings } from './commands/settings';
-import { registerUpdate } from './commands/update';
+import { registerCommands } from './commands';
 import { examples } from './help';
 import { reportFailure } from './report-failure';
 
@@ -30,31 +21,17 @@ const program = new Command('memdesk')
   )
   .exitOverride();
 
-// Command modules import their services inside the action, so that each command loads only what it runs.
-for (const register of [
-  registerServe,
-  registerProfile,
-  registerMemory,
-  registerPending,
-  registerSettings,
-  registerSessions,
-  registerDoctor,
-  registerProviders,
-  registerAgents,
-  registerUpdate,
-]) {
-  register(program);
-}
-
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) reportFailure(error, json);
-  else if (error.exitCode !== 0) reportFailure(usageError(error), json);
-});
+registerCommands(program, process.argv.slice(2))
+  .then(() => program.parseAsync())
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) reportFailure(error, json);
+    else if (error.exitCode !== 0) reportFailure(usageError(error), json);
+  });
 
 function usageError(error: CommanderError): AppError {
   const cause = error.code === 'commander.help' ? 'A subcommand is needed.' : error.message.replace(/^error: /, '');

@@ -81,7 +81,7 @@ export function launcherEnvironment(profile: Pick<Profile, 'path'>, env: Environ
   };
 }
 
-export function isInstall(directory: string): boolean {
+function isInstall(directory: string): boolean {
   return fs.existsSync(path.join(directory, 'hermes_cli', 'main.py'));
 }
 

@@ -42,7 +42,7 @@ interface Copy {
   removed: unknown;
 }
 
-export const PLUGIN_NAME = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
+const PLUGIN_NAME = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
 const REMOVED_FILE = 'removed.yaml';
 const MAX_CACHE_BYTES = 32 * 1024 * 1024;
 

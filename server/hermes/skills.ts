@@ -27,9 +27,9 @@ export interface NewSkill {
   content: string;
 }
 
-export const SKILL_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
+const SKILL_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 /** Hermes refuses more for a new skill, since its prompt would cut the rest. */
-export const MAX_NEW_DESCRIPTION_CHARS = 60;
+const MAX_NEW_DESCRIPTION_CHARS = 60;
 const MAX_SKILL_CHARS = 100_000;
 const MAX_SKILL_BYTES = 4 * MAX_SKILL_CHARS;
 const MAX_DEPTH = 8;

@@ -136,7 +136,7 @@ export class HttpClient {
   }
 }
 
-export function isNotFound(error: unknown): boolean {
+function isNotFound(error: unknown): boolean {
   return hasCode(error, 'provider_http_error') && error.details.status === 404;
 }
 

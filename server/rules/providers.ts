@@ -27,7 +27,6 @@ export const PROVIDER_TITLES: Record<ProviderName, string> = {
 export const EMBEDDED_PROVIDER = 'holographic' satisfies ProviderName;
 
 export const PROVIDER_OPERATIONS = ['health', 'list', 'search', 'store', 'delete', 'recall'] as const;
-export type ProviderOperation = (typeof PROVIDER_OPERATIONS)[number];
 
 export const SETTING_NAMES = [
   'key',

@@ -21,7 +21,6 @@ export const FILE_KINDS = [
 export type Driver = (typeof DRIVERS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 export type StepName = (typeof UPDATE_STEPS)[number] | (typeof ROLLBACK_STEPS)[number];
-export type StepStatus = (typeof STEP_STATUSES)[number];
 export type PointKind = (typeof POINT_KINDS)[number];
 export type FileKind = (typeof FILE_KINDS)[number];
 

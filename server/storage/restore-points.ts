@@ -12,7 +12,7 @@ import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 
 // restore-points/<home>/<id>/manifest.json, and the files under profiles/<name>/ as they lie in the home.
 
-export const POINT_ID = /^\d{8}-\d{6}(-\d+)?$/;
+const POINT_ID = /^\d{8}-\d{6}(-\d+)?$/;
 const MANIFEST = 'manifest.json';
 const MAX_MANIFEST_BYTES = 64 * 1024 * 1024;
 /** Copying a large database takes its time. */

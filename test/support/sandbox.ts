@@ -8,7 +8,7 @@ import { text as readAll } from 'node:stream/consumers';
 
 // Shared by the unit tests, the browser tests and the benchmarks, so it is typed and knows no test runner.
 
-export const CLI = path.resolve(import.meta.dirname, '../../dist/cli.js');
+export const CLI = path.resolve(import.meta.dirname, '../../dist/cli.cjs');
 export const TOKEN = 'owner-token-for-tests';
 
 export type Files = Record<string, string | Uint8Array>;

@@ -15,7 +15,6 @@ export const history = {
     approval: 'approved a write',
     make_room: 'made room',
     move_to_provider: 'moved to a provider',
-    move_to_skill: 'moved to a skill',
     doctor: 'applied the doctor’s fix',
     rollback: 'rolled back',
   },

@@ -17,7 +17,6 @@ export const history: typeof english = {
     approval: '批准了一次写入',
     make_room: '腾出了空间',
     move_to_provider: '移到了记忆服务',
-    move_to_skill: '移到了技能',
     doctor: '采用了诊断建议',
     rollback: '做了回滚',
   },

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
 import type { Context } from '@/server/services/context';
-import type { LostList, Origins } from '@/server/services/doctor/schemas';
-import { formatTime, oneLine, paint, plural, printable, table } from '../format';
+import type { LostList } from '@/server/services/doctor/schemas';
+import { paint, plural, printable } from '../format';
 import { examples } from '../help';
 import { action, note } from '../invocation';
 import { targetOption } from '../options';
@@ -10,13 +10,6 @@ import { renderEvidence } from './doctor-render';
 
 const loadSchemas = () => import('@/server/services/doctor/schemas');
 const loadSettling = () => import('@/server/services/doctor/settle-lost');
-const AUTHORS = {
-  hermes: 'Hermes',
-  owner: 'you',
-  agent: 'an agent',
-  outside: 'Hermes or an editor',
-  unknown: 'unknown',
-};
 
 /** Brings the search index up to date. If that fails, the checks that need it say so themselves. */
 export async function catchUp(ctx: Context, profile: string): Promise<void> {
@@ -78,20 +71,6 @@ export function registerLost(program: Command): void {
   }
 }
 
-export function registerOrigins(memory: Command): void {
-  memory
-    .command('origins')
-    .description('say when each entry appeared and who wrote it')
-    .addOption(targetOption().default('memory'))
-    .action(
-      action<{ target: Target }>(async ({ ctx, options: { target }, profile, print }) => {
-        const { readOrigins } = await import('@/server/services/doctor/read-origins');
-        await catchUp(ctx, profile());
-        print(await readOrigins(ctx, { profile: profile(), target }), renderOrigins);
-      }),
-    );
-}
-
 function renderLost({ items, dismissed, truncated, problems }: LostList): string {
   const blocks = items.map(({ id, kind, times, excerpt, error, draft, target }) =>
     [
@@ -106,15 +85,4 @@ function renderLost({ items, dismissed, truncated, problems }: LostList): string
     ...(truncated ? ['Only the newest conversations were read. Ask "memdesk doctor" about an older fact.'] : []),
     ...problems.map(({ message }) => `Unknown: ${printable(message)}`),
   ].join('\n');
-}
-
-function renderOrigins({ origins }: Origins): string {
-  if (origins.length === 0) return 'There are no entries.';
-  const rows = origins.map(({ text, author, name, at, isUpperBound, message }) => [
-    at ? `${isUpperBound ? 'before ' : ''}${formatTime(at)}` : 'unknown',
-    printable(name ? `${AUTHORS[author]} (${name})` : AUTHORS[author]),
-    message ? printable(`${message.sessionId} #${message.messageId ?? ''}`) : '',
-    oneLine(text, 50),
-  ]);
-  return table(['APPEARED', 'BY', 'MESSAGE', 'ENTRY'], rows);
 }

@@ -5,7 +5,7 @@ import { examples } from '../help';
 import { textArgument } from '../input';
 import { action } from '../invocation';
 import { targetOption } from '../options';
-import { catchUp, registerLost, registerOrigins } from './doctor-lost';
+import { catchUp, registerLost } from './doctor-lost';
 import { renderDiagnosis, renderFixed, renderHealth } from './doctor-render';
 import { registerRoom } from './room';
 
@@ -59,5 +59,4 @@ export function registerDoctor(program: Command): void {
     );
   registerLost(program);
   registerRoom(program);
-  registerOrigins(program.commands.find((command) => command.name() === 'memory') ?? program);
 }

@@ -3,6 +3,7 @@ import { examples } from '../help';
 import { registerMemoryEdits } from './memory-edit';
 import { registerMemoryHistory } from './memory-history';
 import { registerMemoryList } from './memory-list';
+import { registerOrigins } from './memory-origins';
 import { registerMemoryTransfers } from './memory-transfer';
 
 export function registerMemory(program: Command): void {
@@ -22,4 +23,5 @@ export function registerMemory(program: Command): void {
   registerMemoryEdits(memory);
   registerMemoryHistory(memory);
   registerMemoryTransfers(memory);
+  registerOrigins(memory);
 }

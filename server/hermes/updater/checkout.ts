@@ -112,7 +112,7 @@ export async function clearGitLocks(tools: Toolbox, branches: readonly (string |
 }
 
 /** Python trusts compiled code whose source has the same size and second, which a quick rollback can give it. */
-export async function clearBytecode(tools: Toolbox): Promise<void> {
+async function clearBytecode(tools: Toolbox): Promise<void> {
   const sources = splitNames(await git(tools, ['ls-files', '-z'])).filter((name) => name.endsWith('.py'));
   for (const folder of new Set(sources.map((name) => path.dirname(name)))) {
     fs.rmSync(path.join(tools.directory, folder, '__pycache__'), { recursive: true, force: true });

@@ -41,7 +41,7 @@ export async function findTarget(tools: Toolbox, branch: string | undefined): Pr
 }
 
 /** The release channel that the install follows, or undefined when it follows main. */
-export async function readChannel(tools: Toolbox): Promise<string | undefined> {
+async function readChannel(tools: Toolbox): Promise<string | undefined> {
   if (currentInstall(tools).generation !== 'pm') return undefined;
   const config = readConfig(resolveProfile(tools.home, DEFAULT_PROFILE), tools.env);
   const saved = asText(config.get(`update.installs.${installKey(tools.directory)}.channel`));

@@ -4,7 +4,7 @@ import { STOP_WORDS } from './words';
 
 export const MAX_QUERY_CHARS = 2000;
 /** Further phrases count as plain words. */
-export const MAX_PHRASES = 16;
+const MAX_PHRASES = 16;
 
 /** One thing to look for. */
 export interface Clause {

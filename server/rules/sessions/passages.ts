@@ -6,7 +6,7 @@ import { unwrap } from './unwrap';
 export const SEARCH_ROLES = ['user', 'assistant', 'memory', 'tool'] as const;
 export type SearchRole = (typeof SEARCH_ROLES)[number];
 
-export const MAX_TOOL_OUTPUT_CHARS = 8192;
+const MAX_TOOL_OUTPUT_CHARS = 8192;
 
 export interface Passage {
   role: SearchRole;

@@ -12,7 +12,7 @@ export function describeLaunch(ctx: Context, input: ProfileInput): Launch {
   return {
     command: process.execPath,
     args: [
-      packagePath('dist', 'cli.js'),
+      packagePath('dist', 'cli.cjs'),
       'mcp',
       ...(isDemo ? ['--demo'] : ['--home', ctx.home.root]),
       '--profile',

@@ -18,7 +18,7 @@ const fact = z
 
 const verdict = z.enum(VERDICTS);
 
-export const messageLink = z
+const messageLink = z
   .object({
     sessionId: z.string(),
     messageId: z.number().optional(),

@@ -35,7 +35,7 @@ export function approvePending(ctx: Context, input: Approval): Promise<Decided> 
   });
 }
 
-export function lossRefusal(id: string, warnings: readonly LossWarning[]): AppError {
+function lossRefusal(id: string, warnings: readonly LossWarning[]): AppError {
   return new AppError('pending_lossy', warnings.map(({ message }) => message).join(' '), { id });
 }
 

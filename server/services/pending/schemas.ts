@@ -35,7 +35,7 @@ const recordView = z.object({
   raw: z.string().optional().describe('The start of the file, for a record that memdesk cannot interpret.'),
 });
 
-export const pendingItem = recordView
+const pendingItem = recordView
   .extend({
     id: recordId,
     createdAt: timestamp,
@@ -88,7 +88,7 @@ export const pendingCounts = z.object({
   ),
 });
 
-export const itemInput = profileInput.extend({
+const itemInput = profileInput.extend({
   id: recordId,
   subsystem: subsystem.optional().describe('Needed only if both queues hold this id.'),
 });
@@ -149,7 +149,7 @@ export const decisionsInput = profileInput.extend({
   cursor: z.number().int().optional().describe('Only decisions older than this one.'),
 });
 
-export const decisionView = recordView.extend({
+const decisionView = recordView.extend({
   id: z.number(),
   recordId,
   outcome: decided.shape.outcome,

@@ -19,7 +19,7 @@ const query = notBlank(MAX_PROVIDER_QUERY_CHARS);
 export const providerInput = profileInput.extend({
   provider: z.string().min(1).max(200).default('active').describe('A provider\'s name, or "active".'),
 });
-export const scopeInput = providerInput.extend({
+const scopeInput = providerInput.extend({
   user: notBlank(200).optional().describe('Honcho, Mem0 and RetainDB: this user in place of the configured one.'),
 });
 
@@ -41,7 +41,7 @@ export const healthView = z.object({
   problem: problem.optional(),
 });
 
-export const providerStatus = z
+const providerStatus = z
   .object({
     name: providerName,
     title: z.string(),
@@ -186,7 +186,6 @@ export const recallToolResult = recalled.partial().extend({
   error: z.string().optional(),
 });
 
-export type ProviderInput = z.infer<typeof providerInput>;
 export type ScopeInput = { profile: string; provider?: string; user?: string };
 export type ProviderStatus = z.infer<typeof providerStatus>;
 export type StatusView = z.infer<typeof statusView>;

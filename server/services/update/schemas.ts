@@ -80,7 +80,7 @@ const stepView = z
   })
   .meta({ id: 'UpdateStep' });
 
-export const runSummary = z.object({
+const runSummary = z.object({
   id: z.number(),
   kind: z.enum(['update', 'rollback', 'restart']),
   state: z.enum(['running', 'interrupted', 'done']).describe('An interrupted run can be finished or rolled back.'),

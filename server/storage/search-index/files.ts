@@ -69,7 +69,7 @@ export function isIndexDamage(error: unknown): boolean {
   );
 }
 
-export function indexFolder(dataDirectory: string): string {
+function indexFolder(dataDirectory: string): string {
   return path.join(dataDirectory, 'search');
 }
 

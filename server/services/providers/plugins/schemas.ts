@@ -51,7 +51,7 @@ export const installInput = pluginInput.extend({
   force: z.boolean().default(false).describe('Install again over an installed copy.'),
   sha: z.string().optional().describe('The pin that was reviewed. If the catalog has another by now, nothing is run.'),
 });
-export const installResult = z.object({
+const installResult = z.object({
   name: z.string(),
   outcome: z.enum(['installed', 'already_installed', 'bundled']),
   directory: z.string(),

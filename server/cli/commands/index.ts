@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+
+interface Group {
+  /** The top-level commands that it defines or adds to. */
+  names: string[];
+  load: () => Promise<(program: Command) => void>;
+}
+
+const GROUPS: Group[] = [
+  { names: ['serve'], load: async () => (await import('./serve')).registerServe },
+  { names: ['profile'], load: async () => (await import('./profile')).registerProfile },
+  { names: ['memory'], load: async () => (await import('./memory')).registerMemory },
+  { names: ['pending'], load: async () => (await import('./pending')).registerPending },
+  { names: ['settings'], load: async () => (await import('./settings')).registerSettings },
+  { names: ['sessions'], load: async () => (await import('./sessions')).registerSessions },
+  { names: ['doctor', 'lost', 'room'], load: async () => (await import('./doctor')).registerDoctor },
+  { names: ['providers', 'plugins'], load: async () => (await import('./providers')).registerProviders },
+  { names: ['mcp', 'agents', 'sessions'], load: async () => (await import('./agents')).registerAgents },
+  {
+    names: ['update', 'rollback', 'restore-points', 'config', 'uninstall'],
+    load: async () => (await import('./update')).registerUpdate,
+  },
+];
+
+/**
+ * Defines the command that the first argument names, or else all of them. Each imports its services inside
+ * its action, so a run loads only what it uses.
+ */
+export async function registerCommands(program: Command, [first = '']: readonly string[]): Promise<void> {
+  const named = GROUPS.filter(({ names }) => names.includes(first));
+  for (const { load } of named.length > 0 ? named : GROUPS) (await load())(program);
+}
