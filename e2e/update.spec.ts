@@ -5,6 +5,9 @@ const CONFIG = '# Mine.\n_config_version: 37\n';
 const STEPS = ['Restore point', 'Code', 'Syntax check', 'Dependencies', 'Config migration', 'Restart gateways'];
 const SLOW = { timeout: 120_000 };
 
+// A test here runs pip several times, and starts two servers.
+test.describe.configure({ timeout: 600_000 });
+
 async function installed(sandbox, releases) {
   sandbox.write('config.yaml', CONFIG);
   sandbox.write(MEMORY, 'Backups run at 02:00.');

@@ -103,7 +103,7 @@ async function fillPoint(ctx: Context, request: PointRequest, id: string, folder
       files,
     });
     request.log?.(
-      `${profile.name}: ${files.length} files, ${formatBytes(files.reduce((sum, file) => sum + file.bytes, 0))}`,
+      `${profile.name}: ${files.length} ${files.length === 1 ? 'file' : 'files'}, ${formatBytes(files.reduce((sum, file) => sum + file.bytes, 0))}`,
     );
   }
   return {

@@ -82,6 +82,7 @@ async function followUpdater(update: Update, start: Head): Promise<UpdaterResult
   if (!launcher && start.commit !== update.target.commit) throw launcherMissing(tools.directory);
   const nothing = { ok: true, code: 0, timedOut: false, lines: [], stdout: '' };
   const result: UpdaterResult = launcher ? await runOwnUpdater({ ...tools, onLine }, launcher, branch) : nothing;
+  // Newer releases stop the gateways before they move the code, so even an early failure can leave those down.
   update.touched ||=
     current !== 'code' ||
     (await listChanges(tools)).length > 0 ||
