@@ -4,6 +4,8 @@ const config = {
   compress: false,
   poweredByHeader: false,
   agentRules: false,
+  // A page's code loads when it is first asked for, which keeps the idle server smaller.
+  experimental: { preloadEntriesOnStart: false },
   images: { unoptimized: true },
   // `npm run types` checks them.
   typescript: { ignoreBuildErrors: true },

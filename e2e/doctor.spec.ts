@@ -129,3 +129,17 @@ test("the demo's doctor works in Chinese on a phone", async ({ page, open }) => 
   await expect(page.getByRole('heading', { name: '说记住了，其实没存' })).toBeVisible();
   await expectAccessible(page);
 });
+
+test('Make room leaves an edit that is in conflict in the draft', async ({ page, sandbox, open }) => {
+  fill(sandbox);
+  await open('/memory');
+  await page.getByRole('listitem').filter({ hasText: 'Likes tea.' }).getByRole('button', { name: 'Edit' }).click();
+  await page.getByLabel('Entry text').fill('Likes jasmine tea.');
+  sandbox.write(MEMORY, FULL.replace('Likes tea.', 'Likes hot tea.'));
+  await expect(page.getByText('1 conflict to settle')).toBeVisible();
+  await page.getByRole('button', { name: 'Make room' }).click();
+  await page.getByRole('checkbox', { name: /near-duplicates/ }).check();
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByText(/Made room/)).toBeVisible();
+  await expect(page.getByLabel('Entry text')).toHaveValue('Likes jasmine tea.');
+});

@@ -62,7 +62,7 @@ export function Editor({ target, store, view }: EditorProps) {
           used={used}
           limit={limit}
           draft={{ operations: draft.operations, usedAfter }}
-          clearDraft={() => draft.drop(draft.edits)}
+          clearDraft={draft.dropSaved}
         />
       )}
       {view === 'entries' ? (

@@ -8,6 +8,7 @@ import { looksLikeJson } from '@/server/rules/text';
 import { formatBytes, MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/usage';
+import { MakeRoomButton } from '../doctor/room/make-room';
 import { useProfile } from '../lib/profile';
 import { useTRPC, useTRPCClient } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -93,6 +94,7 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
 
 function StorePreview({ store }: { store: Outputs['memory']['import']['stores'][number] }) {
   const t = useTranslations('memory.import');
+  const profile = useProfile();
   const { added, removed, alreadyPresent } = store;
   return (
     <div className="flex flex-col gap-2">
@@ -105,7 +107,10 @@ function StorePreview({ store }: { store: Outputs['memory']['import']['stores'][
         </span>
         <span className="tabular-nums">{shortUsage(store.usedAfter, store.limit)}</span>
       </p>
-      <ErrorNotice error={store.problem} />
+      <ErrorNotice
+        error={store.problem}
+        action={store.problem?.code === 'over_budget' && <MakeRoomButton profile={profile} target={store.target} />}
+      />
       <EntryChanges changes={[...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]} />
     </div>
   );

@@ -4,6 +4,8 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed, dedupe } from '@/server/rules/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { MakeRoomButton } from '../doctor/room/make-room';
+import { problemOf } from '../lib/problems';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -72,7 +74,14 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
           />
         )}
       </Loaded>
-      <ErrorNotice error={transfer.error} />
+      <ErrorNotice
+        error={transfer.error}
+        action={
+          problemOf(transfer.error)?.code === 'over_budget' && (
+            <MakeRoomButton profile={to.profile} target={to.target} />
+          )
+        }
+      />
       <DialogActions>
         <Button disabled={transfer.isPending} onClick={() => send(false)}>
           {t('copy')}

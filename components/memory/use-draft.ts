@@ -27,6 +27,11 @@ export function useDraft(target: Target, entries: string[]) {
     rebase: (id: string, original?: string) => change(id, { original, known: entries }),
     drop: (dropped: readonly Edit[]) =>
       updateDraft(path, target, (all) => all.filter((edit) => !dropped.some(({ id }) => id === edit.id))),
+    /** After the operations were saved some other way. An edit in conflict was not among them, so it stays. */
+    dropSaved: () =>
+      updateDraft(path, target, (all) =>
+        all.filter(({ id }) => plan.rows.some((row) => row.key === id && row.state === 'conflict')),
+      ),
     putBack: (dropped: readonly Edit[]) => updateDraft(path, target, (all) => [...dropped, ...all]),
   };
 }

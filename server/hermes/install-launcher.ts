@@ -57,9 +57,20 @@ export function findInstallLauncher(
   const bound = path.join(directory, '.hermes', 'bin', programName('hermes'));
   const inVenv = ['venv', '.venv'].map((name) => venvProgram(path.join(directory, name), 'hermes'));
   // After a change of generation, the other one's launcher can still be lying about.
-  const own = (generation === 'pm' ? [bound, ...inVenv] : [...inVenv, bound]).find(isProgram);
+  const own = (generation === 'pm' ? [bound, ...inVenv] : [...inVenv, bound]).find(
+    (launcher) => isProgram(launcher) && !runsAnotherInstall(launcher, directory, env),
+  );
   if (own || home.source === 'demo') return own;
   return listWrappers(env).find((wrapper) => foldersNamedBy(wrapper, env).includes(directory));
+}
+
+/** In a copy of an install, the launcher still names the original's Python, and would update the original. */
+function runsAnotherInstall(launcher: string, directory: string, env: Environment): boolean {
+  return foldersNamedBy(launcher, env).some((folder) => folder !== directory && isInstall(folder));
+}
+
+export function isInstall(directory: string): boolean {
+  return fs.existsSync(path.join(directory, 'hermes_cli', 'main.py'));
 }
 
 /** Each `hermes` on PATH, and the installer's, which a service's PATH often lacks. */

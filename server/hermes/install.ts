@@ -4,7 +4,13 @@ import { AppError } from '@/server/rules/errors';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { isWithin, realPath } from '@/server/system/paths';
 import type { Home } from './home';
-import { findInstallLauncher, findInterpreter, installsNamedByWrappers, listWrappers } from './install-launcher';
+import {
+  findInstallLauncher,
+  findInterpreter,
+  installsNamedByWrappers,
+  isInstall,
+  listWrappers,
+} from './install-launcher';
 import { detectMethod, type InstallMethod } from './install-method';
 import type { Profile } from './profiles';
 import { readStatusText } from './status-file';
@@ -79,10 +85,6 @@ export function launcherEnvironment(profile: Pick<Profile, 'path'>, env: Environ
     PYTHONIOENCODING: 'utf-8',
     NO_COLOR: '1',
   };
-}
-
-function isInstall(directory: string): boolean {
-  return fs.existsSync(path.join(directory, 'hermes_cli', 'main.py'));
 }
 
 export function describeInstall(folder: string, home: Home, env: Environment, named: boolean): Install {

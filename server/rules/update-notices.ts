@@ -53,6 +53,7 @@ export const NOTICE_TEXTS = {
     "The older code may not open today's state.db of {profile}, and the restore point has no copy. If Hermes does not start, move the file aside.",
   no_conversations: 'The restore point has no conversations for {profile}, so they stay as they are.',
   database_kept: 'The newer database of {profile} is kept as {path}.',
+  file_kept: '{file} of {profile} held a text that you erased, which no restore point stores. It is kept as {path}.',
   erased_text: '{file} of {profile} has "[erased]" where you erased a text. If that was a key, enter it again.',
   profile_gone: 'The profile {profile} no longer exists, and is passed over.',
   checkout_gone: 'There is no checkout at {path} any more, so only files in the home are restored.',

@@ -148,3 +148,13 @@ test('a flat install is refused until git ignores its data, and then keeps it (f
     error: { code: 'uninstall_unsafe' },
   });
 });
+
+test('a copy of a home is not updated through a launcher that runs the original', async () => {
+  const box = await installedHome();
+  await box.publish(GOOD_RELEASE);
+  const copy = path.join(box.root, 'copy');
+  fs.cpSync(box.home, copy, { recursive: true, verbatimSymlinks: true });
+  const before = snapshot(box.home);
+  expect(await box.update(['--home', copy])).toMatchObject({ outcome: 'refused', error: { code: 'launcher_missing' } });
+  expect(snapshot(box.home)).toEqual(before);
+});

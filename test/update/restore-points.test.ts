@@ -120,3 +120,23 @@ test('an erased text leaves every copy, later points too, and the points stay us
   expect(restored.prepare("SELECT count(*) FROM sqlite_master WHERE type = 'trigger'").pluck().get()).toBe(2);
   restored.close();
 });
+
+test('a key that was erased from our copies is not lost by restoring an older .env', async () => {
+  const { ctx, at, write, read } = testHome({ '.env': 'MODE=old\n' });
+  const { id } = await create(ctx);
+  write('.env', 'MODE=old\nKEY=live-key-771\n');
+  const { holders } = await eraseText(ctx, { text: 'live-key-771', dryRun: false });
+  expect(holders).toEqual([{ kind: 'config', profile: 'default', location: at('.env') }]);
+  const { notices } = await restoreFile(ctx, { id, profile: 'default', path: '.env' });
+  const aside = fs.readdirSync(at('.')).find((name) => name.startsWith('.env.before-restore-'));
+  expect([read('.env'), read(aside)]).toEqual(['MODE=old\n', 'MODE=old\nKEY=live-key-771\n']);
+  expect(notices).toMatchObject([{ code: 'file_kept', message: expect.stringContaining(aside) }]);
+});
+
+test('restoring a file that is gone uses up no automatic point', async () => {
+  const { ctx, at, read } = testHome({ 'cron/jobs.json': '{}' });
+  const { id } = await create(ctx);
+  fs.rmSync(at('cron/jobs.json'));
+  await restoreFile(ctx, { id, profile: 'default', path: 'cron/jobs.json' });
+  expect([read('cron/jobs.json'), (await listRestorePoints(ctx)).points.length]).toEqual(['{}', 1]);
+});

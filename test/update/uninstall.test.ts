@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { inspectProcess } from '@/server/system/process-info';
-import { MEMORY } from '../support/home';
+import { MEMORY, snapshot } from '../support/home';
 import { codes, HOME_FILES, installedHome, readMessages } from './setup';
 
 function addWrapper(box, name, directory) {
@@ -77,4 +78,32 @@ test("Hermes's uninstaller is not run where it would take another install's laun
   const report = await box.json(['uninstall', '--yes']);
   expect([report.log, report.removed]).toEqual([[], [box.directory, box.at(`installs/${box.key}`)]]);
   expect(fs.existsSync(other)).toBe(true);
+});
+
+test('--full exports whatever it deletes, and will not take one profile to mean them all', async () => {
+  const kept = {
+    'workspace/essay.md': 'Mine.',
+    'state.db.before-restore-1': 'Newer.',
+    'skills/a/attachments/uv.lock': 'x',
+  };
+  const box = await installedHome({ home: { ...kept, 'cache/big': '', 'scripts/run': '' } });
+  fs.chmodSync(box.at('scripts/run'), 0o755);
+  box.write('hermes-agent/.git/info/exclude', '.env\n');
+  box.write('hermes-agent/.env', 'KEY=1');
+  execFileSync('git', ['init', '-q', path.join(box.directory, 'my-plugin')]);
+  box.write('hermes-agent/my-plugin/work.py', 'Unpushed.');
+  expect(await box.json(['uninstall', '--full', '--yes', '--home', box.at('profiles/work')])).toMatchObject({
+    error: { code: 'uninstall_unsafe', details: { why: 'one_profile' } },
+  });
+
+  const { exportedTo } = await box.json(['uninstall', '--full', '--yes']);
+  const exported = snapshot(exportedTo);
+  expect(exported).toMatchObject({
+    ...Object.fromEntries(Object.entries(kept).map(([name, text]) => [`home/${name}`, text])),
+    'untracked/.env': 'KEY=1',
+    'untracked/my-plugin/work.py': 'Unpushed.',
+    'untracked/my-plugin/.git/HEAD': expect.any(String),
+  });
+  expect(Object.keys(exported).filter((name) => /venv|hermes-agent|cache/.test(name))).toEqual([]);
+  expect(fs.statSync(path.join(exportedTo, 'home/scripts/run')).mode & 0o100).toBe(0o100);
 });

@@ -261,6 +261,7 @@ export const update: typeof english = {
       '旧版代码可能打不开 {profile} 现在的 state.db，而还原点里没有副本。如果 Hermes 启动不了，请把这个文件移走。',
     no_conversations: '还原点里没有 {profile} 的对话，对话将保持不变。',
     database_kept: '{profile} 较新的数据库另存为 {path}。',
+    file_kept: '{profile} 的 {file} 里有你抹除过的文字，还原点不会保存它，因此原文件另存为 {path}。',
     erased_text: '{profile} 的 {file} 里，你抹除过的文字变成了“[erased]”。如果那是密钥，请重新填写。',
     profile_gone: '档案 {profile} 已不存在，已跳过。',
     checkout_gone: '{path} 已经没有代码仓库，只恢复主目录里的文件。',
@@ -317,7 +318,7 @@ export const updateErrors: Record<keyof typeof codes, string> = {
   confirmation_required: '没有删除任何内容。请输入“{phrase}”以确认。',
   gateway_still_running: '无法停止 {profile} 的网关（pid {pid}），没有删除任何内容。请手动停止后重试。',
   uninstall_unsafe:
-    'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个文件夹里，无法只删其一。请先移出数据，或者连数据一起删除} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
+    'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个文件夹里，无法只删其一。请先移出数据，或者连数据一起删除} one_profile {它包含所有档案，而你只指定了其中一个。如果要全部删除，请把这个目录指定为主目录} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
   export_place_invalid: '不能导出到 {path}。请在 Hermes 主目录和安装目录之外，指定一个新的或空的文件夹。',
   demo_install_failed: '无法创建演示用的安装（{reason}）。需要 Linux 或 macOS，并且 PATH 上有 git 和 Python 3。',
 };

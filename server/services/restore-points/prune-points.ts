@@ -23,11 +23,13 @@ import type { PointInput } from './schemas';
 const AUTOMATIC_POINTS = 10;
 const POINTS_WITH_CONVERSATIONS = 2;
 
-/** Thins out the automatic points. The last successful update's stays whole, as does any that a run still needs. */
-export async function prunePoints(ctx: Context): Promise<void> {
+/** Thins out the automatic points, but for the last update's, the last rollback's, a run's and the one `inUse`. */
+export async function prunePoints(ctx: Context, inUse?: string): Promise<void> {
   const runs = await loadRuns(ctx);
   const needed = [runs.find((run) => run.outcome === 'updated'), ...runs.filter((run) => run.state !== 'done')];
-  const isNeeded = (point: RestorePoint) => needed.some((run) => run?.restorePoint === point.id);
+  const lastRollback = runs.find((run) => run.savedPoint);
+  const kept = [...needed.map((run) => run?.restorePoint), lastRollback?.savedPoint, inUse];
+  const isNeeded = (point: RestorePoint) => kept.includes(point.id);
   await withPointsLock(ctx.dataDirectory, async () => {
     const automatic = listPoints(shelfOf(ctx)).filter((point) => point.kind !== 'manual');
     for (const point of automatic.slice(AUTOMATIC_POINTS)) if (!isNeeded(point)) await discard(ctx, point.id);

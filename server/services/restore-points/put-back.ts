@@ -2,6 +2,7 @@ import path from 'node:path';
 import { replaceDatabase } from '@/server/hermes/database-files';
 import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
 import type { Profile } from '@/server/hermes/profiles';
+import { without } from '@/server/rules/changes';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { notice, type Notice } from '@/server/rules/update-notices';
@@ -49,16 +50,14 @@ export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' |
   const { point, profile, name } = file;
   const destination = path.join(profile.path, name);
   const stored = findStoredFile(point, profile.name, name);
+  const stamp = `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`;
   if (stored && isDatabaseFile(name)) {
     const copy = await verifiedPath(shelfOf(ctx), point.id, profile.name, stored);
-    const aside = await replaceDatabase(
-      destination,
-      copy,
-      `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`,
-    );
+    const aside = await replaceDatabase(destination, copy, stamp);
     return aside ? [notice('database_kept', { profile: profile.name, path: aside })] : [];
   }
-  const { then, blanked } = await readVersions(ctx, file);
+  const { now, then, blanked } = await readVersions(ctx, file);
+  const notices = blanked ? [notice('erased_text', { profile: profile.name, file: name })] : [];
   const target = memoryTargetOf(name);
   if (target) {
     await writeStore(ctx, {
@@ -70,9 +69,22 @@ export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' |
     });
   } else {
     ensureDirectory(path.dirname(destination));
+    if (await losesErasedText(ctx, now, then)) {
+      const aside = `${destination}.before-restore-${stamp}`;
+      writeFileAtomic(aside, now);
+      notices.push(notice('file_kept', { profile: profile.name, file: name, path: aside }));
+    }
     await withLock(path.join(ctx.dataDirectory, 'config.lock'), () => writeFileAtomic(destination, then));
   }
-  return blanked ? [notice('erased_text', { profile: profile.name, file: name })] : [];
+  return notices;
+}
+
+/** A restore point cannot save a line with an erased text in it, and that may be a key which is still in use. */
+async function losesErasedText(ctx: Context, now: Uint8Array, then: Uint8Array): Promise<boolean> {
+  const redaction = await loadRedaction(ctx);
+  if (!redaction) return false;
+  const lost = without(decodeLeniently(now).split(/\r?\n/), decodeLeniently(then).split(/\r?\n/)).join('\n');
+  return rewriteDeeply(lost, redaction) !== lost;
 }
 
 /** A key that was erased from our copy may still be in use. A line that differs only by that keeps today's text. */

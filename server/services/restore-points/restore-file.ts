@@ -32,14 +32,13 @@ export async function restoreFile(ctx: Context, input: RestoreFileInput): Promis
       if (gateway) throw databaseInUse(path.join(profile.path, input.path), [gateway.pid]);
       return { ...subject, changed: true, notices: await putBack(ctx, file, 'restore') };
     }
-    if (!(await readVersions(ctx, file)).differs) return { ...subject, changed: false, notices: [] };
-    const saved = await takePoint(ctx, {
-      kind: 'restore',
-      scope: 'no_databases',
-      install: findInstall(ctx.home, ctx.env),
-    });
+    const { now, differs } = await readVersions(ctx, file);
+    if (!differs) return { ...subject, changed: false, notices: [] };
+    const request = { kind: 'restore', scope: 'no_databases', install: findInstall(ctx.home, ctx.env) } as const;
+    // With nothing to overwrite, a point would only push an older one out.
+    const saved = now.length > 0 ? await takePoint(ctx, request) : undefined;
     const notices = await putBack(ctx, file, 'restore');
-    await prunePoints(ctx);
-    return { ...subject, changed: true, savedPoint: saved.id, notices };
+    await prunePoints(ctx, point.id);
+    return { ...subject, changed: true, savedPoint: saved?.id, notices };
   });
 }

@@ -1,5 +1,6 @@
 import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
 import { differingKeys } from '@/server/hermes/config-edit';
+import { envFilePath } from '@/server/hermes/env-file';
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
@@ -76,9 +77,11 @@ export async function eraseFromConfigBackups(ctx: Context, text: string, dryRun:
 }
 
 export function findInConfigs(ctx: Context, text: string): Holder[] {
-  return listProfiles(ctx.home)
-    .filter((profile) => normalizeNewlines(tryOr('', () => readConfigText(configPath(profile)))).includes(text))
-    .map((profile) => ({ kind: 'config', profile: profile.name, location: configPath(profile) }));
+  return listProfiles(ctx.home).flatMap((profile) =>
+    [configPath(profile), envFilePath(profile)]
+      .filter((file) => normalizeNewlines(tryOr('', () => readConfigText(file))).includes(text))
+      .map((location) => ({ kind: 'config', profile: profile.name, location })),
+  );
 }
 
 /** Unlike TextDecoder, this keeps a byte-order mark. */

@@ -10,25 +10,37 @@ import { withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Context } from '../context';
 import { copyProfile } from '../restore-points/copy-profile';
+import { copyLooseFiles, listLooseFiles } from './loose-files';
+import type { UninstallPlanInput } from './schemas';
 
 /** What the user made or taught, beyond what a restore point holds. */
 const EXTRA_FOLDERS = ['skills', 'plugins', 'hooks', 'scripts', 'byterover'];
 
-export function listExportFiles(profile: Profile, conversations: boolean): HomeFile[] {
-  const files = listHomeFiles(profile, conversations ? [...EXTRA_FOLDERS, 'sessions'] : EXTRA_FOLDERS);
+type ExportScope = Pick<UninstallPlanInput, 'full' | 'conversations'>;
+
+export async function measureExport(ctx: Context, tools: Toolbox, scope: ExportScope): Promise<number> {
+  // With `full`, the loose files are the whole home.
+  const state = scope.full ? [] : listProfiles(ctx.home).flatMap((profile) => listExportFiles(profile, scope));
+  return [...state, ...(await listLooseFiles(ctx, tools, scope))].reduce((sum, file) => sum + file.bytes, 0);
+}
+
+function listExportFiles(profile: Profile, { full, conversations }: ExportScope): HomeFile[] {
+  const extras = conversations ? [...EXTRA_FOLDERS, 'sessions'] : EXTRA_FOLDERS;
+  const files = listHomeFiles(profile, full ? [] : extras);
   const once = new Map(files.map((file) => [file.path, file]));
   return [...once.values()].filter((file) => conversations || file.kind !== 'conversations');
 }
 
-/** Writes `home/`, which is itself a Hermes home, and a git bundle of whatever only this checkout has. */
-export async function exportHome(ctx: Context, tools: Toolbox, folder: string, conversations: boolean): Promise<void> {
+/** Writes `home/`, which is itself a Hermes home, and whatever only this checkout has. */
+export async function exportHome(ctx: Context, tools: Toolbox, folder: string, scope: ExportScope): Promise<void> {
   ensureDirectory(folder);
   withFileErrors(folder, () => fs.chmodSync(folder, 0o700));
   try {
     for (const profile of listProfiles(ctx.home)) {
       const place = profile.name === DEFAULT_PROFILE ? [] : ['profiles', profile.name];
-      await copyProfile(profile, listExportFiles(profile, conversations), path.join(folder, 'home', ...place));
+      await copyProfile(profile, listExportFiles(profile, scope), path.join(folder, 'home', ...place));
     }
+    copyLooseFiles(await listLooseFiles(ctx, tools, scope), folder);
     await bundleLocalWork(tools, path.join(folder, 'local-work.bundle'));
   } catch (error) {
     // The folder was new or empty. Half an export would only be mistaken for a whole one.

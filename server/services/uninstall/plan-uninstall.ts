@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { listGateways } from '@/server/hermes/gateway';
 import { requireInstall, type Install } from '@/server/hermes/install';
-import { listProfiles } from '@/server/hermes/profiles';
 import { findRuntimeRecord, listLaunchers, looksLikeHome } from '@/server/hermes/updater/footprint';
 import { AppError } from '@/server/rules/errors';
 import { uninstallPhrase } from '@/server/rules/update';
@@ -12,14 +11,16 @@ import { isWithin, realPath } from '@/server/system/paths';
 import type { Context } from '../context';
 import { compactTime, notEnoughSpace } from '../restore-points/take-point';
 import { prepareDemoInstall } from '../update/demo/prepare-demo';
+import { openToolbox } from '../update/open-toolbox';
 import { installManaged } from '../update/preflight';
-import { listExportFiles } from './export-home';
+import { measureExport } from './export-home';
 import type { UninstallPlan, UninstallPlanInput } from './schemas';
 
 const HAZARDS = {
   holds_user_home: 'it is, or holds, your own home folder',
   holds_our_data: "it holds memdesk's own folder, with the restore points. Move that with MEMDESK_HOME first",
   flat: 'it is both the code and the data, so one cannot go without the other. Move the data out, or delete both with --full',
+  one_profile: 'it holds every profile, and you named only one. To delete them all, name this folder as the home',
   not_a_home: 'it does not look like a Hermes home',
   demo: 'it is the demo home, which this page is showing',
 };
@@ -51,12 +52,13 @@ export async function planUninstall(ctx: Context, input: UninstallPlanInput): Pr
   ]);
 
   const exportTo = chooseExportFolder(ctx, install, input.exportTo);
-  const sizeOf = (conversations: boolean) =>
-    listProfiles(ctx.home)
-      .flatMap((profile) => listExportFiles(profile, conversations))
-      .reduce((sum, file) => sum + file.bytes, 0);
-  const [exportBytes, free] = [sizeOf(input.conversations), freeBytes(exportTo)];
-  if (exportBytes > free) throw notEnoughSpace(exportTo, exportBytes, input.conversations && sizeOf(false) <= free);
+  const tools = openToolbox(ctx, install.directory);
+  const [exportBytes, free] = [await measureExport(ctx, tools, input), freeBytes(exportTo)];
+  if (exportBytes > free) {
+    const fitsWithout =
+      input.conversations && (await measureExport(ctx, tools, { ...input, conversations: false })) <= free;
+    throw notEnoughSpace(exportTo, exportBytes, fitsWithout);
+  }
   return {
     items,
     exportTo,
@@ -73,6 +75,7 @@ function assertRemovable(ctx: Context, { directory, method, flat }: Install, ful
   if (method !== 'git') throw installManaged(method);
   const { root, source } = ctx.home;
   if (flat && (!full || directory !== root)) throw unsafe(directory, 'flat');
+  if (full && ctx.home.pinnedProfile) throw unsafe(root, 'one_profile');
   if (full && source === 'demo') throw unsafe(root, 'demo');
   for (const folder of full ? [directory, root] : [directory]) {
     if (isWithin(folder, realPath(userHome(ctx.env)))) throw unsafe(folder, 'holds_user_home');

@@ -29,11 +29,11 @@ export async function uninstall(ctx: Context, input: UninstallInput): Promise<Un
     const log: string[] = [];
     const tools = { ...openToolbox(ctx, directory), onLine: (line: string) => void log.push(line) };
     // Data that is about to go must not change after its export. Otherwise Hermes runs on until the export is safe.
-    if (!input.full) await exportHome(ctx, tools, plan.exportTo, input.conversations);
+    if (!input.full) await exportHome(ctx, tools, plan.exportTo, input);
     for (const gateway of listGateways(ctx.home, ctx.now())) await stopGateway(tools, launcher, gateway);
     const [survivor] = listGateways(ctx.home, ctx.now());
     if (survivor) throw gatewayStillRuns(survivor.owner, survivor.pid);
-    if (input.full) await exportHome(ctx, tools, plan.exportTo, input.conversations);
+    if (input.full) await exportHome(ctx, tools, plan.exportTo, input);
 
     const notices = await runUninstaller(tools, plan.usesUninstaller ? launcher : undefined, input.full);
     const removed = plan.items.filter((item) => item.remove).map((item) => item.path);

@@ -118,7 +118,7 @@ export function updateUnfinished(): AppError {
 }
 
 export function launcherMissing(directory: string, advice = 'Run the Hermes installer again to get one.'): AppError {
-  return new AppError('launcher_missing', `The install at ${directory} has no hermes launcher. ${advice}`, {
+  return new AppError('launcher_missing', `The install at ${directory} has no hermes launcher of its own. ${advice}`, {
     path: directory,
   });
 }
