@@ -20,9 +20,13 @@ function runBundle(): void {
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
   const { Script } = process.getBuiltinModule('node:vm');
   const script = new Script(fs.readFileSync(filename, 'utf8'), { filename, cachedData });
-  if (!cachedData) {
+  if (!cachedData || script.cachedDataRejected) {
+    const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
+    const tag = cachedDataVersionTag();
     // Saved at exit, when it holds the functions that were really called.
     process.once('exit', () => {
+      // A command that changed V8's flags would leave a cache that the next one cannot use.
+      if (cachedDataVersionTag() !== tag) return;
       try {
         fs.writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData());
         fs.renameSync(`${cachePath}.${process.pid}`, cachePath);

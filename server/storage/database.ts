@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { AppError } from '@/server/rules/errors';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
@@ -20,6 +21,9 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
   ensureDirectory(dataDirectory);
   // SQLite gives its journal files the mode of the database. Never reopen it: closing would drop our locks.
   if (!fs.existsSync(file)) withFileErrors(file, () => fs.closeSync(fs.openSync(file, 'a', 0o600)));
+  // Prisma's query compiler is WebAssembly. Optimising it takes about 70 MB, and saves nothing at our sizes.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   try {
     migrate(file);
     const database = new PrismaClient({

@@ -241,3 +241,10 @@ test('the CLI and REST give the same verdict, and refuse a fact that cannot be l
   expect((await home.cli(['doctor', '车位', '--fix'])).stdout).toContain('now saved');
   expect(home.read(MEMORY)).toBe('车位是 B217。');
 });
+
+test('an entry that holds most of a fact is shown with the words that it lacks', async () => {
+  const diagnosis = await doctorHome({ [MEMORY]: 'Weekly snapshots go to the vault.' }).ask(
+    'weekly snapshots are signed',
+  );
+  expect(diagnosis).toMatchObject({ verdict: 'saved', evidence: [{ missing: ['signed'] }] });
+});

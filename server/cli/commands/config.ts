@@ -1,5 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { printable } from '../format';
 import { examples } from '../help';
+import { note } from '../invocation';
 import { hasTerminal, installAction, installDirOption, requireConsent, yesOption } from './update-shared';
 
 const loadOffer = () => import('./config-offer');
@@ -56,6 +58,7 @@ export function registerConfig(program: Command): void {
         const hasChosen = options.set !== undefined || options.skip !== undefined;
         const config = hasChosen ? await chooseOptions(ctx, choices) : report.config;
         print({ ...report, config }, offer.renderMigration);
+        if (options.set) note(`Set in config.yaml: ${printable(Object.keys(options.set).join(', '))}.`);
         if (hasTerminal() && !hasChosen && !options.yes && !options.json)
           await offer.offerOptions(ctx, config.profile, [...config.new, ...config.skipped]);
       }),

@@ -46,10 +46,12 @@ export function renderHealth({ checks, verdict, profile }: Health): string {
   return `${table([], rows)}\n\nProfile ${profile} ${verdict === 'healthy' ? 'is healthy' : 'needs attention'}.`;
 }
 
-export function renderEvidence({ kind, profile, text, label, target, at, id, path, message }: Evidence): string {
+export function renderEvidence(evidence: Evidence): string {
+  const { kind, profile, text, label, target, at, id, path, message, missing = [] } = evidence;
+  const lacks = missing.length > 0 && `lacks: ${missing.join(', ')}`;
   const file = kind === 'entry' && target ? `${profile}/${STORES[target].fileName}` : undefined;
   const place = message && [message.sessionId, message.messageId].filter(Boolean).join(' #');
-  const where = [kind, file, label, id, path, place, at && formatTime(at)].filter(Boolean).join('  ');
+  const where = [kind, file, label, id, path, place, at && formatTime(at), lacks].filter(Boolean).join('  ');
   return `  ${paint('dim', printable(where))}\n    ${oneLine(text, COLUMNS * 3)}`;
 }
 

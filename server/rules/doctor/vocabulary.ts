@@ -18,7 +18,7 @@ export const NEGATIONS = new Set(list('not no never without cannot dislike disli
 export const LIGHT_WORDS = list(`
   use go keep store save live locate sit put get make run work call name prefer like love want need say explain tell
   mean happen set stay place location address path number always usually only now currently still one thing project
-  favourite favorite listen hold due take
+  favourite favorite listen hold due take require
 `);
 
 export const IRREGULAR_FORMS = new Map(

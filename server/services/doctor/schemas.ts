@@ -51,7 +51,7 @@ export const evidence = z
     id: z.string().optional().describe('Of the pending write, the decision or the revision.'),
     path: z.string().optional(),
     message: messageLink.optional(),
-    missing: z.array(z.string()).optional().describe('For a near miss, the words of the fact that it lacks.'),
+    missing: z.array(z.string()).optional().describe('For an entry, the words of the fact that it lacks.'),
   })
   .meta({ id: 'Evidence' });
 

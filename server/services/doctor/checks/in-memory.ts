@@ -1,3 +1,4 @@
+import { missingFrom, parse } from '@/server/rules/doctor/fact';
 import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
 import { STORES } from '@/server/rules/targets';
@@ -43,7 +44,11 @@ export function checkSettings(inquiry: Inquiry): Finding {
 export function checkMemory({ profile, stores, holders, fact }: Inquiry): Finding {
   const [holder] = holders;
   if (holder) {
-    const evidence = holders.map((entry) => showEntry(profile, entry));
+    // Most of a fact's words are enough, so the rest are named: they may be the point.
+    const evidence = holders.map((entry) => ({
+      ...showEntry(profile, entry),
+      missing: missingFrom(parse(entry.text), fact),
+    }));
     return {
       status: 'ok',
       code: 'memory_found',
