@@ -1,10 +1,10 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { plainQuery } from '@/server/rules/search/query';
-import type { Lineage } from '@/server/rules/sessions/lineage';
 import { toMessages, type Message } from '@/server/rules/sessions/messages';
 import type { SearchRole } from '@/server/rules/sessions/passages';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { MEMORY_CALL_TERM } from '@/server/storage/search-index/documents';
-import { combine, sequenceExpression, termExpression, type Postings } from '@/server/storage/search-index/postings';
+import { termExpression, type Postings } from '@/server/storage/search-index/postings';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { describeLineage } from './catalog';
@@ -15,6 +15,7 @@ import { lookUp, narrow, readIndexes, type Snapshot } from './ranking/look-up';
 import { bestFirst } from './ranking/order';
 import { scoreDocuments } from './ranking/score';
 import type { Sheet } from './ranking/sheet';
+import { inBatches } from './read-ahead';
 import type { Conversation, ProfileProblem } from './schemas';
 import { findScopes, Readers } from './scopes';
 import type { SessionReader } from './source';
@@ -27,6 +28,8 @@ export interface FindInput {
   /** Ranks the messages that hold some of this text's words, best first. Without it, they come newest first. */
   about?: string;
   limit?: number;
+  /** Judges a message before its neighbours are read. One that fails still counts towards the limit. */
+  keep?: (found: Pick<FoundMessage, 'conversation' | 'message'>) => boolean;
   /** How many messages to bring from each side. */
   before?: number;
   after?: number;
@@ -55,81 +58,127 @@ interface Match {
   key: number;
 }
 
+const BATCH = 50;
+
 /** Single messages, where search gives conversations. With only the role `memory`, it lists every such call. */
 export async function findMessages(ctx: Context, input: FindInput): Promise<FoundMessages> {
   const { scopes, problems } = findScopes(ctx, input.profile);
   const isBehind = await catchUp(ctx, scopes, problems);
   const query = plainQuery(input.about ?? '');
-  const { found: lookups, indexing } = await readIndexes(ctx, scopes, problems, (postings, snapshot) => {
-    const required = requiredDocuments(postings, snapshot, input);
-    return { ...lookUp(postings, snapshot, query, { roles: input.roles }), required };
+  const { found: looked, indexing } = await readIndexes(ctx, scopes, problems, (postings, snapshot) => {
+    const lookup = lookUp(postings, snapshot, query, { roles: input.roles });
+    const isHopeless = input.about !== undefined && lookup.lists.every((list) => list.length === 0);
+    return { lookup, required: isHopeless ? undefined : markRequired(postings, snapshot, input) };
   });
 
-  const sheets = input.about === undefined ? [] : scoreDocuments(lookups, query);
-  const matches = lookups.flatMap((lookup, place) => listMatches(lookup, lookup.required, sheets[place]));
+  const sheets =
+    input.about === undefined
+      ? []
+      : scoreDocuments(
+          looked.map(({ lookup }) => lookup),
+          query,
+        );
+  const matches = looked.flatMap(({ lookup, required }, place) => listMatches(lookup, required, sheets[place], input));
 
   const readers = new Readers(ctx, problems);
-  const lineages = new Map<IndexedConversation, Lineage | undefined>();
-  const found: FoundMessage[] = [];
   try {
-    for (const { snapshot, indexed, id } of bestFirst(
-      matches,
-      ({ key }) => key,
-      (a, b) => b.id - a.id,
-    )) {
-      if (found.length >= (input.limit ?? Infinity)) break;
-      await readers.use(snapshot.scope, async (reader) => {
-        const onStale = () => void ctx.use(indexer).request(snapshot.scope, { recheck: indexed.sessionIds });
-        const lineage = lineages.get(indexed) ?? (await readLineage(reader, indexed));
-        lineages.set(indexed, lineage);
-        const [document] = lineage ? await readDocuments(reader, snapshot, lineage, [id], onStale) : [];
-        if (!lineage || !document || document.role === 'title') return;
-        const around = await readAround(reader, document.message, input);
-        if (around)
-          found.push({ conversation: describeLineage(snapshot.scope, lineage), role: document.role, ...around });
-      });
-    }
+    const found = await readMatches(ctx, readers, matches, input);
+    return { found, total: matches.length, indexing: isBehind || indexing, problems: problems.list() };
   } finally {
     readers.close();
   }
-  return { found, total: matches.length, indexing: isBehind || indexing, problems: problems.list() };
+}
+
+async function readMatches(ctx: Context, readers: Readers, matches: readonly Match[], input: FindInput) {
+  const { limit = Infinity, keep } = input;
+  const found: FoundMessage[] = [];
+  let passedOver = 0;
+  const ordered = bestFirst(
+    matches,
+    ({ key }) => key,
+    (a, b) => b.id - a.id,
+  );
+  for (const batch of inBatches(ordered, Math.min(limit, BATCH))) {
+    await readers.preload(
+      batch.map(({ snapshot: { scope, columns }, indexed: { sessionIds }, id }) => ({
+        scope,
+        sessionIds,
+        messageIds: [columns.messageId[id] ?? 0],
+      })),
+    );
+    for (const { snapshot, indexed, id } of batch) {
+      await readers.use(snapshot.scope, async (reader) => {
+        const onStale = () => void ctx.use(indexer).request(snapshot.scope, { recheck: indexed.sessionIds });
+        const lineage = await readLineage(reader, indexed);
+        const [document] = lineage ? await readDocuments(reader, snapshot, lineage, [id], onStale) : [];
+        if (!lineage || !document || document.role === 'title') return;
+        const conversation = describeLineage(snapshot.scope, lineage);
+        if (keep && !toMessages([document.message]).some((message) => keep({ conversation, message }))) {
+          passedOver++;
+          return;
+        }
+        const around = await readAround(reader, document.message, input);
+        if (around) found.push({ conversation, role: document.role, ...around });
+      });
+      if (found.length + passedOver >= limit) return found;
+    }
+    await letOthersRun();
+  }
+  return found;
 }
 
 /** With a sheet, its hits by score. Without one, the required documents by time. */
-function listMatches(snapshot: Snapshot, required: Uint32Array | undefined, sheet: Sheet | undefined): Match[] {
+function listMatches(
+  snapshot: Snapshot,
+  required: Uint8Array | undefined,
+  sheet: Sheet | undefined,
+  { roles }: FindInput,
+): Match[] {
   const { columns, conversations, conversationOf } = snapshot;
   const matches: Match[] = [];
   const add = (id: number, key: number) => {
     const indexed = conversations[conversationOf[columns.session[id] ?? 0] ?? -1];
     if (indexed && indexed.kind !== 'subagent') matches.push({ snapshot, indexed, id, key });
   };
-  if (!sheet) {
-    required?.forEach((id) => add(id, columns.time[id] ?? 0));
-    return matches;
-  }
-  const isAllowed = new Uint8Array(columns.session.length).fill(required ? 0 : 1);
-  required?.forEach((id) => (isAllowed[id] = 1));
-  sheet.forEachHit((id, score) => isAllowed[id] && add(id, score));
+  if (sheet) sheet.forEachHit((id, score) => (!required || required[id]) && add(id, score));
+  else if (required) narrow(markedIds(required), snapshot, { roles }).forEach((id) => add(id, columns.time[id] ?? 0));
   return matches;
 }
 
-function requiredDocuments(postings: Postings, snapshot: Snapshot, input: FindInput): Uint32Array | undefined {
-  const groups = (input.all ?? []).map((phrases) => phrases.flatMap((phrase) => sequenceExpression(phrase) ?? []));
-  if (groups.some((group) => group.length === 0)) return new Uint32Array();
-  if (input.roles.every((role) => role === 'memory')) groups.push([termExpression(MEMORY_CALL_TERM)]);
-  if (groups.length === 0) return undefined;
-  const expression = combine(
-    'AND',
-    groups.map((group) => combine('OR', group)),
-  );
-  return narrow(postings.documents(expression), snapshot, { roles: input.roles });
+/** By document id, 1 for those that hold what is required. Undefined if nothing is. */
+function markRequired(postings: Postings, { columns }: Snapshot, input: FindInput): Uint8Array | undefined {
+  // A lookup for each phrase costs less than one for all of them: FTS5 visits every branch of an OR at each row.
+  const groups = (input.all ?? []).map((phrases) => phrases.map((phrase) => postings.ofText(phrase)));
+  if (input.roles.every((role) => role === 'memory'))
+    groups.push([postings.documents(termExpression(MEMORY_CALL_TERM))]);
+  let marks: Uint8Array | undefined;
+  for (const lists of groups) {
+    const earlier = marks;
+    marks = new Uint8Array(columns.session.length);
+    for (const list of lists) markAll(marks, list, earlier);
+  }
+  return marks;
+}
+
+function markAll(marks: Uint8Array, ids: Uint32Array, onlyAmong?: Uint8Array): void {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] ?? 0;
+    if (!onlyAmong || onlyAmong[id]) marks[id] = 1;
+  }
+}
+
+function markedIds(marks: Uint8Array): Uint32Array {
+  const ids: number[] = [];
+  for (let id = marks.indexOf(1); id !== -1; id = marks.indexOf(1, id + 1)) ids.push(id);
+  return new Uint32Array(ids);
 }
 
 /** Reads on past what was asked for, far enough to learn how each call turned out. */
 async function readAround(reader: SessionReader, row: StoredMessage, { before = 0, after = 0 }: FindInput) {
+  const earlier = await reader.neighbours(row.sessionId, row.id, before, 0);
   const read = async (count: number) => {
-    const rows = await reader.neighbours(row.sessionId, row.id, before, count);
-    return [...rows, row].sort((a, b) => a.id - b.id);
+    const later = await reader.neighbours(row.sessionId, row.id, 0, count);
+    return [...earlier, row, ...later];
   };
   let rows = await read(Math.max(after, row.toolCalls?.length ?? 0));
   const lastCalls = rows.findLast((other) => other.toolCalls?.length)?.toolCalls?.length ?? 0;

@@ -3,6 +3,7 @@ import { stateDbPath } from '@/server/hermes/state-db/file';
 import { AppError, toProblem } from '@/server/rules/errors';
 import { indexFile } from '@/server/storage/search-index/files';
 import type { Context } from '../context';
+import { readAhead, type WantedRows } from './read-ahead';
 import type { ProfileProblem } from './schemas';
 import type { SessionReader, SessionSource } from './source';
 import { SOURCES } from './sources';
@@ -78,6 +79,7 @@ export class Problems {
 /** Opens each scope when it is first needed, for a request that goes back and forth between them. */
 export class Readers {
   private readonly opened = new Map<Scope, SessionReader>();
+  private readonly preloaded = new Map<Scope, SessionReader>();
   private readonly failed = new Set<Scope>();
 
   constructor(
@@ -91,7 +93,7 @@ export class Readers {
     try {
       const reader = this.opened.get(scope) ?? (await scope.source.open(this.ctx, scope.profile));
       this.opened.set(scope, reader);
-      return await read(reader);
+      return await read(this.preloaded.get(scope) ?? reader);
     } catch (error) {
       this.problems.add(scope, error);
       if (!this.opened.has(scope) || toProblem(error).code !== 'state_db_damaged') this.failed.add(scope);
@@ -99,9 +101,20 @@ export class Readers {
     }
   }
 
+  /** Fetches the rows that the next calls of `use` will ask for. If one is damaged, they read for themselves. */
+  async preload(wanted: readonly (WantedRows & { scope: Scope })[]): Promise<void> {
+    this.preloaded.clear();
+    for (const scope of new Set(wanted.map((rows) => rows.scope))) {
+      const own = wanted.filter((rows) => rows.scope === scope);
+      const reader = await this.use(scope, (plain) => readAhead(plain, own));
+      if (reader) this.preloaded.set(scope, reader);
+    }
+  }
+
   close(): void {
     for (const reader of this.opened.values()) reader.close();
     this.opened.clear();
+    this.preloaded.clear();
   }
 }
 

@@ -7,10 +7,11 @@ import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { indexer } from './indexing/indexer';
 import { catchUp } from './indexing/progress';
-import { confirmResult } from './ranking/confirm';
+import { confirmResult, rankHits } from './ranking/confirm';
 import { lookUp, readIndexes } from './ranking/look-up';
 import { inOrder } from './ranking/order';
 import { scoreConversations } from './ranking/score';
+import { inBatches } from './read-ahead';
 import type { SearchInput, SearchResult, SearchResults } from './schemas';
 import { findScopes, Readers, type Problems, type Scope } from './scopes';
 
@@ -63,11 +64,20 @@ async function run(search: Search, query: Query, limit: number): Promise<SearchR
 
   const task = { matcher: createMatcher(query), phrases: query.phrases, hitsWanted: input.hits ?? DEFAULT_HITS };
   const results: SearchResult[] = [];
-  for (const candidate of inOrder(scoreConversations(found, query, conversationFilter(input)), input.sort)) {
-    const { scope } = candidate.sheet.lookup;
-    const onStale = () => void ctx.use(indexer).request(scope, { recheck: candidate.conversation.sessionIds });
-    const result = await readers.use(scope, (reader) => confirmResult(candidate, { ...task, reader, onStale }));
-    if (result && results.push(result) >= limit) break;
+  const candidates = inOrder(scoreConversations(found, query, conversationFilter(input)), input.sort);
+  for (const batch of inBatches(candidates, limit)) {
+    const proposals = batch.map((candidate) => {
+      const { scope, columns } = candidate.sheet.lookup;
+      const hits = rankHits(candidate, query.phrases);
+      const messageIds = hits.slice(0, task.hitsWanted).map(({ id }) => columns.messageId[id] ?? 0);
+      return { candidate, hits, scope, sessionIds: candidate.conversation.sessionIds, messageIds };
+    });
+    await readers.preload(proposals);
+    for (const { candidate, hits, scope, sessionIds } of proposals) {
+      const onStale = () => void ctx.use(indexer).request(scope, { recheck: sessionIds });
+      const result = await readers.use(scope, (reader) => confirmResult(candidate, hits, { ...task, reader, onStale }));
+      if (result && results.push(result) >= limit) return results;
+    }
   }
   return results;
 }

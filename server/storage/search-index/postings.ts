@@ -49,6 +49,14 @@ export class Postings {
     return packed ? unpackList(packed, newer) : newer;
   }
 
+  /** As for `sequenceExpression`, but a text of one term is read from its packed list, if it has one. */
+  ofText(text: string): Uint32Array {
+    const { sequence, pairs } = analyze(text);
+    const [only, ...others] = sequence.length === 2 && pairs.length === 1 ? pairs : sequence;
+    const isOneTerm = only !== undefined && others.length === 0;
+    return this.ofClause(isOneTerm ? { type: 'term', text: only } : { type: 'sequence', text });
+  }
+
   has(term: string): boolean {
     return this.database.prepare('SELECT 1 FROM terms WHERE terms MATCH ?').get(termExpression(term)) !== undefined;
   }

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import type { ConversationKind } from '@/server/rules/sessions/lineage';
+import { CONVERSATION_KINDS, type ConversationKind } from '@/server/rules/sessions/lineage';
 import { visitDocuments } from './documents';
 import type { IndexState } from './files';
 
@@ -90,8 +90,10 @@ export class IndexView {
     for (let id = 0; id < session.length; id++) if (isForgotten[session[id] ?? 0]) session[id] = 0;
   }
 
-  private load([number, id, root, kind, source, startedAt, lastActiveAt, packed]: SessionRow): void {
+  private load([number, id, root, storedKind, source, startedAt, lastActiveAt, packed]: SessionRow): void {
     const { session, messageId, checksum, time, length, role } = this.columns;
+    // Each search compares the kind of every match, and a shared string is compared without being read.
+    const kind = CONVERSATION_KINDS.find((known) => known === storedKind) ?? storedKind;
     const loaded = { id: root, sessionIds: [id], kind, source, startedAt, lastActiveAt, documents: 0, length: 0 };
     visitDocuments(packed, (document) => {
       session[document.id] = number;

@@ -33,7 +33,24 @@ export interface FreshDocument {
 
 const RETRY_BATCH = 32;
 
-export async function confirmResult(candidate: Candidate, task: Confirming): Promise<SearchResult | undefined> {
+/** A candidate's hits in the order in which they are tried. */
+export function rankHits({ sheet, place }: Candidate, phrases: readonly string[]): ScoredHit[] {
+  const ranked = sheet.hitsOf(place).map((hit) => ({
+    hit,
+    isTitle: Number(DOCUMENT_ROLES[sheet.lookup.columns.role[hit.id] ?? 0] === 'title'),
+    phrases: phrasesOf(hit, phrases).length,
+  }));
+  ranked.sort(
+    (a, b) => a.isTitle - b.isTitle || b.phrases - a.phrases || b.hit.score - a.hit.score || a.hit.id - b.hit.id,
+  );
+  return ranked.map(({ hit }) => hit);
+}
+
+export async function confirmResult(
+  candidate: Candidate,
+  rankedHits: readonly ScoredHit[],
+  task: Confirming,
+): Promise<SearchResult | undefined> {
   const { sheet, conversation } = candidate;
   const lineage = await readLineage(task.reader, conversation);
   if (!lineage) {
@@ -42,15 +59,8 @@ export async function confirmResult(candidate: Candidate, task: Confirming): Pro
   }
 
   const unseen = new Set(task.phrases);
-  const phrasesOf = ({ flags }: ScoredHit) => task.phrases.filter((_, place) => flags & phraseFlag(place));
-  const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(hit).some((phrase) => unseen.has(phrase));
-  const isTitle = ({ id }: ScoredHit) => Number(DOCUMENT_ROLES[sheet.lookup.columns.role[id] ?? 0] === 'title');
-  let queue = sheet
-    .hitsOf(candidate.place)
-    .sort(
-      (a, b) =>
-        isTitle(a) - isTitle(b) || phrasesOf(b).length - phrasesOf(a).length || b.score - a.score || a.id - b.id,
-    );
+  const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(hit, task.phrases).some((phrase) => unseen.has(phrase));
+  let queue = rankedHits;
   const found = new Map<string, { hit: Hit; phrases: number }>();
   let hitCount = queue.length;
 
@@ -112,6 +122,10 @@ export async function readDocuments(
     if (!text || checksumOf(text) !== columns.checksum[id]) onStale();
     return message && text ? [{ id, role, text, message }] : [];
   });
+}
+
+function phrasesOf({ flags }: ScoredHit, phrases: readonly string[]): string[] {
+  return phrases.filter((_, place) => flags & phraseFlag(place));
 }
 
 function placeOf({ role, message }: FreshDocument): Omit<Hit, 'snippet' | 'marks'> {

@@ -60,7 +60,9 @@ export function lookUp(postings: Postings, snapshot: Snapshot, query: Query, fil
     ...query.clauses.map((clause) => postings.ofClause(clause)),
   ].map((documents) => narrow(documents, snapshot, filter));
   const excluded = query.excluded.map((text) => postings.documents(postings.excludedExpression(text)));
-  return { ...snapshot, lists, excluded };
+  // Spelled out: a spread gives each object a shape of its own, which undoes the compiled loops that read it.
+  const { scope, columns, conversations, conversationOf, documents, length } = snapshot;
+  return { scope, columns, conversations, conversationOf, documents, length, lists, excluded };
 }
 
 export function narrow(documents: Uint32Array, { columns }: Snapshot, filter: DocumentFilter): Uint32Array {

@@ -19,7 +19,7 @@ export function inOrder(candidates: readonly Candidate[], sort: SearchInput['sor
 export function* bestFirst<T>(items: readonly T[], keyOf: (item: T) => number, breakTie: (a: T, b: T) => number) {
   const keys = new Float64Array(items.length);
   items.forEach((item, place) => (keys[place] = keyOf(item)));
-  const threshold = keys.toSorted().at(-FIRST_BATCH) ?? -Infinity;
+  const threshold = nthHighest(keys, FIRST_BATCH);
   for (const isFirstBatch of [true, false]) {
     const batch: { item: T; key: number }[] = [];
     items.forEach((item, place) => {
@@ -30,6 +30,19 @@ export function* bestFirst<T>(items: readonly T[], keyOf: (item: T) => number, b
     batch.sort((a, b) => b.key - a.key || breakTie(a.item, b.item));
     for (const { item } of batch) yield item;
   }
+}
+
+/** -Infinity if there are fewer. Few keys get past the first comparison, so this is much quicker than sorting. */
+function nthHighest(keys: Float64Array, n: number): number {
+  const rising = new Float64Array(n).fill(-Infinity);
+  for (let place = 0; place < keys.length; place++) {
+    const key = keys[place] ?? 0;
+    if (key <= (rising[0] ?? 0)) continue;
+    let at = 0;
+    for (; at + 1 < n && (rising[at + 1] ?? 0) < key; at++) rising[at] = rising[at + 1] ?? 0;
+    rising[at] = key;
+  }
+  return rising[0] ?? -Infinity;
 }
 
 function relevanceKey({ score, conversation }: Candidate): number {

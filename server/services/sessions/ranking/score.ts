@@ -61,31 +61,48 @@ export function scoreConversations(
     return rarity(holders, total);
   });
 
+  const candidates = tallied.map(({ sheet, tallies }) => {
+    const isAllowed = operatorTest(sheet.lookup, tallies.slice(0, query.phrases.length));
+    const listed = listCandidates(sheet, sheet.lookup.conversations, isAllowed, isWanted);
+    tallies.forEach(({ counts }, list) => addTerm(listed, counts, weights[list] ?? 0, averageLength));
+    return listed;
+  });
+  return normalize(([] as Candidate[]).concat(...candidates), dateTest(query));
+}
+
+// Each loop over the conversations is a function of its own, on plain arrays, so that it is compiled once and stays so.
+
+function listCandidates(
+  sheet: Sheet,
+  conversations: readonly IndexedConversation[],
+  isAllowed: (place: number) => boolean,
+  isWanted: (conversation: IndexedConversation) => boolean,
+): Candidate[] {
   const candidates: Candidate[] = [];
-  let [topScore, topBest] = [0, 0];
-  for (const { sheet, tallies } of tallied) {
-    const { lookup, best } = sheet;
-    const isAllowed = operatorTest(lookup, tallies.slice(0, query.phrases.length));
-    for (let place = 0; place < best.length; place++) {
-      const conversation = best[place] ? lookup.conversations[place] : undefined;
-      if (!conversation || !isAllowed(place) || !isWanted(conversation)) continue;
-      let score = 0;
-      let coverage = 0;
-      for (let list = 0; list < weights.length; list++) {
-        const count = tallies[list]?.counts[place];
-        if (!count) continue;
-        score += (weights[list] ?? 0) * saturate(count, conversation.length / averageLength);
-        coverage += weights[list] ?? 0;
-      }
-      topScore = Math.max(topScore, score);
-      topBest = Math.max(topBest, best[place] ?? 0);
-      candidates.push({ sheet, conversation, place, score, coverage });
+  for (let place = 0; place < sheet.best.length; place++) {
+    const conversation = sheet.best[place] ? conversations[place] : undefined;
+    if (conversation && isAllowed(place) && isWanted(conversation)) {
+      candidates.push({ sheet, conversation, place, score: 0, coverage: 0 });
     }
   }
-  const isOnDate = dateTest(query);
+  return candidates;
+}
+
+function addTerm(candidates: readonly Candidate[], counts: Uint32Array, weight: number, averageLength: number): void {
   for (const candidate of candidates) {
-    const best = candidate.sheet.best[candidate.place] ?? 0;
-    candidate.score = candidate.score / topScore + (BEST_MESSAGE_SHARE * best) / topBest;
+    const count = counts[candidate.place];
+    if (!count) continue;
+    candidate.score += weight * saturate(count, candidate.conversation.length / averageLength);
+    candidate.coverage += weight;
+  }
+}
+
+function normalize(candidates: Candidate[], isOnDate: (candidate: Candidate) => boolean): Candidate[] {
+  const bestOf = ({ sheet, place }: Candidate) => sheet.best[place] ?? 0;
+  const topScore = candidates.reduce((top, { score }) => Math.max(top, score), 0);
+  const topBest = candidates.reduce((top, candidate) => Math.max(top, bestOf(candidate)), 0);
+  for (const candidate of candidates) {
+    candidate.score = candidate.score / topScore + (BEST_MESSAGE_SHARE * bestOf(candidate)) / topBest;
     if (isOnDate(candidate)) candidate.score += DATE_BONUS;
   }
   return candidates;

@@ -7,6 +7,8 @@ import type { Lookup } from './look-up';
 const NEIGHBOUR_SHARE = 0.5;
 /** Documents are scored this many ids at a time, which keeps the running sums in the processor's cache. */
 const WINDOW = 16_384;
+/** Most messages have fewer words than this, so what their length does to a score is worked out once. */
+const TABLED_LENGTHS = 512;
 
 /** What one list of a lookup gives each document in it. A document is a hit if it gets any flag. */
 export interface Term {
@@ -31,6 +33,7 @@ export class Sheet {
   private readonly next: Uint32Array;
   private readonly first: Uint32Array;
   private count = 0;
+  private readonly byLength = new Float64Array(TABLED_LENGTHS);
   // By id within the window.
   private readonly sums = new Float32Array(WINDOW);
   private readonly marks = new Uint32Array(WINDOW);
@@ -50,7 +53,15 @@ export class Sheet {
     this.first = new Uint32Array(conversations.length);
     this.best = new Float32Array(conversations.length);
 
-    const cursors = terms.map((term, place) => ({ ...term, list: lists[place] ?? new Uint32Array(), from: 0, to: 0 }));
+    for (let words = 0; words < TABLED_LENGTHS; words++) this.byLength[words] = saturate(1, words / averageLength);
+
+    const cursors = terms.map(({ weight, flag }, place) => ({
+      weight,
+      flag,
+      list: lists[place] ?? new Uint32Array(),
+      from: 0,
+      to: 0,
+    }));
     for (let base = 0; base < columns.session.length && flagged > 0; base += WINDOW) {
       for (const cursor of cursors) {
         cursor.from = cursor.to;
@@ -105,7 +116,7 @@ export class Sheet {
   }
 
   private collect(list: Uint32Array, from: number, to: number, base: number): void {
-    const { sums, marks, ids, scores, flags, next, first, best, averageLength } = this;
+    const { sums, marks, ids, scores, flags, next, first, best, byLength, averageLength } = this;
     const {
       conversationOf,
       columns: { session, length },
@@ -117,7 +128,9 @@ export class Sheet {
       marks[id - base] = 0;
       const place = conversationOf[session[id] ?? 0] ?? -1;
       if (place < 0) continue;
-      const score = (sums[id - base] ?? 0) * saturate(1, (length[id] ?? 0) / averageLength);
+      const words = length[id] ?? 0;
+      const factor = words < TABLED_LENGTHS ? (byLength[words] ?? 0) : saturate(1, words / averageLength);
+      const score = (sums[id - base] ?? 0) * factor;
       const hit = ++this.count;
       ids[hit] = id;
       scores[hit] = score;
