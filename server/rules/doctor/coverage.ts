@@ -1,15 +1,20 @@
-import { holds, MOST, parse, shareIn, type Parsed } from './fact';
+import { holds, indexByKeys, MOST, parse, shareIn, type Parsed } from './fact';
 import { splitSentences } from './sentences';
 import { isExact, isMeaningful } from './tokens';
 
 const MIN_SUMMARY_WORDS = 3;
+const MIN_SUMMARY_SHARE = MOST / 2;
 
-/** Whether what was said in a conversation is in one of the texts, whole, sentence by sentence, or more briefly. */
-export function isCovered(said: Parsed, texts: readonly Parsed[]): boolean {
-  const isKept = (part: Parsed) => texts.some((text) => holds(text, part) || summarizes(text, part));
-  if (isKept(said)) return true;
-  const sentences = splitSentences(said.text);
-  return sentences.length > 1 && sentences.map(parse).every(isKept);
+/** Tells whether what was said in a conversation is in one of the texts, whole, sentence by sentence, or more briefly. */
+export function coverageBy(texts: readonly Parsed[]): (said: Parsed) => boolean {
+  const findSharing = indexByKeys(texts);
+  const isKept = (part: Parsed) =>
+    findSharing(part, MIN_SUMMARY_SHARE).some((text) => holds(text, part) || summarizes(text, part));
+  return (said) => {
+    if (isKept(said)) return true;
+    const sentences = splitSentences(said.text);
+    return sentences.length > 1 && sentences.map(parse).every(isKept);
+  };
 }
 
 /** Whether two tellings are of one fact. */
@@ -26,5 +31,5 @@ export function isRetry(later: Parsed, refused: Parsed): boolean {
 function summarizes(text: Parsed, said: Parsed): boolean {
   const hasValues = said.tokens.every((token) => !isExact(token) || text.keys.has(token.key));
   if (!hasValues || !holds(said, text)) return false;
-  return text.tokens.filter(isMeaningful).length >= MIN_SUMMARY_WORDS && shareIn(text, said) >= MOST / 2;
+  return text.tokens.filter(isMeaningful).length >= MIN_SUMMARY_WORDS && shareIn(text, said) >= MIN_SUMMARY_SHARE;
 }

@@ -71,14 +71,43 @@ export function shareIn(text: Parsed, source: Parsed): number {
   return shareOf(source.tokens, findTokens(text.keys, source));
 }
 
-/** A Chinese character is found when it is in a pair that the text has, or stands alone and the text has it. */
-function findTokens(keys: KeySet, { tokens }: Parsed): boolean[] {
-  return tokens.map(({ kind, key }, at) => {
-    if (kind !== 'glyph') return keys.has(key);
-    const [before, after] = [tokens[at - 1], tokens[at + 1]];
-    const pairs = [before?.kind === 'glyph' && before.key + key, after?.kind === 'glyph' && key + after.key];
-    return pairs.some(Boolean) ? pairs.some((pair) => pair && keys.has(pair)) : keys.has(key);
+/** Gives a function that finds the texts with at least a share of a source's words, without going through them all. */
+export function indexByKeys(texts: readonly Parsed[]): (source: Parsed, leastShare: number) => Parsed[] {
+  const holders = new Map<string, number[]>();
+  texts.forEach(({ keys }, place) => {
+    for (const key of keys) {
+      const places = holders.get(key);
+      if (places) places.push(place);
+      else holders.set(key, [place]);
+    }
   });
+  return ({ tokens }, leastShare) => {
+    const matched = new Float64Array(texts.length);
+    let total = 0;
+    tokens.forEach((token, at) => {
+      const weight = WEIGHTS[token.kind];
+      if (weight === undefined) return;
+      total += weight;
+      const places = new Set(keysToFind(tokens, token, at).flatMap((key) => holders.get(key) ?? []));
+      for (const place of places) matched[place] = (matched[place] ?? 0) + weight;
+    });
+    return texts.filter((_, place) => (matched[place] ?? 0) / total >= leastShare);
+  };
+}
+
+function findTokens(keys: KeySet, { tokens }: Parsed): boolean[] {
+  return tokens.map((token, at) => keysToFind(tokens, token, at).some((key) => keys.has(key)));
+}
+
+/** A Chinese character is found when it is in a pair that the text has, or stands alone and the text has it. */
+function keysToFind(tokens: readonly Token[], { kind, key }: Token, at: number): string[] {
+  if (kind !== 'glyph') return [key];
+  const before = tokens[at - 1];
+  const after = tokens[at + 1];
+  const pairs: string[] = [];
+  if (before?.kind === 'glyph') pairs.push(before.key + key);
+  if (after?.kind === 'glyph') pairs.push(key + after.key);
+  return pairs.length > 0 ? pairs : [key];
 }
 
 function shareOf(tokens: readonly (Token | undefined)[], found: readonly boolean[]): number {

@@ -55,7 +55,7 @@ const MAX_SUBJECT_SENTENCES = 6;
 
 /** The turn that `messages[index]` belongs to. */
 export function readTurn(messages: readonly TurnMessage[], index: number): Turn {
-  const start = Math.max(0, messages.slice(0, index + 1).findLastIndex(opensTurn));
+  const start = startOfTurn(messages, index);
   const next = messages.findIndex((message, at) => at > index && opensTurn(message));
   const own = messages.slice(start, next < 0 ? undefined : next);
   const opening = own[0] as TurnMessage;
@@ -78,6 +78,10 @@ export function readTurn(messages: readonly TurnMessage[], index: number): Turn 
     usedTool: calls.some(({ name }) => KEEPING_TOOL.test(name) && !READING_TOOL.test(name)),
     subject: first || claim ? findSubject(said, requests, messages.slice(0, start)) : '',
   };
+}
+
+export function startOfTurn(messages: readonly TurnMessage[], index: number): number {
+  return Math.max(0, messages.slice(0, index + 1).findLastIndex(opensTurn));
 }
 
 export function opensTurn({ role, text }: TurnMessage): boolean {

@@ -40,7 +40,7 @@ export async function checkHealth(ctx: Context, input: ProfileInput): Promise<He
     config: () => checkConfig(profile, settings),
     files: () => checkFiles(profile, settings),
     usage: () => Promise.all(TARGETS.map((target) => attempt(() => checkUsage(profile, settings, target)))),
-    blocked: () => [checkBlocked(profile)],
+    blocked: () => [checkBlocked(ctx, profile)],
     queue: () => [checkQueueAge(ctx, profile)],
     open_chats: async () => [await checkChats(ctx, profile)],
     writers: async () => [await checkWriters(ctx, profile)],
@@ -93,8 +93,8 @@ function checkUsage(profile: Profile, settings: MemorySettings, target: Target):
   return { ...USAGE[level], values, fix: level === 'ok' ? undefined : { action: 'make_room', target } };
 }
 
-function checkBlocked(profile: Profile): Finding {
-  const { entries, problem } = readStores(profile);
+function checkBlocked(ctx: Context, profile: Profile): Finding {
+  const { entries, problem } = readStores(ctx, profile);
   const blocked = entries.filter(({ text }) => blockingRules(text).length > 0);
   const [first] = blocked;
   if (!first) return problem ? unknown(problem) : { status: 'ok', code: 'blocked_none' };

@@ -36,7 +36,7 @@ export async function openInquiry(ctx: Context, profile: Profile, fact: Parsed):
   const { turns, blindSpot } = await findTurnsAbout(ctx, profile, fact);
   const translations = new Set(turns.flatMap((turn) => findTranslations(turn, fact)));
   const isHeldBy = (text: Parsed) => holds(text, fact) || translations.has(text.text);
-  const stores = readStores(profile);
+  const stores = readStores(ctx, profile);
   const writes = turns
     .flatMap((turn) => turn.writes.toReversed().map((write) => ({ turn, write })))
     .filter(({ write }) => isHeldBy(parse(write.text)));

@@ -1,5 +1,5 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { isCovered, isSameFact } from '@/server/rules/doctor/coverage';
+import { coverageBy, isSameFact } from '@/server/rules/doctor/coverage';
 import { parse } from '@/server/rules/doctor/fact';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
@@ -37,7 +37,7 @@ export async function listLost(ctx: Context, input: LostInput): Promise<LostList
 export async function findLost(ctx: Context, profile: Profile) {
   const scan = await scanMemoryTurns(ctx, profile);
   const { turns } = scan;
-  const stores = readStores(profile);
+  const stores = readStores(ctx, profile);
   const slips = turns.flatMap(slipsOf);
   const groups: LostGroup[] = [];
   // While a memory file cannot be read, nothing can be said to be missing from it.
@@ -60,7 +60,7 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
   );
   const written = accepted.flatMap(({ writes }) => writes.filter(({ outcome }) => outcome !== 'refused'));
   const texts = [
-    ...listProfiles(ctx.home).flatMap((each) => readStores(each).entries),
+    ...listProfiles(ctx.home).flatMap((each) => readStores(ctx, each).entries),
     ...readQueued(profile, stores),
     ...(await readRejected(ctx, profile, stores)),
     ...[...lives.filter(({ left }) => left), ...written].map(({ text }) => parse(text)),
@@ -68,12 +68,11 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
   // The model may have saved a repeated request in other words, or in another language.
   const answered = accepted.filter(({ writes }) => writes.every(({ outcome }) => outcome !== 'refused'));
   const requests = answered.map(({ subject }) => parse(subject));
+  const isCovered = coverageBy([...texts, ...requests]);
   const findSkills = openSkills(ctx, profile);
   const erasures = await loadErasures(await ctx.db());
   return ({ fact }: Slip) =>
-    redact(fact.text, erasures) !== fact.text ||
-    isCovered(fact, [...texts, ...requests]) ||
-    findSkills(fact).length > 0;
+    redact(fact.text, erasures) !== fact.text || isCovered(fact) || findSkills(fact).length > 0;
 }
 
 function describe(profile: Profile, stores: Stores, group: LostGroup): LostList['items'][number] {

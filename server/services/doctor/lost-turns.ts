@@ -1,5 +1,5 @@
 import type { Profile } from '@/server/hermes/profiles';
-import { isCovered, isRetry } from '@/server/rules/doctor/coverage';
+import { coverageBy, isRetry } from '@/server/rules/doctor/coverage';
 import { CLAIM_CUES, QUICK_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
 import { findClaim } from '@/server/rules/doctor/claims';
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
@@ -49,12 +49,12 @@ export function slipsOf(turn: PlacedTurn): Slip[] {
 
 /** How often this turn's model has lately said that it saved something which is not in memory. */
 export async function countEmptyClaims(ctx: Context, profile: Profile, turn: PlacedTurn): Promise<number> {
-  const { entries } = readStores(profile);
+  const isCovered = coverageBy(readStores(ctx, profile).entries);
   const recent = await new TurnFinder(ctx, profile.name).turns(
     [{ roles: ['assistant'], all: [QUICK_CUES], limit: RECENT_CLAIMS }],
     ({ conversation, message }) => conversation.model === turn.conversation.model && isAboutMemory(message),
   );
-  const empty = recent.flatMap(slipsOf).filter(({ refusal, fact }) => !refusal && !isCovered(fact, entries));
+  const empty = recent.flatMap(slipsOf).filter(({ refusal, fact }) => !refusal && !isCovered(fact));
   return new Set([turn.id, ...empty.map((slip) => slip.turn.id)]).size;
 }
 

@@ -45,17 +45,28 @@ const MAX_REJECTIONS = 1000;
 const MIN_WORDS_FOR_BUNDLED = 4;
 
 const skillKeys: Resource<Map<string, { stamp: string; keys: Set<string> }>> = { open: () => new Map() };
+/** By profile, the entries as they were last read, so that only new ones are parsed. */
+const parsedEntries: Resource<Map<string, StoredText[]>> = { open: () => new Map() };
 
-export function readStores(profile: Profile): Stores {
+export function readStores(ctx: Context, profile: Profile): Stores {
   const stores: Stores = { entries: [] };
+  const known = new Map(
+    ctx
+      .use(parsedEntries)
+      .get(profile.path)
+      ?.map((entry) => [entry.text, entry]),
+  );
   for (const target of TARGETS) {
     try {
-      stores.entries.push(...readEntries(profile, target).map((text) => ({ ...parse(text), target })));
+      stores.entries.push(
+        ...readEntries(profile, target).map((text) => ({ ...(known.get(text) ?? parse(text)), target })),
+      );
     } catch (error) {
       stores.problem ??= toProblem(error);
       stores.unreadable ??= target;
     }
   }
+  ctx.use(parsedEntries).set(profile.path, stores.entries);
   return stores;
 }
 

@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { findRequests } from '@/server/rules/doctor/requests';
-import { opensTurn, readTurn, type Turn, type TurnMessage } from '@/server/rules/doctor/turn';
+import { opensTurn, readTurn, startOfTurn, type Turn, type TurnMessage } from '@/server/rules/doctor/turn';
 import type { Problem } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { sha256 } from '@/server/system/hash';
@@ -22,6 +22,7 @@ export interface PlacedTurn extends Turn {
 }
 
 const NEIGHBOURS = 6;
+const TURNS_BETWEEN_PAUSES = 50;
 const EXCERPT_CHARS = 400;
 /** Long enough to index an ordinary home. A very large one is answered as "still indexing". */
 const INDEX_PATIENCE_MS = 8000;
@@ -55,34 +56,38 @@ export class TurnFinder {
   }
 
   /** The turns of the messages that match the queries and pass `keep`, each once, newest first. */
-  async turns(queries: readonly MessageQuery[], keep: (found: Found) => boolean): Promise<PlacedTurn[]> {
+  async turns(queries: readonly MessageQuery[], keep: MessageQuery['keep']): Promise<PlacedTurn[]> {
     const turns = new Map<string, PlacedTurn>();
     for (const query of queries) {
-      await letOthersRun();
-      for (const found of (await this.messages({ ...query, before: NEIGHBOURS, after: NEIGHBOURS })).filter(keep)) {
+      const kept = await this.messages({ ...query, keep, before: NEIGHBOURS, after: NEIGHBOURS });
+      for (const [place, found] of kept.entries()) {
+        if (place % TURNS_BETWEEN_PAUSES === 0) await letOthersRun();
         // "Remember that" has none of the fact's words, so it is reached from the turn before.
         const next = query.about === undefined ? undefined : found.after.find(opensTurn);
         const anchors = next && findRequests(next.text).length > 0 ? [found.message, next] : [found.message];
         for (const anchor of anchors) {
-          const turn = await this.turnOf(found, anchor);
-          if (!turns.has(turn.id) || turns.get(turn.id)?.subject === '') turns.set(turn.id, turn);
+          const { id, messages, index } = await this.locate(found, anchor);
+          if (turns.get(id)?.subject) continue;
+          turns.set(id, { ...readTurn(messages, index), id, conversation: found.conversation });
         }
       }
     }
     return newestFirst(turns);
   }
 
-  private async turnOf({ conversation, message, before, after }: Found, anchor: TurnMessage): Promise<PlacedTurn> {
+  /** The id of the anchor's turn, and the anchor's place among messages that hold all of that turn. */
+  private async locate({ conversation, message, before, after }: Found, anchor: TurnMessage) {
     const window: TurnMessage[] = [...before, message, ...after];
     const place = window.indexOf(anchor);
     const seesStart = before.length < NEIGHBOURS || window.slice(0, place + 1).some(opensTurn);
     const seesEnd = after.length < NEIGHBOURS || window.slice(place + 1).some(opensTurn);
     // A call anywhere in a long turn makes its claim true, so such a turn is read whole.
     const whole = seesStart && seesEnd ? window : await this.transcript(conversation);
-    const index = whole.findIndex(({ id }) => id === anchor.id);
-    const turn = index < 0 ? readTurn(window, place) : readTurn(whole, index);
-    const name = [conversation.store, conversation.sessionId, turn.opening.at, turn.opening.text].join('\0');
-    return { ...turn, id: sha256(name).slice(0, 8), conversation };
+    const placeInWhole = whole.findIndex(({ id }) => id === anchor.id);
+    const [messages, index] = placeInWhole < 0 ? [window, place] : [whole, placeInWhole];
+    const opening = messages[startOfTurn(messages, index)] ?? anchor;
+    const name = [conversation.store, conversation.sessionId, opening.at, opening.text].join('\0');
+    return { id: sha256(name).slice(0, 8), messages, index };
   }
 
   private async transcript({ store, sessionId }: Conversation): Promise<readonly TurnMessage[]> {

@@ -86,7 +86,7 @@ export async function checkProvider({ ctx, profile, fact }: Inquiry, isAsked: bo
 export function checkOtherProfiles({ ctx, profile, isHeldBy }: Inquiry): Finding {
   const others = listProfiles(ctx.home)
     .filter(({ path }) => path !== profile.path)
-    .map((other) => ({ other, ...readStores(other) }));
+    .map((other) => ({ other, ...readStores(ctx, other) }));
   const evidence = others.flatMap(({ other, entries }) =>
     entries.filter(isHeldBy).map((entry) => showEntry(other, entry)),
   );
