@@ -30,7 +30,7 @@ export function Rail({ onOpenPalette }: { onOpenPalette: () => void }) {
       <ProfileSwitcher />
       <nav
         aria-label={t('pages')}
-        className="flex gap-0.5 overflow-auto max-md:order-last max-md:w-full md:flex-1 md:flex-col"
+        className="flex gap-0.5 overflow-auto max-md:order-last max-md:w-full max-md:after:w-8 max-md:after:shrink-0 md:flex-1 md:flex-col"
       >
         {NAVIGATION.map((entry) => (
           <NavLink key={entry.href} entry={entry} isCurrent={entry === current} />
