@@ -12,6 +12,8 @@ export interface Holder {
 export interface Watch {
   /** Open pages reload the queries of the router with this name. */
   topic: string;
+  /** Polled four times a second, and not just once. */
+  urgent?: boolean;
   /** Files and folders whose metadata is polled. */
   paths(ctx: Context, profile: Profile): string[];
   /** Runs once at start and after each change, before the pages are told. */

@@ -5,8 +5,8 @@ import type { Context, Resource } from '../context';
 import type { Watch } from '../feature';
 
 const POLL_MS = 250;
-/** Profiles come and go rarely, and listing them costs several calls each. */
-const POLLS_PER_PROFILE_SCAN = 4;
+/** The list of profiles, and whatever is not urgent, is looked at only in a full poll. */
+const POLLS_PER_FULL_POLL = 4;
 const RETRY_MS = 5000;
 
 /** Emits "change" with a topic. Anything in this process may announce one; open pages then reload that topic. */
@@ -68,8 +68,11 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
 
   function poll(): void {
     try {
-      if (polls++ % POLLS_PER_PROFILE_SCAN === 0) scanProfiles();
-      for (const profile of profiles) watches.forEach((watch, index) => check(watch, index, profile));
+      const isFull = polls++ % POLLS_PER_FULL_POLL === 0;
+      if (isFull) scanProfiles();
+      for (const [index, watch] of watches.entries()) {
+        if (isFull || watch.urgent) for (const profile of profiles) check(watch, index, profile);
+      }
     } catch {
       // A home that is unmounted or unreadable for a while must not stop the server.
     }

@@ -21,6 +21,7 @@ export const memoryFeature: Feature = {
     { topic: 'memory', paths: (_ctx, profile) => [configPath(profile)] },
     ...TARGETS.map((target): Watch => ({
       topic: 'memory',
+      urgent: true,
       paths: (_ctx, profile) => [memoryFilePath(profile, target)],
       onChange: (ctx, profile) => observeStore(ctx, profile, target),
     })),
