@@ -14,7 +14,7 @@ export async function ensureBrowser() {
   const { chromium } = await import('@playwright/test');
   if (findChromium() || fs.existsSync(chromium.executablePath())) return;
   console.error('Installing a browser for the tests.');
-  if (attempt(process.execPath, ['node_modules/@playwright/test/cli.cjs', 'install', 'chromium'], { timeout: 600_000 }))
+  if (attempt(process.execPath, ['node_modules/@playwright/test/cli.js', 'install', 'chromium'], { timeout: 600_000 }))
     return;
   installDebianPackages(['chromium', 'fonts-noto-cjk']);
 }
