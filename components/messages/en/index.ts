@@ -2,11 +2,12 @@ import { agents } from './agents';
 import { doctor } from './doctor';
 import { history } from './history';
 import { memory } from './memory';
+import { overview } from './overview';
 import { pending } from './pending';
 import { providers } from './providers';
 import { sessions } from './sessions';
 import { settings } from './settings';
-import { common, nav, overview, shell } from './shell';
+import { common, nav, shell } from './shell';
 import { update } from './update';
 
 export const en = {

@@ -3,11 +3,12 @@ import { doctor, doctorErrors } from './doctor';
 import { coreErrors } from './errors';
 import { history } from './history';
 import { memory } from './memory';
+import { overview } from './overview';
 import { pending, pendingErrors } from './pending';
 import { providers, providersErrors } from './providers';
 import { sessions, sessionsErrors } from './sessions';
 import { settings } from './settings';
-import { common, nav, overview, shell } from './shell';
+import { common, nav, shell } from './shell';
 import { update, updateErrors } from './update';
 
 export const zh = {

@@ -1,0 +1,17 @@
+export const overview = {
+  demoHome: 'A made-up agent, with a little of everything to look at.',
+  needsYou: 'Needs you',
+  allWell: 'Nothing needs you right now.',
+  inProfile: 'in {profile}',
+  high: '{file} is {percent}% full',
+  over: '{file} is {count, plural, one {# character} other {# characters}} over its limit',
+  blocked: '{count, plural, one {# entry in {file} is} other {# entries in {file} are}} probably hidden from the model',
+  needsRepair: '{file} cannot be used as it is',
+  brokenConfig: 'config.yaml cannot be read',
+  unreadable: '{file} cannot be read',
+  off: '{file} (off)',
+  latest: 'Latest changes',
+  noChanges: 'No changes yet',
+  noChangesAdvice: 'From now on, whatever you or the agent change in memory is listed here, and can be undone.',
+  moreChanges: 'and {count} more',
+};
