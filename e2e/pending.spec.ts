@@ -180,13 +180,13 @@ test('refuses an approval of an entry that changed behind the page, and keeps an
   open,
 }) => {
   fill(sandbox, { [MEMORY]: 'Host is elm.' }, queueOf(replace('elm', 'Host is oak.')));
-  await open('/pending');
-  await expectCurrent(page, 1);
   const agentWritesFirst = (route) => {
     sandbox.write(MEMORY, 'Host is elm. Its key is in the safe.');
     return route.continue();
   };
   await page.route('**/pending.approve*', agentWritesFirst, { times: 1 });
+  await open('/pending');
+  await expectCurrent(page, 1);
   await page.keyboard.press('a');
   await expect(page.getByText('changed after you saw it')).toBeVisible();
   await expect(review(page)).toContainText('This drops the rest of the entry');
@@ -197,6 +197,36 @@ test('refuses an approval of an entry that changed behind the page, and keeps an
   await page.getByRole('combobox', { name: 'Entry to replace' }).selectOption({ label: 'Host is elm, in rack 4.' });
   await page.getByRole('button', { name: 'Approve with edits' }).click();
   await expect.poll(() => sandbox.read(MEMORY)).toBe('Host is oak. Mine.');
+});
+
+test('keeps an unsaved edit through another tab, a reload, a slip and a decision made elsewhere', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  fill(sandbox, queueOf(add('Likes tea.')));
+  await open('/pending');
+  await expectCurrent(page, 1);
+  await page.keyboard.press('e');
+  await page.keyboard.type(' 不加糖。');
+  const field = page.getByRole('textbox', { name: 'New entry' });
+  await page.getByRole('radio', { name: 'Decided' }).click();
+  await expect(page.getByText('No decisions yet')).toBeVisible();
+  await page.getByRole('radio', { name: /Waiting/ }).click();
+  await expect(field).toHaveValue('Likes tea. 不加糖。');
+  await page.reload();
+  await page.getByRole('button', { name: 'Discard edits' }).click();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(field).toHaveValue('Likes tea. 不加糖。');
+
+  await sandbox.cli(['pending', 'reject', idOf(1)]);
+  await expect(page.getByText(`Your edit of ${idOf(1)} was not saved`)).toBeVisible();
+  await expect(page.getByText('Likes tea. 不加糖。')).toBeVisible();
+  await sandbox.cli(['pending', 'undo']);
+  await page.getByRole('button', { name: 'Approve with edits' }).click();
+  await expect(page.getByText('Approved and saved')).toBeVisible();
+  await expect(page.getByText('was not saved')).toHaveCount(0);
+  expect(sandbox.read(MEMORY)).toBe('Likes tea. 不加糖。');
 });
 
 test("counts another profile's new write at once, and leads to it from the Overview", async ({

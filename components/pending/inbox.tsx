@@ -14,8 +14,10 @@ import { isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
 import { QueueList } from './queue-list';
 import { KeyLegend, QueueToolbar } from './queue-toolbar';
 import { useReasonText } from './review-notices';
+import { StrandedEdit } from './stranded-edit';
 import { useCursor } from './use-cursor';
 import { useDecisions } from './use-decisions';
+import { typedTexts, useEdits, type Edit } from './use-edits';
 import { useSelection } from './use-selection';
 
 /** The queue on the left, and the item under review on the right. */
@@ -27,19 +29,28 @@ export function Inbox({ queue }: { queue: Queue }) {
   const cursor = useCursor(items);
   const selection = useSelection(items);
   const [bulk, setBulk] = useState<BulkRequest>();
-  // Kept by item, so that looking at another one loses no edit.
-  const [amendments, setAmendments] = useState<ReadonlyMap<string, Amendment | undefined>>(new Map());
-  const amend = (key: string, amendment?: Amendment) => setAmendments((all) => new Map(all).set(key, amendment));
-  const decisions = useDecisions(cursor, amend);
+  const edits = useEdits();
+  const decisions = useDecisions(cursor, (key) => edits.set(key));
   const pane = useRef<HTMLElement>(null);
 
   const item = cursor.current;
   const store = item?.target && queue.stores[item.target];
-  const amendment = item && amendments.get(keyOf(item));
+  const unsaved = item && edits.all.get(keyOf(item));
+  const amendment = unsaved?.amendment;
+  const stranded = [...edits.all].filter(
+    ([key, left]) =>
+      key !== decisions.current && typedTexts(left).length > 0 && !items.some((other) => keyOf(other) === key),
+  );
 
   function edit(prepare = (fresh: Amendment) => fresh) {
     if (!item || !store || !isEditable(item) || amendment) return;
-    amend(keyOf(item), prepare(startAmendment(store.entries, item.operations)));
+    const fresh = startAmendment(store.entries, item.operations);
+    edits.set(keyOf(item), { amendment: prepare(fresh), proposed: fresh.parts.map(({ text }) => text) });
+  }
+  function discard(key: string, given: Edit) {
+    edits.set(key);
+    const action = { label: t('toast.undo'), onClick: () => edits.set(key, given) };
+    if (typedTexts(given).length > 0) toast(t('toast.editDiscarded'), { action, duration: 10_000 });
   }
   function open(other: Item) {
     cursor.goTo(keyOf(other));
@@ -47,7 +58,7 @@ export function Inbox({ queue }: { queue: Queue }) {
   }
   /** Approving in bulk would save the proposal as it was, and not the edit. */
   function askBulk(request: BulkRequest) {
-    const edited = request.action === 'approve' && request.items.find((other) => amendments.get(keyOf(other)));
+    const edited = request.action === 'approve' && request.items.find((other) => edits.all.has(keyOf(other)));
     if (!edited) return setBulk(request);
     open(edited);
     toast(t('toast.finishEdit'));
@@ -80,6 +91,9 @@ export function Inbox({ queue }: { queue: Queue }) {
   }
   return (
     <>
+      {stranded.map(([key, left]) => (
+        <StrandedEdit key={key} id={key} texts={typedTexts(left)} onDiscard={() => discard(key, left)} />
+      ))}
       {items.length === 0 ? (
         queue.claims.length === 0 && <NothingWaiting writeApproval={queue.writeApproval} />
       ) : (
@@ -91,6 +105,7 @@ export function Inbox({ queue }: { queue: Queue }) {
                 lines={lines}
                 currentKey={item && keyOf(item)}
                 selected={selection.keys}
+                edited={edits.all}
                 onOpen={open}
                 onToggle={selection.toggle}
               />
@@ -101,15 +116,16 @@ export function Inbox({ queue }: { queue: Queue }) {
             {item ? (
               <Card>
                 <ItemHeading item={item} />
-                {amendment && store && item.target ? (
+                {unsaved && store && item.target ? (
                   <ItemEditor
                     key={keyOf(item)}
                     item={item}
                     target={item.target}
                     store={store}
-                    amendment={amendment}
+                    amendment={unsaved.amendment}
                     decisions={decisions}
-                    onChange={(next) => amend(keyOf(item), next)}
+                    onChange={(next) => edits.set(keyOf(item), { ...unsaved, amendment: next })}
+                    onDiscard={() => discard(keyOf(item), unsaved)}
                   />
                 ) : (
                   <ItemReview

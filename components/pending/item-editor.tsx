@@ -22,12 +22,12 @@ interface ItemEditorProps {
   store: Store;
   amendment: Amendment;
   decisions: Decisions;
-  /** Undefined gives the edit up. */
-  onChange: (amendment?: Amendment) => void;
+  onChange: (amendment: Amendment) => void;
+  onDiscard: () => void;
 }
 
 /** Edits a proposal, and other entries with it, judged at each keystroke by the rules that the server will apply. */
-export function ItemEditor({ item, target, store, amendment, decisions, onChange }: ItemEditorProps) {
+export function ItemEditor({ item, target, store, amendment, decisions, onChange, onDiscard }: ItemEditorProps) {
   const t = useTranslations('pending.editor');
   const { entries, limit } = store;
   const { parts, room } = amendment;
@@ -49,7 +49,7 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
     if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length);
   }, []);
   const approve = () => canApprove && decisions.approve(item, operations);
-  useHotkeys({ 'mod+enter': approve, Escape: () => onChange() });
+  useHotkeys({ 'mod+enter': approve, Escape: onDiscard });
   const changePart = (index: number, part: Part) => onChange({ room, parts: parts.with(index, part) });
   const keepButton = (
     <Button size="sm" onClick={() => onChange(keepTheRest(amendment))}>
@@ -106,7 +106,7 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
           {t('approve')}
           <Kbd aria-hidden>{/Mac|iP/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl Enter'}</Kbd>
         </Button>
-        <Button variant="ghost" onClick={() => onChange()}>
+        <Button variant="ghost" onClick={onDiscard}>
           {t('cancel')}
         </Button>
       </ReviewFooter>

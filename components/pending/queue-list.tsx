@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useRef } from 'react';
 import { truncate } from '@/server/rules/text';
 import { cn } from '../lib/cn';
+import { Badge } from '../ui/badge';
 import { Checkbox } from '../ui/fields';
 import { gistOf, keyOf, type Item, type Line } from './items';
 import { RecordIcon, RecordMeta, StatusBadge } from './record-parts';
@@ -16,12 +17,13 @@ interface QueueListProps {
   lines: readonly Line[];
   currentKey?: string;
   selected: ReadonlySet<string>;
+  edited: ReadonlyMap<string, unknown>;
   onOpen: (item: Item) => void;
   onToggle: (item: Item, extend: boolean) => void;
 }
 
 /** Only the rows in view are rendered, so a queue of thousands stays quick. */
-export function QueueList({ lines, currentKey, selected, onOpen, onToggle }: QueueListProps) {
+export function QueueList({ lines, currentKey, selected, edited, onOpen, onToggle }: QueueListProps) {
   const t = useTranslations('pending');
   const scroller = useRef<HTMLDivElement>(null);
   const lineKey = (line?: Line) => (!line ? '' : 'item' in line ? keyOf(line.item) : `group/${line.group}`);
@@ -61,6 +63,7 @@ export function QueueList({ lines, currentKey, selected, onOpen, onToggle }: Que
                   {...line}
                   isCurrent={key === currentKey}
                   isSelected={selected.has(lineKey(line))}
+                  isEdited={edited.has(lineKey(line))}
                   onOpen={onOpen}
                   onToggle={onToggle}
                 />
@@ -89,9 +92,10 @@ type RowProps = Pick<QueueListProps, 'onOpen' | 'onToggle'> & {
   grouped: boolean;
   isCurrent: boolean;
   isSelected: boolean;
+  isEdited: boolean;
 };
 
-function Row({ item, grouped, isCurrent, isSelected, onOpen, onToggle }: RowProps) {
+function Row({ item, grouped, isCurrent, isSelected, isEdited, onOpen, onToggle }: RowProps) {
   const t = useTranslations('pending');
   const gist = truncate(gistOf(item) || item.id, GIST_CHARS);
   return (
@@ -125,7 +129,7 @@ function Row({ item, grouped, isCurrent, isSelected, onOpen, onToggle }: RowProp
           {item.warnings.length > 0 && (
             <TriangleAlert role="img" aria-label={t('loss.mark')} className="text-warning" />
           )}
-          <StatusBadge status={item.status} />
+          {isEdited ? <Badge tone="accent">{t('editing')}</Badge> : <StatusBadge status={item.status} />}
         </span>
         <RecordMeta withTarget record={item} at={item.createdAt} className="w-full pl-5.5" />
       </button>

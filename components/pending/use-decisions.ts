@@ -48,6 +48,8 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const busy = approving.isPending || rejecting.isPending || undoing.isPending;
 
   return {
+    /** The item whose approval is under way. */
+    current: approving.isPending ? approving.variables.id : undefined,
     approving: approving.isPending,
     rejecting: rejecting.isPending,
     approve(item: Item, operations?: Operation[]) {

@@ -18,6 +18,7 @@ export const pending = {
   rejectStale: 'Reject all stale',
   rejectSelected: 'Reject…',
   edit: 'Edit',
+  editing: 'Editing',
   reaim: 'Choose an entry',
   makeRoom: 'Make room',
   suggestRoom: 'See suggestions',
@@ -170,8 +171,13 @@ export const pending = {
     skillCreated: 'Skill created. A running gateway lists it after a restart.',
     undo: 'Undo',
     putBack: 'It is back in the queue',
+    editDiscarded: 'Edits discarded',
     finishEdit: 'Approve or discard this edit first.',
     nothingToUndo: 'Nothing to undo here. Earlier decisions are under Decided.',
+  },
+  stranded: {
+    title: 'Your edit of {id} was not saved',
+    about: 'That write is no longer waiting. Copy your text, or put the write back from Decided to carry on.',
   },
   gone: {
     title: 'That write is no longer waiting',

@@ -20,6 +20,7 @@ export const pending: typeof english = {
   reject: '拒绝',
   rejectStale: '拒绝全部失效项',
   rejectSelected: '拒绝所选',
+  editing: '编辑中',
   edit: '编辑',
   reaim: '另选条目',
   makeRoom: '腾出空间',
@@ -154,8 +155,13 @@ export const pending: typeof english = {
     skillCreated: '技能已创建。运行中的网关重启后才会列出它。',
     undo: '撤销',
     putBack: '已放回队列',
+    editDiscarded: '已放弃修改',
     finishEdit: '请先批准或放弃这处修改。',
     nothingToUndo: '这里没有可撤销的操作。更早的记录在“已处理”里。',
+  },
+  stranded: {
+    title: '你对 {id} 的修改还没有保存',
+    about: '这条写入已不在队列里。可以复制下面的文字，或者到“已处理”把它放回队列，接着修改。',
   },
   gone: {
     title: '这一项已不在队列里',
