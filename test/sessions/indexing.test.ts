@@ -131,6 +131,29 @@ describe('following changes', () => {
     expect(stored()).not.toContain('zymurg');
   });
 
+  test("a pruned conversation's words leave a large index in steps, while new messages arrive", async () => {
+    const home = homeWith([chat('a', 'zymurgies'), chat('b', 'other')]);
+    const stored = () => Object.values(snapshot(home.dataDirectory)).join();
+    await updateIndex(home.ctx);
+    const [scope] = findScopes(home.ctx).scopes;
+    // An index is judged by how many documents it has ever had.
+    new Sqlite(scope.file).exec("UPDATE state SET json = json_set(json, '$.nextDocument', 60000)").close();
+    const words = (n: number) => Array.from({ length: 2000 }, (_, word) => (n * 7919 + word * 104_729).toString(36));
+    addSessions(home, [chat('c', ...Array.from({ length: 60 }, (_, n) => words(n).join(' ')))]);
+    await updateIndex(home.ctx);
+
+    runSql(home, "DELETE FROM messages WHERE session_id = 'a'; DELETE FROM sessions WHERE id = 'a'");
+    const slice = (sweepMs: number) => syncSlice(home.ctx, scope, { budgetMs: 1000, sweepMs });
+    expect(await slice(0)).toMatchObject({ purgeDue: true, sweepDue: true });
+    expect(stored()).toContain('zymurg');
+    let steps = 0;
+    do addSessions(home, [chat('b', 'heron')]);
+    while (++steps < 100 && (await slice(1)).purgeDue);
+    expect(steps).toBeLessThan(100);
+    expect(stored()).not.toContain('zymurg');
+    expect([countInIndex(home, 'heron'), await home.ids(words(59)[1999])]).toEqual([steps, ['c']]);
+  });
+
   test('rows that Hermes deletes and writes again are found under their new ids', async () => {
     const home = homeWith([chat('a', 'heron')]);
     await updateIndex(home.ctx);

@@ -56,6 +56,8 @@ export interface IndexState {
   /** `nextDocument` when the common terms were last packed, and how far a packing under way has got. */
   packedAt?: number;
   packingAfter?: string;
+  /** Set from a deletion until its words have left the file: the last row of `words` that has been checked. */
+  purgingAfter?: string;
 }
 
 export type IndexOwner = Pick<IndexState, 'profilePath' | 'toolOutput'>;
@@ -142,6 +144,11 @@ export function readState(database: Sqlite.Database): IndexState {
   const json = database.prepare<[], string>('SELECT json FROM state WHERE json_valid(json)').pluck().get();
   if (json === undefined) throw new IndexDamage('Its state is missing.');
   return JSON.parse(json) as IndexState;
+}
+
+/** Whether there is work left that no search waits for: looking for edits, or purging what was deleted. */
+export function isSweepDue({ sweptStamp, purgingAfter }: IndexState, stamp: string | undefined): boolean {
+  return sweptStamp !== stamp || purgingAfter !== undefined;
 }
 
 export function countSessions(database: Sqlite.Database, status?: 'pending' | 'unreadable'): number {

@@ -40,8 +40,6 @@ export interface NewDocument {
 }
 
 const FIELDS = ['root', 'kind', 'source', 'startedAt', 'lastActiveAt', 'version'] as const;
-/** Up to this size, rewriting the whole index takes a fraction of a second. */
-const MAX_DOCUMENTS_TO_PURGE = 50_000;
 const MAX_CACHED_STEMS = 100_000;
 
 /** One transaction on an index. The caller holds the lock, and closes the database. */
@@ -49,7 +47,6 @@ export class IndexWriter {
   readonly state: IndexState;
   /** Whether a search could now give another answer. */
   changed = false;
-  private hasDeleted = false;
   private readonly stems = new Map<string, string>();
   private readonly statements = new Map<string, Sqlite.Statement>();
 
@@ -65,7 +62,6 @@ export class IndexWriter {
   }
 
   commit(): void {
-    if (this.hasDeleted && this.state.nextDocument <= MAX_DOCUMENTS_TO_PURGE) this.purge();
     this.sql('UPDATE state SET json = ?').run(JSON.stringify(this.state));
     this.database.exec('COMMIT');
     if (this.pending(1).length === 0) this.database.exec('PRAGMA incremental_vacuum');
@@ -134,7 +130,7 @@ export class IndexWriter {
     });
     for (const { id } of [...spare.values()].flat()) {
       this.sql('DELETE FROM terms WHERE rowid = ?').run(id);
-      this.hasDeleted = true;
+      this.state.purgingAfter = '';
     }
 
     this.sql("UPDATE sessions SET status = 'done' WHERE number = ? AND status <> 'done'").run(number);
@@ -143,14 +139,6 @@ export class IndexWriter {
     this.sql('REPLACE INTO documents VALUES (?, ?)').run(number, packed);
     this.sql('UPDATE sessions SET revision = ? WHERE number = ?').run(this.state.revision, number);
     this.changed = true;
-  }
-
-  /** FTS5 only marks a document as deleted, and keeps its terms until their pages are next merged. */
-  private purge(): void {
-    this.database.exec(`
-      INSERT INTO terms (terms) VALUES ('optimize');
-      CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, terms, row);
-      DELETE FROM words WHERE stem NOT IN (SELECT term FROM vocabulary);`);
   }
 
   private addTerms({ role, text }: NewDocument): Pick<IndexedDocument, 'id' | 'length'> {

@@ -1,6 +1,6 @@
 import { stateDbPath } from '@/server/hermes/state-db/file';
 import { AppError } from '@/server/rules/errors';
-import { countSessions, isIndexDamage, readIndex } from '@/server/storage/search-index/files';
+import { countSessions, isIndexDamage, isSweepDue, readIndex } from '@/server/storage/search-index/files';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { explainFileError } from '@/server/system/fs-errors';
 import type { Context } from '../../context';
@@ -30,7 +30,7 @@ export function readProgress(ctx: Context, scope: Scope): Progress {
         pending,
         unreadable: countSessions(database, 'unreadable'),
         state: isBehind ? 'behind' : saved.stamp === stamp ? 'whole' : 'settling',
-        sweepDue: saved.sweptStamp !== stamp,
+        sweepDue: isSweepDue(saved, stamp),
       };
     });
     return progress ?? NO_INDEX;

@@ -10,10 +10,12 @@ import {
   countSessions,
   IndexDamage,
   isIndexDamage,
+  isSweepDue,
   openIndexForWriting,
   removeIndex,
   withIndexLock,
 } from '@/server/storage/search-index/files';
+import { purgeDeleted } from '@/server/storage/search-index/purge';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { IndexWriter, type NewDocument, type SessionKey } from '@/server/storage/search-index/writer';
 import { explainFileError } from '@/server/system/fs-errors';
@@ -24,7 +26,7 @@ import type { SessionReader } from '../source';
 export interface SliceOptions {
   /** How long to spend on sessions that are new or have changed. */
   budgetMs: number;
-  /** How long to spend, after those, on looking for edits that no counter shows. */
+  /** How long to spend, after those, on looking for edits that no counter shows. A purge may take as long. */
   sweepMs: number;
   /** Sessions in which a search met something out of date. */
   recheck?: string[];
@@ -38,10 +40,20 @@ export interface SliceResult {
   /** Search is whole, but another slice would make it faster. */
   packingDue: boolean;
   sweepDue: boolean;
+  purgeDue: boolean;
   sweepsEnded: number;
 }
 
 const BATCH = 20;
+const NOTHING_TO_INDEX: SliceResult = {
+  total: 0,
+  pending: 0,
+  changed: true,
+  packingDue: false,
+  sweepDue: false,
+  purgeDue: false,
+  sweepsEnded: 0,
+};
 
 /**
  * Does a bounded share of the work that brings one index up to date, as one transaction. All that it needs in order
@@ -51,8 +63,7 @@ export function syncSlice(ctx: Context, scope: Scope, options: SliceOptions): Pr
   return withIndexLock(ctx.dataDirectory, async () => {
     const stamp = stampOf(ctx, scope);
     if (stamp === undefined || options.rebuild) removeIndex(scope.file);
-    if (stamp === undefined)
-      return { total: 0, pending: 0, changed: true, packingDue: false, sweepDue: false, sweepsEnded: 0 };
+    if (stamp === undefined) return NOTHING_TO_INDEX;
     const attempt = () => withReader(ctx, scope, (reader) => writeSlice(ctx, scope, reader, stamp, options));
     try {
       return await attempt().catch((error: unknown) => {
@@ -91,8 +102,13 @@ async function writeSlice(
     const pending = countSessions(database, 'pending');
     const sweepsEnded = pending > 0 ? 0 : await sweep(reader, writer, stamp, performance.now() + options.sweepMs);
     if (pending === 0) packCommonTerms(database, state, deadline);
+    purgeDeleted(database, state, performance.now() + options.sweepMs);
     writer.commit();
-    const due = { packingDue: isPackingDue(state), sweepDue: state.sweptStamp !== stamp };
+    const due = {
+      packingDue: isPackingDue(state),
+      sweepDue: isSweepDue(state, stamp),
+      purgeDue: state.purgingAfter !== undefined,
+    };
     return { total: countSessions(database), pending, changed: writer.changed, sweepsEnded, ...due };
   } finally {
     database.close();
