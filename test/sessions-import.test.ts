@@ -1,9 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { importSessions } from '@/server/services/agents/sessions/import-sessions';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { readTranscript } from '@/server/services/sessions/read-transcript';
+import { updateIndex } from '@/server/services/sessions/update-index';
 import { testHome } from './support/home';
 import { addSessions, chat } from './support/state-db';
 
@@ -128,4 +130,15 @@ test('the command renews a session, and deletes one only when told to', async ()
   });
   expect((await home.cli(['sessions', 'delete', id, '--yes'])).code).toBe(0);
   expect((await home.cli(['sessions', 'import', 'nowhere.jsonl'])).stderr).toContain('There is no file');
+});
+
+test('a deleted session leaves no word in our folder, though another program has the database open', async () => {
+  const home = testHome();
+  await importSessions(home.ctx, { profile, lines: [exported('a', ['zymurgies']), exported('b', ['other'])] });
+  await updateIndex(home.ctx);
+  // Read by another process: closing a file here would drop this one's locks on it.
+  const holders = () => spawnSync('grep', ['-rl', 'zymurg', home.dataDirectory], { encoding: 'utf8' }).stdout;
+  expect(holders()).toMatch(/search/);
+  expect((await home.cli(['sessions', 'delete', 'a', '--yes'])).code).toBe(0);
+  expect(holders()).toBe('');
 });

@@ -131,6 +131,10 @@ describe('open chats', () => {
     const { ctx } = homeWith([chat('a')], { 'config.yaml': config });
     expect((await listOpenChats(ctx, { profile })).pruning).toEqual(pruning);
   });
+
+  test('come with no word of pruning where Hermes has never run', async () => {
+    expect((await listOpenChats(homeWith([]).ctx, { profile })).pruning.state).toBe('off');
+  });
 });
 
 describe('the command line and REST', () => {

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
-import { AppError } from '@/server/rules/errors';
+import { AppError, toProblem } from '@/server/rules/errors';
 import type { ImportReport } from '@/server/services/agents/sessions/schemas';
 import { plural, printable } from '../format';
 import { examples } from '../help';
@@ -90,8 +90,11 @@ async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invo
       'Nothing was deleted. A deleted session cannot be restored; add --yes to go ahead.',
     );
   }
-  print(
-    await deleteSession(ctx, input),
-    ({ messages }) => `Deleted ${printable(id)} and its ${plural(messages, 'message')}.`,
-  );
+  const deleted = await deleteSession(ctx, input);
+  const { updateExistingIndex } = await import('@/server/services/sessions/update-index');
+  const { ownSessions } = await import('@/server/services/agents/sessions/source');
+  await updateExistingIndex(ctx, input.profile, ownSessions.name).catch((error: unknown) => {
+    note(`Its words are still in the search index: ${toProblem(error).message}`);
+  });
+  print(deleted, ({ messages }) => `Deleted ${printable(id)} and its ${plural(messages, 'message')}.`);
 }

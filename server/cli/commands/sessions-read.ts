@@ -83,7 +83,7 @@ export function registerSessionsRead(sessions: Command): void {
 async function exportSessions(invocation: Invocation<{ format?: string; output?: string }>): Promise<void> {
   const { ctx, options, args, print } = invocation;
   const { exportSession } = await import('@/server/services/sessions/export-session');
-  const isJsonl = options.format ? options.format === 'jsonl' : options.output?.endsWith('.jsonl');
+  const isJsonl = options.format ? options.format === 'jsonl' : /\.jsonl$/i.test(options.output ?? '');
   const format: ExportInput['format'] = isJsonl ? 'jsonl' : 'markdown';
   const parts: string[] = [];
   for (const id of args) {

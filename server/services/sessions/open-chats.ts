@@ -2,6 +2,7 @@ import { readConfig } from '@/server/hermes/config';
 import { readEntries } from '@/server/hermes/memory-file';
 import { asFlag, asWholeNumber, readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { stateDbStamp } from '@/server/hermes/state-db/file';
 import { toProblem } from '@/server/rules/errors';
 import { blockingRules } from '@/server/rules/scan';
 import type { Lineage } from '@/server/rules/sessions/lineage';
@@ -96,6 +97,7 @@ function readPruning(ctx: Context, profile: Profile): OpenChatList['pruning'] {
   const config = readConfig(profile, ctx.env);
   const setting = config.get('sessions.auto_prune') ?? undefined;
   const retentionDays = asWholeNumber(config.get('sessions.retention_days')) ?? DEFAULT_RETENTION_DAYS;
-  if (setting === undefined) return { state: 'default', retentionDays };
+  // With no state.db, there is no Hermes whose default could apply.
+  if (setting === undefined) return { state: stateDbStamp(profile) === undefined ? 'off' : 'default', retentionDays };
   return { state: asFlag(setting, false) ? 'on' : 'off', retentionDays };
 }

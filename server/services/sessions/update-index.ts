@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { indexBytes } from '@/server/storage/search-index/files';
 import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
@@ -26,6 +27,12 @@ export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Pr
   await applyIndexInput(ctx, scopes, options);
   for (const scope of scopes) await problems.attempt(scope, () => finishIndex(ctx, scope, options));
   return { ...(await summarize(ctx, scopes, problems)), indexing: false };
+}
+
+/** For a command that has just deleted from one store, when no server may be running to notice. Builds nothing. */
+export async function updateExistingIndex(ctx: Context, profile: string, store: string): Promise<void> {
+  const scope = findScopes(ctx, profile).scopes.find(({ source }) => source.name === store);
+  if (scope && fs.existsSync(scope.file)) await finishIndex(ctx, scope, {});
 }
 
 /** For a command, which would rather wait for a damaged index to be rebuilt than print half an answer. */
@@ -70,13 +77,13 @@ async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }:
   const sweepMs = thorough ? SLICE_MS : QUICK_SWEEP_MS;
   // While Hermes goes on writing, another sweep is always due. The one under way and one more are enough.
   for (let sweeps = 0; ; await sleep(BREATH_MS)) {
-    const { total, pending, sweepsEnded, sweepDue, packingDue } = await syncSlice(ctx, scope, {
+    const { total, pending, sweepsEnded, sweepDue, packingDue, purgeDue } = await syncSlice(ctx, scope, {
       budgetMs: SLICE_MS,
       sweepMs,
     });
     onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total });
     sweeps += sweepsEnded;
-    if (pending > 0 || packingDue) continue;
+    if (pending > 0 || packingDue || (thorough && purgeDue)) continue;
     if (!thorough || !sweepDue || sweeps >= 2) return;
   }
 }

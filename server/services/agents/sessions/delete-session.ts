@@ -16,6 +16,8 @@ export async function deleteSession(ctx: Context, input: SessionInput): Promise<
       database.agentMessage.deleteMany({ where: { sessionKey: key } }),
       database.agentSession.delete({ where: { key } }),
     ]);
+    // The log has them too. If a reader is in the way, later writes overwrite it.
+    await database.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`;
     return { id, messages: messages.count };
   });
 }
