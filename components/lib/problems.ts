@@ -38,7 +38,7 @@ export function useErrorToast(): (error: unknown) => void {
 
 /** The English message stands in when a detail that the Chinese one needs is absent. */
 function inChinese({ code, message, details }: Problem): string {
-  const values: Record<string, string | number> = { message };
+  const values: Record<string, string | number> = { message, fault: 'other' };
   for (const [name, value] of Object.entries(details)) {
     if (value !== undefined) values[name] = typeof value === 'number' ? value : [value].flat().join('、');
   }

@@ -7,7 +7,7 @@ import { asAgent, OWNER_AS_AGENT } from '@/server/services/agents/identity';
 import { assertOwnProfile } from '@/server/services/agents/verify-token';
 import type { Context } from '@/server/services/context';
 import type { Workspace } from '@/server/services/home/workspace';
-import { invalidInput } from '@/server/services/schemas';
+import { invalidInput } from '@/server/services/invalid-input';
 import type { Principal } from './authenticate';
 
 export interface RequestContext extends Context {

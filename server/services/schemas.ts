@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { AppError, ERROR_STATUS, type ErrorCode } from '@/server/rules/errors';
+import { ERROR_STATUS, type ErrorCode } from '@/server/rules/errors';
 import { TARGETS } from '@/server/rules/targets';
+import { invalidInput } from './invalid-input';
 
 // Schemas live apart from their services, which import only the types, so that a quick command never loads zod.
 
@@ -26,11 +27,4 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   throw invalidInput(result.error);
-}
-
-export function invalidInput(error: z.ZodError): AppError {
-  const issues = error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
-  return new AppError('invalid_input', issues.join('; '));
 }

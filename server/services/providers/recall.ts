@@ -12,7 +12,7 @@ import {
 import { countChars } from '@/server/rules/text';
 import { announceChange } from '../changes/watcher';
 import type { Context } from '../context';
-import { invalidInput } from '../schemas';
+import { invalidInput } from '../invalid-input';
 import { openProvider, operationOf } from './open-provider';
 import {
   recallArguments,

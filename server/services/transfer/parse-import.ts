@@ -4,7 +4,7 @@ import { checkedEntry } from '@/server/rules/operation';
 import { splitAtPaddedSeparators } from '@/server/rules/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import { isRecord, looksLikeJson } from '@/server/rules/text';
-import { invalidInput } from '../schemas';
+import { invalidInput } from '../invalid-input';
 import { memoryExport } from './schemas';
 
 export interface ImportedStore {
