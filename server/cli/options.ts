@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { TARGETS } from '@/server/rules/targets';
 
+export const DEFAULT_PORT = 4747;
+
 export function targetOption(description = 'memory for MEMORY.md, user for USER.md'): Option {
   return new Option('-t, --target <target>', description).choices(TARGETS);
 }
@@ -8,4 +10,10 @@ export function targetOption(description = 'memory for MEMORY.md, user for USER.
 export function wholeNumber(value: string): number {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(value);
+}
+
+export function parsePort(value: string): number {
+  const port = wholeNumber(value);
+  if (port > 65_535) throw new InvalidArgumentError('It must be between 0 and 65535.');
+  return port;
 }

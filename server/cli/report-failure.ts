@@ -1,10 +1,16 @@
 import { toProblem } from '@/server/rules/errors';
 import { oneLine, paint, printable } from './format';
+import { Cancelled } from './prompt';
 
 const HINT_TITLES = { matches: 'It matches:', closest_entries: 'Closest entries:' };
 
-/** The one place where a failure becomes output and an exit code: 2 for wrong usage, otherwise 1. */
+/** The one place where a failure becomes output and an exit code: 2 for wrong usage, 130 if cancelled, otherwise 1. */
 export function reportFailure(error: unknown, json: boolean): void {
+  if (error instanceof Cancelled) {
+    process.exitCode = 130;
+    process.stderr.write('\nCancelled.\n');
+    return;
+  }
   const problem = toProblem(error);
   process.exitCode = problem.code === 'invalid_input' ? 2 : 1;
   if (json) {

@@ -4,8 +4,9 @@ import { AppError, toProblem } from '@/server/rules/errors';
 import type { ImportReport } from '@/server/services/agents/sessions/schemas';
 import { plural, printable } from '../format';
 import { examples } from '../help';
-import { confirm, textArgument } from '../input';
+import { textArgument } from '../input';
 import { action, note, type Invocation } from '../invocation';
+import { confirm } from '../prompt';
 import { readLines } from '../read-lines';
 import { sessionsCommand } from './sessions';
 

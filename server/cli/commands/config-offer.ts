@@ -4,7 +4,7 @@ import { chooseOptions } from '@/server/services/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
 import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
-import { ask } from '../input';
+import { ask } from '../prompt';
 import { note, type Invocation } from '../invocation';
 import { hasTerminal, type InstallOptions } from './update-shared';
 import { blocks, renderDiff, renderNotices } from './update-views';

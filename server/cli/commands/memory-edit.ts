@@ -7,7 +7,8 @@ import { refusedResult, type ToolResult } from '@/server/rules/tool-result';
 import type { RepairPlan } from '@/server/services/memory/schemas';
 import { changeLines, meter, plural, printable } from '../format';
 import { examples } from '../help';
-import { confirm, readText, textArgument } from '../input';
+import { readText, textArgument } from '../input';
+import { confirm } from '../prompt';
 import { action, note, type Invocation } from '../invocation';
 import { targetOption } from '../options';
 

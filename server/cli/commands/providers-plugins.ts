@@ -4,7 +4,7 @@ import type { InstallPlan, InstallResult, PluginList } from '@/server/services/p
 import { killGroup } from '@/server/system/run-process';
 import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
-import { ask } from '../input';
+import { ask } from '../prompt';
 import { action, note } from '../invocation';
 import { pluginState, RESTART_NOTE } from './providers-setup';
 

@@ -3,7 +3,7 @@ import { AppError } from '@/server/rules/errors';
 import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } from '@/server/rules/providers';
 import type { Activation, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
 import { paint, printable, table } from '../format';
-import { askSecret } from '../ask-secret';
+import { askSecret } from '../prompt';
 import { textArgument } from '../input';
 import { action } from '../invocation';
 

@@ -1,10 +1,10 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { resolveUserPath } from '@/server/system/environment';
 import { paint } from '../format';
 import { examples } from '../help';
 import { note, type GlobalOptions } from '../invocation';
-import { wholeNumber } from '../options';
+import { DEFAULT_PORT, parsePort } from '../options';
 
 interface ServeOptions extends GlobalOptions {
   port: number;
@@ -17,7 +17,7 @@ export function registerServe(program: Command): void {
   program
     .command('serve', { isDefault: true })
     .description('open the dashboard and the REST API (the default command)')
-    .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', parsePort, 4747)
+    .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', parsePort, DEFAULT_PORT)
     .option('--open', 'open the browser', true)
     .option('--no-open', 'do not open the browser')
     .option('--demo', 'open a made-up home to try things on')
@@ -60,10 +60,4 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
   process.stdout.write(`${options.json ? JSON.stringify({ url, home: path, demo }) : paint('bold', url)}\n`);
   note('Press Ctrl-C to stop.');
   if (options.open) openBrowser(url);
-}
-
-function parsePort(value: string): number {
-  const port = wholeNumber(value);
-  if (port > 65_535) throw new InvalidArgumentError('It must be between 0 and 65535.');
-  return port;
 }

@@ -4,7 +4,7 @@ import { formatBytes } from '@/server/rules/limits';
 import type { UninstallPlan, UninstallReport } from '@/server/services/uninstall/schemas';
 import { printable, table } from '../format';
 import { examples } from '../help';
-import { ask } from '../input';
+import { ask } from '../prompt';
 import { note } from '../invocation';
 import { installAction, installDirOption, yesOption } from './update-shared';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Option } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { confirm } from '../input';
+import { confirm } from '../prompt';
 import { action, type Invocation } from '../invocation';
 
 export interface InstallOptions {
