@@ -34,6 +34,8 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
   let profiles: Profile[] = [];
   let listed = '';
   let polls = 0;
+  /** Several watches name the same file, and a poll looks at it once. */
+  const fingerprints = new Map<string, string>();
 
   function scanProfiles(): void {
     profiles = listProfiles(ctx.home);
@@ -55,11 +57,17 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
     announceChange(ctx, watch.topic);
   }
 
+  function fingerprintOnce(file: string): string {
+    const known = fingerprints.get(file) ?? fingerprint(file);
+    fingerprints.set(file, known);
+    return known;
+  }
+
   function check(watch: Watch, index: number, profile: Profile): void {
     const key = `${index}:${profile.path}`;
     const state = states.get(key) ?? {};
     states.set(key, state);
-    const seen = watch.paths(ctx, profile).map(fingerprint).join();
+    const seen = watch.paths(ctx, profile).map(fingerprintOnce).join();
     if (state.busy || (seen === state.seen && performance.now() < (state.retryAt ?? Infinity))) return;
     state.seen = seen;
     const reaction = react(watch, profile, state).finally(() => running.delete(reaction));
@@ -67,6 +75,7 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
   }
 
   function poll(): void {
+    fingerprints.clear();
     try {
       const isFull = polls++ % POLLS_PER_FULL_POLL === 0;
       if (isFull) scanProfiles();
