@@ -19,6 +19,9 @@ test('shows the demo when there is no home, and creates one only when asked', as
 test('lets in only a browser that has the token', async ({ page, sandbox }) => {
   const server = await sandbox.serve();
   await page.goto(server.origin);
+  await page.getByLabel('Token').fill('a guess');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('That token is not right');
   await expectAccessible(page);
   await page.getByLabel('Token').fill(sandbox.env.MEMDESK_TOKEN);
   await page.keyboard.press('Enter');
@@ -67,7 +70,9 @@ test('creates a profile, but not on the Enter that ends a composition', async ({
   await expect(page.getByRole('dialog')).toContainText('cannot name a profile');
 
   await page.getByLabel('Name').fill('research');
-  await page.keyboard.press('Enter');
+  // A click beside the dialog keeps what was typed.
+  await page.mouse.click(5, 5);
+  await page.getByLabel('Name').press('Enter');
   await expect(page.getByRole('button', { name: 'Profile: research' })).toBeVisible();
   expect(fs.readdirSync(sandbox.at('profiles'))).toEqual(['research']);
 });
@@ -79,6 +84,11 @@ test('says what is wrong, in Chinese too', async ({ page, open, sandbox, context
   await context.addCookies([{ name: 'memdesk_locale', value: 'zh', url: server.origin }]);
   await page.goto(`${server.origin}/memory`);
   await expect(page.getByText('请先用编辑器修正')).toBeVisible();
+  await page.goto(server.origin);
+  await page.getByRole('button', { name: '新建档案' }).click();
+  await page.getByLabel('名称').fill('a'.repeat(201));
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('内容太长，最多 200 个字符。');
   await page.goto(`${server.origin}/nowhere`);
   await expect(page.getByText('这个地址没有对应的页面。')).toBeVisible();
 });

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { Dialog as Radix } from 'radix-ui';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';
 import { Button } from './button';
@@ -22,6 +22,7 @@ interface DialogProps {
 export function Dialog({ title, description, onClose, wide, children }: DialogProps) {
   const t = useTranslations('common');
   const [opener] = useState(() => document.activeElement);
+  const wasEdited = useRef(false);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -33,6 +34,9 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
             'flex flex-col gap-4 overflow-y-auto p-5 *:shrink-0',
             wide ? 'max-w-3xl' : 'max-w-lg',
           )}
+          onChange={() => (wasEdited.current = true)}
+          // A stray click must not throw away what was typed.
+          onPointerDownOutside={(event) => wasEdited.current && event.preventDefault()}
           onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >

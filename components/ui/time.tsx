@@ -15,7 +15,14 @@ export function RelativeTime({ at }: { at: string | number }) {
       title={format.dateTime(date, { dateStyle: 'medium', timeStyle: 'medium' })}
       className="whitespace-nowrap"
     >
-      {Math.abs(now.getTime() - date.getTime()) <= MINUTE_MS ? t('justNow') : format.relativeTime(date, now)}
+      {Math.abs(now.getTime() - date.getTime()) <= MINUTE_MS
+        ? t('justNow')
+        : spaceDigits(format.relativeTime(date, now))}
     </time>
   );
+}
+
+/** Our Chinese has a space between a digit and a character, and Intl's has none. */
+function spaceDigits(text: string): string {
+  return text.replace(/(\d)(\p{Script=Han})/u, '$1 $2');
 }

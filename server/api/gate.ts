@@ -21,7 +21,7 @@ export async function gate(target: string, headers: Headers, workspace: Workspac
     if (!isApi && isOwnerToken(url.searchParams.get('token') ?? undefined, workspace))
       return signIn(url, headers, workspace);
     const principal = await authenticate(headers, workspace);
-    if (!isApi) return principal.kind === 'owner' ? undefined : lockedPage();
+    if (!isApi) return principal.kind === 'owner' ? undefined : lockedPage(url.searchParams.has('token'));
     if (principal.kind === 'anonymous') throw unauthorized();
     if (Number(headers.get('content-length')) > MAX_REQUEST_BYTES) throw tooLarge('The request', MAX_REQUEST_BYTES);
     return undefined;

@@ -1,4 +1,6 @@
-const PAGE = `<!doctype html>
+const WRONG_TOKEN = '<p role="alert">That token is not right. <span lang="zh-CN">令牌不正确。</span></p>';
+
+const page = (warning: string) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -10,8 +12,9 @@ const PAGE = `<!doctype html>
   h1 { font-size: 1.25rem }
   form { display: flex; flex-wrap: wrap; gap: .5rem; margin-top: 1.5rem }
   label { width: 100%; font-size: .875rem }
-  input, button { font: inherit; padding: .375rem .75rem }
+  input, button { font: inherit; padding: .375rem .75rem; border: 1px solid GrayText; border-radius: .375rem }
   input { flex: 1; min-width: 0 }
+  [role=alert] { color: light-dark(#b92632, #ff9299) }
 </style>
 <main>
   <h1>memdesk is locked · <span lang="zh-CN">memdesk 已锁定</span></h1>
@@ -19,13 +22,17 @@ const PAGE = `<!doctype html>
   <p lang="zh-CN">请打开 memdesk 启动时在终端里显示的链接，或把链接末尾的令牌粘贴到下面。</p>
   <form action="/">
     <label for="token">Token · <span lang="zh-CN">令牌</span></label>
-    <input id="token" name="token" type="password" autocomplete="off" required>
+    <input id="token" name="token" type="password" autocomplete="off" required autofocus>
     <button>Open · <span lang="zh-CN">打开</span></button>
   </form>
+  ${warning}
 </main>
 </html>`;
 
 /** In both languages and with no assets, since nothing else is served without the token. */
-export function lockedPage(): Response {
-  return new Response(PAGE, { status: 401, headers: { 'Content-Type': 'text/html; charset=utf-8' } });
+export function lockedPage(triedToken: boolean): Response {
+  return new Response(page(triedToken ? WRONG_TOKEN : ''), {
+    status: 401,
+    headers: { 'Content-Type': 'text/html; charset=utf-8' },
+  });
 }

@@ -175,7 +175,7 @@ export const pending: typeof english = {
   },
   attention: {
     title: '{count, number} 项写入等待审核',
-    detail: '档案 {profile}，最早的在<age></age>',
+    detail: '档案 {profile}，最早的在 <age></age>',
     unreadable: '无法读取档案 {profile} 的队列',
   },
 };

@@ -55,7 +55,7 @@ export const shell: typeof english.shell = {
     askDoctor: '诊断为什么忘了“{text}”',
   },
   demo: {
-    title: '演示目录',
+    title: '这是演示目录。',
     about: '内容全是虚构的，可以放心试用。',
     leave: '打开真实目录',
     leaveAbout: '请填写 Hermes 存放文件的目录。没装 Hermes 也没关系，给其他智能体用的话，一个空目录就够了。',
