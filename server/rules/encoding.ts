@@ -37,9 +37,11 @@ export function guessEncoding(bytes: Uint8Array): Encoding {
 export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
   const decoder = new TextDecoder(encoding);
   if (encoding.startsWith('utf-')) return decoder.decode(bytes);
+  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and so loses curly quotes, dashes and the euro sign.
+  const decode = (part: Uint8Array) => decoder.decode(part, { stream: true }) + decoder.decode();
   const lines = splitLines(bytes).map((line) => ({ line, utf8: decodeStrictly(line, 'utf-8') }));
   const beganAsUtf8 = lines.some(({ utf8 }) => utf8?.trim() === '§');
-  return beganAsUtf8 ? lines.map(({ line, utf8 }) => utf8 ?? decoder.decode(line)).join('') : decoder.decode(bytes);
+  return beganAsUtf8 ? lines.map(({ line, utf8 }) => utf8 ?? decode(line)).join('') : decode(bytes);
 }
 
 /** For files that we only read: whatever the encoding, give the likeliest text, with no byte-order mark. */

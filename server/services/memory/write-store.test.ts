@@ -151,7 +151,7 @@ describe('a file that is not UTF-8', () => {
     ['UTF-16 LE', Buffer.from('no mark at all', 'utf16le'), ['no mark at all']],
     ['GBK', Buffer.concat([tea, gbk('0d0aa1ec0d0a'), Buffer.from('Lives here')]), ['喜欢绿茶', 'Lives here']],
     ['GBK', Buffer.concat([Buffer.from('住在成都\n§\n'), tea]), ['住在成都', '喜欢绿茶']],
-    ['WINDOWS-1252', Buffer.from('café\n§\nnaïve', 'latin1'), ['café', 'naïve']],
+    ['WINDOWS-1252', Buffer.from('café\n§\n\x93naïve\x94 \x97 5 \x80', 'latin1'), ['café', '“naïve” — 5 €']],
     ['damaged UTF-8', Buffer.from('住在成都').subarray(0, -1), ['住在成\ufffd']],
   ])('in %s is refused by name, converts after a preview, and can be put back', async (encoding, bytes, entries) => {
     const { ctx, at, read } = testHome({ [MEMORY]: bytes });
