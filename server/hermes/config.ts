@@ -50,23 +50,25 @@ export function parseConfigText(text: string, file: string): Record<string, unkn
   const document = parseDocument(normalizeNewlines(text.replace(/^\ufeff/, '')), options);
   const [error] = document.errors;
   if (error) {
+    const { line } = lineCounter.linePos(error.pos[0]);
     const cause = error.code.toLowerCase().replaceAll('_', ' ');
-    throw invalidConfig(file, `it is not valid YAML (${cause})`, lineCounter.linePos(error.pos[0]).line);
+    throw invalidConfig(file, `it is not valid YAML (${cause})`, { kind: 'yaml', line });
   }
   let data: unknown;
   try {
     data = document.toJS() ?? {};
   } catch {
-    throw invalidConfig(file, 'it is not valid YAML (an alias cannot be resolved)', 1);
+    throw invalidConfig(file, 'it is not valid YAML (an alias cannot be resolved)', { kind: 'yaml', line: 1 });
   }
-  if (!isRecord(data)) throw invalidConfig(file, 'it is not a YAML mapping of keys to values', 1);
+  if (!isRecord(data))
+    throw invalidConfig(file, 'it is not a YAML mapping of keys to values', { kind: 'mapping', line: 1 });
   return data;
 }
 
 /** The file's text exactly as it is stored, with any byte-order mark. Empty when there is no file. */
 export function readConfigText(file: string): string {
   const text = decodeUtf8(readBytes(file, MAX_CONFIG_BYTES) ?? new Uint8Array());
-  if (text === undefined) throw invalidConfig(file, 'it is not saved as UTF-8', 1);
+  if (text === undefined) throw invalidConfig(file, 'it is not saved as UTF-8', { kind: 'encoding', line: 1 });
   return text;
 }
 
@@ -76,10 +78,17 @@ export function valueAt(data: unknown, key: string): unknown {
     .reduce((node, part) => (isRecord(node) && Object.hasOwn(node, part) ? node[part] : undefined), data);
 }
 
-export function invalidConfig(file: string, cause: string, line?: number): AppError {
+/** What the Chinese page builds the cause from. */
+interface ConfigFault {
+  kind?: 'yaml' | 'mapping' | 'encoding' | 'number' | 'other';
+  line?: number;
+  key?: string;
+}
+
+export function invalidConfig(file: string, cause: string, { kind = 'other', line, key }: ConfigFault = {}): AppError {
   const place = line === undefined ? file : `${file}, line ${line}`;
   const message = `Cannot use ${place}: ${cause}. Fix it in an editor; memdesk changes nothing until then.`;
-  return new AppError('config_invalid', message, { path: file, place, cause, line });
+  return new AppError('config_invalid', message, { path: file, place, cause, kind, line, key });
 }
 
 function tryReadYaml(file: string): { data?: unknown; problem?: Problem } {

@@ -27,6 +27,7 @@ export function readMemorySettings(profile: Profile, env: Environment): MemorySe
     limit: limitOf(target) ?? STORES[target].defaultLimit,
   });
   const badLimit = TARGETS.find((target) => limitOf(target) === undefined);
+  const key = badLimit && STORE_KEYS[badLimit].limit;
   return {
     stores: { memory: store('memory'), user: store('user') },
     writeApproval: asApproval(config.get('memory.write_approval')),
@@ -34,8 +35,7 @@ export function readMemorySettings(profile: Profile, env: Environment): MemorySe
     toolsetDisabled: asNameList(config.get('agent.disabled_toolsets')).includes('memory'),
     problem:
       config.problem ??
-      (badLimit &&
-        toProblem(invalidConfig(configPath(profile), `${STORE_KEYS[badLimit].limit} is not a whole number`))),
+      (key && toProblem(invalidConfig(configPath(profile), `${key} is not a whole number`, { kind: 'number', key }))),
   };
 }
 

@@ -16,6 +16,16 @@ export function splitAtPaddedSeparators(entries: readonly string[]): string[] {
   return dedupe(entries.flatMap((entry) => entry.split(PADDED_SEPARATOR).map(strip)).filter(Boolean));
 }
 
+/** Cuts at every line that is only §, even the first or last of an entry, where Hermes does not. */
+export function splitAtEverySeparator(text: string): string[] {
+  const pieces = [''];
+  for (const line of text.split('\n')) {
+    if (strip(line) === '§') pieces.push('');
+    else pieces[pieces.length - 1] += `${line}\n`;
+  }
+  return pieces.map(strip).filter(Boolean);
+}
+
 /** Cuts every entry that is longer than the limit into entries. Only whitespace and bare § lines are dropped. */
 export function splitOversized(entries: readonly string[], limit: number): string[] {
   const size = Math.max(1, Math.min(limit, COMFORTABLE_ENTRY_CHARS));
@@ -23,8 +33,7 @@ export function splitOversized(entries: readonly string[], limit: number): strin
 }
 
 function splitFreeText(text: string, size: number): string[] {
-  return text
-    .split(/^[ \t]*§[ \t]*$/m)
+  return splitAtEverySeparator(text)
     .flatMap((part) => cut(part, size, 0))
     .map((piece) => strip(strip(piece).replace(/^§$/gm, '')))
     .filter(Boolean);

@@ -10,6 +10,8 @@ export function isTarget(value: unknown): value is Target {
   return TARGETS.some((target) => target === value);
 }
 
+/** Also knows the names that copies get: "USER (1).md", "USER - 副本.md", and Hermes's "USER.md.bak.1700000000". */
 export function targetOfFile(fileName: string): Target | undefined {
-  return TARGETS.find((target) => STORES[target].fileName.toLowerCase() === fileName.toLowerCase());
+  const name = /^(memory|user)(?:[ -]*(?:\(\d+\)|\d|copy|副本))*\.md(?:$|[.~])/.exec(fileName.toLowerCase())?.[1];
+  return isTarget(name) ? name : undefined;
 }

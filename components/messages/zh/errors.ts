@@ -14,13 +14,15 @@ export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof cod
   profile_exists: '档案“{profile}”的目录已经存在（{path}），请换一个名称。',
   invalid_profile_name:
     '“{profile}”不能用作档案名。请使用 1 到 64 个小写字母、数字、_ 或 -，以字母或数字开头，且不能是：{reserved}。',
-  config_invalid: '配置文件 {place} 有误（{cause}）。请先用编辑器修正，在此之前 memdesk 不会做任何改动。',
+  config_invalid:
+    '{kind, select, yaml {{path} 第 {line} 行不符合 YAML 语法} mapping {{path} 的内容不是“键: 值”的形式} encoding {{path} 不是以 UTF-8 编码保存的} number {{path} 里的 {key} 不是整数} other {配置文件 {place} 有误（{cause}）}}。请先用编辑器修正，在此之前 memdesk 不会做任何改动。',
   file_changed: '{path} 刚被其他程序改动过，本次没有写入。请重新查看后再试。',
   nothing_to_undo: '没有更早的状态可以退回。',
   undo_conflict: '“{entry}”后来又被修改或删除了。请先撤销那次改动，或直接恢复更早的版本。',
   nothing_to_repair: '{file} 没有问题，无需修复。',
   move_incomplete: '条目已复制到目标位置，但没能从原处删除。原因：{reason}',
-  invalid_import: '无法导入这个文件（{cause}），没有做任何改动。',
+  invalid_import:
+    '无法导入：{kind, select, empty {文件里没有任何条目} binary {这不是纯文本文件} malformed {文件像是 JSON，但不完整、格式有误或夹杂了别的文字} foreign {这个 JSON 文件不是 memdesk 导出的} newer {它是更新版本的 memdesk 导出的} other {文件里有字段不对（{cause}）}}。没有做任何改动。',
   data_too_new: '{path} 是更新版本的 memdesk 写入的，已保持原样。请先升级 memdesk。',
   data_unreadable: '{path} 已损坏。把它移走后，memdesk 会重新开始记录历史；Hermes 的文件不受影响。',
   port_in_use: '端口 {port} 不可用，请用 --port 另选一个。',

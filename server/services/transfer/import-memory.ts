@@ -10,7 +10,7 @@ import { shortUsage } from '@/server/rules/usage';
 import type { Context } from '../context';
 import { readMemory } from '../memory/read-memory';
 import { writeStore } from '../memory/write-store';
-import { parseImport, type ImportedStore } from './parse-import';
+import { parseImport, trimSeparators, type ImportedStore } from './parse-import';
 import type { ImportInput, ImportReport, StoreImport } from './schemas';
 
 /** Every store is tried dry first, so that one that does not fit stops the others too. */
@@ -50,7 +50,7 @@ export async function importMemory(ctx: Context, input: ImportInput): Promise<Im
 function planImport(current: string[], store: ImportedStore, limit: number, mode: ImportInput['mode']) {
   const { target } = store;
   const incoming = splitOversized(store.entries, limit);
-  const added = without(incoming, current);
+  const added = without(incoming, mode === 'merge' ? current.map(trimSeparators) : current);
   const entries = mode === 'merge' ? [...current, ...added] : incoming;
   assertStorable(entries);
   const [used, usedAfter] = [countUsed(current), countUsed(entries)];

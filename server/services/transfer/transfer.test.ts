@@ -1,8 +1,13 @@
 import fs from 'node:fs';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { parseEntries } from '@/server/rules/entries';
+import { targetOfFile } from '@/server/rules/targets';
+import { fileText } from '@/test/support/arbitraries';
 import { MEMORY, store, testHome, USER } from '@/test/support/home';
 import { exportMemory } from './export-memory';
 import { importMemory } from './import-memory';
+import { parseImport } from './parse-import';
 import { transferEntries } from './transfer-entries';
 
 const WORK = `profiles/work/${MEMORY}`;
@@ -57,6 +62,40 @@ describe('export and import', () => {
     expect((await importMemory(ctx, input)).stores).toMatchObject([{ added: [], alreadyPresent: 2 }, { added: [] }]);
   });
 
+  it('takes a hand-edited file with stray § lines, and its own export of one', async () => {
+    const edited = '§\na\n§\n§\nb\n§';
+    const { ctx, read } = testHome({ [MEMORY]: edited, 'profiles/work/.env': '' });
+    const content = JSON.stringify(exportMemory(ctx, { profile: 'default' }));
+    await importMemory(ctx, { ...merge, profile: 'work', content });
+    await importMemory(ctx, { ...merge, profile: 'work', target: 'user', content: edited });
+    expect([read(WORK), read(`profiles/work/${USER}`)]).toEqual([store('a', 'b'), store('a', 'b')]);
+    expect((await importMemory(ctx, { ...merge, content })).stores[0]).toMatchObject({ added: [], alreadyPresent: 2 });
+  });
+
+  it('reads every word of any memory file, from its text and from its export', () => {
+    const words = (entries) => new Set(entries.join(' ').match(/[\p{L}\p{N}]+/gu));
+    fc.assert(
+      fc.property(fileText, (tail) => {
+        const text = `first ${tail}`;
+        const memory = parseEntries(text);
+        for (const content of [text, JSON.stringify({ format: 'memdesk-memory', version: 1, stores: { memory } })]) {
+          expect(words(parseImport(content)[0].entries)).toEqual(words(memory));
+        }
+      }),
+    );
+  });
+
+  it.each([
+    ['user.md', 'user'],
+    ['USER (1).md', 'user'],
+    ['USER - 副本.md', 'user'],
+    ['USER.md.bak.1700000000', 'user'],
+    ['MEMORY copy 2.md', 'memory'],
+    ['user stories.md', undefined],
+  ])('takes the file %s for the store %s', (name, target) => {
+    expect(targetOfFile(name)).toBe(target);
+  });
+
   it('previews a replacement without making it', async () => {
     const { ctx, read } = testHome({ [MEMORY]: store('a', 'b') });
     const preview = await importMemory(ctx, {
@@ -80,6 +119,7 @@ describe('export and import', () => {
     ['', 'no entries'],
     ['{"format": "memdesk-memory", "sto', 'cut short'],
     ['```json\n{"format": "memdesk-memory", "version": 1}\n```', 'other text around it'],
+    ['PK\x03\x04\0\0word/document.xml', 'not plain text'],
     ['{"notes": []}', 'not a memdesk export'],
     ['["a", "b"]', 'not a memdesk export'],
     ['{"format": "memdesk-memory", "version": 2}', 'newer'],
