@@ -13,10 +13,7 @@ const LOCAL = 'http://localhost:8888';
 const SLOW_SECONDS = 120;
 /** The server refuses a query of more than 500 tokens, and a Chinese character can be more than one. */
 const MAX_QUERY_CHARS = { latin: 800, other: 250 };
-const PREAMBLE =
-  '# Hindsight Memory (persistent cross-session context)\n' +
-  'Use this to answer questions about the user and prior sessions. ' +
-  'Do not call tools to look up information that is already present here.';
+const HEADING = '# Hindsight Memory';
 
 const text = maybe(z.string());
 const unit = z.object({
@@ -86,7 +83,7 @@ export function openHindsight(site: Site): Provider {
     async recall(query) {
       const chosen = asNameList(jsonValue(file, 'recall_types')).flatMap((types) => types.split(/\s*,\s*/));
       const found = await recall(query, chosen.length > 0 ? chosen : ['observation']);
-      const preamble = jsonKey(file, 'recall_prompt_preamble').value ?? PREAMBLE;
+      const preamble = jsonKey(file, 'recall_prompt_preamble').value ?? HEADING;
       return section(`${preamble}\n`, bullets(found.map((memory) => memory.text)));
     },
   };

@@ -9,10 +9,6 @@ export interface Scope {
   recalled: number;
 }
 
-const INTRO =
-  'The following is background context from long-term memory. Use it silently when relevant. ' +
-  'Do not force memories into the conversation.';
-
 /** A memory, or a chunk of a document. A chunk cannot be deleted by itself. */
 export const hit = z
   .object({
@@ -37,7 +33,7 @@ export const pagination = z.object({ totalItems: maybe(z.number()), totalPages: 
 const facts = maybe(z.array(z.union([z.string(), z.object({ memory: z.string() }).transform(({ memory }) => memory)])));
 export const profileReply = z.object({ profile: z.object({ static: facts, dynamic: facts }) });
 
-/** The block that Hermes's plugin gives the model on a conversation's first turn. */
+/** The sections that Hermes's plugin gives the model on a conversation's first turn. */
 export function recallBlock({ profile }: z.output<typeof profileReply>, found: Memory[], { recalled }: Scope): string {
   const lasting = (profile.static ?? []).slice(0, recalled);
   const recent = (profile.dynamic ?? []).filter((fact) => !lasting.includes(fact)).slice(0, recalled);
@@ -50,5 +46,5 @@ export function recallBlock({ profile }: z.output<typeof profileReply>, found: M
     section('## Relevant Memories', bullets(relevant)),
   ].filter(Boolean);
   if (sections.length === 0) return '';
-  return `<supermemory-context>\n${[INTRO, ...sections].join('\n\n')}\n</supermemory-context>`;
+  return `<supermemory-context>\n${sections.join('\n\n')}\n</supermemory-context>`;
 }
