@@ -85,8 +85,12 @@ test('--full exports whatever it deletes, and will not take one profile to mean 
     'workspace/essay.md': 'Mine.',
     'state.db.before-restore-1': 'Newer.',
     'skills/a/attachments/uv.lock': 'x',
+    'tools/mine.py': 'Not a download.',
+    'profiles/work/node/notes.md': 'Nor is this.',
   };
-  const box = await installedHome({ home: { ...kept, 'cache/big': '', 'scripts/run': '' } });
+  const rebuilt = { 'cache/big': '', 'node/bin/node': '', 'installs/0a1b/facts.json': '{}' };
+  const box = await installedHome({ home: { ...kept, ...rebuilt, 'scripts/run': '' } });
+  execFileSync('git', ['init', '-q', box.home]);
   fs.chmodSync(box.at('scripts/run'), 0o755);
   box.write('hermes-agent/.git/info/exclude', '.env\n');
   box.write('hermes-agent/.env', 'KEY=1');
@@ -100,10 +104,11 @@ test('--full exports whatever it deletes, and will not take one profile to mean 
   const exported = snapshot(exportedTo);
   expect(exported).toMatchObject({
     ...Object.fromEntries(Object.entries(kept).map(([name, text]) => [`home/${name}`, text])),
+    'home/.git/HEAD': expect.any(String),
     'untracked/.env': 'KEY=1',
     'untracked/my-plugin/work.py': 'Unpushed.',
     'untracked/my-plugin/.git/HEAD': expect.any(String),
   });
-  expect(Object.keys(exported).filter((name) => /venv|hermes-agent|cache/.test(name))).toEqual([]);
+  expect(Object.keys(exported).filter((name) => /venv|hermes-agent|cache|installs|^home\/node/.test(name))).toEqual([]);
   expect(fs.statSync(path.join(exportedTo, 'home/scripts/run')).mode & 0o100).toBe(0o100);
 });

@@ -9,7 +9,12 @@ import type { UninstallPlanInput } from './schemas';
 
 /** What an install or a run makes again, wherever it lies. */
 const REBUILT = /^(\.?venv|node_modules|__pycache__|\.\w+_cache|.+\.egg-info|.+\.pid)$/;
-const REBUILT_IN_HOME = /^home\/(profiles\/[^/]+\/)?(\.git|installs|tools|node|cache|\w+_cache)$/;
+const CACHES = /^home\/(profiles\/[^/]+\/)?(cache|\w+_cache)$/;
+/** Hermes downloads into these. The user may have a folder of the same name, so each is known by a file in it. */
+const DOWNLOADS = new Map([
+  ['home/tools', ['facts.json']],
+  ['home/node', ['bin/node', 'node.exe']],
+]);
 const CONVERSATIONS = /^home\/(profiles\/[^/]+\/)?(state\.db.*|sessions|state-snapshots|backups)$/;
 
 export interface LooseFile {
@@ -27,9 +32,9 @@ export async function listLooseFiles(
 ): Promise<LooseFile[]> {
   const { directory, flat } = currentInstall(tools);
   function walk(source: string, name: string): LooseFile[] {
-    const isLeftOut =
-      REBUILT.test(path.basename(source)) || REBUILT_IN_HOME.test(name) || (!conversations && CONVERSATIONS.test(name));
-    if (isLeftOut || (source === directory && !flat)) return [];
+    // The checkout's own history goes into the bundle. Any other repository, one of the home included, is the user's.
+    const isCheckout = source === (flat ? path.join(directory, '.git') : directory);
+    if (isCheckout || isRebuilt(source, name) || (!conversations && CONVERSATIONS.test(name))) return [];
     const stats = withFileErrors(source, () => fs.lstatSync(source, { throwIfNoEntry: false }));
     if (stats?.isFile() || stats?.isSymbolicLink()) return [{ source, name, bytes: stats.size }];
     const children = stats?.isDirectory() ? withFileErrors(source, () => fs.readdirSync(source)) : [];
@@ -40,6 +45,12 @@ export async function listLooseFiles(
     ...untracked.flatMap((name) => walk(path.resolve(directory, name), `untracked/${name.replace(/\/$/, '')}`)),
     ...(full ? walk(ctx.home.root, 'home') : []),
   ];
+}
+
+function isRebuilt(source: string, name: string): boolean {
+  if (REBUILT.test(path.basename(source)) || CACHES.test(name)) return true;
+  const signs = /^home\/installs\/[^/]+$/.test(name) ? ['facts.json'] : (DOWNLOADS.get(name) ?? []);
+  return signs.some((sign) => fs.existsSync(path.join(source, sign)));
 }
 
 /** Adds them to an export, with their modes. A database that is there already was copied whole, with its log. */
