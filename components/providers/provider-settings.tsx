@@ -1,7 +1,5 @@
 import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
-import { toast } from 'sonner';
 import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
@@ -12,7 +10,7 @@ import { Field, Form, Input } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { useAskAgain, useHealth, type Status } from './provider-queries';
-import { useNoteRestart } from './restart';
+import { useSettingsForm } from './use-settings-form';
 
 export function ProviderSettings({ provider }: { provider: Status }) {
   const t = useTranslations('providers');
@@ -59,19 +57,12 @@ export function ProviderSettings({ provider }: { provider: Status }) {
 function SettingsForm({ provider }: { provider: Status }) {
   const t = useTranslations('providers.settings');
   const profile = useProfile();
-  const noteRestart = useNoteRestart();
-  const askAgain = useAskAgain();
-  const [edits, setEdits] = useState<Partial<Record<SettingName, string>>>({});
+  const { edits, edit, onSuccess } = useSettingsForm<Record<SettingName, string>>(t('saved'));
   const configure = useAction(
     useTRPC().providers.configure.mutationOptions({
       // The mutation's variables hold the key.
       gcTime: 0,
-      onSuccess(result) {
-        toast.success(t('saved'));
-        setEdits({});
-        noteRestart(result);
-        askAgain();
-      },
+      onSuccess,
     }),
     { inlineError: true },
   );
@@ -107,7 +98,7 @@ function SettingsForm({ provider }: { provider: Status }) {
               className="read-only:border-line read-only:bg-sunken"
               placeholder={setting.usual ?? t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
               value={edits[setting.name] ?? setting.value ?? ''}
-              onChange={(event) => setEdits({ ...edits, [setting.name]: event.target.value })}
+              onChange={(event) => edit({ [setting.name]: event.target.value })}
             />
           </Field>
         ))}

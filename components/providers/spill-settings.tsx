@@ -1,7 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
-import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { recallThreshold, SPILL_KEYS } from '@/server/rules/spill';
 import { useProfile } from '../lib/profile';
@@ -12,15 +10,12 @@ import { Field, Form, Input, Switch } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
-import { useAskAgain } from './provider-queries';
-import { useNoteRestart } from './restart';
+import { useSettingsForm } from './use-settings-form';
 
 const SWITCHES = ['enabled', 'prefetchSpill'] as const;
 const COUNTS = ['maxChars', 'previewHead', 'previewTail'] as const;
 
-type Edits = Partial<
-  Record<(typeof SWITCHES)[number], boolean> & Record<(typeof COUNTS)[number] | 'directory', string>
->;
+type Edits = Record<(typeof SWITCHES)[number], boolean> & Record<(typeof COUNTS)[number] | 'directory', string>;
 
 export function SpillSettings() {
   const t = useTranslations('providers.spill');
@@ -35,20 +30,8 @@ export function SpillSettings() {
 function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings'] }) {
   const t = useTranslations('providers.spill');
   const profile = useProfile();
-  const noteRestart = useNoteRestart();
-  const askAgain = useAskAgain();
-  const [edits, setEdits] = useState<Edits>({});
-  const update = useAction(
-    useTRPC().providers.spill.update.mutationOptions({
-      onSuccess(result) {
-        toast.success(t('saved'));
-        setEdits({});
-        noteRestart(result);
-        askAgain();
-      },
-    }),
-    { inlineError: true },
-  );
+  const { edits, edit, onSuccess } = useSettingsForm<Edits>(t('saved'));
+  const update = useAction(useTRPC().providers.spill.update.mutationOptions({ onSuccess }), { inlineError: true });
 
   const { maxChars, previewHead, previewTail, ...rest } = edits;
   const count = (typed?: string) => (typed === undefined ? undefined : Number(typed));
@@ -72,7 +55,7 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
                 {t(`${name}About`)} {keyOf(name)}
               </span>
             </span>
-            <Switch checked={edits[name] ?? saved[name]} onCheckedChange={(on) => setEdits({ ...edits, [name]: on })} />
+            <Switch checked={edits[name] ?? saved[name]} onCheckedChange={(on) => edit({ [name]: on })} />
           </label>
         ))}
         <div className="grid gap-4 sm:grid-cols-3">
@@ -83,7 +66,7 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
                 required
                 min={name === 'maxChars' ? 1 : 0}
                 value={edits[name] ?? saved[name]}
-                onChange={(event) => setEdits({ ...edits, [name]: event.target.value })}
+                onChange={(event) => edit({ [name]: event.target.value })}
               />
             </Field>
           ))}
@@ -91,7 +74,7 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
         <Field label={t('directory')} hint={keyOf('directory')}>
           <Input
             value={edits.directory ?? saved.directory}
-            onChange={(event) => setEdits({ ...edits, directory: event.target.value })}
+            onChange={(event) => edit({ directory: event.target.value })}
           />
         </Field>
         <ErrorNotice error={update.error} />
