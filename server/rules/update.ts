@@ -24,6 +24,18 @@ export type StepName = (typeof UPDATE_STEPS)[number] | (typeof ROLLBACK_STEPS)[n
 export type PointKind = (typeof POINT_KINDS)[number];
 export type FileKind = (typeof FILE_KINDS)[number];
 
+export const STEP_TITLES: Record<StepName, string> = {
+  restore_point: 'Restore point',
+  code: 'Code',
+  syntax: 'Syntax check',
+  dependencies: 'Dependencies',
+  config: 'Config migration',
+  restart: 'Restart gateways',
+  save: 'Save what will be overwritten',
+  stop: 'Stop gateways',
+  files: 'Config and data',
+};
+
 /** The demo's remote has a release on this branch that cannot start. */
 export const DEMO_BROKEN_BRANCH = 'broken';
 

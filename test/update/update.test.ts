@@ -26,6 +26,7 @@ describe.each(['hermes', 'git'])('the %s driver', (driver) => {
     const run = await box.update(['--driver', driver]);
     expect(run).toMatchObject({ exit: 0, outcome: 'updated', from: box.first, to: target, notices: [] });
     expect(statuses(run.steps)).toEqual(ALL_OK);
+    expect(run.printed.match(/^\[\d|✓ done$/gm)).toEqual([1, 2, 3, 4, 5, 6].flatMap((step) => [`[${step}`, '✓ done']));
     expect(box.python('-c', 'import tinydep, newdep; print(tinydep.VERSION)')).toBe('2.0');
     expect(box.read('config.yaml')).toBe(CONFIG.replace('37', '38'));
     expect(run.diffs.map(({ profile }) => profile)).toEqual(['default', 'work']);

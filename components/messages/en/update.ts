@@ -1,3 +1,4 @@
+import { STEP_TITLES } from '@/server/rules/update';
 import { NOTICE_TEXTS, type NoticeCode } from '@/server/rules/update-notices';
 
 export const update = {
@@ -96,17 +97,7 @@ export const update = {
     },
     steps: 'Steps',
     recovery: 'Automatic rollback',
-    stepNames: {
-      restore_point: 'Restore point',
-      code: 'Code',
-      syntax: 'Syntax check',
-      dependencies: 'Dependencies',
-      config: 'Config migration',
-      restart: 'Restart gateways',
-      save: 'Save what will be overwritten',
-      stop: 'Stop gateways',
-      files: 'Config and data',
-    },
+    stepNames: STEP_TITLES,
     statuses: {
       pending: 'Waiting',
       running: 'Running',

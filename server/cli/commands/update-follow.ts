@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
 import { showRun } from '@/server/services/update/read-status';
-import type { Preflight, RunView, StepView } from '@/server/services/update/schemas';
-import { paint, printable } from '../format';
+import type { Preflight, RunView } from '@/server/services/update/schemas';
 import { note, type Invocation } from '../invocation';
-import { renderPreflight, renderRun, STEP_TITLES, stepResult } from './update-views';
+import { progressPrinter } from './update-progress';
+import { renderPreflight, renderRun } from './update-views';
 
 const POLL_MS = 150;
 
@@ -61,25 +61,4 @@ export function printPreflight({ print }: Invocation, report: Preflight, wantsUp
 
 function withoutRun(outcome: Outcome | null, commit: string | null, error?: Problem) {
   return { outcome, from: commit, to: commit, restorePoint: null, steps: [], error };
-}
-
-function progressPrinter(): (run: RunView) => void {
-  const seen = new Map<string, { lines: number; status: string }>();
-  let heading = '';
-  function show(step: StepView, position: string): void {
-    const before = seen.get(position) ?? { lines: 0, status: 'pending' };
-    seen.set(position, { lines: step.lineCount, status: step.status });
-    const lines = step.lineCount > before.lines ? step.log.slice(before.lines - step.lineCount) : [];
-    const wasReached = step.status !== 'pending' && (step.status !== 'skipped' || step.reason !== undefined);
-    const hasMoved = wasReached && step.status !== before.status;
-    if (lines.length === 0 && !hasMoved) return;
-    if (heading !== position) note(paint('bold', `[${position}] ${STEP_TITLES[step.name]}`, process.stderr));
-    heading = position;
-    for (const line of lines) note(paint('dim', `    ${printable(line)}`, process.stderr));
-    if (hasMoved && step.status !== 'running') note(`    ${stepResult(step)}`);
-  }
-  return ({ steps, recovery }) => {
-    steps.forEach((step, index) => show(step, `${index + 1}/${steps.length}`));
-    recovery.forEach((step, index) => show(step, `rolling back ${index + 1}/${recovery.length}`));
-  };
 }

@@ -1,5 +1,5 @@
 import { formatBytes } from '@/server/rules/limits';
-import { releaseLabel, shortCommit, type StepName } from '@/server/rules/update';
+import { releaseLabel, shortCommit } from '@/server/rules/update';
 import type { Notice } from '@/server/rules/update-notices';
 import type {
   FileDiff,
@@ -7,29 +7,11 @@ import type {
   RollbackPlan,
   RunSummary,
   RunView,
-  StepView,
   UpdateStatus,
 } from '@/server/services/update/schemas';
 import { formatTime, oneLine, paint, plural, printable, table } from '../format';
 
 const SHOWN_ITEMS = 10;
-
-export const STEP_TITLES: Record<StepName, string> = {
-  restore_point: 'Restore point',
-  code: 'Code',
-  syntax: 'Syntax check',
-  dependencies: 'Dependencies',
-  config: 'Config migration',
-  restart: 'Restart gateways',
-  save: 'Save what will be overwritten',
-  stop: 'Stop gateways',
-  files: 'Config and data',
-};
-
-export function stepResult({ status, reason }: StepView): string {
-  if (status === 'skipped') return `- skipped. ${reason?.message ?? ''}`;
-  return { ok: '✓ done', warning: '! done, with a warning', failed: '✗ failed', pending: '', running: '' }[status];
-}
 
 export function renderPreflight(report: Preflight): string {
   const { install, head, target, comparison, disk, gateways } = report;
@@ -103,7 +85,7 @@ export function renderRollbackPlan({
     ['Restore point', `${restorePoint}, from ${formatTime(createdAt)}`],
     [
       'Code',
-      code
+      code && code.from !== code.to
         ? `${releaseLabel(code.fromVersion, code.from)} → ${releaseLabel(code.toVersion, code.to)}, ${code.branch ?? 'detached'}`
         : 'stays as it is',
     ],
