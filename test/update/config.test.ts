@@ -63,6 +63,8 @@ test('a migration keeps comments and writes no dump of defaults (faults 8 and 9)
     new: { length: 40 },
   });
   expect(await box.json(['config', 'migrate'])).toMatchObject({ exit: 1, error: { code: 'confirmation_required' } });
+  const mistyped = await box.json(['config', 'migrate', '--yes', '--set', 'no.such=1']);
+  expect([mistyped.error.code, await box.points()]).toEqual(['config_option_unknown', []]);
 
   const report = await box.json(['config', 'migrate', '--yes']);
   expect(codes(report.notices)).toEqual(['comments_restored', 'defaults_removed']);

@@ -5,7 +5,9 @@ import { expect, test } from 'vitest';
 import { eraseText } from '@/server/services/history/erase-text';
 import { createPoint } from '@/server/services/restore-points/create-point';
 import { listRestorePoints, showRestorePoint } from '@/server/services/restore-points/list-points';
+import { deletePoint } from '@/server/services/restore-points/prune-points';
 import { restoreFile } from '@/server/services/restore-points/restore-file';
+import { takePoint } from '@/server/services/restore-points/take-point';
 import { planRollback } from '@/server/services/update/plan-rollback';
 import { faultAt } from '../support/faults';
 import { MEMORY, snapshot, store, testHome } from '../support/home';
@@ -131,6 +133,46 @@ test('a key that was erased from our copies is not lost by restoring an older .e
   const aside = fs.readdirSync(at('.')).find((name) => name.startsWith('.env.before-restore-'));
   expect([read('.env'), read(aside)]).toEqual(['MODE=old\n', 'MODE=old\nKEY=live-key-771\n']);
   expect(notices).toMatchObject([{ code: 'file_kept', message: expect.stringContaining(aside) }]);
+});
+
+test('a command that cannot work says why before it asks', async () => {
+  const { ctx, cli } = testHome({ [MEMORY]: 'One.' });
+  const { id } = await create(ctx);
+  const codeOf = async (...args) => (await cli([...args, '--json'])).json().error.code;
+  expect(
+    await Promise.all([
+      codeOf('restore-points', 'delete', 'nope'),
+      codeOf('restore-points', 'restore', 'nope', MEMORY),
+      codeOf('restore-points', 'restore', id, 'cron/jobs.json'),
+      codeOf('update', 'finish'),
+      codeOf('update', 'restart'),
+      codeOf('restore-points', 'delete', id),
+    ]),
+  ).toEqual([
+    'restore_point_not_found',
+    'restore_point_not_found',
+    'not_found',
+    'nothing_to_finish',
+    'install_not_found',
+    'confirmation_required',
+  ]);
+});
+
+test("pruning spares the point in use, an interrupted run's, and the one that the last rollback made", async () => {
+  const { ctx, write, read, cli } = testHome({ 'config.yaml': 'a: 1\n' });
+  const take = async () => (await takePoint(ctx, { kind: 'update', scope: 'no_databases' })).id;
+  const ids = async () => (await listRestorePoints(ctx)).points.map(({ id }) => id);
+  const [inUse, interrupted, unneeded] = [await take(), await take(), await take()];
+  write('config.yaml', 'a: 2\n');
+  const { savedPoint } = (await cli(['rollback', unneeded, '--yes', '--json'])).json();
+  const record = JSON.stringify({ kind: 'update', outcome: 'failed', unfinished: true, restorePoint: interrupted });
+  await (await ctx.db()).updateRun.create({ data: { homePath: ctx.home.root, record, createdAt: ctx.now() } });
+  for (let count = 0; count < 10; count++) await take();
+
+  write('config.yaml', 'a: 3\n');
+  await restoreFile(ctx, { id: inUse, profile: 'default', path: 'config.yaml' });
+  expect([read('config.yaml'), (await ids()).slice(10)]).toEqual(['a: 1\n', [savedPoint, interrupted, inUse]]);
+  await expect(deletePoint(ctx, { id: interrupted })).rejects.toMatchObject({ code: 'restore_point_needed' });
 });
 
 test('restoring a file that is gone uses up no automatic point', async () => {

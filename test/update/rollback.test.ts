@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { prunePoints } from '@/server/services/restore-points/prune-points';
+import { takePoint } from '@/server/services/restore-points/take-point';
 import { GOOD_RELEASE } from '../support/hermes-install';
 import { MEMORY } from '../support/home';
 import { addMessage, API_KEY, codes, CONFIG, HOME_FILES, installedHome, readMessages } from './setup';
@@ -82,8 +84,6 @@ test("ten automatic points are kept, two with conversations, and always the last
   await box.publish(GOOD_RELEASE);
   const manual = await box.json(['restore-points', 'create']);
   const { restorePoint } = await box.update(['--driver', 'git']);
-  const { takePoint } = await import('@/server/services/restore-points/take-point');
-  const { prunePoints } = await import('@/server/services/restore-points/prune-points');
   const later = [];
   for (let count = 0; count < 12; count++)
     later.unshift((await takePoint(box.ctx, { kind: 'update', scope: 'everything' })).id);

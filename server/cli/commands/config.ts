@@ -44,18 +44,20 @@ export function registerConfig(program: Command): void {
     .action(
       installAction<MigrateOptions>(async (invocation) => {
         const { ctx, options, parse, print } = invocation;
-        const [{ checkConfig }, { migrateConfig }, { chooseOptions }, { optionsInput }, offer] = await Promise.all([
-          import('@/server/services/config/check-config'),
-          import('@/server/services/config/migrate-config'),
-          import('@/server/services/config/choose-options'),
-          import('@/server/services/config/schemas'),
-          loadOffer(),
-        ]);
+        const [{ checkConfig }, { migrateConfig }, { checkChoices, chooseOptions }, { optionsInput }, offer] =
+          await Promise.all([
+            import('@/server/services/config/check-config'),
+            import('@/server/services/config/migrate-config'),
+            import('@/server/services/config/choose-options'),
+            import('@/server/services/config/schemas'),
+            loadOffer(),
+          ]);
         const choices = await parse(optionsInput, { ...options, profile: invocation.profile() });
+        const hasChosen = options.set !== undefined || options.skip !== undefined;
+        if (hasChosen) await checkChoices(ctx, choices);
         if (!options.yes && (await checkConfig(ctx, choices)).behind !== false)
           await requireConsent(options, `Migrate the config of ${choices.profile}?`);
         const report = await migrateConfig(ctx, choices);
-        const hasChosen = options.set !== undefined || options.skip !== undefined;
         const config = hasChosen ? await chooseOptions(ctx, choices) : report.config;
         print({ ...report, config }, offer.renderMigration);
         if (options.set) note(`Set in config.yaml: ${printable(Object.keys(options.set).join(', '))}.`);

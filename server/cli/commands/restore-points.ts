@@ -57,8 +57,9 @@ export function registerRestorePoints(program: Command): void {
     .addOption(yesOption())
     .action(
       installAction(async ({ ctx, options, args: [id = '', path = ''], profile, parse, print }) => {
-        const { restoreFile } = await import('@/server/services/restore-points/restore-file');
+        const { findPointFile, restoreFile } = await import('@/server/services/restore-points/restore-file');
         const input = await parse((await loadSchemas()).restoreFileInput, { id, path, profile: profile() });
+        findPointFile(ctx, input);
         await requireConsent(options, `Overwrite ${printable(path)} of ${input.profile}?`);
         print(await restoreFile(ctx, input), renderRestored);
       }),
@@ -70,7 +71,8 @@ export function registerRestorePoints(program: Command): void {
     .addOption(yesOption())
     .action(
       installAction(async ({ ctx, options, args: [id = ''], print }) => {
-        const { deletePoint } = await import('@/server/services/restore-points/prune-points');
+        const { assertDeletable, deletePoint } = await import('@/server/services/restore-points/prune-points');
+        await assertDeletable(ctx, { id });
         await requireConsent(options, `Delete restore point ${printable(id)}?`);
         print(await deletePoint(ctx, { id }), () => `Deleted restore point ${id}.`);
       }),

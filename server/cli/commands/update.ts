@@ -12,6 +12,7 @@ const loadSchemas = () => import('@/server/services/update/schemas');
 const loadStarter = () => import('@/server/services/update/start-run');
 const loadViews = () => import('./update-views');
 const loadFollower = () => import('./update-follow');
+const loadRunning = () => Promise.all([loadStarter(), loadFollower()]);
 
 interface UpdateOptions {
   check?: boolean;
@@ -91,29 +92,37 @@ function registerRunCommands(update: Command): void {
       }),
     );
 
-  for (const [name, description, question, start] of [
-    ['finish', 'take up an interrupted update or rollback', 'Finish it now?', 'finishRun'],
-    [
-      'restart',
-      'restart the gateways, with proof that they run the present code',
-      'Restart the gateways?',
-      'startRestart',
-    ],
-  ] as const) {
-    update
-      .command(name)
-      .description(description)
-      .action(
-        installAction(async (invocation) => {
-          await (
-            await loadFollower()
-          ).startAndFollow(invocation, async () => {
-            await requireConsent(invocation.options, question);
-            return (await loadStarter())[start](invocation.ctx);
-          });
-        }),
-      );
-  }
+  update
+    .command('finish')
+    .description('take up an interrupted update or rollback')
+    .addOption(yesOption())
+    .action(
+      installAction(async (invocation) => {
+        const { ctx, options } = invocation;
+        const [{ finishRun, requireInterrupted }, { startAndFollow }] = await loadRunning();
+        await startAndFollow(invocation, async () => {
+          const { kind } = await requireInterrupted(ctx);
+          await requireConsent(options, `Finish the interrupted ${kind} now?`);
+          return finishRun(ctx);
+        });
+      }),
+    );
+
+  update
+    .command('restart')
+    .description('restart the gateways, with proof that they run the present code')
+    .addOption(yesOption())
+    .action(
+      installAction(async (invocation) => {
+        const { ctx, options } = invocation;
+        const [{ assertRestartable, startRestart }, { startAndFollow }] = await loadRunning();
+        await startAndFollow(invocation, async () => {
+          assertRestartable(ctx);
+          await requireConsent(options, 'Restart the gateways?');
+          return startRestart(ctx);
+        });
+      }),
+    );
 
   update
     .command('dismiss')
@@ -146,14 +155,14 @@ function registerRollback(program: Command): void {
         ]);
         const input = await parse((await loadSchemas()).rollbackInput, { ...options, id: args[0] });
         if (options.dryRun) return print(await planRollback(ctx, input), renderRollbackPlan);
-        await (
-          await loadFollower()
-        ).startAndFollow(invocation, async () => {
-          await (await import('@/server/services/update/runs')).assertIdle(ctx);
+        const [{ startRollback }, { startAndFollow }] = await loadRunning();
+        const { assertIdle } = await import('@/server/services/update/runs');
+        await startAndFollow(invocation, async () => {
+          await assertIdle(ctx);
           const plan = await planRollback(ctx, input);
           note(renderRollbackPlan(plan));
           await requireConsent(options, 'Roll back now?');
-          return (await loadStarter()).startRollback(ctx, { ...input, id: plan.restorePoint });
+          return startRollback(ctx, { ...input, id: plan.restorePoint });
         });
       }),
     );

@@ -24,6 +24,22 @@ const EXPECTED = {
 export async function chooseOptions(ctx: Context, { profile: name, set, skip }: OptionsInput): Promise<ConfigReport> {
   const profile = resolveProfile(ctx.home, name);
   await assertIdle(ctx);
+  const changes = await checkChoices(ctx, { set, skip });
+  if (Object.keys(changes).length > 0) await writeConfigValues(ctx, profile, changes);
+
+  const database = await ctx.db();
+  const profilePath = profile.path;
+  await database.$transaction([
+    database.skippedOption.deleteMany({ where: { profilePath, key: { in: [...Object.keys(set), ...skip] } } }),
+    database.skippedOption.createMany({
+      data: [...new Set(skip)].map((key) => ({ profilePath, key, createdAt: ctx.now() })),
+    }),
+  ]);
+  return checkConfig(ctx, { profile: profile.name });
+}
+
+/** The values to write. Throws for an option that Hermes lacks, or a value of the wrong type. */
+export async function checkChoices(ctx: Context, { set, skip }: Omit<OptionsInput, 'profile'>): Promise<ConfigChanges> {
   const { directory } = findInstall(ctx.home, ctx.env) ?? requireInstall(ctx.home, ctx.env);
   const options = listOptions(await readDefaults(openToolbox(ctx, directory)));
   const find = (key: string): Leaf => {
@@ -37,20 +53,7 @@ export async function chooseOptions(ctx: Context, { profile: name, set, skip }: 
     );
   };
   skip.forEach(find);
-  const changes: ConfigChanges = Object.fromEntries(
-    Object.entries(set).map(([key, typed]) => [key, toValue(key, find(key), typed)]),
-  );
-  if (Object.keys(changes).length > 0) await writeConfigValues(ctx, profile, changes);
-
-  const database = await ctx.db();
-  const profilePath = profile.path;
-  await database.$transaction([
-    database.skippedOption.deleteMany({ where: { profilePath, key: { in: [...Object.keys(set), ...skip] } } }),
-    database.skippedOption.createMany({
-      data: [...new Set(skip)].map((key) => ({ profilePath, key, createdAt: ctx.now() })),
-    }),
-  ]);
-  return checkConfig(ctx, { profile: profile.name });
+  return Object.fromEntries(Object.entries(set).map(([key, typed]) => [key, toValue(key, find(key), typed)]));
 }
 
 /** The error leaves out what was typed, which may be a key. */

@@ -39,13 +39,18 @@ export async function prunePoints(ctx: Context, inUse?: string): Promise<void> {
 }
 
 export async function deletePoint(ctx: Context, { id }: PointInput): Promise<PointInput> {
+  await assertDeletable(ctx, { id });
+  await discardPoint(ctx, id);
+  return { id };
+}
+
+export async function assertDeletable(ctx: Context, { id }: PointInput): Promise<void> {
+  pointFolder(shelfOf(ctx), id);
   await assertIdle(ctx);
   if ((await loadRuns(ctx)).some((run) => run.state === 'interrupted' && run.restorePoint === id)) {
     const message = `Restore point ${id} is the way back from an interrupted update. Finish, roll back or dismiss that first.`;
     throw new AppError('restore_point_needed', message, { id });
   }
-  await discardPoint(ctx, id);
-  return { id };
 }
 
 export function discardPoint(ctx: Context, id: string): Promise<void> {

@@ -10,20 +10,14 @@ import { findStoredFile, readPoint, shelfOf } from '@/server/storage/restore-poi
 import type { Context } from '../context';
 import { withInstallHeld } from '../update/runs';
 import { prunePoints } from './prune-points';
-import { putBack, readVersions } from './put-back';
+import { putBack, readVersions, type PointFile } from './put-back';
 import type { RestoredFile, RestoreFileInput } from './schemas';
 import { takePoint } from './take-point';
 
 /** Puts back one file, and saves the present one first. */
 export async function restoreFile(ctx: Context, input: RestoreFileInput): Promise<RestoredFile> {
-  const point = readPoint(shelfOf(ctx), input.id);
-  const profile = resolveProfile(ctx.home, input.profile);
-  const file = { point, profile, name: input.path };
-  if (!findStoredFile(point, profile.name, input.path)) {
-    const subject = `${profile.name}/${truncate(input.path, 200)}`;
-    const message = `Restore point ${point.id} has no ${subject}. "memdesk restore-points show ${point.id}" lists its files.`;
-    throw new AppError('not_found', message, { subject });
-  }
+  const file = findPointFile(ctx, input);
+  const { point, profile } = file;
   const subject = { profile: profile.name, path: input.path };
   return withInstallHeld(ctx, async () => {
     if (isDatabaseFile(input.path)) {
@@ -41,4 +35,13 @@ export async function restoreFile(ctx: Context, input: RestoreFileInput): Promis
     await prunePoints(ctx, point.id);
     return { ...subject, changed: true, savedPoint: saved?.id, notices };
   });
+}
+
+export function findPointFile(ctx: Context, input: RestoreFileInput): PointFile {
+  const point = readPoint(shelfOf(ctx), input.id);
+  const profile = resolveProfile(ctx.home, input.profile);
+  if (findStoredFile(point, profile.name, input.path)) return { point, profile, name: input.path };
+  const subject = `${profile.name}/${truncate(input.path, 200)}`;
+  const message = `Restore point ${point.id} has no ${subject}. "memdesk restore-points show ${point.id}" lists its files.`;
+  throw new AppError('not_found', message, { subject });
 }

@@ -40,9 +40,13 @@ export async function startRollback(ctx: Context, input: RollbackInput): Promise
 }
 
 export async function startRestart(ctx: Context): Promise<RunView> {
+  assertRestartable(ctx);
+  return launch(ctx, { kind: 'restart' });
+}
+
+export function assertRestartable(ctx: Context): void {
   const install = requireInstall(ctx.home, ctx.env);
   if (!install.launcher) throw launcherMissing(install.directory);
-  return launch(ctx, { kind: 'restart' });
 }
 
 /** Takes up an interrupted update or rollback again. */
@@ -63,7 +67,7 @@ async function findInterrupted(ctx: Context): Promise<Run | undefined> {
   return (await loadRuns(ctx)).find((run) => run.state === 'interrupted');
 }
 
-async function requireInterrupted(ctx: Context): Promise<Run> {
+export async function requireInterrupted(ctx: Context): Promise<Run> {
   await assertIdle(ctx);
   const run = await findInterrupted(ctx);
   if (!run) throw new AppError('nothing_to_finish', 'No update or rollback is interrupted.');
