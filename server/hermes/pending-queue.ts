@@ -12,6 +12,8 @@ import type { Profile } from './profiles';
 export const MAX_RECORD_BYTES = 1024 * 1024;
 /** As long as Hermes waits for the same lock. */
 const QUEUE_LOCK_TIMEOUT_MS = 15_000;
+/** The coarsest clock of a file system. A second write within one tick leaves the same times. */
+const FILE_CLOCK_MS = 2000;
 const RECORD_FILE = /^(?<id>[^.].*?)(?:(?<claim>\.applying\.json|\.memdesk-(?<token>[0-9a-f-]{36})\.claim)|\.json)$/s;
 
 /** A file in a queue's folder. Its path comes from listing that folder, never from an id that someone sent. */
@@ -33,20 +35,27 @@ export interface PendingRecord extends QueueFile, RecordContent {
   /** Absent if the file could not be read, or is too large. */
   bytes?: Buffer;
   hash: string;
+  /** Changes whenever the file does. Absent if it was written too lately to be sure of that. */
+  stamp?: string;
 }
 
 export function queuePath(profile: Profile, subsystem: Subsystem): string {
   return path.join(profile.path, 'pending', subsystem);
 }
 
-/** Records and claims, oldest first. As in Hermes, an id that has a claim is not pending. */
+/**
+ * Records and claims, oldest first. As in Hermes, an id that has a claim is not pending.
+ * A record of an `earlier` read is given again if its file is unchanged.
+ */
 export function readQueue(
   profile: Profile,
   subsystem: Subsystem,
+  earlier: readonly PendingRecord[] = [],
 ): { records: PendingRecord[]; claims: PendingRecord[] } {
   const { records, claims } = listQueue(profile, subsystem);
+  const known = new Map(earlier.map((record) => [record.path, record]));
   const read = (files: QueueFile[]) =>
-    files.flatMap((file) => readRecord(file) ?? []).sort((a, b) => a.createdAt - b.createdAt);
+    files.flatMap((file) => readRecord(file, known.get(file.path)) ?? []).sort((a, b) => a.createdAt - b.createdAt);
   return { records: read(records), claims: read(claims) };
 }
 
@@ -63,9 +72,12 @@ export function listQueue(profile: Profile, subsystem: Subsystem): { records: Qu
 }
 
 /** Undefined if the file has gone, or is a folder. */
-export function readRecord(file: QueueFile): PendingRecord | undefined {
+export function readRecord(file: QueueFile, earlier?: PendingRecord): PendingRecord | undefined {
   const stats = withFileErrors(file.path, () => fs.lstatSync(file.path, { throwIfNoEntry: false }));
   if (!stats || stats.isDirectory()) return undefined;
+  const isSettled = Date.now() - stats.ctimeMs > FILE_CLOCK_MS;
+  const stamp = isSettled ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : undefined;
+  if (stamp !== undefined && stamp === earlier?.stamp) return earlier;
   const base = { ...file, touchedAt: stats.ctimeMs };
   const unread = (cause: InvalidCause) => {
     const hash = sha256(`${cause}:${stats.size}:${stats.mtimeMs}`);
@@ -80,7 +92,7 @@ export function readRecord(file: QueueFile): PendingRecord | undefined {
     return errnoOf(error) === 'ENOENT' ? undefined : unread('unreadable');
   }
   const content = parseRecord(bytes, file.subsystem, file.id);
-  return { ...base, ...content, createdAt: content.createdAt ?? stats.mtimeMs, bytes, hash: sha256(bytes) };
+  return { ...base, ...content, createdAt: content.createdAt ?? stats.mtimeMs, bytes, hash: sha256(bytes), stamp };
 }
 
 /** Hermes's own lock on a queue: a flock on its folder, which is created if need be. Not re-entrant. */

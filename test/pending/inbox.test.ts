@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseRecord } from '@/server/hermes/pending-record';
 import { pinnedOperations, stageMemoryWrite } from '@/server/hermes/pending-stage';
 import { resolveProfile } from '@/server/hermes/profiles';
@@ -31,6 +31,20 @@ it('lists oldest first with the size afterwards, and changes nothing', async () 
     { id: idOf(2), status: 'stale', usedAfter: null },
   ]);
   expect(snapshot(root)).toEqual(before);
+});
+
+it('judges a listed record again once it, its store or the limit has changed', async () => {
+  const { ctx, write } = testHome({ [MEMORY]: 'Likes tea.', ...queueOf(remove('tea'), add('Plays the oboe.')) });
+  // Only a record that has been at rest for a while is remembered.
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  expect(await statuses(ctx)).toEqual(['ready', 'ready']);
+  write(MEMORY, 'Likes gin.');
+  expect(await statuses(ctx)).toEqual(['stale', 'ready']);
+  write(...Object.entries(queueOf(remove('Likes gin')))[0]);
+  expect(await statuses(ctx)).toEqual(['ready', 'ready']);
+  write('config.yaml', 'memory:\n  memory_char_limit: 20\n');
+  expect(await statuses(ctx)).toEqual(['ready', 'over_budget']);
 });
 
 describe("faults from Hermes's issue tracker", () => {

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { readConfig } from '@/server/hermes/config';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
-import { listQueue, readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
+import { listQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { listSkills } from '@/server/hermes/skills';
@@ -8,22 +9,23 @@ import { cleanEntry } from '@/server/rules/entries';
 import { findMatches } from '@/server/rules/match';
 import type { Operation } from '@/server/rules/payload';
 import { relateProposals } from '@/server/rules/review-groups';
-import type { Context } from '../context';
+import type { Target } from '@/server/rules/targets';
+import type { Context, Resource } from '../context';
 import type { ProfileInput } from '../schemas';
 import { loadPastApprovals, noPastApprovals } from './past-approvals';
 import { skillToCreate, viewRecord } from './record-view';
+import { refreshQueue } from './refresh-queue';
 import { readStoreSnapshot, reviewRecord, seenToken, type Surroundings } from './review-record';
-import type { PendingClaim, PendingItem, PendingList } from './schemas';
+import type { PendingClaim, PendingItem, PendingList, StoreSnapshot } from './schemas';
+
+const lastStores: Resource<Map<string, StoreSnapshot>> = { open: () => new Map() };
 
 /** A profile's queues, whatever its approval setting, each record dry-run against the files as they are now. */
 export async function listPending(ctx: Context, input: ProfileInput): Promise<PendingList> {
   const profile = resolveProfile(ctx.home, input.profile);
   await finishOwnClaims(ctx, profile);
-  const [memory, skillQueue] = [readQueue(profile, 'memory'), readQueue(profile, 'skills')];
-  const stores = {
-    memory: readStoreSnapshot(ctx, profile, 'memory'),
-    user: readStoreSnapshot(ctx, profile, 'user'),
-  };
+  const [memory, skillQueue] = [refreshQueue(ctx, profile, 'memory'), refreshQueue(ctx, profile, 'skills')];
+  const stores = { memory: refreshStore(ctx, profile, 'memory'), user: refreshStore(ctx, profile, 'user') };
   const skills = skillQueue.records.length + skillQueue.claims.length > 0 ? listSkills(profile, ctx.env) : [];
   // Trouble with our own database must not hide Hermes's queue. Deciding will report it.
   const past = await loadPastApprovals(ctx, profile, memory.records).catch(noPastApprovals);
@@ -38,6 +40,15 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
     configProblem: settings.problem,
     configParses: !settings.problem || !readConfig(profile, ctx.env).problem,
   };
+}
+
+/** The same object for as long as the store reads the same, so that no record is tried on it twice. */
+function refreshStore(ctx: Context, profile: Profile, target: Target): StoreSnapshot {
+  const key = `${target}:${profile.path}`;
+  const [last, store] = [ctx.use(lastStores).get(key), readStoreSnapshot(ctx, profile, target)];
+  if (last && isDeepStrictEqual(last, store)) return last;
+  ctx.use(lastStores).set(key, store);
+  return store;
 }
 
 /** Waits for a decision of ours that is under way, or finishes one that was killed. Failing that, it shows as a claim. */

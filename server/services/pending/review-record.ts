@@ -36,6 +36,9 @@ const INVALID_CAUSES: Record<InvalidCause, string> = {
 
 const SEEN_PART_CHARS = 16;
 
+/** A dry run depends on these two alone, and is remembered for as long as both objects are in use. */
+const dryRuns = new WeakMap<Payload, { store: StoreSnapshot; review: Review }>();
+
 export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target): StoreSnapshot {
   const settings = readMemorySettings(profile, ctx.env);
   const { limit, enabled } = settings.stores[target];
@@ -73,7 +76,14 @@ export function reviewRecord(record: PendingRecord, surroundings: Surroundings):
   return { ...unreviewable('stale', { code: 'pending_superseded', message, details: { id } }), closest: [rewritten] };
 }
 
-export function reviewInStore(payload: Payload, { entries, limit, problem }: StoreSnapshot): Review {
+export function reviewInStore(payload: Payload, store: StoreSnapshot): Review {
+  const last = dryRuns.get(payload);
+  const review = last?.store === store ? last.review : dryRun(payload, store);
+  dryRuns.set(payload, { store, review });
+  return review;
+}
+
+function dryRun(payload: Payload, { entries, limit, problem }: StoreSnapshot): Review {
   if (!problem) return reviewProposal(entries, payload, limit);
   // An unreadable file is not an empty one, so there is nothing to try the proposal on.
   if (problem.code !== 'pending_store_off' && problem.code !== 'config_invalid')
