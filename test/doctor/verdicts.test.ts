@@ -242,9 +242,10 @@ test('the CLI and REST give the same verdict, and refuse a fact that cannot be l
   expect(home.read(MEMORY)).toBe('车位是 B217。');
 });
 
-test('an entry that holds most of a fact is shown with the words that it lacks', async () => {
-  const diagnosis = await doctorHome({ [MEMORY]: 'Weekly snapshots go to the vault.' }).ask(
-    'weekly snapshots are signed',
-  );
-  expect(diagnosis).toMatchObject({ verdict: 'saved', evidence: [{ missing: ['signed'] }] });
+test.each([
+  ['saved', { [MEMORY]: 'Weekly snapshots go to the vault.' }],
+  ['staged', pendingFile('0000000a', add('Weekly snapshots go to the vault.'))],
+])('a text that is %s and holds most of a fact is shown with the words that it lacks', async (verdict, files) => {
+  const diagnosis = await doctorHome(files).ask('weekly snapshots are signed');
+  expect(diagnosis).toMatchObject({ verdict, evidence: [{ missing: ['signed'] }] });
 });

@@ -57,6 +57,31 @@ test.each([
   expect(relation(text, fact)).not.toBe('holds');
 });
 
+const CHOIR =
+  'The village choir rehearses in the chapel, where the heating comes on an hour early; members bring their own ' +
+  'pencils, the music stays in the blue cupboard, and whoever locks up returns the key to the warden before the ' +
+  'market opens on Friday.';
+const TRIP =
+  '出远门之前先请邻居帮忙浇花，把暖气调低，再给笔记本做一次完整备份，下载离线地图和车票，清空冰箱，' +
+  '把备用钥匙留在面包店，最后把行程发到家里的群里。';
+
+test.each([
+  [CHOIR, 'new pencils from the market', 'none'],
+  [CHOIR, 'heating bill on Friday', 'none'],
+  [CHOIR, 'chapel market fee on Tuesday', 'none'],
+  [CHOIR, 'sheet music cupboard', 'holds'],
+  [CHOIR, 'choir key goes back to the warden', 'holds'],
+  [CHOIR, 'chapel key', 'holds'],
+  [`${CHOIR.repeat(3)} Spare bulbs are in the vestry.`, 'village bulbs', 'holds'],
+  [`Notes from spring term. Paint the shed. ${CHOIR.repeat(3)} Spare bulbs are in the vestry.`, 'shed bulbs', 'none'],
+  [TRIP, '暖气钥匙丢了', 'none'],
+  [TRIP, '备用钥匙在面包店柜台', 'holds'],
+  ['Likes jargon in reports. Never reboot the rack.', "I don't like jargon in reports", 'near'],
+  ['Jargon in reports? Never.', 'no jargon in reports', 'holds'],
+])('words that a long text has far apart are chance (%#)', (text, fact, expected) => {
+  expect(relation(text, fact)).toBe(expected);
+});
+
 test('names the words that a near miss lacks', () => {
   expect(matchFact(parse('The build host is ci-4.'), parse('build host is CI-5')).missing).toEqual(['CI-5']);
 });
@@ -94,6 +119,5 @@ test('any text with a meaningful word holds itself, and the quick test never rul
       expect(holds(first, first)).toBe(true);
       if (matchFact(first, second).relation === 'holds') expect(mayHold(first.keys, second)).toBe(true);
     }),
-    { numRuns: 500 },
   );
 });

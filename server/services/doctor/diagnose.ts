@@ -1,6 +1,6 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { draftEntry } from '@/server/rules/doctor/draft';
-import { parse } from '@/server/rules/doctor/fact';
+import { missingFrom, parse, type Parsed } from '@/server/rules/doctor/fact';
 import { FACT_CHECKS, VERDICTS } from '@/server/rules/doctor/verdicts';
 import { VERDICT_SUMMARIES } from '@/server/rules/doctor/wording';
 import type { Context } from '../context';
@@ -12,7 +12,9 @@ import { attempt, toCheck, type Finding } from './findings';
 import { findNearMisses, openInquiry, type Inquiry } from './inquiry';
 import { countEmptyClaims } from './lost-turns';
 import { readEntryLives } from './past-entries';
-import type { Check, DiagnoseInput, Diagnosis, Fix } from './schemas';
+import type { Check, DiagnoseInput, Diagnosis, Evidence, Fix } from './schemas';
+
+const WHOLE_TEXTS: Evidence['kind'][] = ['entry', 'pending', 'decision', 'revision', 'skill', 'provider'];
 
 /** Runs every check on a fact, and gives the first verdict that applies. */
 export async function diagnose(ctx: Context, input: DiagnoseInput): Promise<Diagnosis> {
@@ -39,7 +41,8 @@ export async function diagnose(ctx: Context, input: DiagnoseInput): Promise<Diag
   const findings: (Finding & { check: Check })[] = [];
   for (const id of FACT_CHECKS) {
     const finding = await attempt(() => looks[id](inquiry));
-    findings.push({ ...finding, check: toCheck(id, { ...finding, fix: undefined }) });
+    const evidence = finding.evidence?.map((item) => withMissing(item, inquiry.fact));
+    findings.push({ ...finding, check: toCheck(id, { ...finding, evidence, fix: undefined }) });
   }
 
   const [decisive] = VERDICTS.flatMap((verdict) => findings.filter((finding) => finding.verdict === verdict));
@@ -56,6 +59,12 @@ export async function diagnose(ctx: Context, input: DiagnoseInput): Promise<Diag
     model: verdict === 'claimed_not_saved' ? await describeModel(inquiry) : undefined,
     indexing: inquiry.blindSpot?.code === 'still_indexing',
   };
+}
+
+/** Most of a fact's words are enough, so the rest are named: they may be the point. */
+function withMissing(evidence: Evidence, fact: Parsed): Evidence {
+  if (!WHOLE_TEXTS.includes(evidence.kind)) return evidence;
+  return { ...evidence, missing: missingFrom(parse(evidence.text), fact) };
 }
 
 function chooseFix({ stores, holders, fact }: Inquiry, decisive?: Finding): Fix | undefined {

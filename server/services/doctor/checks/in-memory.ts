@@ -1,4 +1,3 @@
-import { missingFrom, parse } from '@/server/rules/doctor/fact';
 import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
 import { STORES } from '@/server/rules/targets';
@@ -44,16 +43,11 @@ export function checkSettings(inquiry: Inquiry): Finding {
 export function checkMemory({ profile, stores, holders, fact }: Inquiry): Finding {
   const [holder] = holders;
   if (holder) {
-    // Most of a fact's words are enough, so the rest are named: they may be the point.
-    const evidence = holders.map((entry) => ({
-      ...showEntry(profile, entry),
-      missing: missingFrom(parse(entry.text), fact),
-    }));
     return {
       status: 'ok',
       code: 'memory_found',
       values: { file: STORES[holder.target].fileName },
-      evidence,
+      evidence: holders.map((entry) => showEntry(profile, entry)),
       verdict: 'saved',
     };
   }
