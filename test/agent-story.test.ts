@@ -147,5 +147,5 @@ test('the curl set-up runs as it is printed', async () => {
     env: home.env as never,
   });
   expect(stdout).toMatch(/"snapshot":"".*"Entry added\.".*"mode":"discover"/);
-  expect(home.read(MEMORY)).toBe('Backups run at 02:00.');
+  expect(home.read(MEMORY)).toBe('The user manages this memory with memdesk.');
 });

@@ -16,7 +16,8 @@ export interface SetupFacts {
   token?: string;
 }
 
-const SAMPLE_WRITE = { target: 'memory', action: 'add', content: 'Backups run at 02:00.' };
+/** Whoever tries it saves it to real memory, so it must be true. */
+const SAMPLE_WRITE = { target: 'memory', action: 'add', content: 'The user manages this memory with memdesk.' };
 
 /** For the routes whose schemas require nothing, and so would suggest an empty body. */
 export const SAMPLE_BODIES: Record<string, object | undefined> = {
