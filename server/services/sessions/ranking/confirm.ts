@@ -11,7 +11,7 @@ import type { Hit, SearchResult } from '../schemas';
 import type { SessionReader } from '../source';
 import type { Snapshot } from './look-up';
 import { phraseFlag, type Candidate } from './score';
-import type { ScoredHit } from './sheet';
+import type { ScoredHit, Sheet } from './sheet';
 
 // The index only proposes. Whatever is shown has just been read from its source.
 
@@ -37,7 +37,7 @@ const RETRY_BATCH = 32;
 export function rankHits({ sheet, place }: Candidate, phrases: readonly string[]): ScoredHit[] {
   const ranked = sheet.hitsOf(place).map((hit) => ({
     hit,
-    isTitle: Number(DOCUMENT_ROLES[sheet.lookup.columns.role[hit.id] ?? 0] === 'title'),
+    isTitle: Number(isTitle(sheet, hit)),
     phrases: phrasesOf(hit, phrases).length,
   }));
   ranked.sort(
@@ -62,17 +62,16 @@ export async function confirmResult(
   const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(hit, task.phrases).some((phrase) => unseen.has(phrase));
   let queue = rankedHits;
   const found = new Map<string, { hit: Hit; phrases: number }>();
-  let hitCount = queue.length;
+  let hitCount = 0;
 
   for (let size = task.hitsWanted; queue.length > 0; size = RETRY_BATCH) {
     const batch = unseen.size > 0 ? queue.filter(mayHoldUnseen).slice(0, size) : queue.slice(0, size);
     if (batch.length === 0) break;
     queue = queue.filter((hit) => !batch.includes(hit));
-    hitCount -= batch.length;
     const ids = batch.map(({ id }) => id);
     for (const document of await readDocuments(task.reader, sheet.lookup, lineage, ids, task.onStale)) {
       if (unseen.size === 0 && found.size >= task.hitsWanted) {
-        hitCount++;
+        if (document.role !== 'title') hitCount++;
         continue;
       }
       const { marks, phrases } = task.matcher(document.text);
@@ -93,7 +92,7 @@ export async function confirmResult(
   return {
     ...describeLineage(sheet.lookup.scope, lineage),
     score: Math.round(candidate.score * 1000) / 1000,
-    hitCount,
+    hitCount: hitCount + queue.filter((hit) => !isTitle(sheet, hit)).length,
     hits: hits.slice(0, task.hitsWanted),
   };
 }
@@ -122,6 +121,10 @@ export async function readDocuments(
     if (!text || checksumOf(text) !== columns.checksum[id]) onStale();
     return message && text ? [{ id, role, text, message }] : [];
   });
+}
+
+function isTitle({ lookup }: Sheet, { id }: ScoredHit): boolean {
+  return DOCUMENT_ROLES[lookup.columns.role[id] ?? 0] === 'title';
 }
 
 function phrasesOf({ flags }: ScoredHit, phrases: readonly string[]): string[] {
