@@ -52,6 +52,26 @@ test('good lines are kept, bad ones are reported by number, and a second import 
   expect((await listOpenChats(home.ctx, { profile })).chats).toEqual([]);
 });
 
+test('a file saved as GBK keeps its Chinese, and lines with one fault are named together', async () => {
+  const home = testHome();
+  const [before, after] = exported('a', ['@']).split('@');
+  const gbk = Buffer.from('c3f7ccecc8a5bfb4d1c0d2bd', 'hex');
+  const input = Buffer.concat([Buffer.from(`[\n${before}`), gbk, Buffer.from(`${after}\n]`)]);
+  expect((await home.cli(['sessions', 'import', '-'], { input })).stderr).toMatch(/^Skipped lines 1, 3: .*\n$/);
+  expect((await readTranscript(home.ctx, { profile, id: 'a' })).messages).toMatchObject([{ text: '明天去看牙医' }]);
+});
+
+test('times in milliseconds or in quotes, and roles in capitals, are understood', async () => {
+  const { ctx } = testHome();
+  const turns = [{ role: 'User', content: 'One.', timestamp: String(START) }];
+  await importSessions(ctx, { profile, lines: [exported('a', turns, { started_at: START * 1000 })] });
+  const at = new Date(START * 1000).toISOString();
+  expect(await readTranscript(ctx, { profile, id: 'a' })).toMatchObject({
+    conversation: { startedAt: at },
+    messages: [{ role: 'user', at }],
+  });
+});
+
 test('a later export adds only its new turns, and rewound or hidden ones never come in', async () => {
   const { ctx } = testHome();
   const turns = [
@@ -110,7 +130,7 @@ test('our own export goes into another profile, and adds nothing to the one it c
     content += (await home.cli(['sessions', 'export', session, '--format', 'jsonl'])).stdout;
 
   const importInto = async (name) => (await server.api('POST', `/profiles/${name}/sessions/import`, { content })).body;
-  expect(await importInto('default')).toMatchObject({ added: 0, unchanged: 2, failed: 0 });
+  expect(await importInto('default')).toMatchObject({ added: 0, unchanged: 2, inHermes: 1, failed: 0 });
   expect(await importInto('archive')).toMatchObject({ added: 2, messages: 3, failed: 0 });
   const { messages } = await readTranscript(home.ctx, { profile: 'archive', id: 'theirs' });
   expect(messages.map(({ text }) => text)).toEqual(['Is the kiln hot?', 'Yes.']);

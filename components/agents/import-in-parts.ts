@@ -5,7 +5,7 @@ export type ImportReport = Outputs['agents']['sessions']['import'];
 
 /** Leaves room for the request's envelope. */
 const PART_BYTES = MAX_REQUEST_BYTES - 4096;
-const COUNTS = ['added', 'extended', 'unchanged', 'messages', 'failed'] as const;
+const COUNTS = ['added', 'extended', 'unchanged', 'inHermes', 'messages', 'failed'] as const;
 
 /** Sends an export in requests that the server accepts, and numbers bad lines as they are in the file. */
 export async function importInParts(
@@ -13,7 +13,7 @@ export async function importInParts(
   send: (content: string) => Promise<ImportReport>,
   partBytes = PART_BYTES,
 ): Promise<ImportReport> {
-  const total: ImportReport = { added: 0, extended: 0, unchanged: 0, messages: 0, failed: 0, errors: [] };
+  const total: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
   let linesBefore = 0;
   for (const { lines, bytes } of splitIntoParts(text.split('\n'), partBytes)) {
     if (bytes > partBytes) {

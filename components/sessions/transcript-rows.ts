@@ -1,5 +1,6 @@
 import type { Matcher } from '@/server/rules/search/highlight';
 import { memoryCallText } from '@/server/rules/sessions/memory-call';
+import { hasId } from '@/server/rules/sessions/messages';
 import type { Message } from './types';
 
 /** A message with the results of its tool calls, which are shown inside it. */
@@ -27,7 +28,7 @@ export function toRows(messages: readonly Message[]): TranscriptRow[] {
 /** The row that shows a message, under its own id or that of a copy. -1 if none does. */
 export function placeOfMessage(rows: readonly TranscriptRow[], id: number | undefined): number {
   if (id === undefined) return -1;
-  const isIt = (message: Message) => message.id === id || message.copies?.includes(id);
+  const isIt = (message: Message) => hasId(message, id);
   return rows.findIndex(({ message, results }) => isIt(message) || results.some(isIt));
 }
 

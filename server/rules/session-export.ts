@@ -5,6 +5,8 @@ import type { StoredSession } from './sessions/stored';
 import { groupDigits, isRecord } from './text';
 
 const MAX_ID_CHARS = 200;
+/** The year 2001 in milliseconds. In seconds it would be 30,000 years away. */
+const LEAST_MILLISECONDS = 1e12;
 
 export const LINE_FAULTS = {
   not_json: 'It is not valid JSON. An export has one whole conversation on each line.',
@@ -33,16 +35,16 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
   const items: unknown[] = row.messages;
   if (!items.every(isMessage)) return 'bad_message';
 
-  const messages = items.filter(isVisible).map((item) => ({ ...readMessage(item), compacted: isCompacted(item) }));
+  const messages = items.filter(isVisible).map(readExportedMessage);
   const parentId = readText(row.parent_session_id);
-  const startedAt = readTime(row.started_at) ?? messages[0]?.timestamp ?? null;
+  const startedAt = readExportedTime(row.started_at) ?? messages[0]?.timestamp ?? null;
   const session = {
     id,
     source: readText(row.source === 'local' && row.created_source) ?? readText(row.source) ?? 'import',
     title: readText(row.title),
     model: readText(row.model),
     startedAt,
-    endedAt: readTime(row.ended_at),
+    endedAt: readExportedTime(row.ended_at),
     endReason: readText(row.end_reason),
     lastActiveAt: messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ?? startedAt,
     parentId,
@@ -50,6 +52,21 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
     chatKey: readText(row.session_key),
   };
   return { session, messages };
+}
+
+function readExportedMessage(item: Record<string, unknown>): IncomingMessage {
+  const role = String(item.role).trim().toLowerCase();
+  return {
+    ...readMessage({ ...item, role }),
+    timestamp: readExportedTime(item.timestamp),
+    compacted: isCompacted(item),
+  };
+}
+
+/** A file that another program has rewritten may have its numbers in quotes, or count milliseconds. */
+function readExportedTime(value: unknown): number | null {
+  const time = typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value;
+  return readTime(typeof time === 'number' && time >= LEAST_MILLISECONDS ? time / 1000 : time);
 }
 
 function isMessage(item: unknown): item is Record<string, unknown> {

@@ -237,3 +237,14 @@ describe('what is searched', () => {
     expect(claims.found.map(({ message }) => message.text)).toEqual(['Noted, the gate.']);
   });
 });
+
+test('a title counts as a hit only when nothing else matches, however many hits are asked for', async () => {
+  const { search } = homeWith([{ ...chat('a', 'heron one', 'heron two'), title: 'Heron diary' }]);
+  for (const hits of [1, 2, 3]) expect((await search('heron', { hits })).results).toMatchObject([{ hitCount: 2 }]);
+  expect((await search('diary')).results).toMatchObject([{ hitCount: 1 }]);
+});
+
+test('an exclusion that the shell left unquoted is explained', async () => {
+  const run = await homeWith([]).cli(['sessions', 'search', 'standup', '-cron']);
+  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("'your words -cron'") });
+});

@@ -1,14 +1,12 @@
 import { Argument, type Command } from 'commander';
-import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
 import { AppError, toProblem } from '@/server/rules/errors';
-import type { ImportReport } from '@/server/services/agents/sessions/schemas';
-import { plural, printable } from '../format';
+import { oneLine, plural, printable } from '../format';
 import { examples } from '../help';
 import { textArgument } from '../input';
 import { action, note, type Invocation } from '../invocation';
 import { confirm } from '../prompt';
-import { readLines } from '../read-lines';
 import { sessionsCommand } from './sessions';
+import { registerSessionsImport } from './sessions-import';
 
 export function registerAgentSessions(program: Command): void {
   const sessions = sessionsCommand(program);
@@ -23,15 +21,12 @@ export function registerAgentSessions(program: Command): void {
   sessions
     .command('append <id>')
     .description('record a message in a session that was started here; "-" is standard input')
-    .addArgument(new Argument('<role>').choices(['user', 'assistant']))
+    .addArgument(new Argument('<role>', 'who said it').choices(['user', 'assistant']))
     .argument('<text>')
+    .addHelpText('after', examples(['memdesk sessions append 20260302_090000_5f3a1c9e user "When do backups run?"']))
     .action(action(appendOne));
 
-  sessions
-    .command('import <file>')
-    .description(`add the conversations of a JSONL export, Hermes's or ours; "-" is standard input`)
-    .addHelpText('after', examples(['memdesk sessions import backup.jsonl -p archive']))
-    .action(action(importFile));
+  registerSessionsImport(sessions);
 
   sessions
     .command('delete <id>')
@@ -64,28 +59,13 @@ async function appendOne({ ctx, args: [id = '', role, text], profile, print }: I
   print(appended, ({ messageCount }) => `Recorded. The session has ${plural(messageCount, 'message')}.`);
 }
 
-async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {
-  const { importSessions } = await import('@/server/services/agents/sessions/import-sessions');
-  const report = await importSessions(ctx, { profile: profile(), lines: readLines(file, MAX_IMPORT_LINE_CHARS) });
-  const [first] = report.errors;
-  if (!first) return print(report, describeImport);
-  process.exitCode = 1;
-  if (!options.json) for (const { line, message } of report.errors) note(`Skipped line ${line}: ${message}`);
-  const message = `${plural(report.failed, 'line')} could not be imported, starting with line ${first.line}.`;
-  print({ ...report, error: { code: 'invalid_import', message } }, describeImport);
-}
-
-function describeImport({ added, extended, unchanged, messages, failed }: ImportReport): string {
-  const skipped = failed > 0 ? ` Skipped ${plural(failed, 'bad line')}.` : '';
-  return `Imported ${plural(messages, 'message')}: ${plural(added, 'new conversation')}, ${extended} extended, ${unchanged} already here.${skipped}`;
-}
-
 async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invocation<{ yes?: boolean }>) {
   const { deleteSession } = await import('@/server/services/agents/sessions/delete-session');
   const { readSession } = await import('@/server/services/agents/sessions/read-session');
   const input = { profile: profile(), id };
-  const { messageCount } = await readSession(ctx, input);
-  if (!options.yes && !(await confirm(`Delete this session and its ${plural(messageCount, 'message')} for good?`))) {
+  const { title, messageCount } = await readSession(ctx, input);
+  const question = `Delete "${oneLine(title ?? id, 40)}" and its ${plural(messageCount, 'message')} for good?`;
+  if (!options.yes && !(await confirm(question))) {
     throw new AppError(
       'forbidden',
       'Nothing was deleted. A deleted session cannot be restored; add --yes to go ahead.',

@@ -5,7 +5,7 @@ import type { LeaseView, PolicyView } from '@/server/services/agents/schemas';
 import { formatTime, printable } from '../format';
 import { examples } from '../help';
 import { action, type Invocation } from '../invocation';
-import { wholeNumber } from '../options';
+import { DEFAULT_PORT, parsePort } from '../options';
 import { registerAgentSessions } from './agent-sessions';
 import { registerAgentTokens } from './agent-tokens';
 import { registerMcp } from './mcp';
@@ -27,8 +27,9 @@ export function registerAgents(program: Command): void {
   agents
     .command('setup')
     .description('print the set-up to paste into a client; "json" suits Claude Desktop, Cursor and Gemini CLI')
-    .addArgument(new Argument('<client>').choices(CLIENTS))
-    .option('--port <number>', "for curl, the server's port", wholeNumber, 4747)
+    .addArgument(new Argument('<client>', 'the program to connect').choices(CLIENTS))
+    .option('--port <number>', "for curl, the server's port", parsePort, DEFAULT_PORT)
+    .addHelpText('after', examples(['memdesk agents setup claude-code -p research', 'memdesk agents setup curl']))
     .action(action(printSetup));
 
   agents
@@ -48,7 +49,7 @@ export function registerAgents(program: Command): void {
   agents
     .command('share')
     .description('let several agents write to this profile, beside a Hermes gateway too')
-    .addArgument(new Argument('<state>').choices(['on', 'off']))
+    .addArgument(new Argument('<state>', 'whether to share').choices(['on', 'off']))
     .action(
       action(async ({ ctx, args: [state], profile, print }) => {
         const { changePolicy } = await loadPolicy();
@@ -60,6 +61,7 @@ export function registerAgents(program: Command): void {
     .command('grant [profiles...]')
     .description("set the other profiles whose conversations this profile's agents may search")
     .option('--none', 'take every grant back')
+    .addHelpText('after', examples(['memdesk agents grant work archive -p research', 'memdesk agents grant --none']))
     .action(action(grant));
 
   registerAgentTokens(agents);

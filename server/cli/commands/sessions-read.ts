@@ -1,9 +1,8 @@
 import { Option, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import type { ToolCall } from '@/server/rules/sessions/messages';
-import { STORES } from '@/server/rules/targets';
+import { hasId, type ToolCall } from '@/server/rules/sessions/messages';
 import { groupDigits } from '@/server/rules/text';
-import type { ExportInput, Message, OpenChatList, SessionList, Transcript } from '@/server/services/sessions/schemas';
+import type { ExportInput, Message, SessionList, Transcript } from '@/server/services/sessions/schemas';
 import { oneLine, paint, plural, printable, table } from '../format';
 import { examples } from '../help';
 import { action, note, type Invocation } from '../invocation';
@@ -27,14 +26,17 @@ export function registerSessionsRead(sessions: Command): void {
     .option('--archived', 'include archived conversations')
     .option('--all-profiles', 'list those of every profile')
     .option('--offset <count>', 'skip this many', wholeNumber)
+    .addHelpText('after', examples(['memdesk sessions list --source telegram --after 2026-03-01']))
     .action(
-      action<FilterOptions & { allProfiles?: boolean }>(async ({ ctx, options, profile, parse, print }) => {
-        const { listSessions } = await import('@/server/services/sessions/list-sessions');
-        const wanted = { ...options, profile: options.allProfiles ? undefined : profile() };
-        const list = await listSessions(ctx, await parse((await loadSchemas()).listInput, wanted));
-        reportProblems(list.problems, list.sources.length > 0);
-        print(list, renderList);
-      }),
+      action<FilterOptions & { allProfiles?: boolean; offset?: number }>(
+        async ({ ctx, options, profile, parse, print }) => {
+          const { listSessions } = await import('@/server/services/sessions/list-sessions');
+          const wanted = { ...options, profile: options.allProfiles ? undefined : profile() };
+          const list = await listSessions(ctx, await parse((await loadSchemas()).listInput, wanted));
+          reportProblems(list.problems, list.sources.length > 0);
+          print(list, () => renderList(list, options.offset));
+        },
+      ),
     );
 
   sessions
@@ -42,6 +44,7 @@ export function registerSessionsRead(sessions: Command): void {
     .description('print a conversation, compacted turns included')
     .option('--around <message>', `only this message and ${MESSAGES_EACH_SIDE} on each side`, wholeNumber)
     .option('--tools', 'print tool calls, their results and summaries in full')
+    .addHelpText('after', examples(['memdesk sessions show 20260302_090000_5f3a1c --around 42']))
     .action(
       action<{ around?: number; tools?: boolean }>(async (invocation) => {
         const { ctx, options, args, print } = invocation;
@@ -66,18 +69,6 @@ export function registerSessionsRead(sessions: Command): void {
     .option('-o, --output <file>', 'write to a new file')
     .addHelpText('after', examples(['memdesk sessions export 20260302_090000_5f3a1c -o chat.jsonl']))
     .action(action(exportSessions));
-
-  sessions
-    .command('open')
-    .description('list the open chats, and the entries that each has not seen')
-    .action(
-      action(async ({ ctx, profile, print }) => {
-        const { listOpenChats } = await import('@/server/services/sessions/open-chats');
-        const list = await listOpenChats(ctx, { profile: profile() });
-        reportProblems(list.problems, list.chats.length > 0);
-        print(list, renderOpenChats);
-      }),
-    );
 }
 
 async function exportSessions(invocation: Invocation<{ format?: string; output?: string }>): Promise<void> {
@@ -115,14 +106,16 @@ async function inAnyProfile<T>({ ctx, options, profile }: Invocation, read: (nam
 }
 
 function around(messages: Message[], messageId: number): Message[] {
-  const place = messages.findIndex(({ id, copies }) => id === messageId || copies?.includes(messageId));
+  const place = messages.findIndex((message) => hasId(message, messageId));
   if (place === -1)
     throw new AppError('message_not_found', `This conversation has no message ${messageId}.`, { messageId });
   return messages.slice(Math.max(0, place - MESSAGES_EACH_SIDE), place + MESSAGES_EACH_SIDE + 1);
 }
 
-function renderList({ sessions, total }: SessionList): string {
-  if (sessions.length === 0) return 'No conversations.';
+function renderList({ sessions, total, sources }: SessionList, offset = 0): string {
+  if (sources.length === 0) return 'No conversations.';
+  if (total === 0) return `No conversation passes the filters. The sources here are: ${printable(sources.join(', '))}.`;
+  if (sessions.length === 0) return `--offset is past the last of ${plural(total, 'conversation')}.`;
   const rows = sessions.map((session) => [
     printable(session.sessionId),
     session.profile,
@@ -131,7 +124,9 @@ function renderList({ sessions, total }: SessionList): string {
     session.messageCount,
     oneLine(session.title ?? session.preview, 50),
   ]);
-  const more = total > sessions.length ? `\n${paint('dim', `${sessions.length} of ${groupDigits(total)}`)}` : '';
+  const end = offset + sessions.length;
+  const range = `${offset + 1} to ${end} of ${groupDigits(total)}. For the next, add --offset ${end}.`;
+  const more = end < total ? `\n${paint('dim', range)}` : '';
   return table(['ID', 'PROFILE', 'SOURCE', 'ACTIVE', 'MESSAGES', 'TITLE'], rows) + more;
 }
 
@@ -157,28 +152,4 @@ function renderTranscript({ conversation, messages }: Transcript, inFull = false
   };
   const title = paint('bold', oneLine(conversation.title ?? 'Untitled', 100));
   return [`${title}\n${paint('dim', describeConversation(conversation))}`, ...messages.map(renderMessage)].join('\n\n');
-}
-
-function renderOpenChats({ chats, pruning }: OpenChatList): string {
-  const deletion = `deletes ended conversations after ${pruning.retentionDays} days. Set sessions.auto_prune to false in config.yaml to keep them.`;
-  const warning = { on: `Hermes ${deletion}`, default: `Since September 2026, Hermes ${deletion}`, off: '' }[
-    pruning.state
-  ];
-  return [chats.map(renderOpenChat).join('\n\n') || 'No open chat was detected.', warning].filter(Boolean).join('\n\n');
-}
-
-function renderOpenChat(chat: OpenChatList['chats'][number]): string {
-  const { missing, promptKnown, heldBy } = chat;
-  const lines = [
-    `${paint('bold', oneLine(chat.title ?? chat.name ?? 'Untitled', 60))}  ${paint('dim', describeConversation(chat))}`,
-    `${plural(chat.totalMessages, 'message')}, ${plural(chat.compactions, 'compaction')}`,
-  ];
-  if (!promptKnown) lines.push('Its prompt is not stored, so what it has seen is unknown.');
-  else if (missing.length === 0) lines.push('It has every current entry.');
-  else {
-    const advice = heldBy === 'agent' ? 'Start a new session' : 'Send /new in this chat';
-    lines.push(paint('yellow', `${advice} to give it ${plural(missing.length, 'entry', 'entries')}:`));
-    lines.push(...missing.map(({ target, text }) => `  ${STORES[target].fileName}: ${oneLine(text, 100)}`));
-  }
-  return lines.join('\n');
 }

@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { Option, type Command, type CommanderError } from 'commander';
 import { groupDigits } from '@/server/rules/text';
 import type { Hit, IndexStatus, SearchInput, SearchResult } from '@/server/services/sessions/schemas';
 import type { UpdateOptions } from '@/server/services/sessions/update-index';
@@ -35,6 +35,7 @@ export function registerSessionsSearch(sessions: Command): void {
         `memdesk sessions search '"make check" -cron' --role assistant`,
       ]),
     )
+    .exitOverride(explainExclusion)
     .action(
       action<SearchOptions>(async ({ ctx, options, args, parse, print }) => {
         const { updateIndex, waitForWholeIndex } = await import('@/server/services/sessions/update-index');
@@ -65,6 +66,12 @@ export function registerSessionsSearch(sessions: Command): void {
         print(status, renderStatus);
       }),
     );
+}
+
+function explainExclusion(error: CommanderError): never {
+  const word = /unknown option '(-\p{L}[^']+)'/u.exec(error.message)?.[1];
+  if (word) error.message += `\nTo leave a word out, put the whole query in single quotes: 'your words ${word}'`;
+  throw error;
 }
 
 /** Says nothing about an index that is brought up to date at the first go. */

@@ -1,11 +1,21 @@
 import type { Command } from 'commander';
+import { examples } from '../help';
+import { registerSessionsOpen } from './sessions-open';
 import { registerSessionsRead } from './sessions-read';
 import { registerSessionsSearch } from './sessions-search';
 
 export function registerSessions(program: Command): void {
-  const sessions = sessionsCommand(program);
+  const sessions = sessionsCommand(program).addHelpText(
+    'after',
+    examples([
+      'memdesk sessions search why was the report slow',
+      'memdesk sessions list --source telegram',
+      'memdesk sessions open',
+    ]),
+  );
   registerSessionsSearch(sessions);
   registerSessionsRead(sessions);
+  registerSessionsOpen(sessions);
 }
 
 /** The `sessions` command, for any module that adds a subcommand to it. */

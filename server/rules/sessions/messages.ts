@@ -47,6 +47,11 @@ export function removeCopies(rows: readonly StoredMessage[]): DistinctMessage[] 
   return distinct;
 }
 
+/** An id from before a compaction still names the message. */
+export function hasId({ id, copies }: Pick<Message, 'id' | 'copies'>, wanted: number): boolean {
+  return id === wanted || (copies?.includes(wanted) ?? false);
+}
+
 /** Rows as a reader sees them: each once, unwrapped, and every tool call tied to its result. */
 export function toMessages(rows: readonly StoredMessage[]): Message[] {
   const messages = removeCopies(rows).map(toMessage);

@@ -82,6 +82,24 @@ test('both shapes of tool call are read', () => {
   ]);
 });
 
+test('whatever markers a message has, unwrapping loses none of its words', () => {
+  const markers = [
+    '[CONTEXT SUMMARY]:',
+    '\n--- END OF CONTEXT SUMMARY ---\n',
+    '[PRIOR CONTEXT]',
+    '\n[END OF PRIOR CONTEXT]',
+  ];
+  const others = ['[IMPORTANT: The user has invoked the "x"', '\n\n[New message]\n', '[', ']', '\n', ' ', '猫'];
+  const pieces = fc.array(fc.constantFrom(...markers, ...others), { maxLength: 12 });
+  fc.assert(
+    fc.property(pieces, fc.constantFrom('user', 'assistant'), (parts, role) => {
+      const { text, context } = unwrap(role, parts.join(''));
+      const cats = (said: string) => said.split('猫').length;
+      expect(cats(text + (context?.text ?? ''))).toBeGreaterThanOrEqual(cats(parts.join('')));
+    }),
+  );
+});
+
 test('no stored value makes a decoder throw', () => {
   fc.assert(
     fc.property(fc.oneof(fc.json(), fc.string({ unit: 'binary' })), (text) => {

@@ -81,7 +81,6 @@ async function renew(ctx: AgentContext, profile: Profile, holders: readonly Agen
   const key = { profilePath: profile.path, agentId: ctx.agent.id };
   const since = holders.find(({ agentId }) => agentId === key.agentId)?.since ?? ctx.now();
   const update = { agentName: ctx.agent.name, since, lastWriteAt: ctx.now() };
-  await (
-    await ctx.db()
-  ).agentLease.upsert({ where: { profilePath_agentId: key }, update, create: { ...key, ...update } });
+  const { agentLease } = await ctx.db();
+  await agentLease.upsert({ where: { profilePath_agentId: key }, update, create: { ...key, ...update } });
 }

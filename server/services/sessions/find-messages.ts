@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { plainQuery } from '@/server/rules/search/query';
-import { toMessages, type Message } from '@/server/rules/sessions/messages';
+import { hasId, toMessages, type Message } from '@/server/rules/sessions/messages';
 import type { SearchRole } from '@/server/rules/sessions/passages';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { MEMORY_CALL_TERM } from '@/server/storage/search-index/documents';
@@ -184,7 +184,7 @@ async function readAround(reader: SessionReader, row: StoredMessage, { before = 
   const lastCalls = rows.findLast((other) => other.toolCalls?.length)?.toolCalls?.length ?? 0;
   if (after > 0 && lastCalls > 0) rows = await read(after + lastCalls);
   const messages = toMessages(rows);
-  const place = messages.findIndex(({ id, copies }) => id === row.id || copies?.includes(row.id));
+  const place = messages.findIndex((other) => hasId(other, row.id));
   const message = messages[place];
   return message && { message, before: messages.slice(0, place), after: messages.slice(place + 1, place + 1 + after) };
 }

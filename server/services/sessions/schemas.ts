@@ -15,7 +15,7 @@ const query = z.string().max(MAX_QUERY_CHARS);
 const moment = z
   .string()
   .refine((text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)), {
-    message: 'Give a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',
+    message: 'must be a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',
   })
   .describe('An ISO date (midnight UTC) or time.');
 const problems = z

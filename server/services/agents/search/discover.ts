@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
+import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { hasId } from '@/server/rules/sessions/messages';
 import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../../context';
@@ -8,17 +10,8 @@ import type { Message, SearchInput, SearchResult as FoundConversation, SearchRes
 import { searchSessions } from '../../sessions/search-sessions';
 import { clamp, parseBound, parseRoles } from './arguments';
 import type { Discovered, SearchArguments, SearchResult } from './schemas';
-import {
-  indexOfMessage,
-  markSnippet,
-  realProblems,
-  sessionLink,
-  sessionMeta,
-  shapeMessage,
-  withinBudget,
-} from './shape';
+import { markSnippet, realProblems, sessionLink, sessionMeta, shapeMessage, withinBudget } from './shape';
 
-const QUERY_CHARS = 2000;
 const WINDOW = 5;
 const BOOKEND = 3;
 const BOOKEND_SHARE = 0.3;
@@ -26,7 +19,7 @@ const BOOKEND_SHARE = 0.3;
 const INDEX_WAIT_MS = 10_000;
 
 export async function discover(ctx: Context, profile: string, args: SearchArguments): Promise<SearchResult> {
-  const query = truncate(args.query ?? '', QUERY_CHARS, '');
+  const query = truncate(args.query ?? '', MAX_QUERY_CHARS, '');
   const { detail = 'adaptive' } = args;
   const role = parseRoles(args.role_filter);
   const found = await searchWhenIndexed(ctx, {
@@ -96,7 +89,7 @@ async function messagesIfStillThere(
 function describe(result: FoundConversation, all: Message[], full: boolean, maxChars: number): Discovered {
   const [hit] = result.hits;
   // A match in the title alone has no message, and is shown from the start.
-  const anchor = all[Math.max(0, hit ? indexOfMessage(all, hit.messageId) : 0)];
+  const anchor = all[Math.max(0, hit ? all.findIndex((message) => hasId(message, hit.messageId)) : 0)];
   const spoken = all.filter((message) => message === anchor || isSpoken(message));
   const at = anchor ? spoken.indexOf(anchor) : 0;
   const reach = full ? WINDOW : 0;

@@ -1,11 +1,12 @@
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { toSeconds } from '@/server/rules/sessions/decode';
+import { hasId } from '@/server/rules/sessions/messages';
 import type { Context } from '../../context';
 import { listSessions } from '../../sessions/list-sessions';
 import { readTranscript } from '../../sessions/read-transcript';
 import { clamp, parseBound } from './arguments';
 import type { SearchArguments, SearchResult } from './schemas';
-import { indexOfMessage, realProblems, sessionLink, sessionMeta, shapeMessage, withinBudget } from './shape';
+import { realProblems, sessionLink, sessionMeta, shapeMessage, withinBudget } from './shape';
 
 const READ_HEAD = 20;
 const READ_TAIL = 10;
@@ -69,7 +70,7 @@ export async function scroll(
   args: SearchArguments,
 ): Promise<SearchResult> {
   const { conversation, messages } = await readTranscript(ctx, { profile, id, full: true });
-  const at = indexOfMessage(messages, anchorId);
+  const at = messages.findIndex((message) => hasId(message, anchorId));
   if (at < 0) {
     const error = `Message ${anchorId} is not in session '${id}'. Use an id from a result, or leave around_message_id out.`;
     throw new AppError('not_found', error, { subject: String(anchorId) });

@@ -65,11 +65,6 @@ export function markSnippet({ snippet, marks }: { snippet: string; marks: { star
   );
 }
 
-/** Finds a message by its id, or by that of a copy which a compaction made of it. */
-export function indexOfMessage(messages: readonly Message[], id: number): number {
-  return messages.findIndex((message) => message.id === id || message.copies?.includes(id));
-}
-
 /** A profile that has had no conversation yet has nothing wrong with it. */
 export function realProblems(problems: readonly Problem[]): Problem[] {
   return problems.filter(({ code }) => code !== 'state_db_missing');

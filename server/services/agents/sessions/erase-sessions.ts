@@ -27,9 +27,8 @@ export async function eraseFromSessions(ctx: Context, text: string, dryRun: bool
 }
 
 async function findChanges(ctx: Context, key: number, blank: Scrub) {
-  const session = await (
-    await ctx.db()
-  ).agentSession.findUnique({
+  const { agentSession } = await ctx.db();
+  const session = await agentSession.findUnique({
     where: { key },
     select: { title: true, snapshot: true, messages: { select: { id: true, content: true, toolCalls: true } } },
   });

@@ -30,9 +30,8 @@ export async function requireOwnSession(ctx: Context, profile: Profile, id: stri
 export async function requireLiveSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession> {
   const session = await requireOwnSession(ctx, profile, id);
   if (session.snapshot !== null && session.endReason !== RENEWED) return session;
-  const next = await (
-    await ctx.db()
-  ).agentSession.findFirst({
+  const { agentSession } = await ctx.db();
+  const next = await agentSession.findFirst({
     where: { profilePath: profile.path, parentId: id, snapshot: { not: null } },
   });
   const advice = next ? `Go on in '${next.id}', which followed it.` : 'Start a new one.';

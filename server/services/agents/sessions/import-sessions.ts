@@ -12,25 +12,29 @@ const BATCH_LINES = 25;
 const BATCH_CHARS = 1_000_000;
 
 type Lines = Iterable<string> | AsyncIterable<string>;
+type ImportInput = { profile: string; lines: Lines; onProgress?: (linesRead: number) => void };
 type Outcome = { kind: 'added' | 'extended' | 'unchanged'; messages: number };
 const UNCHANGED: Outcome = { kind: 'unchanged', messages: 0 };
 
 /** Each line is kept whole or not at all, so an import that was cut short can simply be run again. */
-export async function importSessions(ctx: Context, input: { profile: string; lines: Lines }): Promise<ImportReport> {
+export async function importSessions(ctx: Context, input: ImportInput): Promise<ImportReport> {
   const profile = resolveProfile(ctx.home, input.profile);
   // A damaged state.db is one reason to import, so it must not stand in the way.
   const inHermes = await hermesSessionIds(ctx, profile).catch(() => new Set<string>());
-  const report: ImportReport = { added: 0, extended: 0, unchanged: 0, messages: 0, failed: 0, errors: [] };
+  const report: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
 
   const importLine = async (text: string): Promise<Outcome | LineFault> => {
     const parsed = parseExportLine(text);
     if (typeof parsed === 'string') return parsed;
-    return inHermes.has(parsed.session.id) ? UNCHANGED : store(ctx, profile, parsed);
+    if (!inHermes.has(parsed.session.id)) return store(ctx, profile, parsed);
+    report.inHermes++;
+    return UNCHANGED;
   };
   for await (const batch of inBatches(input.lines)) {
     await changeSessions(ctx, profile.path, async () => {
       for (const { line, text } of batch) tally(report, line, await importLine(text));
     });
+    input.onProgress?.(batch.at(-1)?.line ?? 0);
   }
   return report;
 }

@@ -61,6 +61,7 @@ export const importReport = z.object({
   added: z.number().describe('New conversations.'),
   extended: z.number().describe('Conversations from an earlier import that gained messages.'),
   unchanged: z.number().describe("Conversations that were here already, Hermes's own included."),
+  inHermes: z.number().describe('Those of the unchanged that only state.db holds. They go when Hermes prunes them.'),
   messages: z.number().describe('Messages added.'),
   failed: z.number(),
   errors: z
