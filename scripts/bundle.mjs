@@ -18,9 +18,9 @@ const COMMON = {
 
 const AS_SCRIPT = { format: 'cjs', supported: { 'dynamic-import': false } };
 
-/** What every command needs. Other packages go into files of their own, which a quick command never reads. */
+/** What every command needs. Other packages go into vendor.cjs, which a quick command never reads. */
 const START_UP_PACKAGES = /^(commander|yaml|get-east-asian-width)$/;
-const vendored = { 'vendor.cjs': new Set(), 'query-compiler.cjs': new Set() };
+const vendored = new Set();
 const vendorApart = {
   name: 'vendor-apart',
   setup(bundler) {
@@ -30,9 +30,24 @@ const vendorApart = {
       return stays ? undefined : { path: `${name}.cjs`, namespace: 'vendor', pluginData: name };
     });
     bundler.onLoad({ filter: /./, namespace: 'vendor' }, ({ pluginData: name }) => {
-      const file = name.includes('wasm-base64') ? 'query-compiler.cjs' : 'vendor.cjs';
-      vendored[file].add(name);
-      return { contents: `module.exports = require('./${file}')['${name}']();` };
+      vendored.add(name);
+      return { contents: `module.exports = require('./vendor.cjs')['${name}']();` };
+    });
+  },
+};
+
+/** Prisma ships its query compiler as Base64 in a script, which is slow to parse and then stays in memory. */
+const wasmApart = {
+  name: 'wasm-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /wasm-base64/ }, ({ path: name }) => ({ path: name, namespace: 'wasm' }));
+    bundler.onLoad({ filter: /./, namespace: 'wasm' }, async ({ path: name }) => {
+      fs.writeFileSync(path.join(ROOT, 'dist', 'query-compiler.wasm'), (await import(name)).wasm, 'base64');
+      // Prisma passes it to Buffer.from, which takes bytes as well.
+      const read = "readFileSync(packagePath('dist', 'query-compiler.wasm'))";
+      const imports =
+        "import { readFileSync } from 'node:fs'; import { packagePath } from './server/system/package-root.ts';";
+      return { contents: `${imports} export const wasm = ${read};`, resolveDir: ROOT };
     });
   },
 };
@@ -65,11 +80,11 @@ await Promise.all([
     entryPoints: ['server/cli/main.ts'],
     outfile: 'dist/main.cjs',
     ...AS_SCRIPT,
-    external: [...COMMON.external, ...Object.keys(vendored).map((file) => `./${file}`)],
+    external: [...COMMON.external, './vendor.cjs'],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: '(function (require, __moduleUrl) {' },
     footer: { js: '})' },
-    plugins: [vendorApart, lazyChildProcess],
+    plugins: [wasmApart, vendorApart, lazyChildProcess],
   }),
   build({
     ...COMMON,
@@ -78,6 +93,7 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     format: 'esm',
+    plugins: [wasmApart],
     // Bundled CommonJS packages still call require for Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
@@ -85,10 +101,8 @@ await Promise.all([
   }),
 ]);
 
-for (const [file, names] of Object.entries(vendored)) {
-  const contents = [...names].map((name) => `exports['${name}'] = () => require('${name}');`).join('\n');
-  await build({ ...COMMON, ...AS_SCRIPT, stdin: { contents, resolveDir: ROOT }, outfile: `dist/${file}` });
-}
+const contents = [...vendored].map((name) => `exports['${name}'] = () => require('${name}');`).join('\n');
+await build({ ...COMMON, ...AS_SCRIPT, stdin: { contents, resolveDir: ROOT }, outfile: 'dist/vendor.cjs' });
 
 // The first run fills the code cache, so let it be a typical one.
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-build-'));

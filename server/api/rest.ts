@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { decodeUtf8 } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { isRecord, truncate } from '@/server/rules/text';
-import { openApiDocument } from './openapi';
 import { readBody } from './responses';
 import { appRouter } from './router';
 import { listRoutes, type Route } from './routes';
@@ -23,7 +22,10 @@ const ROUTES = listRoutes()
 export async function handleRest(request: Request, ctx: RequestContext): Promise<Response> {
   const url = new URL(request.url);
   const path = url.pathname.slice(REST_PREFIX.length);
-  if (path === '/openapi.json' && request.method === 'GET') return Response.json(openApiDocument());
+  if (path === '/openapi.json' && request.method === 'GET') {
+    // Its generator is large, and most servers are never asked for it.
+    return Response.json((await import('./openapi')).openApiDocument());
+  }
 
   const route = ROUTES.find(({ method, pattern }) => method === request.method && pattern.test(path));
   if (!route) {
