@@ -122,6 +122,7 @@ describe('an agent token', () => {
   async function expectRefused(route, profile, code) {
     const [trpc, rest] = await call(route, profile);
     expect(trpc.text, route.name).toContain(`"${code}"`);
+    if (route.type !== 'subscription') expect(trpc.status, route.name).toBe(403);
     if (rest) expect([rest.status, JSON.parse(rest.text).error.code], route.name).toEqual([403, code]);
   }
 

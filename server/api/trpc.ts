@@ -1,7 +1,7 @@
 import { initTRPC, TRPCError } from '@trpc/server';
 import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
 import { ZodError } from 'zod';
-import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { AppError, ERROR_STATUS, toProblem, type Problem } from '@/server/rules/errors';
 import { isRecord } from '@/server/rules/text';
 import { asAgent, OWNER_AS_AGENT } from '@/server/services/agents/identity';
 import { assertOwnProfile } from '@/server/services/agents/verify-token';
@@ -26,7 +26,7 @@ const t = initTRPC
     sse: { ping: { enabled: true, intervalMs: 15_000 } },
     errorFormatter({ shape, error }) {
       const problem = problemOf(error);
-      return { ...shape, message: problem.message, data: { problem } };
+      return { ...shape, message: problem.message, data: { problem, httpStatus: ERROR_STATUS[problem.code] } };
     },
   });
 
