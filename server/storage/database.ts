@@ -33,6 +33,8 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
     });
     // A revision must be on disk before the file it protects is replaced.
     await database.$queryRaw`PRAGMA synchronous = FULL`;
+    // The driver's default of 16 MB only fills with old revisions, which are rarely read again.
+    await database.$queryRaw`PRAGMA cache_size = -2000`;
     // The first model query is slow, so it is made here and not under Hermes's lock.
     await database.revision.findFirst({ select: { id: true } });
     return database;

@@ -43,6 +43,8 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
     throw error;
   });
   workspace.watch();
+  // On a machine with much memory, V8 lets garbage pile up to several times the live heap before it collects.
+  (await import('node:v8')).setFlagsFromString('--optimize-for-size');
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(
       signal,
