@@ -45,7 +45,10 @@ function OpenHomeDialog({ defaultPath, onClose }: { defaultPath: string; onClose
   return (
     <Dialog title={t('leave')} description={t('leaveAbout')} onClose={onClose}>
       <Form onSubmit={() => open.mutate({ path })}>
-        <Field label={t('folder')} hint={t('folderHint')}>
+        <Field
+          label={t('folder')}
+          hint={t.rich('folderHint', { code: (flag) => <code className="whitespace-nowrap">{flag}</code> })}
+        >
           <Input required className="font-mono" value={path} onChange={(event) => setPath(event.target.value)} />
         </Field>
         {missing ? (

@@ -61,7 +61,7 @@ export const shell = {
     leaveAbout:
       'Name the folder where Hermes keeps its files. Without Hermes, an empty folder will do for any other agent.',
     folder: 'Folder',
-    folderHint: 'For any folder but the default, start memdesk with --home next time.',
+    folderHint: 'For any folder but the default, start memdesk with <code>--home</code> next time.',
     open: 'Open',
     missing: 'There is no such folder.',
     create: 'Create it',

@@ -60,7 +60,7 @@ export const shell: typeof english.shell = {
     leave: '打开真实目录',
     leaveAbout: '请填写 Hermes 存放文件的目录。没装 Hermes 也没关系，给其他智能体用的话，一个空目录就够了。',
     folder: '目录',
-    folderHint: '如果不是默认目录，下次启动 memdesk 时请加上 --home。',
+    folderHint: '如果不是默认目录，下次启动 memdesk 时请加上 <code>--home</code>。',
     open: '打开',
     missing: '这个目录不存在。',
     create: '创建它',
