@@ -78,7 +78,7 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
           </Button>
         )}
         {state !== 'conflict' && (
-          <Button variant="ghost" size="sm" autoFocus={isNew && edit.deleted} onClick={() => draft.drop([edit])}>
+          <Button variant="ghost" size="sm" autoFocus={isNew && edit.deleted} onClick={() => draft.discard([edit])}>
             <Undo2 />
             {state === 'added' ? t('discard') : t('revert')}
           </Button>
@@ -106,7 +106,7 @@ function Conflict({ row: { entry: theirs }, edit, draft }: DraftCardProps) {
               {t('keepBoth')}
             </Button>
           )}
-          <Button size="sm" onClick={() => draft.drop([edit])}>
+          <Button size="sm" onClick={() => draft.discard([edit])}>
             {theirs === undefined ? t('dropMine') : t('useTheirs')}
           </Button>
         </div>

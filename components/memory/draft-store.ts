@@ -1,24 +1,11 @@
-import { useMemo, useSyncExternalStore } from 'react';
+import { useMemo } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { isRecord } from '@/server/rules/text';
-import type { Edit } from './draft';
+import { readStored, useStored, writeStored } from '../lib/browser-store';
+import { isChange, type Edit } from './draft';
 
-// Drafts live in localStorage, so that they survive a reload and every tab sees the same one.
-
-const listeners = new Set<() => void>();
-/** Holds drafts for this page alone when the browser refuses to store them. */
-const unstored = new Map<string, string>();
-
-function keyOf(profilePath: string, target: Target): string {
+export function draftKey(profilePath: string, target: Target): string {
   return `memdesk.draft:${target}:${profilePath}`;
-}
-
-function read(key: string): string {
-  try {
-    return unstored.get(key) ?? localStorage.getItem(key) ?? '[]';
-  } catch {
-    return '[]';
-  }
 }
 
 function parse(json: string): Edit[] {
@@ -31,26 +18,10 @@ function parse(json: string): Edit[] {
   }
 }
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  window.addEventListener('storage', listener);
-  return () => {
-    listeners.delete(listener);
-    window.removeEventListener('storage', listener);
-  };
-}
-
 export function updateDraft(profilePath: string, target: Target, change: (edits: Edit[]) => Edit[]): void {
-  const key = keyOf(profilePath, target);
-  const edits = change(parse(read(key)));
-  try {
-    if (edits.length === 0) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(edits));
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, JSON.stringify(edits));
-  }
-  for (const listener of listeners) listener();
+  const key = draftKey(profilePath, target);
+  const edits = change(parse(readStored(key)));
+  writeStored(key, edits.length === 0 ? '' : JSON.stringify(edits));
 }
 
 /** Puts a new entry into a store's draft, where the editor shows it unsaved. Gives the edit's id. */
@@ -61,10 +32,10 @@ export function addToDraft(profilePath: string, target: Target, text: string, st
 }
 
 export function useDraftEdits(profilePath: string, target: Target): Edit[] {
-  const json = useSyncExternalStore(
-    subscribe,
-    () => read(keyOf(profilePath, target)),
-    () => '[]',
-  );
+  const json = useStored(draftKey(profilePath, target));
   return useMemo(() => parse(json), [json]);
+}
+
+export function useHasDraft(profilePath: string, target: Target): boolean {
+  return useDraftEdits(profilePath, target).some(isChange);
 }

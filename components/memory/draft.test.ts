@@ -27,6 +27,16 @@ it('has nothing to do when the file already says so', () => {
   expect(planDraft(['Likes tea'], [{ ...edit, deleted: true }])).toMatchObject({ conflicts: 0, operations: [] });
 });
 
+it('sees no conflict in a card that was only opened', () => {
+  const plan = planDraft(['The port is 8080'], [{ ...edit, text: edit.original }]);
+  expect(plan).toMatchObject({ blocked: false, rows: [{ state: 'saved' }] });
+});
+
+it('keeps both texts when one entry has two edits', () => {
+  const plan = planDraft(['The port is 80'], [edit, { ...edit, id: 'f', text: 'The port is 82' }]);
+  expect(plan.entries).toEqual(['The port is 81', 'The port is 82']);
+});
+
 it('predicts exactly the entries that saving gives', () => {
   const change = fc.record({ index: fc.nat(10), text: entryText, deleted: fc.boolean() });
   fc.assert(

@@ -14,6 +14,11 @@ export interface Edit {
   deleted?: boolean;
 }
 
+/** False for a card that was opened and left as it was. */
+export function isChange({ original = '', text, deleted }: Edit): boolean {
+  return deleted === true || cleanEntry(text) !== original;
+}
+
 export type RowState = 'saved' | 'unchanged' | 'edited' | 'added' | 'deleted' | 'conflict';
 
 export interface Row {
@@ -38,12 +43,16 @@ export interface DraftPlan {
 /** Lays a draft over the file as it is now. */
 export function planDraft(entries: readonly string[], edits: readonly Edit[]): DraftPlan {
   const rows = entries.map((entry): Row => {
-    const edit = edits.find(({ original }) => original === entry);
+    const own = edits.filter(({ original }) => original === entry);
+    const edit = own.find(isChange) ?? own[0];
     return edit ? editedRow(entry, edit) : { key: entry, state: 'saved', entry };
   });
   for (const edit of edits) {
     if (edit.original === undefined) rows.push(addedRow(entries, edit));
+    else if (!isChange(edit) || rows.some((row) => row.edit === edit)) continue;
     else if (!entries.includes(edit.original)) placeConflict(rows, entries, edit.original, edit);
+    // A second edit of one entry, as when a discarded draft is brought back. Neither text may be hidden.
+    else if (!edit.deleted) rows.push(addedRow(entries, edit));
   }
   const conflicts = rows.filter(({ state }) => state === 'conflict').length;
   return {

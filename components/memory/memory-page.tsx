@@ -2,15 +2,16 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { STORES, TARGETS } from '@/server/rules/targets';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { HistoryList } from '../history/history-list';
 import { problemOf } from '../lib/problems';
-import { useProfile } from '../lib/profile';
+import { useProfile, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
 import { Choices } from '../ui/choices';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
+import { useHasDraft } from './draft-store';
 import { Editor } from './editor';
 import { RepairNotice } from './repair';
 import { StoreMenu } from './store-menu';
@@ -31,7 +32,7 @@ export function MemoryPage() {
         label={t('file')}
         value={target}
         onValue={setTarget}
-        options={TARGETS.map((value) => ({ value, label: STORES[value].fileName }))}
+        options={TARGETS.map((value) => ({ value, label: <FileLabel target={value} /> }))}
       />
       <StoreMenu target={target} />
     </>
@@ -53,5 +54,24 @@ export function MemoryPage() {
         <Loaded query={store}>{(data) => <Editor key={target} target={target} store={data} view={view} />}</Loaded>
       )}
     </Page>
+  );
+}
+
+/** A dot keeps a draft in mind while the other file, or History, is open. */
+function FileLabel({ target }: { target: Target }) {
+  const t = useTranslations('memory.save');
+  const hasDraft = useHasDraft(useProfiles().current.path, target);
+  return (
+    <span className="relative">
+      {STORES[target].fileName}
+      {hasDraft && (
+        <span
+          role="img"
+          aria-label={t('hasDraft')}
+          title={t('hasDraft')}
+          className="absolute top-0 -right-2 size-1.5 rounded-full bg-accent"
+        />
+      )}
+    </span>
   );
 }

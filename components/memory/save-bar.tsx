@@ -1,5 +1,4 @@
 import { useTranslations } from 'next-intl';
-import { toast } from 'sonner';
 import type { Target } from '@/server/rules/targets';
 import { useUndoToast } from '../history/use-undo-toast';
 import { useHotkeys } from '../lib/keyboard';
@@ -7,7 +6,7 @@ import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import type { Draft } from './use-draft';
 
 /** Saves the whole draft as one batch. `over` is how far past the limit the draft would grow the store. */
@@ -29,9 +28,8 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
   }
 
   function discard() {
-    draft.drop(edits);
+    draft.discard(edits);
     saving.reset();
-    toast(t('discarded'), { action: { label: t('bringBack'), onClick: () => draft.putBack(edits) } });
   }
 
   useHotkeys({ 'mod+s': () => void save(), 'mod+enter': () => void save() });
@@ -42,6 +40,7 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
       className="sticky bottom-3 z-20 flex flex-col gap-2 rounded-xl border border-line-strong bg-surface p-2 shadow-lg"
     >
       <ErrorNotice error={saving.error} />
+      {draft.unstored && <Notice tone="warning">{t('unstored')}</Notice>}
       <div className="flex items-center gap-2 pl-2">
         <p className="min-w-0 flex-1">
           {conflicts > 0 ? (

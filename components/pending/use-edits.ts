@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { useProfiles } from '../lib/profile';
 import type { Amendment } from './amendment';
-import { readStored, useStored, writeStored } from './browser-store';
+import { readStored, useStored, writeStored } from '../lib/browser-store';
 
 export interface Edit {
   amendment: Amendment;

@@ -65,6 +65,8 @@ export const memory = {
   save: {
     draft: 'Draft',
     unsaved: '{count, plural, one {# unsaved change} other {# unsaved changes}}',
+    hasDraft: 'has unsaved changes',
+    unstored: 'The browser would not store this draft. Save it before you reload or close the page.',
     conflicts: '{count, plural, one {# conflict} other {# conflicts}} to settle',
     mustGo: '{count, plural, one {# character} other {# characters}} too many',
     save: 'Save',
@@ -103,6 +105,8 @@ export const memory = {
     to: 'To',
     copy: 'Copy',
     move: 'Move',
+    noRoom: 'It does not fit there, by {count, plural, one {# character} other {# characters}}.',
+    present: '{place} has this entry. Move removes it from here.',
     copied: 'Copied to {place}',
     moved: 'Moved to {place}',
   },

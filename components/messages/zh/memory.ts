@@ -62,6 +62,8 @@ export const memory: typeof english = {
   save: {
     draft: '草稿',
     unsaved: '{count} 处改动未保存',
+    hasDraft: '有未保存的改动',
+    unstored: '浏览器无法暂存这份草稿，请在刷新或关闭页面之前保存。',
     conflicts: '{count} 处冲突待处理',
     mustGo: '多出 {count, number} 个字符',
     save: '保存',
@@ -99,6 +101,8 @@ export const memory: typeof english = {
     to: '目标位置',
     copy: '复制',
     move: '移动',
+    noRoom: '那里放不下，还差 {count, number} 个字符。',
+    present: '{place} 里已有这一条。点“移动”会把这里的删掉。',
     copied: '已复制到 {place}',
     moved: '已移动到 {place}',
   },

@@ -22,6 +22,7 @@ export function writeStored(key: string, text: string): void {
     unstored.delete(key);
   } catch {
     unstored.set(key, text);
+    window.addEventListener('beforeunload', askBeforeLosing);
   }
   for (const listener of listeners) listener();
 }
@@ -32,6 +33,19 @@ export function useStored(key: string): string {
     () => readStored(key),
     () => '',
   );
+}
+
+/** True while the text would not survive a reload. */
+export function useIsUnstored(key: string): boolean {
+  return useSyncExternalStore(
+    subscribe,
+    () => unstored.has(key),
+    () => false,
+  );
+}
+
+function askBeforeLosing(event: BeforeUnloadEvent): void {
+  if ([...unstored.values()].some(Boolean)) event.preventDefault();
 }
 
 function subscribe(listener: () => void): () => void {
