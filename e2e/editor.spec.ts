@@ -110,8 +110,75 @@ test('filters through the URL, and keeps each file’s draft apart', async ({ pa
   await rewrite(page, '例会', '改了');
   await page.getByRole('radio', { name: 'USER.md' }).click();
   await expect(page.getByText('No entries yet')).toBeVisible();
+  await expect(page.getByRole('radio', { name: 'has unsaved changes' })).toHaveText('MEMORY.md');
   await page.goBack();
   await expect(page.getByLabel('Entry text')).toHaveValue('改了');
+});
+
+test('keeps a draft through another profile, a broken file and a slip of the hand', async ({ page, open, sandbox }) => {
+  sandbox.write('profiles/work/.env', '');
+  await open('/memory');
+  await rewrite(page, 'printer', 'Moved.');
+  await button(page, 'Revert').click();
+  await button(page, 'Bring it back').click();
+  await button(page, 'Profile: default').click();
+  await page.getByRole('menuitemradio', { name: 'work' }).click();
+  await expect(page.getByText('No entries yet')).toBeVisible();
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await page.getByRole('link', { name: 'Your changes to MEMORY.md are not saved' }).click();
+  await expect(page.getByLabel('Entry text')).toHaveValue('Moved.');
+
+  sandbox.write(MEMORY, Buffer.from(`\ufeff${store(...NOTES)}`, 'utf16le'));
+  await expect(page.getByText('looks like UTF-16')).toBeVisible();
+  sandbox.write(MEMORY, '');
+  await expect(page.getByText('removed or rewritten while you were editing')).toBeVisible();
+  await expect(page.getByLabel('Entry text')).toHaveValue('Moved.');
+});
+
+test('warns when the browser cannot store the draft', async ({ page, open }) => {
+  await open('/memory');
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size >= 1; size >>= 1) {
+      try {
+        localStorage.setItem(String(size), 'x'.repeat(size));
+      } catch {
+        // It is full at this size, so try a smaller one.
+      }
+    }
+  });
+  await rewrite(page, 'printer', 'Moved.');
+  await expect(page.getByText('The browser would not store this draft')).toBeVisible();
+  const [question] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+  expect(question.type()).toBe('beforeunload');
+  await question.accept();
+});
+
+test('makes room for a move and for an import, from their dialogs', async ({ page, open, sandbox }) => {
+  sandbox.write('config.yaml', 'memory: {user_char_limit: 40}');
+  sandbox.write(USER, 'Lives in Leith, by the harbour.');
+  const raiseLimit = async (waiting, limit) => {
+    await page.getByRole('dialog').getByRole('button', { name: 'Make room' }).click();
+    const room = page.getByRole('dialog', { name: /room/i });
+    await expect(room).toContainText(waiting);
+    await room.getByRole('textbox', { name: 'New limit' }).fill(limit);
+    await room.getByRole('button', { name: /^Apply/ }).click();
+    await expect(room).toBeHidden();
+  };
+  await open('/memory');
+  await button(card(page, 'tea'), 'More').click();
+  await page.getByRole('menuitem', { name: 'Copy or move' }).click();
+  await expect(page.getByText('It does not fit there, by 17 characters')).toBeVisible();
+  await raiseLimit(NOTES[2], '60');
+  await button(page, 'Move').click();
+  await expect(cards(page)).toHaveCount(2);
+
+  await button(page, 'Import, export and erase').click();
+  await page.getByRole('menuitem', { name: 'Import' }).click();
+  const file = { name: 'USER (1).md', mimeType: 'text/plain', buffer: Buffer.from('喜欢喝茶。') };
+  await page.getByLabel('File to import').setInputFiles(file);
+  await raiseLimit('喜欢喝茶。', '90');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  expect(sandbox.read(USER)).toBe(store('Lives in Leith, by the harbour.', NOTES[2], '喜欢喝茶。'));
 });
 
 test('converts a UTF-16 file after a preview', async ({ page, open, sandbox }) => {

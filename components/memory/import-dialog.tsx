@@ -5,7 +5,8 @@ import { toast } from 'sonner';
 import type { Inputs, Outputs } from '@/server/api/types';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { looksLikeJson } from '@/server/rules/text';
-import { formatBytes, MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { formatBytes, MAX_MEMORY_FILE_BYTES, MAX_OPERATIONS } from '@/server/rules/limits';
+import type { Operation } from '@/server/rules/payload';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/usage';
 import { MakeRoomButton } from '../doctor/room/make-room';
@@ -47,6 +48,7 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
 
   async function choose(file?: File) {
     setSource(undefined);
+    importing.reset();
     if (!file) return;
     if (file.size > MAX_MEMORY_FILE_BYTES)
       return void toast.error(t('tooLarge', { limit: formatBytes(MAX_MEMORY_FILE_BYTES) }));
@@ -55,8 +57,8 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   }
 
   const stores = preview.data?.stores ?? [];
-  const isReady =
-    stores.some(({ added, removed }) => added.length + removed.length > 0) && !stores.some(({ problem }) => problem);
+  const changed = stores.filter(({ added, removed }) => added.length + removed.length > 0);
+  const isReady = changed.length > 0 && !stores.some(({ problem }) => problem);
   return (
     <Dialog wide title={t('title')} description={t('about')} onClose={onClose}>
       <Field label={t('file')}>
@@ -74,7 +76,11 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
       />
       {input && (
         <Loaded query={preview}>
-          {() => stores.map((store) => <StorePreview key={store.target} store={store} />)}
+          {() =>
+            stores.map((store) => (
+              <StorePreview key={store.target} store={store} onSaved={changed.length === 1 ? onClose : undefined} />
+            ))
+          }
         </Loaded>
       )}
       <ErrorNotice error={importing.error} />
@@ -92,10 +98,21 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   );
 }
 
-function StorePreview({ store }: { store: Outputs['memory']['import']['stores'][number] }) {
+interface StorePreviewProps {
+  store: Outputs['memory']['import']['stores'][number];
+  /** Called when Make room has saved this file's part of the import, in its own batch. */
+  onSaved?: () => void;
+}
+
+function StorePreview({ store, onSaved }: StorePreviewProps) {
   const t = useTranslations('memory.import');
   const profile = useProfile();
   const { added, removed, alreadyPresent } = store;
+  const operations: Operation[] = [
+    ...removed.map((entry) => ({ action: 'remove' as const, old_text: entry, matched_entry: entry })),
+    ...added.map((content) => ({ action: 'add' as const, content })),
+  ];
+  const waiting = operations.length <= MAX_OPERATIONS ? { operations, onDone: onSaved } : {};
   return (
     <div className="flex flex-col gap-2">
       <p className="flex flex-wrap justify-between gap-x-3">
@@ -109,7 +126,11 @@ function StorePreview({ store }: { store: Outputs['memory']['import']['stores'][
       </p>
       <ErrorNotice
         error={store.problem}
-        action={store.problem?.code === 'over_budget' && <MakeRoomButton profile={profile} target={store.target} />}
+        action={
+          store.problem?.code === 'over_budget' && (
+            <MakeRoomButton profile={profile} target={store.target} {...waiting} />
+          )
+        }
       />
       <EntryChanges changes={[...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]} />
     </div>

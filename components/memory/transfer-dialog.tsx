@@ -5,7 +5,6 @@ import { toast } from 'sonner';
 import { countUsed, dedupe } from '@/server/rules/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { MakeRoomButton } from '../doctor/room/make-room';
-import { problemOf } from '../lib/problems';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -13,7 +12,7 @@ import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Field, Select } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { UsageMeter } from './usage-meter';
 
 export function TransferDialog({ target, entry, onClose }: { target: Target; entry: string; onClose: () => void }) {
@@ -41,6 +40,9 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
     }),
     { inlineError: true },
   );
+  const held = destination.data?.entries.map(({ text }) => text) ?? [];
+  const usedAfter = countUsed(dedupe([...held, entry]));
+  const over = destination.data && !held.includes(entry) ? usedAfter - destination.data.limit : 0;
   const send = (move: boolean) =>
     transfer.mutate({
       profile: current.name,
@@ -58,7 +60,13 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
         {entry}
       </p>
       <Field label={t('to')}>
-        <Select value={to.label} onChange={(event) => setChosen(event.target.value)}>
+        <Select
+          value={to.label}
+          onChange={(event) => {
+            setChosen(event.target.value);
+            transfer.reset();
+          }}
+        >
           {places.map(({ label }) => (
             <option key={label}>{label}</option>
           ))}
@@ -70,23 +78,27 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
             label={to.label}
             entryChars={entries.map(({ chars }) => chars)}
             limit={limit}
-            usedAfter={countUsed(dedupe([...entries.map(({ text }) => text), entry]))}
+            usedAfter={usedAfter}
           />
         )}
       </Loaded>
-      <ErrorNotice
-        error={transfer.error}
-        action={
-          problemOf(transfer.error)?.code === 'over_budget' && (
-            <MakeRoomButton profile={to.profile} target={to.target} />
-          )
-        }
-      />
+      {over > 0 && (
+        <Notice
+          tone="danger"
+          action={
+            <MakeRoomButton profile={to.profile} target={to.target} operations={[{ action: 'add', content: entry }]} />
+          }
+        >
+          {t('noRoom', { count: over })}
+        </Notice>
+      )}
+      {held.includes(entry) && !transfer.isPending && <Notice>{t('present', { place: to.label })}</Notice>}
+      <ErrorNotice error={transfer.error} />
       <DialogActions>
-        <Button disabled={transfer.isPending} onClick={() => send(false)}>
+        <Button disabled={transfer.isPending || over > 0 || held.includes(entry)} onClick={() => send(false)}>
           {t('copy')}
         </Button>
-        <Button variant="primary" busy={transfer.isPending} onClick={() => send(true)}>
+        <Button variant="primary" disabled={over > 0} busy={transfer.isPending} onClick={() => send(true)}>
           {t('move')}
         </Button>
       </DialogActions>
