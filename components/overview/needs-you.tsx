@@ -1,51 +1,51 @@
-import { CircleCheck, EyeOff, FileWarning, Gauge } from 'lucide-react';
+import { useIsFetching } from '@tanstack/react-query';
+import { CircleCheck, LoaderCircle } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
-import { STORES } from '@/server/rules/targets';
-import { percentUsed, usageLevel } from '@/server/rules/usage';
-import { useHref } from '../lib/profile';
+import { cn } from '../lib/cn';
 import { FEATURES } from '../shell/features';
-import { CardList } from '../ui/page';
-import { AttentionRow } from './attention-row';
+import { Card } from '../ui/page';
+import { GroupContext, URGENCIES, type Urgency } from './attention-row';
+import { ConfigRows, StoreRows } from './home-rows';
+import { ShowAll } from './show-all';
 
-type ProfileSummary = Outputs['profiles']['overview']['profiles'][number];
-
-export function NeedsYou({ profiles }: { profiles: ProfileSummary[] }) {
+export function NeedsYou({ overview }: { overview: Outputs['profiles']['overview'] }) {
   const t = useTranslations('overview');
+  const checking = useIsFetching({ predicate: ({ state }) => state.status === 'pending' }) > 0;
   return (
-    <CardList className="overflow-hidden">
-      <li className="hidden items-center gap-2.5 px-3.5 py-3 text-muted only:flex">
-        <CircleCheck className="text-success" />
-        {t('allWell')}
-      </li>
-      {FEATURES.map(({ Attention }, index) => Attention && <Attention key={index} />)}
-      {profiles.flatMap(({ name, stores }) =>
-        stores.map((store) => <StoreRows key={`${name}/${store.target}`} profile={name} store={store} />),
-      )}
-    </CardList>
+    <Card className="group/all overflow-hidden">
+      {URGENCIES.map((urgency) => (
+        <Group key={urgency} urgency={urgency}>
+          <ConfigRows overview={overview} />
+          {FEATURES.map(({ Attention }, index) => Attention && <Attention key={index} />)}
+          <StoreRows profiles={overview.profiles} />
+        </Group>
+      ))}
+      <p
+        className={cn(
+          '-mt-px flex items-center gap-2.5 border-t px-3.5 py-3 text-muted',
+          !checking && 'group-has-[li]/all:hidden',
+        )}
+      >
+        {checking ? <LoaderCircle className="animate-spin" /> : <CircleCheck className="text-success" />}
+        {t(checking ? 'checking' : 'allWell')}
+      </p>
+    </Card>
   );
 }
 
-function StoreRows({ profile, store }: { profile: string; store: ProfileSummary['stores'][number] }) {
+/** Only the stylesheet can count the rows, since each feature loads its own. Past six, it shows five. */
+function Group({ urgency, children }: { urgency: Urgency; children: ReactNode }) {
   const t = useTranslations('overview');
-  const { target, used = 0, limit, blocked, problem } = store;
-  const file = STORES[target].fileName;
-  const row = { href: useHref()('/memory', { profile, target }), detail: t('inProfile', { profile }) };
-  const level = usageLevel(used, limit);
-  if (problem?.code === 'config_invalid') {
-    return target === 'memory' && <AttentionRow {...row} icon={FileWarning} tone="danger" title={t('brokenConfig')} />;
-  }
-  if (problem) return <AttentionRow {...row} icon={FileWarning} tone="danger" title={t('needsRepair', { file })} />;
-  if (!store.enabled) return null;
+  const [showsAll, setShowsAll] = useState(false);
   return (
-    <>
-      {level === 'over' && (
-        <AttentionRow {...row} icon={Gauge} tone="danger" title={t('over', { file, count: used - limit })} />
-      )}
-      {level === 'high' && (
-        <AttentionRow {...row} icon={Gauge} title={t('high', { file, percent: percentUsed(used, limit) })} />
-      )}
-      {blocked > 0 && <AttentionRow {...row} icon={EyeOff} title={t('blocked', { file, count: blocked })} />}
-    </>
+    <div className="group -mt-px hidden has-[li]:block">
+      <h3 className="border-y bg-sunken px-3.5 py-1 text-xs font-medium text-muted">{t(`groups.${urgency}`)}</h3>
+      <ul className={cn('divide-y', !showsAll && '[&:has(>:nth-child(7))>:nth-child(n+6)]:hidden')}>
+        <GroupContext value={urgency}>{children}</GroupContext>
+      </ul>
+      <ShowAll expanded={showsAll} onChange={setShowsAll} className="hidden group-has-[li:nth-child(7)]:flex" />
+    </div>
   );
 }

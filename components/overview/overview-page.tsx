@@ -7,20 +7,23 @@ import Link from 'next/link';
 import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
-import { RevisionHeading, type Revision } from '../history/revision-heading';
-import { useHref } from '../lib/profile';
+import { RevisionHeading } from '../history/revision-heading';
+import { useHref, useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { EntryChanges } from '../memory/text-diff';
 import { UsageMeter } from '../memory/usage-meter';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
-import { CardList, EmptyState, Page, Section } from '../ui/page';
+import { Card, CardList, EmptyState, Page, Section } from '../ui/page';
+import type { ProfileSummary } from './home-rows';
 import { NeedsYou } from './needs-you';
+import { ShowAll } from './show-all';
 
 const CHANGES_SHOWN = 2;
+const PROFILES_SHOWN = 5;
 
 export function OverviewPage() {
   const t = useTranslations();
@@ -37,20 +40,16 @@ export function OverviewPage() {
   return (
     <Page title={t('nav.overview')} description={home?.demo ? t('overview.demoHome') : (home?.path ?? '\u00a0')}>
       <Loaded query={overview}>
-        {({ profiles, changes, historyProblem }) => (
+        {(data) => (
           <>
             <Section title={t('overview.needsYou')}>
-              <NeedsYou profiles={profiles} />
+              <NeedsYou overview={data} />
             </Section>
             <Section title={t('shell.profiles')} actions={newProfile}>
-              <CardList>
-                {profiles.map((profile) => (
-                  <ProfileRow key={profile.name} profile={profile} />
-                ))}
-              </CardList>
+              <ProfileList profiles={data.profiles} />
             </Section>
             <Section title={t('overview.latest')}>
-              {historyProblem ? <ErrorNotice error={historyProblem} /> : <LatestChanges revisions={changes} />}
+              {data.historyProblem ? <ErrorNotice error={data.historyProblem} /> : <LatestChanges overview={data} />}
             </Section>
           </>
         )}
@@ -60,17 +59,34 @@ export function OverviewPage() {
   );
 }
 
-function ProfileRow({
-  profile: { name, active, stores },
-}: {
-  profile: Outputs['profiles']['overview']['profiles'][number];
-}) {
+function ProfileList({ profiles }: { profiles: ProfileSummary[] }) {
+  const current = useProfile();
+  const [showsAll, setShowsAll] = useState(false);
+  const isLong = profiles.length > PROFILES_SHOWN + 1;
+  const isShown = ({ name, active }: ProfileSummary, index: number) =>
+    !isLong || showsAll || index < PROFILES_SHOWN || active || name === current;
+  return (
+    <Card className="overflow-hidden">
+      <ul className="divide-y">
+        {profiles.filter(isShown).map((profile) => (
+          <ProfileRow key={profile.name} profile={profile} />
+        ))}
+      </ul>
+      {isLong && <ShowAll expanded={showsAll} onChange={setShowsAll} className="border-t" />}
+    </Card>
+  );
+}
+
+function ProfileRow({ profile: { name, active, stores } }: { profile: ProfileSummary }) {
   const t = useTranslations();
   const href = useHref();
   return (
-    <li className="grid items-center gap-x-3 px-1.5 py-1.5 sm:grid-cols-[9rem_1fr_1fr]">
-      <h3 className="flex flex-wrap items-center gap-x-2 px-2 py-1 font-medium wrap-anywhere">
-        {name} {active && <Badge>{t('shell.active')}</Badge>}
+    <li className="grid items-center gap-x-3 px-1.5 py-1.5 sm:grid-cols-[10rem_1fr_1fr]">
+      <h3 className="flex min-w-0 items-center gap-x-2 px-2 py-1 font-medium">
+        <span title={name} className="line-clamp-2 wrap-anywhere">
+          {name}
+        </span>{' '}
+        {active && <Badge>{t('shell.active')}</Badge>}
       </h3>
       {stores.map(({ target, entryChars, limit, used, enabled }) => {
         const file = STORES[target].fileName;
@@ -98,11 +114,21 @@ function ProfileRow({
   );
 }
 
-function LatestChanges({ revisions }: { revisions: Revision[] }) {
+function LatestChanges({ overview: { profiles, changes: revisions } }: { overview: Outputs['profiles']['overview'] }) {
   const t = useTranslations('overview');
   const href = useHref();
-  if (revisions.length === 0)
-    return <EmptyState icon={History} title={t('noChanges')} description={t('noChangesAdvice')} />;
+  if (revisions.length === 0) {
+    const isNew = profiles.every(({ stores }) => stores.every(({ used }) => used === 0));
+    const firstSteps = isNew && (
+      <>
+        <ButtonLink variant="primary" href={href('/memory')}>
+          {t('firstEntry')}
+        </ButtonLink>
+        <ButtonLink href={href('/connect')}>{t('connect')}</ButtonLink>
+      </>
+    );
+    return <EmptyState icon={History} title={t('noChanges')} description={t('noChangesAdvice')} actions={firstSteps} />;
+  }
   return (
     <CardList>
       {revisions.map((revision) => {
@@ -110,7 +136,10 @@ function LatestChanges({ revisions }: { revisions: Revision[] }) {
         return (
           <li key={id} className="flex flex-col gap-1.5 px-3.5 pt-2 pb-3">
             <RevisionHeading revision={revision}>
-              <Link href={href('/memory', { profile, target, view: 'history' })} className="py-1 text-xs link">
+              <Link
+                href={href('/memory', { profile, target, view: 'history' })}
+                className="py-1 text-xs wrap-anywhere link"
+              >
                 {profile} · {STORES[target].fileName}
               </Link>
             </RevisionHeading>

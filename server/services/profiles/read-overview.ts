@@ -1,41 +1,39 @@
+import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
+import { activeProfileName, listProfiles } from '@/server/hermes/profiles';
 import { toProblem } from '@/server/rules/errors';
-import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { TARGETS, type Target } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { describeRevision } from '../history/revisions';
 import type { RevisionView } from '../history/schemas';
 import { readMemory } from '../memory/read-memory';
-import { describeProfiles } from './list-profiles';
 import type { Overview, ProfileView, StoreSummary } from './schemas';
 
 const LATEST_CHANGES = 8;
 
 /** Every profile's two meters and the latest changes. One unreadable file hides nothing else. */
 export async function readOverview(ctx: Context): Promise<Overview> {
-  const profiles = describeProfiles(ctx).profiles.map((profile) => ({
-    ...profile,
-    stores: TARGETS.map((target) => summarizeStore(ctx, profile.name, target)),
-  }));
+  const activeName = activeProfileName(ctx.home);
+  const profiles = listProfiles(ctx.home).map((profile) => {
+    const { name, path } = profile;
+    const settings = readMemorySettings(profile, ctx.env);
+    const stores = TARGETS.map((target) => summarizeStore(ctx, name, target, settings));
+    return { name, path, active: name === activeName, stores, configProblem: settings.problem };
+  });
+  const missingProfile = profiles.some(({ active }) => active) ? undefined : activeName;
   try {
-    return { profiles, changes: await latestChanges(ctx, profiles) };
+    return { profiles, missingProfile, changes: await latestChanges(ctx, profiles) };
   } catch (error) {
-    return { profiles, changes: [], historyProblem: toProblem(error) };
+    return { profiles, missingProfile, changes: [], historyProblem: toProblem(error) };
   }
 }
 
-function summarizeStore(ctx: Context, profile: string, target: Target): StoreSummary {
+function summarizeStore(ctx: Context, profile: string, target: Target, settings: MemorySettings): StoreSummary {
   try {
     const { entries, used, limit, enabled, problem } = readMemory(ctx, { profile, target });
     const blocked = entries.filter((entry) => entry.blockedBy.length > 0).length;
     return { target, enabled, limit, used, entryChars: entries.map((entry) => entry.chars), blocked, problem };
   } catch (error) {
-    return {
-      target,
-      enabled: true,
-      limit: STORES[target].defaultLimit,
-      entryChars: [],
-      blocked: 0,
-      problem: toProblem(error),
-    };
+    return { target, ...settings.stores[target], entryChars: [], blocked: 0, problem: toProblem(error) };
   }
 }
 

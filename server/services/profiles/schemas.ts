@@ -17,7 +17,8 @@ const storeSummary = z.object({
 });
 
 export const overview = z.object({
-  profiles: z.array(profileView.extend({ stores: z.array(storeSummary) })),
+  profiles: z.array(profileView.extend({ stores: z.array(storeSummary), configProblem: problem.optional() })),
+  missingProfile: z.string().optional().describe('The name in active_profile, when there is no such profile.'),
   changes: z.array(revisionView),
   historyProblem: problem.optional(),
 });
