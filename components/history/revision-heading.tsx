@@ -8,7 +8,7 @@ export type Revision = Outputs['history']['list']['revisions'][number];
 
 /** Who changed it, how and when. `children` go at the end of the line. */
 export function RevisionHeading({
-  revision: { actor, cause, at },
+  revision: { actor, cause, proposedBy, at },
   children,
 }: {
   revision: Revision;
@@ -17,13 +17,19 @@ export function RevisionHeading({
   const t = useTranslations('history');
   const causes: Record<string, string | undefined> = useMessages().history.causes;
   const Icon = actor.kind === 'owner' ? UserRound : cause === 'baseline' ? FileClock : Bot;
+  const approval = (origin: string) =>
+    origin === 'foreground' || origin === 'background_review'
+      ? t(`approved.${origin}`)
+      : t('approved.agent', { name: origin.replace(/^agent:/, '') });
   return (
     <div className="flex min-h-7 flex-wrap items-center gap-x-2">
       <Icon className="text-muted" />
       {cause !== 'baseline' && (
         <span className="font-medium wrap-anywhere">{actor.name ?? t(`actors.${actor.kind}`)}</span>
       )}
-      <span className="text-muted">{causes[cause] ?? cause}</span>
+      <span className="min-w-0 wrap-anywhere text-muted">
+        {proposedBy ? approval(proposedBy) : (causes[cause] ?? cause)}
+      </span>
       <span className="text-xs text-muted">
         <RelativeTime at={at} />
       </span>

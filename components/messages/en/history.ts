@@ -18,6 +18,11 @@ export const history = {
     doctor: 'applied the doctor’s fix',
     rollback: 'rolled back',
   },
+  approved: {
+    foreground: 'approved a write that Hermes proposed in a chat',
+    background_review: 'approved a write from Hermes’s background review',
+    agent: 'approved a write that {name} proposed',
+  },
   held: '{count, plural, =0 {The file was empty.} one {The file held # entry.} other {The file held # entries.}}',
   formOnly: 'The same entries, in another order, spacing or encoding.',
   older: 'Show older',

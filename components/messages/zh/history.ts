@@ -20,6 +20,11 @@ export const history: typeof english = {
     doctor: '采用了诊断建议',
     rollback: '做了回滚',
   },
+  approved: {
+    foreground: '批准了 Hermes 在对话中提出的写入',
+    background_review: '批准了 Hermes 后台整理提出的写入',
+    agent: '批准了 {name} 提出的写入',
+  },
   held: '{count, plural, =0 {当时文件是空的。} other {当时共有 # 条。}}',
   formOnly: '条目没有变，只是顺序、空白或编码不同。',
   older: '显示更早的',

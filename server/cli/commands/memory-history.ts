@@ -1,10 +1,16 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
-import type { EraseReport, HistoryWrite, RevisionView } from '@/server/services/history/schemas';
+import type { EraseReport, HistoryPage, HistoryWrite, RevisionView } from '@/server/services/history/schemas';
 import { changeLines, formatTime, meter, paint, plural, printable, table } from '../format';
+import { examples } from '../help';
 import { textArgument } from '../input';
 import { action } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
+
+const PROPOSERS = new Map([
+  ['foreground', 'Hermes in a chat'],
+  ['background_review', "Hermes's background review"],
+]);
 
 const loadSchemas = () => import('@/server/services/history/schemas');
 
@@ -15,6 +21,7 @@ export function registerMemoryHistory(memory: Command): void {
     .addOption(targetOption('only this store'))
     .option('-n, --limit <count>', 'how many to show', wholeNumber, 20)
     .option('--before <id>', 'only revisions older than this one', wholeNumber)
+    .addHelpText('after', examples(['memdesk memory history --target user -n 5']))
     .action(
       action<{ target?: Target; limit: number; before?: number }>(async ({ ctx, options, profile, parse, print }) => {
         const { listHistory } = await import('@/server/services/history/list-history');
@@ -23,7 +30,7 @@ export function registerMemoryHistory(memory: Command): void {
           profile: profile(),
           cursor: options.before,
         });
-        print(await listHistory(ctx, input), ({ revisions }) => revisions.map(renderRevision).join('\n\n'));
+        print(await listHistory(ctx, input), renderHistory);
       }),
     );
 
@@ -33,6 +40,7 @@ export function registerMemoryHistory(memory: Command): void {
     .argument('[id]', 'a revision from "history" (default: the latest change not yet undone)', wholeNumber)
     .addOption(targetOption('the latest change of this store'))
     .option('--force', 'undo even if the store then exceeds its limit')
+    .addHelpText('after', examples(['memdesk memory undo', 'memdesk memory undo 12']))
     .action(
       action<{ target?: Target; force?: boolean }>(async ({ ctx, options, args: [id], profile, parse, print }) => {
         const { undoChange } = await import('@/server/services/history/undo-change');
@@ -49,6 +57,7 @@ export function registerMemoryHistory(memory: Command): void {
     .command('restore')
     .description('put back the whole file as it was at a revision')
     .argument('<id>', 'a revision from "history"', wholeNumber)
+    .addHelpText('after', examples(['memdesk memory restore 12']))
     .action(
       action(async ({ ctx, args: [id], profile, parse, print }) => {
         const { restoreRevision } = await import('@/server/services/history/restore-revision');
@@ -61,6 +70,10 @@ export function registerMemoryHistory(memory: Command): void {
     .command('erase <text>')
     .description('erase a secret from all that memdesk stores, for good; "-" reads it from standard input')
     .option('--dry-run', 'only say where it is')
+    .addHelpText(
+      'after',
+      examples(['memdesk memory erase "sk-example-1234" --dry-run', 'memdesk memory erase - < secret.txt']),
+    )
     .action(
       action<{ dryRun?: boolean }>(async ({ ctx, options: { dryRun }, args: [text], parse, print }) => {
         const { eraseText } = await import('@/server/services/history/erase-text');
@@ -70,22 +83,37 @@ export function registerMemoryHistory(memory: Command): void {
     );
 }
 
-function renderRevision({ id, at, target, actor, cause, changes, entryCount }: RevisionView): string {
-  const what =
-    cause === 'baseline'
-      ? `first seen, with ${plural(entryCount, 'entry', 'entries')}`
-      : `${cause} by ${printable(actor.name ?? actor.kind)}`;
-  const heading = `${paint('bold', `#${id}`)}  ${formatTime(at)}  ${STORES[target].fileName}  ${cause === 'outside' ? 'changed outside memdesk' : what}`;
-  return [heading, ...changeLines(changes)].join('\n');
+function renderHistory({ revisions, nextCursor }: HistoryPage): string {
+  if (revisions.length === 0) return 'There are no older changes.';
+  const more = nextCursor === undefined ? [] : [paint('dim', `For older changes, add --before ${nextCursor}.`)];
+  return [...revisions.map(renderRevision), ...more].join('\n\n');
+}
+
+function renderRevision(revision: RevisionView): string {
+  const { id, at, target, changes } = revision;
+  const heading = [paint('bold', `#${id}`), formatTime(at), STORES[target].fileName, printable(whoDidWhat(revision))];
+  return [heading.join('  '), ...changeLines(changes)].join('\n');
+}
+
+function whoDidWhat({ actor, cause, proposedBy, entryCount }: RevisionView): string {
+  if (cause === 'baseline') return `first seen, with ${plural(entryCount, 'entry', 'entries')}`;
+  if (cause === 'outside') return 'changed outside memdesk';
+  const done = `${cause.replaceAll('_', ' ')} by ${actor.name ?? actor.kind}`;
+  if (proposedBy === undefined) return done;
+  return `${done}, proposed by ${PROPOSERS.get(proposedBy) ?? proposedBy.replace(/^agent:/, 'agent ')}`;
 }
 
 function renderWrite({ target, revision, changes, used, limit }: HistoryWrite): string {
   if (revision === undefined) return `${STORES[target].fileName} is already in that state.`;
-  return [...changeLines(changes), `${STORES[target].fileName}  ${meter(used, limit)}`].join('\n');
+  return [
+    ...changeLines(changes),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+    `Saved as revision #${revision}.`,
+  ].join('\n');
 }
 
 function renderErasure({ erased, holders }: EraseReport, dryRun: boolean): string {
-  const summary = `${dryRun ? 'Would erase' : 'Erased'} it from ${plural(erased, 'record')} of memdesk's.`;
+  const summary = `${dryRun ? 'Would erase' : 'Erased'} it from ${plural(erased, 'record')} in memdesk.`;
   if (holders.length === 0) return `${summary}\nIt was not found in Hermes's memory, pending writes or conversations.`;
   const rows = holders.map(({ profile, kind, location }) => [profile, kind, printable(location)]);
   return `${summary}\nHermes still holds it here:\n${table(['PROFILE', 'KIND', 'WHERE'], rows)}`;

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { MEMORY, snapshot, store, testHome, USER } from '@/test/support/home';
+import { add, staged } from '@/test/support/pending';
 import { applyToolPayload } from '../memory/apply-operations';
+import { approvePending } from '../pending/approve-pending';
 import { eraseText } from './erase-text';
 import { listHistory, showRevision } from './list-history';
 import { restoreRevision } from './restore-revision';
@@ -26,6 +28,13 @@ describe('history', () => {
       { actor: { kind: 'owner' }, changes: [{ before: 'The port is 80', after: 'The port is 81' }] },
       { cause: 'baseline', entryCount: 1 },
     ]);
+  });
+
+  it('names who proposed a write that the owner approved', async () => {
+    const { ctx, cli } = testHome(staged('0000000a', add('Likes tea'), { origin: 'agent:scribe' }));
+    await approvePending(ctx, { profile, id: '0000000a' });
+    expect((await history(ctx))[0]).toMatchObject({ actor: { kind: 'owner' }, proposedBy: 'agent:scribe' });
+    expect((await cli(['memory', 'history'])).stdout).toContain('approval by owner, proposed by agent scribe');
   });
 
   it('comes in pages', async () => {

@@ -1,3 +1,4 @@
+import { parseRecord } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { diffEntries } from '@/server/rules/changes';
 import { countUsed } from '@/server/rules/entries';
@@ -37,8 +38,20 @@ export async function describeRevision(
     at: revision.createdAt.toISOString(),
     actor: { kind: revision.actorKind as RevisionView['actor']['kind'], name: revision.actorName ?? undefined },
     cause: revision.cause,
+    proposedBy: revision.cause === 'approval' ? await findProposer(database, revision) : undefined,
     changes: previous ? diffEntries(entriesOf(previous.content), entries) : [],
     used: countUsed(entries),
     entryCount: entries.length,
   };
+}
+
+/** An approval's reference ends in the token of its decision, which keeps the staged record. */
+async function findProposer(database: Database, { reference }: Revision): Promise<string | undefined> {
+  const token = reference?.split(':').at(-1) ?? '';
+  const decision = await database.pendingDecision.findUnique({
+    where: { token },
+    select: { record: true, recordId: true },
+  });
+  const origin = decision?.record ? parseRecord(decision.record, 'memory', decision.recordId).origin : 'unknown';
+  return origin === 'unknown' ? undefined : origin;
 }

@@ -16,6 +16,10 @@ export const revisionView = z
     at: timestamp,
     actor: z.object({ kind: z.enum(['owner', 'agent', 'outside']), name: z.string().optional() }),
     cause: z.string().describe('"baseline" for the first state seen; otherwise "edit", "outside", "undo" and so on.'),
+    proposedBy: z
+      .string()
+      .optional()
+      .describe('For an approval, the origin of the staged write: "foreground", "background_review" or "agent:NAME".'),
     changes: z.array(entryChange),
     used: z.number(),
     entryCount: z.number(),
