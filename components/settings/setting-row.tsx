@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useId, useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { MAX_CHAR_LIMIT } from '@/server/rules/settings';
+import { MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -56,7 +56,7 @@ export function SettingRow({ setting, used, editable }: SettingRowProps) {
           </label>
           <p id={`${id}-about`} className="text-muted">
             {t(`rows.${name}.about`)}
-            {typeof value === 'number' && used !== undefined && ` ${t('used', { used })}`}
+            {typeof value === 'number' && used !== undefined && t('used', { used })}
           </p>
           <p className="mt-1.5 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
             <Badge tone={SOURCE_TONES[source]}>{t(`source.${source}`)}</Badge>
@@ -111,11 +111,4 @@ export function SettingRow({ setting, used, editable }: SettingRowProps) {
       )}
     </li>
   );
-}
-
-/** Takes "4,000", and the full-width digits of a Chinese input method. */
-function parseLimit(text: string): number | undefined {
-  const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
-  const limit = Number(digits);
-  return /^\d+$/.test(digits) && limit >= 1 && limit <= MAX_CHAR_LIMIT ? limit : undefined;
 }

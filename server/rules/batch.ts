@@ -1,4 +1,5 @@
 import { countUsed, dedupe, findOversized, findUnsafeEntry } from './entries';
+import { AppError, hasCode } from './errors';
 import { applyOperation, type Step } from './operation';
 import type { Payload } from './payload';
 import { Refusal } from './refusal';
@@ -76,6 +77,23 @@ export function assertStorable(entries: readonly string[]): void {
     {},
     { cause: 'neighbour', entry },
   );
+}
+
+/** For a person. The refusal of a batch is worded for a model, as Hermes words it. */
+export function doesNotFit(target: Target, used: number, usedAfter: number, limit: number): AppError {
+  const over = usedAfter - limit;
+  const message =
+    `That would put ${STORES[target].fileName} at ${shortUsage(usedAfter, limit)} chars, ${groupDigits(over)} over ` +
+    'the limit. Make room, or raise the limit, first.';
+  return new AppError('over_budget', message, { used, usedAfter, limit, over });
+}
+
+/** For a `catch`: throws the error again, in the words of `doesNotFit` if the batch was too big. */
+export function rethrowPlainly(target: Target, error: unknown): never {
+  if (!hasCode(error, 'over_budget')) throw error;
+  const { used, usedAfter, limit } = error.details;
+  const { message } = doesNotFit(target, Number(used), Number(usedAfter), Number(limit));
+  throw new AppError('over_budget', message, error.details);
 }
 
 function assertPassesScan(steps: readonly Step[], batch: boolean): void {

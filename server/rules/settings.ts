@@ -18,3 +18,10 @@ export const SETTINGS = {
 
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Takes "4,000", and the full-width digits of a Chinese input method. */
+export function parseLimit(text: string): number | undefined {
+  const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
+  const limit = Number(digits);
+  return /^\d+$/.test(digits) && limit >= 1 && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+}

@@ -17,7 +17,7 @@ export const settings = {
       about: 'When off, the memory toolset is disabled and the agent cannot save anything.',
     },
   },
-  used: '{used, number} are in use.',
+  used: ' It holds {used, number} now.',
   source: { default: 'Hermes’s default', profile: 'Set in config.yaml', managed: 'Managed' },
   effect: { next_write: 'Takes effect at the next write', next_session: 'Takes effect in a new session' },
   saved: {

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { ENCODINGS, encodingLabel, type Encoding } from '@/server/rules/encoding';
+import { cleanEntry } from '@/server/rules/entries';
 import type { Operation } from '@/server/rules/payload';
 import { Refusal } from '@/server/rules/refusal';
 import type { Target } from '@/server/rules/targets';
@@ -15,25 +16,44 @@ import { targetOption } from '../options';
 const loadService = () => import('@/server/services/memory/apply-operations');
 
 export function registerMemoryEdits(memory: Command): void {
-  const edit = (usage: string, description: string, toOperation: (args: string[]) => Operation) =>
+  const edit = (usage: string, description: string, shown: string[], toOperation: (args: string[]) => Operation) =>
     memory
       .command(usage)
       .description(description)
       .addOption(targetOption().default('memory'))
+      .addHelpText('after', examples(shown.map((example) => `memdesk memory ${example}`)))
       .action(action<{ target: Target }>((invocation) => applyOne(invocation, toOperation(invocation.args))));
 
-  edit('add <text>', 'add an entry; "-" reads it from standard input', ([content]) => ({ action: 'add', content }));
-  edit('patch <old> <new>', 'change one span of an entry and keep the rest', ([old_text, content]) => ({
-    action: 'patch',
+  edit(
+    'add <text>',
+    'add an entry; "-" reads it from standard input',
+    ['add "Backups run at 02:00."', 'add --target user "喜欢喝茶。"', 'add -- "- text that starts with a dash"'],
+    ([content]) => ({ action: 'add', content }),
+  );
+  edit(
+    'patch <old> <new>',
+    'change one span of an entry and keep the rest',
+    ['patch "run at 02:00" "run at 03:30"'],
+    ([old_text, content]) => ({
+      action: 'patch',
+      old_text,
+      content,
+    }),
+  );
+  edit(
+    'replace <old> <new>',
+    'replace the whole entry that contains <old>',
+    ['replace "Backups" "Backups run nightly, to the NAS."'],
+    ([old_text, content]) => ({
+      action: 'replace',
+      old_text,
+      content,
+    }),
+  );
+  edit('remove <old>', 'remove the entry that contains <old>', ['remove "Backups"'], ([old_text]) => ({
+    action: 'remove',
     old_text,
-    content,
   }));
-  edit('replace <old> <new>', 'replace the whole entry that contains <old>', ([old_text, content]) => ({
-    action: 'replace',
-    old_text,
-    content,
-  }));
-  edit('remove <old>', 'remove the entry that contains <old>', ([old_text]) => ({ action: 'remove', old_text }));
 
   memory
     .command('apply')
@@ -52,6 +72,7 @@ export function registerMemoryEdits(memory: Command): void {
     .addOption(targetOption().default('memory'))
     .addOption(new Option('--encoding <name>', 'overrides the guess').choices(ENCODINGS))
     .option('-y, --yes', 'write it without asking')
+    .addHelpText('after', examples(['memdesk memory repair', 'memdesk memory repair --target user --encoding big5']))
     .action(action(repair));
 }
 
@@ -60,8 +81,13 @@ async function applyOne(
   operation: Operation,
 ) {
   const { applyOperations } = await loadService();
-  const operations = [{ ...operation, content: await textArgument(operation.content) }];
-  print(await applyOperations(ctx, profile(), { target, operations, batch: false }), renderResult);
+  const { rethrowPlainly } = await import('@/server/rules/batch');
+  const content = await textArgument(operation.content);
+  const payload = { target, operations: [{ ...operation, content }], batch: false };
+  const result = await applyOperations(ctx, profile(), payload).catch((error: unknown) =>
+    rethrowPlainly(target, error),
+  );
+  print(result, () => renderResult(result, operation.action === 'replace' ? cleanEntry(content) : undefined));
 }
 
 async function applyPayload({ ctx, profile, print }: Invocation): Promise<void> {
@@ -82,12 +108,12 @@ async function applyPayload({ ctx, profile, print }: Invocation): Promise<void> 
   if (!result.success) process.exitCode = 1;
 }
 
-function renderResult(result: ToolResult): string {
+function renderResult(result: ToolResult, replacement?: string): string {
   if (!result.success) return printable(`Refused: ${result.error ?? result.code}`);
   for (const warning of result.warnings ?? []) note(printable(warning));
   const before = result.removed_entry ?? result.replaced_entry ?? result.patched_entry_before;
   return [
-    ...changeLines([{ before, after: result.patched_entry_after }]),
+    ...changeLines([{ before, after: result.patched_entry_after ?? replacement }]),
     `${result.message ?? ''} ${result.usage ?? ''}`,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { joinEntries } from '@/server/rules/entries';
+import { AppError } from '@/server/rules/errors';
 import { STORES, targetOfFile, TARGETS, type Target } from '@/server/rules/targets';
 import type { ImportReport } from '@/server/services/transfer/schemas';
 import { changeLines, meter, plural } from '../format';
@@ -38,6 +39,10 @@ export function registerMemoryTransfers(memory: Command): void {
         .choices(['json', 'markdown'])
         .default('json'),
     )
+    .addHelpText(
+      'after',
+      examples(['memdesk memory export backup.json', 'memdesk memory export --format markdown --target user']),
+    )
     .action(action(exportStores));
 
   memory
@@ -53,6 +58,9 @@ export function registerMemoryTransfers(memory: Command): void {
 async function transfer({ ctx, options, args, profile, parse, print }: Invocation<TransferOptions>, move: boolean) {
   const { transferEntries } = await import('@/server/services/transfer/transfer-entries');
   const { target, toTarget = target, toProfile = profile() } = options;
+  if (options.toProfile === undefined && options.toTarget === undefined) {
+    throw new AppError('invalid_input', 'Say where to, with --to-profile NAME or --to-target memory|user.');
+  }
   const input = await parse((await loadSchemas()).transferInput, {
     profile: profile(),
     target,
@@ -61,9 +69,10 @@ async function transfer({ ctx, options, args, profile, parse, print }: Invocatio
     toTarget,
     move,
   });
-  print(await transferEntries(ctx, input), ({ entries }) => {
-    const count = plural(entries.length, 'entry', 'entries');
-    return `${move ? 'Moved' : 'Copied'} ${count} to ${STORES[toTarget].fileName} of '${toProfile}'.`;
+  print(await transferEntries(ctx, input), ({ entries, added }) => {
+    const count = plural(move ? entries.length : added, 'entry', 'entries');
+    const present = added < entries.length ? ` It already had ${entries.length - added}.` : '';
+    return `${move ? 'Moved' : 'Copied'} ${count} to ${STORES[toTarget].fileName} of '${toProfile}'.${present}`;
   });
 }
 
@@ -104,11 +113,13 @@ async function importStores({
 }
 
 function renderImport({ applied, stores }: ImportReport): string {
+  const [add, remove] = applied ? ['added', 'removed'] : ['to add', 'to remove'];
   const lines = stores.flatMap(({ target, added, removed, alreadyPresent, usedAfter, limit, problem }) => [
     `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
     ...changeLines([...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]),
-    `${added.length} added, ${removed.length} removed, ${alreadyPresent} already there.`,
+    `${added.length} ${add}, ${removed.length} ${remove}, ${alreadyPresent} already there.`,
     ...(problem ? [`Would be refused: ${problem.message}`] : []),
   ]);
-  return [...lines, applied ? 'Imported.' : 'This is a preview. Nothing was changed.'].join('\n');
+  const outcome = stores.some(({ revision }) => revision !== undefined) ? 'Imported.' : 'Nothing was changed.';
+  return [...lines, applied ? outcome : `This is a preview. ${outcome}`].join('\n');
 }

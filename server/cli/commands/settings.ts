@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
+import { MAX_CHAR_LIMIT, parseLimit, SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
+import { groupDigits } from '@/server/rules/text';
 import type { BackupList, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
 import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
-import { action } from '../invocation';
+import { action, note } from '../invocation';
 import { wholeNumber } from '../options';
 
 const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
@@ -46,9 +47,16 @@ export function registerSettings(program: Command): void {
       action(async ({ ctx, args: [typed = '', value = ''], profile, parse, print }) => {
         const name = findName(typed);
         const { updateSettings } = await import('@/server/services/settings/update-settings');
-        const values = { [name]: parseValue(name, value) };
+        const next = parseValue(name, value);
+        const values = { [name]: next };
         const input = await parse((await loadSchemas()).updateSettingsInput, { profile: profile(), values });
-        print(await updateSettings(ctx, input), (written) => renderChange(name, written));
+        const written = await updateSettings(ctx, input);
+        print(written, () => renderChange(name, written));
+        const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
+        if (typeof next === 'number' && used > next)
+          note(
+            `Warning: the file holds ${groupDigits(used)} characters. Nothing is cut, but the agent cannot add to it.`,
+          );
       }),
     );
 
@@ -70,7 +78,7 @@ export function registerSettings(program: Command): void {
       action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
         const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
         const input = await parse((await loadSchemas()).restoreConfigInput, request);
-        print(await (await loadBackups()).restoreConfig(ctx, input), renderSettings);
+        print(await (await loadBackups()).restoreConfig(ctx, input), renderRestored);
       }),
     );
 }
@@ -92,8 +100,12 @@ function findName(typed: string): SettingName {
 
 function parseValue(name: SettingName, value: string): boolean | number {
   if (typeof SETTINGS[name].default === 'number') {
-    if (/^\d+$/.test(value)) return Number(value);
-    throw new AppError('invalid_input', `${commandName(name)} takes a whole number of characters.`);
+    const limit = parseLimit(value);
+    if (limit !== undefined) return limit;
+    throw new AppError(
+      'invalid_input',
+      `${commandName(name)} takes a whole number of characters, from 1 to ${groupDigits(MAX_CHAR_LIMIT)}.`,
+    );
   }
   if (/^(on|true|yes|off|false|no)$/i.test(value)) return /^(on|true|yes)$/i.test(value);
   throw new AppError('invalid_input', `${commandName(name)} takes on or off.`);
@@ -128,6 +140,15 @@ function renderChange(name: SettingName, { settings, backup }: SettingsWrite): s
   if (backup === undefined) return `${commandName(name)} is already ${value}.`;
   const effect = EFFECT_WORDS[SETTINGS[name].effect];
   return `${commandName(name)} is now ${value}, and takes effect ${effect}. To take it back: memdesk settings restore ${backup}`;
+}
+
+function renderRestored(written: SettingsWrite): string {
+  const { backup } = written;
+  const outcome =
+    backup === undefined
+      ? 'config.yaml is already in that state.'
+      : `Restored. The file that it replaced is backup ${backup}.`;
+  return `${renderSettings(written)}\n\n${outcome}`;
 }
 
 function renderBackups({ backups }: BackupList): string {

@@ -1,12 +1,9 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { assertStorable, freeTextRefusal } from '@/server/rules/batch';
+import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/batch';
 import { without } from '@/server/rules/changes';
 import { countUsed } from '@/server/rules/entries';
-import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
+import { fromProblem, toProblem } from '@/server/rules/errors';
 import { splitOversized } from '@/server/rules/split';
-import { STORES } from '@/server/rules/targets';
-import { groupDigits } from '@/server/rules/text';
-import { shortUsage } from '@/server/rules/usage';
 import type { Context } from '../context';
 import { readMemory } from '../memory/read-memory';
 import { writeStore } from '../memory/write-store';
@@ -56,7 +53,7 @@ function planImport(current: string[], store: ImportedStore, limit: number, mode
   const [used, usedAfter] = [countUsed(current), countUsed(entries)];
   const refusal =
     freeTextRefusal(target, current, limit) ??
-    (usedAfter > Math.max(limit, used) ? doesNotFit(STORES[target].fileName, used, usedAfter, limit) : undefined);
+    (usedAfter > Math.max(limit, used) ? doesNotFit(target, used, usedAfter, limit) : undefined);
   const report: StoreImport = {
     target,
     added,
@@ -67,14 +64,6 @@ function planImport(current: string[], store: ImportedStore, limit: number, mode
     problem: refusal && toProblem(refusal),
   };
   return { entries, report };
-}
-
-function doesNotFit(file: string, used: number, usedAfter: number, limit: number): AppError {
-  const over = usedAfter - limit;
-  const message =
-    `The import would put ${file} at ${shortUsage(usedAfter, limit)} chars, ${groupDigits(over)} over the limit. ` +
-    'Make room, or raise the limit, first.';
-  return new AppError('over_budget', message, { used, usedAfter, limit, over });
 }
 
 function assertPossible({ problem }: StoreImport): void {

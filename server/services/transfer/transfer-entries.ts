@@ -1,6 +1,6 @@
 import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, freeTextRefusal } from '@/server/rules/batch';
+import { applyBatch, freeTextRefusal, rethrowPlainly } from '@/server/rules/batch';
 import { without } from '@/server/rules/changes';
 import { dedupe } from '@/server/rules/entries';
 import { AppError, toProblem } from '@/server/rules/errors';
@@ -21,7 +21,10 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
     ),
   );
   if (isSameFile(memoryFilePath(from.profile, from.target), memoryFilePath(to.profile, to.target))) {
-    throw new AppError('invalid_input', 'The source and the destination are the same file.');
+    throw new AppError(
+      'invalid_input',
+      'The source and the destination are the same file. Choose another profile or store.',
+    );
   }
 
   const cause = input.move ? 'move' : 'copy';
@@ -35,7 +38,7 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
         { target: to.target, operations, batch: true },
         { limit: state.limit, role: 'owner' },
       ),
-  });
+  }).catch((error: unknown) => rethrowPlainly(to.target, error));
   const added = outcome.steps.filter((step) => step.after !== undefined).length;
   if (!input.move) return { entries, added, removed: 0 };
 

@@ -33,7 +33,10 @@ describe('copying and moving', () => {
       [MEMORY]: 'Likes tea',
       'profiles/work/config.yaml': 'memory: {memory_char_limit: 5}',
     });
-    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({ code: 'over_budget' });
+    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({
+      code: 'over_budget',
+      message: expect.stringContaining('MEMORY.md at 9/5 chars, 4 over'),
+    });
     expect(read(MEMORY)).toBe('Likes tea');
   });
 

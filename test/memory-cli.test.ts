@@ -1,0 +1,26 @@
+import { expect, it } from 'vitest';
+import { MEMORY, testHome, USER } from './support/home';
+
+it('tells a person, and not a model, that an entry does not fit', async () => {
+  const { cli } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory: {memory_char_limit: 12}' });
+  const { code, stderr } = await cli(['memory', 'add', 'And cake']);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('MEMORY.md at 20/12 chars, 8 over the limit')]);
+});
+
+it('shows both sides of a replacement, and does not claim a copy that it did not make', async () => {
+  const { cli } = testHome({ [MEMORY]: 'Likes tea', [USER]: 'Likes cake' });
+  expect((await cli(['memory', 'replace', 'tea', 'Likes cake'])).stdout).toContain('- Likes tea\n+ Likes cake');
+  expect((await cli(['memory', 'copy', 'cake', '--to-target', 'user'])).stdout).toContain('Copied 0 entries');
+});
+
+it('takes a limit as it is printed, and warns when the file is already past it', async () => {
+  const { cli, read } = testHome({ [USER]: 'x'.repeat(1200) });
+  const { stderr } = await cli(['settings', 'set', 'user-limit', '1,000']);
+  expect(stderr).toContain('holds 1,200 characters');
+  expect(read('config.yaml')).toContain('user_char_limit: 1000');
+});
+
+it('reads memory when the config names a variable and .env cannot be read', async () => {
+  const { cli } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory:\n  write_approval: ${ASK}', '.env/x': '' });
+  expect((await cli(['memory', 'list'])).stdout).toContain('Likes tea');
+});
