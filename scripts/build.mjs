@@ -6,7 +6,10 @@ const LOCK = 'package-lock.json';
 await whenStale('prisma', { inputs: ['prisma/schema', LOCK], output: 'server/storage/generated/client.ts' }, () => {
   // Generating needs no schema engine, but Prisma downloads one unless it is told of some executable.
   const env = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
-  node(['node_modules/prisma/build/index.js', 'generate', '--schema', 'prisma/schema', '--no-hints'], { env });
+  node(['node_modules/prisma/build/index.js', 'generate', '--schema', 'prisma/schema', '--no-hints'], {
+    env,
+    quiet: true,
+  });
 });
 
 await whenStale(
@@ -17,7 +20,8 @@ await whenStale(
 
 if (!process.argv.includes('--cli')) {
   const inputs = ['app', 'components', 'server/rules', 'server/api/bridge.ts', 'next.config.js', LOCK];
-  await whenStale('page', { inputs, output: '.next/BUILD_ID' }, () =>
-    node(['node_modules/next/dist/bin/next', 'build']),
-  );
+  await whenStale('page', { inputs, output: '.next/BUILD_ID' }, () => {
+    console.error('Building the page. This can take a minute.');
+    node(['node_modules/next/dist/bin/next', 'build'], { quiet: true });
+  });
 }

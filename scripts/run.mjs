@@ -9,10 +9,16 @@ export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const STAMPS = path.join(ROOT, 'node_modules', '.cache', 'memdesk');
 const QUIET_TOOLS = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1', PRISMA_HIDE_UPDATE_MESSAGE: '1' };
 
-/** Runs a command in the project's root, and says whether it succeeded. Output goes to stderr unless asked. */
-export function attempt(command, args, { env, stdout = 2, ...options } = {}) {
-  const settings = { cwd: ROOT, stdio: ['ignore', stdout, 2], env: { ...process.env, ...QUIET_TOOLS, ...env } };
-  return spawnSync(command, args, { ...settings, ...options }).status === 0;
+/**
+ * Runs a command in the project's root, and says whether it succeeded. Output goes to stderr unless asked,
+ * and with `quiet` only if the command fails.
+ */
+export function attempt(command, args, { env, quiet, stdout = 2, ...options } = {}) {
+  const stdio = quiet ? ['ignore', 'pipe', 'pipe'] : ['ignore', stdout, 2];
+  const settings = { cwd: ROOT, stdio, env: { ...process.env, ...QUIET_TOOLS, ...env } };
+  const { status, output } = spawnSync(command, args, { ...settings, ...options });
+  if (quiet && status !== 0) process.stderr.write(output?.join('') ?? '');
+  return status === 0;
 }
 
 export function run(command, args, options) {
