@@ -22,10 +22,7 @@ export async function buildInstall(site: Site, first: Release = FIRST_RELEASE): 
   await run(site, 'git', ['-C', remote, 'symbolic-ref', 'HEAD', 'refs/heads/main']);
   await publish(site, 'main', [first], null);
   await run(site, 'git', ['clone', '--quiet', remote, directory]);
-  const venv = path.join(directory, 'venv');
-  await run(site, 'python3', ['-c', MAKE_VENV, venv]);
-  const install = ['-m', 'pip', 'install', '--quiet', '--no-index', '--disable-pip-version-check', '-e', directory];
-  await run(site, path.join(venv, 'bin', 'python'), install);
+  await run(site, 'python3', ['-c', MAKE_VENV, directory]);
 }
 
 /** Adds commits to a branch of the remote, on top of `base`. With null they begin a history of their own. */

@@ -219,14 +219,27 @@ def build_editable(wheel_directory, config_settings=None, metadata_directory=Non
 build_wheel = build_editable
 `;
 
-/** Makes a venv in a moment with a copy of this Python's pip, where installing one takes seconds. */
+/** Makes the checkout's venv, and installs the stand-in as pip would. That takes a moment, where pip takes seconds. */
 export const MAKE_VENV = String.raw`
-import importlib.util, shutil, sys, venv
+import importlib.util, json, runpy, shutil, sys, tempfile, venv, zipfile
 from pathlib import Path
 
+source = Path(sys.argv[1]).resolve()
 pip = importlib.util.find_spec("pip")
-venv.create(sys.argv[1], symlinks=True, with_pip=pip is None)
+venv.create(source / "venv", symlinks=True, with_pip=pip is None)
+packages = next(source.glob("venv/lib/python*/site-packages"))
 if pip:
-    packages = next(Path(sys.argv[1]).glob("lib/python*/site-packages"))
     shutil.copytree(Path(pip.origin).parent, packages / "pip")
+
+with tempfile.TemporaryDirectory() as folder:
+    wheel = runpy.run_path(str(source / "build_backend.py"))["build_editable"](folder)
+    zipfile.ZipFile(Path(folder) / wheel).extractall(packages)
+info = next(packages.glob("hermes_agent-*.dist-info"))
+(info / "direct_url.json").write_text(json.dumps({"dir_info": {"editable": True}, "url": source.as_uri()}))
+launcher = source / "venv" / "bin" / "hermes"
+# Through the shell, since a first line cannot name a program whose path has a space.
+launcher.write_text(f"""#!/bin/sh\n'''exec' "{launcher.parent / 'python'}" "$0" "$@"\n' '''\nfrom hermes_cli.main import main\nmain()\n""")
+launcher.chmod(0o755)
+with open(info / "RECORD", "a") as record:
+    record.write(f"{info.name}/direct_url.json,,\n../../../bin/hermes,,\n")
 `;
