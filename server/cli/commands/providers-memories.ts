@@ -115,7 +115,7 @@ function renderMemories({ provider, items }: SearchResults, ifEmpty: string): st
 function renderAdded({ provider, outcome, id = '' }: Added): string {
   const title = PROVIDER_TITLES[provider];
   if (outcome === 'accepted') return `${title} took the text, but does not give it back word for word yet.`;
-  return `${title} ${outcome === 'stored' ? 'now' : 'already'} holds it as ${printable(id)}.`;
+  return `${title} ${outcome === 'stored' ? 'now' : 'already'} holds it, with the id ${printable(id)}.`;
 }
 
 function renderMoved({ provider, moved, removed, revision }: Moved, target: Target): string {

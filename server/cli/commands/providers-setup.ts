@@ -64,8 +64,11 @@ export function registerProviderSetup(providers: Command): void {
               'A key on the command line stays in your history. Leave it out, or pipe it in.',
             );
           }
-          const { configureProvider } = await import('@/server/services/providers/configure-provider');
+          const { openProvider } = await import('@/server/services/providers/open-provider');
+          const { configureProvider, placeOf } = await import('@/server/services/providers/configure-provider');
           const { configureInput } = await import('@/server/services/providers/schemas');
+          // Nobody should type a key only to hear that there is no place for it.
+          if (name === 'key' || options.withKey) placeOf(openProvider(ctx, { profile: profile(), provider }), 'key');
           const values = {
             ...(name !== 'key' && { [name]: await textArgument(value) }),
             ...((name === 'key' || options.withKey) && { key: await askSecret('Key:') }),

@@ -5,6 +5,7 @@ import { SPILL_KEYS } from '@/server/rules/spill';
 import { groupDigits } from '@/server/rules/text';
 import type { SpillFileList, SpillView } from '@/server/services/providers/spill/schemas';
 import { formatTime, plural, printable, table } from '../format';
+import { examples } from '../help';
 import { action } from '../invocation';
 import { wholeNumber } from '../options';
 import { RESTART_NOTE } from './providers-setup';
@@ -22,7 +23,17 @@ const loadSettings = () => import('@/server/services/providers/spill/spill-setti
 const loadFiles = () => import('@/server/services/providers/spill/spilled-files');
 
 export function registerSpill(providers: Command): void {
-  const spill = providers.command('spill').description('when a long recall goes to a file, and those files');
+  const spill = providers
+    .command('spill')
+    .description('when a long recall goes to a file, and those files')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk providers spill set --prefetch on --max-chars 8000',
+        'memdesk providers spill list',
+        'memdesk providers spill clear --all',
+      ]),
+    );
 
   spill
     .command('settings', { isDefault: true })
@@ -38,7 +49,11 @@ export function registerSpill(providers: Command): void {
     .description('change the settings')
     .addOption(new Option('--enabled <state>', 'off: nothing ever spills').choices(['on', 'off']))
     .addOption(new Option('--prefetch <state>', 'on: recall spills at --max-chars').choices(['on', 'off']))
-    .option('--max-chars <count>', SPILL_KEYS.maxChars, wholeNumber)
+    .option(
+      '--max-chars <count>',
+      "the longest text that a hook's output, or with --prefetch a recall, may be",
+      wholeNumber,
+    )
     .option('--head <count>', 'characters kept from the start', wholeNumber)
     .option('--tail <count>', 'characters kept from the end', wholeNumber)
     .option('--directory <path>', 'where the files go; "" restores the default')
@@ -52,6 +67,7 @@ export function registerSpill(providers: Command): void {
         if (Object.values(values).every((value) => value === undefined)) {
           throw new AppError('invalid_input', 'Give at least one setting. See "memdesk providers spill set --help".');
         }
+        if (maxChars === 0) throw new AppError('invalid_input', '--max-chars must be at least 1.');
         const input = await parse(spillUpdateInput, { profile: profile(), values });
         print(await (await loadSettings()).updateSpillSettings(ctx, input), (view) =>
           [renderSettings(view), ...(view.restartNeeded ? [RESTART_NOTE] : [])].join('\n'),

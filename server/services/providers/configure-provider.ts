@@ -44,7 +44,7 @@ export async function configureProvider(ctx: Context, input: ConfigureInput): Pr
   return { status, restartNeeded: usedByHermes && inUse === opened.name };
 }
 
-function placeOf({ settings, title }: OpenedProvider, name: SettingName): Place {
+export function placeOf({ settings, title }: OpenedProvider, name: SettingName): Place {
   const place = settings[name]?.writeTo;
   if (place) return place;
   const settable = SETTING_NAMES.filter((other) => settings[other]?.writeTo);
@@ -71,6 +71,6 @@ function checked(name: SettingName, value: string): string {
 function assertKeyStays({ settings, title }: OpenedProvider, endpoint: string): void {
   if (!settings.key?.value || parseEndpoint(endpoint)?.origin === parseEndpoint(settings.endpoint?.value)?.origin)
     return;
-  const message = `${title}'s stored key is not sent to a new address. Give the key again together with the endpoint.`;
+  const message = `${title}'s stored key is not sent to a new address. Give the key again together with the endpoint (--with-key).`;
   throw new AppError('provider_key_needed', message, { provider: title });
 }

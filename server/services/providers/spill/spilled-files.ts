@@ -29,7 +29,8 @@ export function readSpilled(ctx: Context, input: SpillFileInput) {
 }
 
 export function clearSpilled(ctx: Context, { name, all, ...input }: ClearInput) {
-  if (all === (name !== undefined)) throw new AppError('invalid_input', 'Name one spill file, or ask for all of them.');
+  if (all === (name !== undefined))
+    throw new AppError('invalid_input', 'Name one spill file, or ask for all of them (--all).');
   const { files } = listSpilled(ctx, input);
   const chosen = name === undefined ? files : [pick(files, name)];
   for (const file of chosen) withFileErrors(file.path, () => fs.rmSync(file.path, { force: true }));
