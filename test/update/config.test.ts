@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { defaultsFile, GOOD_RELEASE, release } from '../support/hermes-install';
 import { snapshot } from '../support/home';
+import { CLI } from '../support/sandbox';
 import { API_KEY, codes, CONFIG, installedHome } from './setup';
 
 const keys = (options) => options.map(({ key }) => key);
@@ -42,6 +44,18 @@ test('after an update the new options are offered, and only what is set is writt
     ['display.memory_notifications'],
   ]);
   expect((await box.cli(['config', 'migrate'])).stdout).toMatch(/Skipped:\n.*display.memory_notifications/);
+
+  const answer = (typed) =>
+    spawnSync(
+      'python3',
+      ['test/support/at-terminal.py', '[false]:', typed, process.execPath, CLI, 'config', 'migrate'],
+      {
+        env: box.env,
+      },
+    );
+  const stillNew = async () => keys((await box.json(['config', 'check'])).new);
+  expect([answer('\x04').status, await stillNew()]).toEqual([0, ['memory.prefetch_spill_enabled']]);
+  expect([answer('-\r').status, await stillNew()]).toEqual([0, []]);
 });
 
 test('a migration keeps comments and writes no dump of defaults (faults 8 and 9)', async () => {

@@ -146,6 +146,7 @@ test('a command that cannot work says why before it asks', async () => {
       codeOf('restore-points', 'restore', id, 'cron/jobs.json'),
       codeOf('update', 'finish'),
       codeOf('update', 'restart'),
+      codeOf('update', 'restart', '--check'),
       codeOf('restore-points', 'delete', id),
     ]),
   ).toEqual([
@@ -154,6 +155,7 @@ test('a command that cannot work says why before it asks', async () => {
     'not_found',
     'nothing_to_finish',
     'install_not_found',
+    'invalid_input',
     'confirmation_required',
   ]);
 });
@@ -173,6 +175,16 @@ test("pruning spares the point in use, an interrupted run's, and the one that th
   await restoreFile(ctx, { id: inUse, profile: 'default', path: 'config.yaml' });
   expect([read('config.yaml'), (await ids()).slice(10)]).toEqual(['a: 1\n', [savedPoint, interrupted, inUse]]);
   await expect(deletePoint(ctx, { id: interrupted })).rejects.toMatchObject({ code: 'restore_point_needed' });
+});
+
+test('"latest" names the newest point, so restoring from it again takes a restore back', async () => {
+  const { ctx, cli, write, read } = testHome({ 'SOUL.md': 'First.' });
+  await create(ctx);
+  write('SOUL.md', 'Second.');
+  for (const expected of ['First.', 'Second.']) {
+    await cli(['restore-points', 'restore', 'latest', 'SOUL.md', '--yes']);
+    expect(read('SOUL.md')).toBe(expected);
+  }
 });
 
 test('restoring a file that is gone uses up no automatic point', async () => {

@@ -4,7 +4,7 @@ import { chooseOptions } from '@/server/services/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
 import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
-import { ask } from '../prompt';
+import { ask, Cancelled } from '../prompt';
 import { note, type Invocation } from '../invocation';
 import { hasTerminal, type InstallOptions } from './update-shared';
 import { blocks, renderDiff, renderNotices } from './update-views';
@@ -14,18 +14,29 @@ export async function offerOptions(ctx: Context, profile: string, options: reado
   if (options.length > 0)
     note(`\n${plural(options.length, 'option')} to set in ${profile}. Enter skips one, and "-" skips the rest.`);
   const skip: string[] = [];
-  let isAsking = true;
-  for (const { key, default: fallback } of options) {
-    let isSet = false;
-    while (isAsking && !isSet) {
-      const typed = (await ask(`${printable(key)} [${oneLine(fallback, 60)}]:`)) ?? '-';
-      isAsking = typed !== '-';
-      if (typed === '' || !isAsking) break;
-      isSet = await trySet(ctx, profile, key, typed);
+  try {
+    for (const [index, option] of options.entries()) {
+      const answer = await offerOption(ctx, profile, option);
+      if (answer === 'skip') skip.push(option.key);
+      if (answer !== 'skip_rest') continue;
+      skip.push(...options.slice(index).map(({ key }) => key));
+      break;
     }
-    if (!isSet) skip.push(key);
+  } catch (error) {
+    // The update or migration is done, so leaving these questions cancels nothing.
+    if (!(error instanceof Cancelled)) throw error;
+    note('\nThe rest follow their defaults. "memdesk config migrate" offers them again.');
   }
   if (skip.length > 0) await chooseOptions(ctx, { profile, set: {}, skip });
+}
+
+async function offerOption(ctx: Context, profile: string, { key, default: fallback }: ConfigOption) {
+  for (;;) {
+    const typed = (await ask(`${printable(key)} [${oneLine(fallback, 60)}]:`)) ?? '-';
+    if (typed === '-') return 'skip_rest';
+    if (typed === '') return 'skip';
+    if (await trySet(ctx, profile, key, typed)) return 'set';
+  }
 }
 
 export async function offerAfterUpdate({ ctx, options, profile }: Invocation<InstallOptions>): Promise<void> {

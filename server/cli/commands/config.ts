@@ -2,7 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { printable } from '../format';
 import { examples } from '../help';
 import { note } from '../invocation';
-import { hasTerminal, installAction, installDirOption, requireConsent, yesOption } from './update-shared';
+import { hasTerminal, installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadOffer = () => import('./config-offer');
 
@@ -55,8 +55,10 @@ export function registerConfig(program: Command): void {
         const choices = await parse(optionsInput, { ...options, profile: invocation.profile() });
         const hasChosen = options.set !== undefined || options.skip !== undefined;
         if (hasChosen) await checkChoices(ctx, choices);
-        if (!options.yes && (await checkConfig(ctx, choices)).behind !== false)
+        if ((await checkConfig(ctx, choices)).behind !== false) {
           await requireConsent(options, `Migrate the config of ${choices.profile}?`);
+          progress("Making a restore point, and running Hermes's migration…");
+        }
         const report = await migrateConfig(ctx, choices);
         const config = hasChosen ? await chooseOptions(ctx, choices) : report.config;
         print({ ...report, config }, offer.renderMigration);

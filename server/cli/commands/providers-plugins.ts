@@ -1,18 +1,17 @@
 import type { Command } from 'commander';
-import { AppError } from '@/server/rules/errors';
+import { fromProblem } from '@/server/rules/errors';
 import type { InstallPlan, InstallResult, PluginList } from '@/server/services/providers/plugins/schemas';
 import { killGroup } from '@/server/system/run-process';
 import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
-import { ask } from '../prompt';
+import { confirm } from '../prompt';
 import { action, note } from '../invocation';
 import { pluginState, RESTART_NOTE } from './providers-setup';
+import { hasTerminal, installAction, installDirOption } from './update-shared';
 
 interface InstallOptions {
   activate: boolean;
   force?: boolean;
-  yes?: boolean;
-  installDir?: string;
 }
 
 export function registerPlugins(program: Command): void {
@@ -43,9 +42,7 @@ export function registerPlugins(program: Command): void {
       action(async ({ ctx, args: [name = ''], profile, print }) => {
         const { planInstall } = await import('@/server/services/providers/plugins/plan-install');
         const plan = planInstall(ctx, { profile: profile(), name: name.trim().toLowerCase() });
-        if (!plan.entry && plan.state === 'absent' && plan.blocker) {
-          throw new AppError(plan.blocker.code, plan.blocker.message, plan.blocker.details);
-        }
+        if (!plan.entry && plan.state === 'absent' && plan.blocker) throw fromProblem(plan.blocker);
         print(plan, renderPlan);
       }),
     );
@@ -56,16 +53,12 @@ export function registerPlugins(program: Command): void {
     .option('--no-activate', 'leave the active provider as it is')
     .option('--force', 'install again over an installed copy')
     .option('-y, --yes', 'do not ask at a terminal')
-    .option('--install-dir <dir>', "Hermes's checkout, when it is outside the home")
+    .addOption(installDirOption())
     .action(
-      action<InstallOptions>(async ({ ctx: base, options, args: [name = ''], profile, parse, print }) => {
+      installAction<InstallOptions>(async ({ ctx, options, args: [name = ''], profile, parse, print }) => {
         const { checkedPlan, installPlugin, needsHermes } =
           await import('@/server/services/providers/plugins/install-plugin');
         const { installInput } = await import('@/server/services/providers/plugins/schemas');
-        const ctx = {
-          ...base,
-          env: { ...base.env, MEMDESK_INSTALL_DIR: options.installDir ?? base.env.MEMDESK_INSTALL_DIR },
-        };
         const input = await parse(installInput, { ...options, profile: profile(), name });
         const plan = checkedPlan(ctx, input);
         if (needsHermes(plan, input)) {
@@ -73,8 +66,7 @@ export function registerPlugins(program: Command): void {
           if (input.activate && plan.replaces)
             note(`It will take the place of ${printable(plan.replaces)} as the active provider.`);
           // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
-          const answer = options.yes ? undefined : await ask('Install it? [y/N]');
-          if (answer !== undefined && !/^y(es)?$/i.test(answer)) {
+          if (!options.yes && hasTerminal() && !(await confirm('Install it?'))) {
             process.exitCode = 1;
             return print({ outcome: 'cancelled' }, () => 'Nothing was installed.');
           }

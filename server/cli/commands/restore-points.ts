@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
 import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel } from '@/server/rules/update';
+import type { Context } from '@/server/services/context';
 import type { PointDetail, PointList, RestoredFile } from '@/server/services/restore-points/schemas';
 import { formatTime, oneLine, printable, table } from '../format';
 import { examples } from '../help';
-import { installAction, installDirOption, requireConsent, yesOption } from './update-shared';
+import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadSchemas = () => import('@/server/services/restore-points/schemas');
 const loadListing = () => import('@/server/services/restore-points/list-points');
+
+const ID_HELP = 'a restore point from "list", or "latest"';
 
 export function registerRestorePoints(program: Command): void {
   const points = program
@@ -18,7 +21,8 @@ export function registerRestorePoints(program: Command): void {
       'after',
       examples([
         'memdesk restore-points create --label "before the move"',
-        'memdesk restore-points restore 20261225-084500 cron/jobs.json',
+        'memdesk restore-points show latest',
+        'memdesk restore-points restore latest memories/MEMORY.md',
       ]),
     );
 
@@ -37,46 +41,59 @@ export function registerRestorePoints(program: Command): void {
     .action(
       installAction<{ label?: string; conversations: boolean }>(async ({ ctx, options, parse, print }) => {
         const { createPoint } = await import('@/server/services/restore-points/create-point');
-        const point = await createPoint(ctx, await parse((await loadSchemas()).createPointInput, options));
+        const input = await parse((await loadSchemas()).createPointInput, options);
+        progress('Copying every profile…');
+        const point = await createPoint(ctx, input);
         print(point, ({ id, bytes }) => `Made restore point ${id} (${formatBytes(bytes)}).`);
       }),
     );
 
   points
-    .command('show <id>')
+    .command('show')
     .description('list the files in one')
+    .argument('<id>', ID_HELP)
     .action(
       installAction(async ({ ctx, args: [id = ''], print }) =>
-        print((await loadListing()).showRestorePoint(ctx, { id }), renderFiles),
+        print((await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
       ),
     );
 
   points
-    .command('restore <id> <file>')
+    .command('restore')
+    .argument('<id>', ID_HELP)
+    .argument('<file>', 'as "show" lists it; -p names the profile')
     .description('put back one file of a profile; the present one is saved first')
     .addOption(yesOption())
     .action(
-      installAction(async ({ ctx, options, args: [id = '', path = ''], profile, parse, print }) => {
+      installAction(async ({ ctx, options, args: [typed = '', path = ''], profile, parse, print }) => {
+        const id = await pointIdOf(ctx, typed);
         const { findPointFile, restoreFile } = await import('@/server/services/restore-points/restore-file');
         const input = await parse((await loadSchemas()).restoreFileInput, { id, path, profile: profile() });
         findPointFile(ctx, input);
-        await requireConsent(options, `Overwrite ${printable(path)} of ${input.profile}?`);
+        await requireConsent(options, `Put back ${printable(path)} of ${input.profile} from ${id}?`);
         print(await restoreFile(ctx, input), renderRestored);
       }),
     );
 
   points
-    .command('delete <id>')
+    .command('delete')
+    .argument('<id>', ID_HELP)
     .description('delete one for good')
     .addOption(yesOption())
     .action(
-      installAction(async ({ ctx, options, args: [id = ''], print }) => {
+      installAction(async ({ ctx, options, args: [typed = ''], print }) => {
+        const id = await pointIdOf(ctx, typed);
         const { assertDeletable, deletePoint } = await import('@/server/services/restore-points/prune-points');
         await assertDeletable(ctx, { id });
-        await requireConsent(options, `Delete restore point ${printable(id)}?`);
+        await requireConsent(options, `Delete restore point ${id}?`);
         print(await deletePoint(ctx, { id }), () => `Deleted restore point ${id}.`);
       }),
     );
+}
+
+/** Resolved once, so that a point which is made while we ask cannot take the place of the one that was named. */
+export async function pointIdOf(ctx: Context, typed: string): Promise<string> {
+  return (typed === 'latest' && (await loadListing()).newestPointId(ctx)) || typed;
 }
 
 function renderList({ points }: PointList): string {

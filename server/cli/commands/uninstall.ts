@@ -6,7 +6,7 @@ import { printable, table } from '../format';
 import { examples } from '../help';
 import { ask } from '../prompt';
 import { note } from '../invocation';
-import { installAction, installDirOption, yesOption } from './update-shared';
+import { installAction, installDirOption, progress, yesOption } from './update-shared';
 
 interface UninstallOptions {
   dryRun?: boolean;
@@ -34,6 +34,7 @@ export function registerUninstall(program: Command): void {
           import('@/server/services/uninstall/schemas'),
         ]);
         const input = await parse(uninstallPlanInput, { ...options, exportTo: options.export });
+        progress('Measuring the install and the home…');
         const plan = await planUninstall(ctx, input);
         if (options.dryRun) return print(plan, renderPlan);
         note(renderPlan(plan));
@@ -44,7 +45,7 @@ export function registerUninstall(program: Command): void {
             'Nothing was removed: there is no terminal to ask at. Add --yes to go on.',
           );
         }
-        print(await uninstall(ctx, { ...input, exportTo: plan.exportTo, confirm }), renderReport);
+        print(await uninstall(ctx, { ...input, exportTo: plan.exportTo, confirm }, progress), renderReport);
       }),
     );
 }
@@ -56,8 +57,8 @@ function renderPlan({ items, exportTo, exportBytes, gateways }: UninstallPlan): 
     formatBytes(bytes),
     printable(path),
   ]);
-  const stopping = gateways.length > 0 ? `\nThe gateways of ${gateways.join(', ')} are stopped.` : '';
-  return `${table([], [['export', 'data', formatBytes(exportBytes), printable(exportTo)], ...rows])}${stopping}`;
+  const stopping = gateways.length > 0 ? `\nThe gateways of ${gateways.join(', ')} will be stopped.` : '';
+  return `${table(['ACTION', 'WHAT', 'SIZE', 'PATH'], [['export', 'data', formatBytes(exportBytes), printable(exportTo)], ...rows])}${stopping}`;
 }
 
 function renderReport({ exportedTo, removed, kept, notices }: UninstallReport): string {

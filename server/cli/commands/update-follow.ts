@@ -42,6 +42,7 @@ export async function follow({ ctx, print }: Invocation, first: RunView): Promis
   }
   show(run);
   process.off('SIGINT', leave);
+  note('');
   print(run, renderRun);
   const wanted: (Outcome | null)[] = run.kind === 'rollback' ? ['rolled_back'] : ['updated', 'up_to_date'];
   if (!wanted.includes(run.outcome)) process.exitCode = 1;

@@ -14,7 +14,7 @@ export function progressPrinter(): (run: RunView) => void {
   };
 }
 
-/** Hermes's updater works on later steps before we have checked the syntax. Its lines stay under the open heading. */
+/** Hermes's updater works on later steps before we have checked the syntax. Meanwhile its lines go under the code step. */
 function stepPrinter(prefix: string): (steps: readonly StepView[]) => void {
   const printed = new Map<string, number>();
   let at = 0;
@@ -37,6 +37,6 @@ function stepPrinter(prefix: string): (steps: readonly StepView[]) => void {
       if (status === 'running' || steps[at + 1]?.status === 'pending') break;
       note(`    ${[RESULTS[status], reason?.message].filter(Boolean).join(' ')}`);
     }
-    steps.slice(at + 1).forEach(printLog);
+    if (steps[at]?.name === 'code') steps.slice(at + 1).forEach(printLog);
   };
 }

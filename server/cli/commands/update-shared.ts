@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Option } from 'commander';
 import { AppError } from '@/server/rules/errors';
+import { paint, printable } from '../format';
 import { confirm } from '../prompt';
-import { action, type Invocation } from '../invocation';
+import { action, note, type Invocation } from '../invocation';
 
 export interface InstallOptions {
   installDir?: string;
@@ -41,4 +42,9 @@ export async function requireConsent({ yes }: InstallOptions, question: string):
     ? 'Nothing was changed.'
     : 'Nothing was changed: there is no terminal to ask at. Add --yes to go on.';
   throw new AppError('confirmation_required', message);
+}
+
+/** Tells someone at a terminal what the wait is for. */
+export function progress(line: string): void {
+  if (process.stderr.isTTY) note(paint('dim', printable(line), process.stderr));
 }

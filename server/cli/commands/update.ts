@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
 import { DRIVERS, type Driver } from '@/server/rules/update';
 import { examples } from '../help';
 import { note } from '../invocation';
 import { wholeNumber } from '../options';
 import { registerConfig } from './config';
-import { registerRestorePoints } from './restore-points';
+import { pointIdOf, registerRestorePoints } from './restore-points';
 import { registerUninstall } from './uninstall';
-import { installAction, installDirOption, requireConsent, yesOption } from './update-shared';
+import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadSchemas = () => import('@/server/services/update/schemas');
 const loadStarter = () => import('@/server/services/update/start-run');
@@ -37,7 +38,12 @@ export function registerUpdate(program: Command): void {
     .addOption(yesOption())
     .addHelpText(
       'after',
-      examples(['memdesk update --check', 'memdesk update', 'memdesk update --driver git --branch main --yes']),
+      examples([
+        'memdesk update --check',
+        'memdesk update',
+        'memdesk update --driver git --branch main --yes',
+        'memdesk update history',
+      ]),
     )
     .action(
       installAction<UpdateOptions>(async (invocation) => {
@@ -48,6 +54,7 @@ export function registerUpdate(program: Command): void {
           loadFollower(),
         ]);
         const input = await parse((await loadSchemas()).updateInput, options);
+        progress('Asking the remote what is new…');
         const report = options.check || !options.yes ? await checkUpdate(ctx, input) : undefined;
         if (report && (options.check || report.status !== 'available'))
           return follower.printPreflight(invocation, report, !options.check);
@@ -67,6 +74,12 @@ export function registerUpdate(program: Command): void {
 }
 
 function registerRunCommands(update: Command): void {
+  // A subcommand inherits --check, and would make its changes all the same.
+  update.hook('preSubcommand', (_update, command) => {
+    if (update.opts<UpdateOptions>().check && !['status', 'history'].includes(command.name()))
+      throw new AppError('invalid_input', `"update ${command.name()}" has no --check. Nothing was changed.`);
+  });
+
   update
     .command('status')
     .description('show a run with its log, and follow it if it is still going')
@@ -95,7 +108,6 @@ function registerRunCommands(update: Command): void {
   update
     .command('finish')
     .description('take up an interrupted update or rollback')
-    .addOption(yesOption())
     .action(
       installAction(async (invocation) => {
         const { ctx, options } = invocation;
@@ -111,7 +123,6 @@ function registerRunCommands(update: Command): void {
   update
     .command('restart')
     .description('restart the gateways, with proof that they run the present code')
-    .addOption(yesOption())
     .action(
       installAction(async (invocation) => {
         const { ctx, options } = invocation;
@@ -136,7 +147,7 @@ function registerRollback(program: Command): void {
   program
     .command('rollback')
     .description('undo the last update, or go back to a restore point; needs no working Hermes')
-    .argument('[id]', 'a restore point (default: the one from before the last update)')
+    .argument('[id]', 'a restore point, or "latest" (default: the one from before the last update)')
     .option('--dry-run', 'only show what would change')
     .option('--memory', 'also put back MEMORY.md and USER.md')
     .option('--conversations', "also put back state.db; today's is kept beside it")
@@ -144,7 +155,7 @@ function registerRollback(program: Command): void {
     .addOption(yesOption())
     .addHelpText(
       'after',
-      examples(['memdesk rollback --dry-run', 'memdesk rollback', 'memdesk rollback 20261225-084500 --memory --yes']),
+      examples(['memdesk rollback --dry-run', 'memdesk rollback', 'memdesk rollback latest --memory --yes']),
     )
     .action(
       installAction<{ dryRun?: boolean; memory?: boolean; conversations?: boolean }>(async (invocation) => {
@@ -153,7 +164,9 @@ function registerRollback(program: Command): void {
           import('@/server/services/update/plan-rollback'),
           loadViews(),
         ]);
-        const input = await parse((await loadSchemas()).rollbackInput, { ...options, id: args[0] });
+        const id = args[0] && (await pointIdOf(ctx, args[0]));
+        const input = await parse((await loadSchemas()).rollbackInput, { ...options, id });
+        progress('Verifying the restore point…');
         if (options.dryRun) return print(await planRollback(ctx, input), renderRollbackPlan);
         const [{ startRollback }, { startAndFollow }] = await loadRunning();
         const { assertIdle } = await import('@/server/services/update/runs');

@@ -14,6 +14,10 @@ export async function listRestorePoints(ctx: Context): Promise<PointList> {
   return { points: await Promise.all(points), folder: shelf };
 }
 
+export function newestPointId(ctx: Context): string | undefined {
+  return listPointIds(shelfOf(ctx))[0];
+}
+
 export function showRestorePoint(ctx: Context, { id }: PointInput): PointDetail {
   const point = readPoint(shelfOf(ctx), id);
   const files = point.profiles.flatMap(({ name, files: stored }) =>

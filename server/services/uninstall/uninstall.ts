@@ -18,7 +18,11 @@ import { planUninstall } from './plan-uninstall';
 import type { UninstallInput, UninstallReport } from './schemas';
 
 /** Stops the gateways, exports, lets Hermes's uninstaller do what it can, and removes what of the plan is left. */
-export async function uninstall(ctx: Context, input: UninstallInput): Promise<UninstallReport> {
+export async function uninstall(
+  ctx: Context,
+  input: UninstallInput,
+  report?: (line: string) => void,
+): Promise<UninstallReport> {
   const phrase = uninstallPhrase(input.full);
   if (input.confirm.trim() !== phrase) {
     throw new AppError('confirmation_required', `Nothing was removed. To go on, confirm with "${phrase}".`, { phrase });
@@ -27,7 +31,12 @@ export async function uninstall(ctx: Context, input: UninstallInput): Promise<Un
     const plan = await planUninstall(ctx, input);
     const { directory, launcher } = requireInstall(ctx.home, ctx.env);
     const log: string[] = [];
-    const tools = { ...openToolbox(ctx, directory), onLine: (line: string) => void log.push(line) };
+    const onLine = (line: string) => {
+      log.push(line);
+      report?.(line);
+    };
+    const tools = { ...openToolbox(ctx, directory), onLine };
+    report?.(`Exporting to ${plan.exportTo}…`);
     // Data that is about to go must not change after its export. Otherwise Hermes runs on until the export is safe.
     if (!input.full) await exportHome(ctx, tools, plan.exportTo, input);
     for (const gateway of listGateways(ctx.home, ctx.now())) await stopGateway(tools, launcher, gateway);
