@@ -86,6 +86,6 @@ function quoted(text: string): string {
   return JSON.stringify(text);
 }
 
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

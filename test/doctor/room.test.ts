@@ -126,11 +126,17 @@ test('when the agent changes an entry at the last moment, the skill and the limi
   expect([home.hasSkill(), home.read('config.yaml')]).toEqual([false, CONFIG]);
 });
 
-test('killed at any step, the procedure is in the file or in its skill', async () => {
+test('killed at any step, the procedure is in the file or in its skill, and an undo never removes its last copy', async () => {
   for (let step = 1; ; step++) {
     const home = fullHome();
     const run = await home.cli(['room', 'apply', 'merges', home.plan.skills[0].id], faultAt(home.home, step));
     if (home.read(MEMORY) !== BEFORE) expect(home.read(SKILL)).toContain(STEPS);
+    else if (home.hasSkill()) {
+      const isTidied = step % 2 === 0;
+      if (isTidied) home.write(MEMORY, store(...HERON));
+      await undoRoom(home.ctx, { profile: 'default', force: false });
+      expect(home.hasSkill()).toBe(isTidied);
+    }
     if (run.signal !== null) continue;
     expect([run.code, step > 4, home.hasSkill()]).toEqual([0, true, true]);
     break;
@@ -156,4 +162,18 @@ test('REST takes the proposals of a plan as they are, and "memory undo" takes th
   expect([made.status, made.body.used, home.hasSkill()]).toEqual([200, 78, true]);
   await home.cli(['memory', 'undo']);
   expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+});
+
+test('the command line suggests commands for the store that it shows, and refuses a file that it would misread', async () => {
+  const home = fullHome();
+  expect((await home.cli(['room', '--target', 'user'])).stdout).toContain('"memdesk room apply --target user --limit');
+  for (const [input, cause] of [
+    [JSON.stringify({ merge: home.plan.merges, remove: ['Likes tea.'] }), 'the field "merge"'],
+    ['{"target": "user", "limit": 3000}', '--target'],
+    ['{"limit": 3000,}', 'not JSON'],
+  ]) {
+    const run = await home.cli(['room', 'apply', '--file', '-'], { input });
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+  }
+  expect([home.read(MEMORY), home.read('config.yaml')]).toEqual([BEFORE, CONFIG]);
 });

@@ -91,3 +91,11 @@ it.each([
   expect((await cli(['pending', ...args], { input: '[{"action": 1}]' })).code).toBe(2);
   expect(read(MEMORY)).toBe(FILES[MEMORY]);
 });
+
+it('suggests an undo that acts on the profile that was named', async () => {
+  const [[name, record]] = Object.entries(queueOf(add('At work.')));
+  const { cli, read } = testHome({ 'profiles/work/config.yaml': '', [`profiles/work/${name}`]: record });
+  const { stdout } = await cli(['pending', 'reject', idOf(1), '-p', 'work']);
+  await cli(/memdesk (.+)/.exec(stdout)[1].split(' '));
+  expect(read(`profiles/work/${name}`)).toBe(record);
+});

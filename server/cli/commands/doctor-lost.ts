@@ -7,6 +7,7 @@ import { examples } from '../help';
 import { action, note } from '../invocation';
 import { targetOption } from '../options';
 import { renderEvidence } from './doctor-render';
+import { commandPrefix } from './review-hints';
 
 const loadSchemas = () => import('@/server/services/doctor/schemas');
 const loadSettling = () => import('@/server/services/doctor/settle-lost');
@@ -29,11 +30,15 @@ export function registerLost(program: Command): void {
     .command('list', { isDefault: true })
     .description('list them, newest first')
     .option('--dismissed', 'list the dismissed ones instead')
+    .addHelpText('after', examples(['memdesk lost list --dismissed']))
     .action(
-      action<{ dismissed?: boolean }>(async ({ ctx, options: { dismissed = false }, profile, print }) => {
+      action<{ dismissed?: boolean }>(async ({ ctx, options, profile, print }) => {
+        const { dismissed = false } = options;
         const { listLost } = await import('@/server/services/doctor/list-lost');
         await catchUp(ctx, profile());
-        print(await listLost(ctx, { profile: profile(), dismissed }), renderLost);
+        print(await listLost(ctx, { profile: profile(), dismissed }), (list) =>
+          renderLost(list, commandPrefix(options)),
+        );
       }),
     );
 
@@ -42,13 +47,23 @@ export function registerLost(program: Command): void {
     .description('save one as an entry')
     .option('--content <text>', 'the entry to save in place of the draft')
     .addOption(targetOption())
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk lost save 3f9a01c2',
+        'memdesk lost save 3f9a01c2 --content "Allergic to walnuts." --target user',
+      ]),
+    )
     .action(
       action<{ content?: string; target?: Target }>(
         async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
           const { content, target } = options;
           const input = await parse((await loadSchemas()).saveLostInput, { profile: profile(), id, content, target });
           await catchUp(ctx, input.profile);
-          print(await (await loadSettling()).saveLost(ctx, input), () => 'Saved.');
+          print(
+            await (await loadSettling()).saveLost(ctx, input),
+            () => 'Saved. Chats that begin from now on will have it.',
+          );
         },
       ),
     );
@@ -61,6 +76,7 @@ export function registerLost(program: Command): void {
     lost
       .command(`${name} <id>`)
       .description(description)
+      .addHelpText('after', examples([`memdesk lost ${name} 3f9a01c2`]))
       .action(
         action(async ({ ctx, args: [id = ''], profile, parse, print }) => {
           const input = await parse((await loadSchemas()).dismissInput, { profile: profile(), id });
@@ -71,7 +87,7 @@ export function registerLost(program: Command): void {
   }
 }
 
-function renderLost({ items, dismissed, truncated, problems }: LostList): string {
+function renderLost({ items, dismissed, truncated, problems }: LostList, memdesk: string): string {
   const blocks = items.map(({ id, kind, times, excerpt, error, draft, target }) =>
     [
       `${paint('bold', id)}  ${kind}${times > 1 ? `, ${times} times` : ''}${error ? `: ${printable(error)}` : ''}`,
@@ -82,7 +98,8 @@ function renderLost({ items, dismissed, truncated, problems }: LostList): string
   return [
     ...blocks,
     `${plural(items.length, 'lost memory', 'lost memories')} listed${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
-    ...(truncated ? ['Only the newest conversations were read. Ask "memdesk doctor" about an older fact.'] : []),
+    ...(items.length > 0 ? [`Save a draft with "${memdesk} lost save ID".`] : []),
+    ...(truncated ? [`Only the newest conversations were read. Ask "${memdesk} doctor" about an older fact.`] : []),
     ...problems.map(({ message }) => `Unknown: ${printable(message)}`),
   ].join('\n');
 }

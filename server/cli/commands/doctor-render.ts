@@ -14,7 +14,8 @@ const COLOURS: Record<CheckStatus, Parameters<typeof paint>[0]> = {
   skipped: 'dim',
 };
 
-export function renderDiagnosis({ checks, verdict, message, evidence, nearMisses, model, fix }: Diagnosis): string {
+export function renderDiagnosis(diagnosis: Diagnosis, memdesk: string): string {
+  const { checks, verdict, message, evidence, nearMisses, model, fix } = diagnosis;
   const advice = model?.recurs ? ` It has done so ${model.emptyClaims} times lately: use a stronger model.` : '';
   return [
     table([], checks.map(checkRow)),
@@ -24,9 +25,14 @@ export function renderDiagnosis({ checks, verdict, message, evidence, nearMisses
       ? ['Not every check could run, so this may not be the whole story.']
       : []),
     ...evidence.map(renderEvidence),
-    ...nearMisses.map(({ text }) => `Near miss: ${oneLine(text, COLUMNS)}`),
+    ...nearMisses.map(({ text, missing = [] }) =>
+      printable(`Near miss${missing.length > 0 ? `, without ${missing.join(', ')}` : ''}:\n    ${text}`),
+    ),
     ...(model ? [`The model was ${printable(model.name)}.${advice}`] : []),
-    ...(fix ? [`Fix: ${describeFix(fix)}`] : []),
+    ...(fix ? [`Fix: ${describeFix(fix, memdesk)}`] : []),
+    ...(fix?.action === 'add' && nearMisses.length > 0
+      ? ['To save it in place of a near miss, give that whole entry as --replaces.']
+      : []),
   ].join('\n');
 }
 
@@ -34,12 +40,12 @@ export function renderFixed({ diagnosis: { verdict, message, evidence } }: FixRe
   return [`Done. The verdict is now ${paint('bold', verdict)}: ${message}`, ...evidence.map(renderEvidence)].join('\n');
 }
 
-export function renderHealth({ checks, verdict, profile }: Health): string {
+export function renderHealth({ checks, verdict, profile }: Health, memdesk: string): string {
   const rows = checks.map((check) => {
     const [status, id, message] = checkRow(check);
     const details = [
       ...check.evidence.map(({ text }) => oneLine(text, COLUMNS)),
-      ...(check.fix ? [adviseOn(check.fix)] : []),
+      ...(check.fix ? [adviseOn(check.fix, memdesk)] : []),
     ];
     return [status, id, [message, ...details.map((line) => paint('dim', line))].join('\n')];
   });
@@ -59,7 +65,7 @@ function checkRow({ status, id, message }: Check): [string, string, string] {
   return [paint(COLOURS[status], status), id, printable(message)];
 }
 
-function describeFix(fix: Fix): string {
+function describeFix(fix: Fix, memdesk: string): string {
   switch (fix.action) {
     case 'add':
     case 'copy':
@@ -72,32 +78,32 @@ function describeFix(fix: Fix): string {
     case 'reword':
       return '--fix --content "…" replaces it with your wording.';
     default:
-      return adviseOn(fix);
+      return adviseOn(fix, memdesk);
   }
 }
 
-function adviseOn(fix: Fix): string {
+function adviseOn(fix: Fix, memdesk: string): string {
   switch (fix.action) {
     case 'new_chat':
       return fix.agentSession
-        ? `Run "memdesk sessions new ${printable(fix.agentSession)}".`
+        ? `Run "${memdesk} sessions new ${printable(fix.agentSession)}".`
         : 'Send /new in that chat.';
     case 'review':
-      return `Review with "memdesk pending list"${fix.id ? `, then "memdesk pending approve ${printable(fix.id)}"` : ''}.`;
+      return `Review with "${memdesk} pending ${fix.id ? `show ${printable(fix.id)}` : 'list'}".`;
     case 'open_skill':
     case 'edit_config':
       return `Open ${printable(fix.path)}.`;
     case 'open_provider':
-      return 'See it with "memdesk providers recall".';
+      return `See it with "${memdesk} providers recall QUERY".`;
     case 'make_room':
-      return `See "memdesk room --target ${fix.target}".`;
+      return `See "${memdesk} room --target ${fix.target}".`;
     case 'repair':
-      return `See "memdesk memory repair --target ${fix.target}".`;
+      return `See "${memdesk} memory repair --target ${fix.target}".`;
     case 'separate':
-      return 'Give one its own profile ("memdesk profile create"), and share facts through a provider.';
+      return `Give one its own profile ("${memdesk} profile create"), and share facts through a provider.`;
     case 'enable':
-      return 'Turn it on with "memdesk settings".';
+      return `Turn it on with "${memdesk} settings".`;
     default:
-      return 'Reword it with "memdesk memory replace".';
+      return `Reword it with "${memdesk} memory replace".`;
   }
 }

@@ -7,6 +7,7 @@ import { action } from '../invocation';
 import { targetOption } from '../options';
 import { catchUp, registerLost } from './doctor-lost';
 import { renderDiagnosis, renderFixed, renderHealth } from './doctor-render';
+import { commandPrefix } from './review-hints';
 import { registerRoom } from './room';
 
 interface DoctorOptions {
@@ -43,7 +44,9 @@ export function registerDoctor(program: Command): void {
         }
         if (args.length === 0 && !fix && !askProvider) {
           const { checkHealth } = await import('@/server/services/doctor/check-health');
-          return print(await checkHealth(ctx, { profile: profile() }), renderHealth);
+          return print(await checkHealth(ctx, { profile: profile() }), (health) =>
+            renderHealth(health, commandPrefix(options)),
+          );
         }
         const { fixInput } = await import('@/server/services/doctor/schemas');
         const fact = await textArgument(args.join(' '));
@@ -54,7 +57,7 @@ export function registerDoctor(program: Command): void {
           return print(await applyFix(ctx, input), renderFixed);
         }
         const { diagnose } = await import('@/server/services/doctor/diagnose');
-        print(await diagnose(ctx, input), renderDiagnosis);
+        print(await diagnose(ctx, input), (diagnosis) => renderDiagnosis(diagnosis, commandPrefix(options)));
       }),
     );
   registerLost(program);

@@ -1,11 +1,16 @@
 import { Argument, type Command } from 'commander';
 import { AppError, toProblem } from '@/server/rules/errors';
+import { groupDigits } from '@/server/rules/text';
+import type { Progress } from '@/server/services/pending/decide-many';
 import type { ApproveInput, BulkReport } from '@/server/services/pending/schemas';
 import { changeLines, printable } from '../format';
-import { readText, textArgument } from '../input';
-import { action, type Invocation } from '../invocation';
+import { examples } from '../help';
+import { textArgument } from '../input';
+import { action, note, type Invocation } from '../invocation';
 import { wholeNumber } from '../options';
 import { renderDecided, renderDecisions, renderReport } from './pending-format';
+import { readJson } from './read-json';
+import { commandPrefix } from './review-hints';
 
 interface DecideOptions {
   skills?: boolean;
@@ -14,6 +19,8 @@ interface DecideOptions {
   aim?: string;
   operations?: string;
 }
+
+const PROGRESS_MS = 2000;
 
 const loadSchemas = () => import('@/server/services/pending/schemas');
 const loadBulk = () => import('@/server/services/pending/decide-many');
@@ -28,6 +35,15 @@ export function registerPendingDecisions(pending: Command): void {
     .option('--text <text>', 'save this whole entry instead; "-" reads it from standard input')
     .option('--aim <part>', 'apply it to the entry that holds this text instead')
     .option('--operations <file>', 'apply this JSON list of operations instead; "-" reads standard input')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk pending approve 5de5be2d',
+        'memdesk pending approve 5de5be2d --text "Backups run at 03:30."',
+        'memdesk pending approve 5de5be2d --aim "Backups run"',
+        'memdesk pending approve all',
+      ]),
+    )
     .action(action(approve));
 
   pending
@@ -35,12 +51,14 @@ export function registerPendingDecisions(pending: Command): void {
     .description('take pending writes out of the queue, keeping a copy')
     .argument('<id...>', 'ids from "list", "all" or "stale"')
     .option('--skills', 'with "all" or "stale", go through the skill writes instead')
+    .addHelpText('after', examples(['memdesk pending reject 5de5be2d', 'memdesk pending reject stale']))
     .action(action(reject));
 
   pending
     .command('decisions')
     .description('list the approvals and rejections, newest first')
     .option('-n, --limit <count>', 'how many to show', wholeNumber, 20)
+    .addHelpText('after', examples(['memdesk pending decisions -n 50']))
     .action(
       action<{ limit: number }>(async ({ ctx, options: { limit }, profile, parse, print }) => {
         const { listDecisions } = await import('@/server/services/pending/list-decisions');
@@ -54,6 +72,7 @@ export function registerPendingDecisions(pending: Command): void {
     .description('take back an approval or a rejection, and return its record to the queue')
     .argument('[decision]', 'a number from "decisions" (default: the latest not yet undone)', wholeNumber)
     .option('--force', 'undo even if the store then exceeds its limit')
+    .addHelpText('after', examples(['memdesk pending undo', 'memdesk pending undo 12']))
     .action(
       action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
         const { undoDecision } = await import('@/server/services/pending/undo-decision');
@@ -70,6 +89,7 @@ export function registerPendingDecisions(pending: Command): void {
     .description('settle a claim that an interrupted approval left behind')
     .argument('<id>', 'a claim from "list"')
     .addArgument(new Argument('<resolution>', 'back into the queue, or away').choices(['requeue', 'discard']))
+    .addHelpText('after', examples(['memdesk pending resolve 5de5be2d requeue']))
     .action(
       action(async ({ ctx, args: [id = '', choice], profile, parse, print }) => {
         const { resolveClaim } = await import('@/server/services/pending/resolve-claim');
@@ -89,29 +109,26 @@ async function approve(invocation: Invocation<DecideOptions>): Promise<void> {
   if (args.length > 1 || id === 'all') {
     if (isEdited) throw new AppError('invalid_input', '--text, --aim and --operations take one id.');
     const input = await parse(schemas.approveAllInput, { ...selection(invocation, ['all']), force: options.force });
-    return printReport(invocation, await (await loadBulk()).approveAll(ctx, input));
+    return printReport(invocation, await (await loadBulk()).approveAll(ctx, input, progressPrinter()));
   }
   const { approvePending } = await import('@/server/services/pending/approve-pending');
   const edit = isEdited ? await readEdit(invocation, id) : {};
-  print(
-    await approvePending(ctx, await parse(schemas.approveInput, { profile: profile(), id, ...edit })),
-    renderDecided,
-  );
+  const input = await parse(schemas.approveInput, { profile: profile(), id, ...edit });
+  print(await approvePending(ctx, input), (decided) => renderDecided(decided, commandPrefix(options)));
 }
 
 async function reject(invocation: Invocation<DecideOptions>): Promise<void> {
-  const { ctx, args, profile, parse, print } = invocation;
+  const { ctx, options, args, profile, parse, print } = invocation;
   const schemas = await loadSchemas();
   const [id = ''] = args;
   if (args.length > 1 || id === 'all' || id === 'stale') {
     const request = { ...selection(invocation, ['all', 'stale']), onlyStale: id === 'stale' };
-    return printReport(
-      invocation,
-      await (await loadBulk()).rejectAll(ctx, await parse(schemas.rejectAllInput, request)),
-    );
+    const input = await parse(schemas.rejectAllInput, request);
+    return printReport(invocation, await (await loadBulk()).rejectAll(ctx, input, progressPrinter()));
   }
   const { rejectPending } = await import('@/server/services/pending/reject-pending');
-  print(await rejectPending(ctx, await parse(schemas.rejectInput, { profile: profile(), id })), renderDecided);
+  const input = await parse(schemas.rejectInput, { profile: profile(), id });
+  print(await rejectPending(ctx, input), (decided) => renderDecided(decided, commandPrefix(options)));
 }
 
 function selection({ options, args, profile }: Invocation<DecideOptions>, keywords: readonly string[]) {
@@ -134,12 +151,16 @@ async function readEdit(
   if (options.text !== undefined || options.aim !== undefined) {
     throw new AppError('invalid_input', '--operations cannot be combined with --text or --aim.');
   }
-  const json = await readText(options.operations);
-  try {
-    return { operations: JSON.parse(json) as ApproveInput['operations'] };
-  } catch {
-    throw new AppError('invalid_input', '--operations must be JSON: a list of {action, content, old_text}.');
-  }
+  return { operations: (await readJson(options.operations, '--operations')) as ApproveInput['operations'] };
+}
+
+function progressPrinter(): Progress {
+  let printedAt = performance.now();
+  return (done, total) => {
+    if (performance.now() - printedAt < PROGRESS_MS) return;
+    printedAt = performance.now();
+    note(`${groupDigits(done)} of ${groupDigits(total)}…`);
+  };
 }
 
 /** Every result is printed either way. A failure among them adds the usual error and exit code. */

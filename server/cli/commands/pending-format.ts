@@ -1,5 +1,6 @@
 import type { EntryChange } from '@/server/rules/changes';
 import { STORES } from '@/server/rules/targets';
+import { groupDigits } from '@/server/rules/text';
 import type * as pending from '@/server/services/pending/schemas';
 import { changeLines, formatTime, meter, oneLine, paint, printable, table } from '../format';
 
@@ -14,7 +15,11 @@ const STATUS_COLOURS = {
 const OUTCOME_COLOURS = { approved: 'green', rejected: 'dim', skipped: 'yellow', failed: 'red' } as const;
 const GIST_COLUMNS = 60;
 
-export function renderList({ items, skills, claims, configProblem }: pending.PendingList, now: Date): string {
+export function renderList(
+  { items, skills, claims, configProblem }: pending.PendingList,
+  now: Date,
+  memdesk: string,
+): string {
   const rows = [...items, ...skills].map((item) => [
     oneLine(item.id, 40),
     age(item.createdAt, now),
@@ -27,7 +32,7 @@ export function renderList({ items, skills, claims, configProblem }: pending.Pen
     rows.length > 0
       ? table(['ID', 'AGE', 'ORIGIN', 'TARGET', 'STATUS', 'WRITE'], rows)
       : 'Nothing is waiting for approval.',
-    ...claims.map(renderClaim),
+    ...claims.map((claim) => renderClaim(claim, memdesk)),
     ...(configProblem ? [paint('red', printable(configProblem.message))] : []),
   ].join('\n\n');
 }
@@ -47,23 +52,15 @@ export function renderItem(item: pending.PendingItem, { stores }: pending.Pendin
   ].join('\n');
 }
 
-export function renderDecided({
-  id,
-  outcome,
-  decision,
-  changes,
-  warnings,
-  target,
-  used,
-  limit,
-}: pending.Decided): string {
+export function renderDecided(decided: pending.Decided, memdesk: string): string {
+  const { id, outcome, decision, changes, warnings, target, used, limit } = decided;
   return [
     ...changeLines(changes),
     ...(target && used !== undefined && limit !== undefined
       ? [`${STORES[target].fileName}  ${meter(used, limit)}`]
       : []),
     ...warnings.map(({ message }) => paint('yellow', printable(message))),
-    `${outcome === 'approved' ? 'Approved' : 'Rejected'} ${printable(id)}. To take it back: memdesk pending undo ${decision}`,
+    `${outcome === 'approved' ? 'Approved' : 'Rejected'} ${printable(id)}. To take it back: ${memdesk} pending undo ${decision}`,
   ].join('\n');
 }
 
@@ -75,7 +72,12 @@ export function renderReport({ results }: pending.BulkReport): string {
     printable(reason?.message ?? ''),
   ]);
   const held = results.some(({ reason }) => reason?.code === 'pending_lossy' || reason?.code === 'pending_competes');
-  return table([], rows) + (held ? '\n\nApprove the skipped ones by id, or include them with --force.' : '');
+  const totals = Object.keys(OUTCOME_COLOURS).flatMap((outcome) => {
+    const count = results.filter((result) => result.outcome === outcome).length;
+    return count > 0 ? `${groupDigits(count)} ${outcome}` : [];
+  });
+  const advice = held ? ' Approve the skipped ones by id, or include them with --force.' : '';
+  return `${table([], rows)}\n\n${totals.join(', ')}.${advice}`;
 }
 
 export function renderDecisions({ decisions }: pending.DecisionPage): string {
@@ -90,12 +92,12 @@ export function renderDecisions({ decisions }: pending.DecisionPage): string {
   return table(['#', 'WHEN', 'ID', 'DECISION', 'WRITE'], rows);
 }
 
-function renderClaim(claim: pending.PendingClaim): string {
+function renderClaim(claim: pending.PendingClaim, memdesk: string): string {
   const id = printable(claim.id);
   const guess = claim.looksApplied ? 'It looks applied' : 'It does not look applied';
   return (
     `${paint('yellow', `The approval of ${id} was begun and not finished`)}: ${gist(claim)}\n` +
-    `${guess}. Resolve it: memdesk pending resolve ${id} ${claim.looksApplied ? 'discard' : 'requeue'}`
+    `${guess}. Resolve it: ${memdesk} pending resolve ${id} ${claim.looksApplied ? 'discard' : 'requeue'}`
   );
 }
 

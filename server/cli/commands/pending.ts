@@ -4,6 +4,7 @@ import { examples } from '../help';
 import { action, note } from '../invocation';
 import { registerPendingDecisions } from './pending-decide';
 import { renderItem, renderList } from './pending-format';
+import { commandPrefix } from './review-hints';
 
 export function registerPending(program: Command): void {
   const pending = program
@@ -27,7 +28,9 @@ export function registerPending(program: Command): void {
     .action(
       action(async ({ ctx, options, profile, print }) => {
         const { listPending } = await import('@/server/services/pending/list-pending');
-        print(await listPending(ctx, { profile: profile() }), (list) => renderList(list, ctx.now()));
+        print(await listPending(ctx, { profile: profile() }), (list) =>
+          renderList(list, ctx.now(), commandPrefix(options)),
+        );
         if (!options.json) await noteOtherProfiles(ctx, profile());
       }),
     );
@@ -35,6 +38,7 @@ export function registerPending(program: Command): void {
   pending
     .command('show <id>')
     .description('show the whole entries before and after')
+    .addHelpText('after', examples(['memdesk pending show 5de5be2d']))
     .action(
       action(async ({ ctx, args: [id = ''], profile, print }) => {
         const { findPending } = await import('@/server/services/pending/find-pending');

@@ -3,11 +3,13 @@ import { AppError } from '@/server/rules/errors';
 import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits, isRecord } from '@/server/rules/text';
 import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/room/schemas';
-import { changeLines, meter, paint, printable } from '../format';
+import { changeLines, meter, paint, plural, printable } from '../format';
 import { examples } from '../help';
-import { readText, textArgument } from '../input';
+import { textArgument } from '../input';
 import { action } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
+import { readJson } from './read-json';
+import { commandPrefix } from './review-hints';
 
 interface RoomOptions {
   target: Target;
@@ -46,31 +48,45 @@ export function registerRoom(program: Command): void {
       .addOption(targetOption().default('memory'))
       .option('--add <text>', 'an entry that did not fit; "-" reads it from standard input');
 
-  subcommand('plan', 'list the proposals; changes nothing').action(
-    action<RoomOptions>(async ({ ctx, options, profile, print }) => {
-      const input = { profile: profile(), target: options.target, operations: await additions(options) };
-      print((await loadPlanner()).planRoom(ctx, input), renderPlan);
-    }),
-  );
+  subcommand('plan', 'list the proposals; changes nothing')
+    .addHelpText(
+      'after',
+      examples(['memdesk room plan --target user', 'memdesk room plan --add "The wiki runs on port 8090."']),
+    )
+    .action(
+      action<RoomOptions>(async ({ ctx, options, profile, print }) => {
+        const input = { profile: profile(), target: options.target, operations: await additions(options) };
+        print((await loadPlanner()).planRoom(ctx, input), (plan) => renderPlan(plan, commandPrefix(options)));
+      }),
+    );
 
   subcommand('apply', 'apply proposals, and the entry that did not fit, as one batch')
     .argument('[ids...]', 'from "plan", or "merges" for every merge whose entries agree')
     .option('--limit <chars>', 'raise the limit to this', wholeNumber)
     .option('--to-provider <text...>', 'move the entries with these words to the active provider')
     .option('--file <path>', 'your own merges, skills and removals as JSON; "-" reads standard input')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk room apply merges --add "The wiki runs on port 8090."',
+        'memdesk room apply --limit 3000',
+        'memdesk room apply --file choices.json',
+      ]),
+    )
     .action(
       action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
         const { makeRoom } = await import('@/server/services/room/make-room');
         const { locateEntry } = await import('@/server/rules/operation');
         const store = { profile: profile(), target: options.target };
-        const own = await parse((await loadSchemas()).roomInput, { ...(await readChoices(options)), ...store });
+        const { roomInput } = await loadSchemas();
+        const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
         const operations = [...own.operations, ...(await additions(options))];
         const plan = (await loadPlanner()).planRoom(ctx, { ...store, operations });
         const chosen = choose(plan, args);
         const named = (options.toProvider ?? []).map((old_text) =>
           locateEntry(plan.entries, { action: 'remove', old_text }),
         );
-        const input = await parse((await loadSchemas()).roomInput, {
+        const input = await parse(roomInput, {
           ...own,
           operations,
           merges: [...own.merges, ...chosen.merges],
@@ -78,7 +94,7 @@ export function registerRoom(program: Command): void {
           toProvider: [...own.toProvider, ...named],
           limit: options.limit ?? own.limit,
         });
-        print(await makeRoom(ctx, input), renderResult);
+        print(await makeRoom(ctx, input), (result) => renderResult(result, commandPrefix(options)));
       }),
     );
 
@@ -87,6 +103,7 @@ export function registerRoom(program: Command): void {
     .description('undo a batch: its entries, its limit, and its skills if they are unchanged')
     .argument('[id]', 'by default, the latest', wholeNumber)
     .option('--force', 'undo even if the store then exceeds its limit')
+    .addHelpText('after', examples(['memdesk room undo', 'memdesk room undo 3']))
     .action(
       action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
         const { undoRoom } = await import('@/server/services/room/undo-room');
@@ -100,16 +117,17 @@ async function additions({ add }: RoomOptions): Promise<RoomInput['operations']>
   return add === undefined ? [] : [{ action: 'add', content: await textArgument(add) }];
 }
 
-async function readChoices({ file }: RoomOptions): Promise<object> {
+async function readChoices({ file, target }: RoomOptions, fields: readonly string[]): Promise<object> {
   if (file === undefined) return {};
-  const text = await readText(file);
-  try {
-    const choices: unknown = JSON.parse(text);
-    if (isRecord(choices)) return choices;
-  } catch {
-    // Refused below, like any other text that is not an object.
-  }
-  throw new AppError('invalid_input', '--file must hold a JSON object with "merges", "skills" or "remove".');
+  const choices = await readJson(file, '--file');
+  const refuse = (fault: string) => new AppError('invalid_input', `--file ${fault}`);
+  if (!isRecord(choices)) throw refuse('must hold a JSON object with "merges", "skills" or "remove".');
+  // With a misspelt "merges" passed over, the removals beside it would be made alone.
+  const stray = Object.keys(choices).find((key) => !fields.includes(key));
+  if (stray !== undefined) throw refuse(`has the field "${printable(stray)}". Its fields are: ${fields.join(', ')}.`);
+  if ((choices.target ?? target) !== target)
+    throw refuse(`is for another store than ${target}. Name it with --target.`);
+  return choices;
 }
 
 function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
@@ -124,8 +142,10 @@ function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
   };
 }
 
-function renderPlan({ target, usedAfter, limit, merges, skills, raise }: RoomPlan): string {
-  const heading = (id: string, what: string, saved: number) => `\n${paint('bold', id)}  ${what}, saving ${saved}`;
+function renderPlan({ target, usedAfter, limit, merges, skills, raise }: RoomPlan, memdesk: string): string {
+  const apply = `${memdesk} room apply${target === 'memory' ? '' : ` --target ${target}`}`;
+  const heading = (id: string, what: string, saved: number) =>
+    `\n${paint('bold', id)}  ${what}, saving ${plural(saved, 'character')}`;
   return [
     `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
     ...merges.flatMap(({ id, reason, entries, text, saved }) => [
@@ -136,21 +156,19 @@ function renderPlan({ target, usedAfter, limit, merges, skills, raise }: RoomPla
       heading(id, `${REASONS[reason]} ${name}`, saved),
       ...changeLines([{ before: entry }]),
     ]),
-    merges.length + skills.length > 0
-      ? '\nApply some with "memdesk room apply ID…".'
-      : '\nThere is nothing to merge or move.',
-    `"memdesk room apply --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
+    merges.length + skills.length > 0 ? `\nApply some with "${apply} ID…".` : '\nThere is nothing to merge or move.',
+    `"${apply} --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
       `about ${groupDigits(raise.addedTokens)} tokens, to every prompt.`,
   ].join('\n');
 }
 
-function renderResult({ id, target, changes, used, limit, skills }: RoomResult): string {
+function renderResult({ id, target, changes, used, limit, skills }: RoomResult, memdesk: string): string {
   return [
     ...changeLines(changes),
     ...skills.map(({ path }) => `Wrote ${printable(path)}`),
     ...(skills.length > 0 ? ['A running gateway lists a new skill only after a restart.'] : []),
     `${STORES[target].fileName}  ${meter(used, limit)}`,
-    `Undo all of it with "memdesk room undo ${id}".`,
+    `Undo all of it with "${memdesk} room undo ${id}".`,
   ].join('\n');
 }
 

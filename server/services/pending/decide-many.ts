@@ -17,6 +17,8 @@ import type {
 
 type Result = BulkReport['results'][number];
 
+export type Progress = (done: number, total: number) => void;
+
 interface Chosen {
   request: RejectInput;
   /** Absent if the id is not in the queue. Deciding it then says why. */
@@ -24,7 +26,7 @@ interface Chosen {
 }
 
 /** Oldest first, past any failure. Unless forced, it leaves alone whatever needs a person's judgement. */
-export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<BulkReport> {
+export async function approveAll(ctx: Context, input: ApproveAllInput, onProgress?: Progress): Promise<BulkReport> {
   const chosen = await choose(ctx, input);
   // Picking one of two rivals is a choice, so only rivals that were both picked compete.
   const items = chosen.flatMap(({ item }) => item ?? []);
@@ -34,6 +36,7 @@ export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<
   const lockedOut = new Map<string | null | undefined, Problem>();
   const results: Result[] = [];
   for (const { request, item } of chosen) {
+    onProgress?.(results.length, chosen.length);
     const { id } = request;
     const { competes, duplicateOf } = relations.get(item) ?? {};
     if (competes && !input.force && item?.status === 'ready') {
@@ -52,10 +55,11 @@ export async function approveAll(ctx: Context, input: ApproveAllInput): Promise<
   return { results };
 }
 
-export async function rejectAll(ctx: Context, input: RejectAllInput): Promise<BulkReport> {
+export async function rejectAll(ctx: Context, input: RejectAllInput, onProgress?: Progress): Promise<BulkReport> {
+  const chosen = (await choose(ctx, input)).filter(({ item }) => !input.onlyStale || item?.status === 'stale');
   const results: Result[] = [];
-  for (const { request, item } of await choose(ctx, input)) {
-    if (input.onlyStale && item?.status !== 'stale') continue;
+  for (const { request } of chosen) {
+    onProgress?.(results.length, chosen.length);
     const { id } = request;
     const last = results.at(-1);
     results.push(

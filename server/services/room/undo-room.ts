@@ -1,3 +1,4 @@
+import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { without } from '@/server/rules/changes';
 import { AppError } from '@/server/rules/errors';
@@ -25,7 +26,14 @@ export async function undoRoom(ctx: Context, { id, force, ...input }: UndoRoomIn
   const target = batch.target as Target;
   const landed = await findLandedRevision(ctx, profile, target, batch.reference);
   const undone = landed === undefined ? undefined : await undoChange(ctx, { profile: profile.name, id: landed, force });
-  if (!undone) await settleBatch(ctx, profile, batch, true);
+  if (!undone) {
+    // A crash left the entries in both places. One that has been removed from the file since lives in its skill alone.
+    const entries = readEntries(profile, target);
+    const copies = skillsOf(batch).filter(({ content }) =>
+      entries.some((entry) => content.endsWith(`---\n\n${entry}\n`)),
+    );
+    await settleBatch(ctx, profile, { ...batch, skills: JSON.stringify(copies) }, true);
+  }
   const { used, limit } = readMemory(ctx, { profile: profile.name, target });
   const keptSkills = findKeptSkills(ctx, profile, batch);
   const removedSkills = without(
