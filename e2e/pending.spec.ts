@@ -263,11 +263,11 @@ test('shows bad records, skills and a leftover claim in Chinese on a phone', asy
       url: 'http://127.0.0.1',
     })),
   );
-  await open(`/pending?id=${idOf(7)}`);
-  await expect(page.getByText('它不是完整的 UTF-8 JSON')).toBeVisible();
-  await expectAccessible(page);
-  await page.keyboard.press('k');
+  await open(`/pending?id=${idOf(8)}`);
   await expect(page.getByRole('heading', { name: '删除技能 tea' })).toBeVisible();
+  await page.keyboard.press('j');
+  await expect(page.getByText('多半是写到一半中断了')).toBeVisible();
+  await expectAccessible(page);
   await page.getByRole('button', { name: '丢弃' }).click();
   await expect.poll(() => fs.existsSync(sandbox.at(`pending/memory/${idOf(9)}.applying.json`))).toBe(false);
 });

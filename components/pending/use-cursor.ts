@@ -17,7 +17,11 @@ interface Position {
  */
 export function useCursor(items: readonly Item[]) {
   const [linked] = useUrlParam('id');
-  const [position, setPosition] = useState<Position>({ key: linked });
+  const [position, setPosition] = useState<Position>(() => {
+    // A link from another page names a skill write by its id alone.
+    const item = items.find((other) => keyOf(other) === linked) ?? items.find(({ id }) => id === linked);
+    return { key: item ? keyOf(item) : linked };
+  });
   const index = items.findIndex((item) => keyOf(item) === position.key);
   const current = items[index];
 

@@ -1,6 +1,5 @@
-import { decodeUtf8 } from '@/server/rules/encoding';
+import { decodeLeniently, decodeUtf8 } from '@/server/rules/encoding';
 import { ACTIONS, parsePayload, type Payload } from '@/server/rules/payload';
-
 import { isTarget, type Target } from '@/server/rules/targets';
 import { isRecord, truncate } from '@/server/rules/text';
 
@@ -22,12 +21,15 @@ export interface SkillWrite {
 }
 
 export type InvalidCause = 'not_json' | 'too_large' | 'not_a_file' | 'unreadable' | 'envelope' | 'payload';
+/** What is wrong with a record that is `not_json`, or with its `envelope`. */
+export type Fault =
+  'empty' | 'encoding' | 'cut_off' | 'syntax' | 'no_payload' | 'file_name' | 'id' | 'subsystem' | 'time';
 
 export type Proposal =
   | { kind: 'memory'; payload: Payload }
   | { kind: 'skills'; writes: SkillWrite[]; batch: boolean }
   | { kind: 'unsupported' }
-  | { kind: 'invalid'; cause: InvalidCause };
+  | { kind: 'invalid'; cause: InvalidCause; fault?: Fault };
 
 /** What a record's bytes say. Parsing never throws: a bad record must not hide the others. */
 export interface RecordContent {
@@ -42,21 +44,21 @@ export interface RecordContent {
 const MEMORY_KEYS = ['action', 'target', 'content', 'new_text', 'old_text', 'matched_entry', 'operations'];
 const LAST_SECOND_OF_9999 = 253_402_300_799;
 
-export function invalidRecord(cause: InvalidCause): RecordContent {
-  return { proposal: { kind: 'invalid', cause }, origin: 'unknown', summary: '' };
+export function invalidRecord(cause: InvalidCause, fault?: Fault): RecordContent {
+  return { proposal: { kind: 'invalid', cause, fault }, origin: 'unknown', summary: '' };
 }
 
 export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string): RecordContent {
   const envelope = parseRecordJson(bytes);
-  if (envelope === undefined) return invalidRecord('not_json');
-  if (!isRecord(envelope) || !isRecord(envelope.payload)) return invalidRecord('envelope');
+  if (envelope === undefined) return invalidRecord('not_json', findJsonFault(bytes));
+  if (!isRecord(envelope) || !isRecord(envelope.payload)) return invalidRecord('envelope', 'no_payload');
   const { payload, created_at: seconds } = envelope;
   const isDated = typeof seconds === 'number' && seconds > 0 && seconds <= LAST_SECOND_OF_9999;
-  const isSound = isDated && RECORD_ID.test(id) && envelope.id === id && envelope.subsystem === subsystem;
+  const fault = findNameFault(envelope, subsystem, id) ?? (isDated ? undefined : 'time');
 
   let proposal = subsystem === 'memory' ? memoryProposal(payload) : skillProposal(payload);
   if (envelope.provider || envelope.tool) proposal = { kind: 'unsupported' };
-  if (!isSound && proposal.kind !== 'unsupported') proposal = { kind: 'invalid', cause: 'envelope' };
+  if (fault && proposal.kind !== 'unsupported') proposal = { kind: 'invalid', cause: 'envelope', fault };
   const target = proposal.kind === 'memory' ? proposal.payload.target : payload.target;
   return {
     proposal,
@@ -68,11 +70,7 @@ export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string)
 }
 
 export function parseRecordJson(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(decodeUtf8(bytes)?.replace(/^\ufeff/, '') ?? '');
-  } catch {
-    return undefined;
-  }
+  return parseJson(decodeUtf8(bytes)?.replace(/^\ufeff/, '') ?? '');
 }
 
 /** The texts that a proposal would save. */
@@ -80,6 +78,27 @@ export function proposedTexts(proposal: Proposal): string[] {
   if (proposal.kind === 'skills') return proposal.writes.flatMap(({ content }) => content ?? []);
   if (proposal.kind !== 'memory') return [];
   return proposal.payload.operations.flatMap(({ action, content }) => (action !== 'remove' && content ? content : []));
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function findJsonFault(bytes: Uint8Array): Fault {
+  const text = decodeLeniently(bytes).trim();
+  if (text === '') return 'empty';
+  if (parseJson(text) !== undefined) return 'encoding';
+  return text.startsWith('{') && !text.endsWith('}') ? 'cut_off' : 'syntax';
+}
+
+function findNameFault(envelope: Record<string, unknown>, subsystem: Subsystem, id: string): Fault | undefined {
+  if (!RECORD_ID.test(id)) return 'file_name';
+  if (envelope.id !== id) return 'id';
+  return envelope.subsystem === subsystem ? undefined : 'subsystem';
 }
 
 /** Memory providers stage their own writes in the same folder, so any key that Hermes does not use marks one. */

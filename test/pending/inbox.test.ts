@@ -124,16 +124,17 @@ describe('a bad record', () => {
   const [text] = Object.values(staged(idOf(1), add('Bad.')));
 
   it.each([
-    ['truncated', idOf(1), text.slice(0, -20)],
-    ['empty', idOf(1), ''],
-    ['oversized', idOf(1), text.replace('Bad.', 'x'.repeat(2_000_000))],
-    ['not UTF-8', idOf(1), Buffer.from(text, 'utf16le')],
-    ['a list', idOf(1), '[]'],
-    ['under another id', idOf(9), text],
-    ['under a name that is no id', 'copy of 记录', text],
-    ['undated', idOf(1), text.replace(/"created_at": [\d.]+/, '"created_at": 1e999')],
-    ['holding a number for a text', idOf(1), text.replace('"Bad."', '7')],
-  ])('that is %s is invalid, hides nothing, and can be rejected and put back', async (_name, id, bytes) => {
+    ['truncated', 'breaks off', idOf(1), text.slice(0, -20)],
+    ['empty', 'is empty', idOf(1), ''],
+    ['oversized', 'larger than', idOf(1), text.replace('Bad.', 'x'.repeat(2_000_000))],
+    ['not UTF-8', 'another encoding', idOf(1), Buffer.from(text, 'utf16le')],
+    ['left with a spare comma', 'not valid JSON', idOf(1), text.replace('null', 'null,')],
+    ['a list', 'no "payload"', idOf(1), '[]'],
+    ['under another id', 'its "id"', idOf(9), text],
+    ['under a name that is no id', 'file name', 'copy of 记录', text],
+    ['undated', '"created_at"', idOf(1), text.replace(/"created_at": [\d.]+/, '"created_at": 1e999')],
+    ['holding a number for a text', 'malformed', idOf(1), text.replace('"Bad."', '7')],
+  ])('that is %s is invalid, hides nothing, and can be rejected and put back', async (_name, cause, id, bytes) => {
     const file = `pending/memory/${id}.json`;
     const { ctx, at } = testHome({ ...good, [file]: bytes });
     const { items } = await listPending(ctx, { profile });
@@ -141,7 +142,10 @@ describe('a bad record', () => {
       [id]: 'invalid',
       [idOf(2)]: 'ready',
     });
-    await expect(approvePending(ctx, { profile, id })).rejects.toMatchObject({ code: 'pending_invalid' });
+    await expect(approvePending(ctx, { profile, id })).rejects.toMatchObject({
+      code: 'pending_invalid',
+      message: expect.stringContaining(cause),
+    });
     const { decision } = await rejectPending(ctx, { profile, id });
     expect(await statuses(ctx)).toEqual(['ready']);
     await undoDecision(ctx, { profile, id: decision });

@@ -2,6 +2,7 @@ import { MAX_RECORD_BYTES } from '@/server/hermes/pending-queue';
 import { invalidRecord, parseRecord, proposedTexts } from '@/server/hermes/pending-record';
 import type { Proposal, RecordContent, SkillWrite, Subsystem } from '@/server/hermes/pending-record';
 import { readSkill, type NewSkill, type Skill } from '@/server/hermes/skills';
+import { decodeLeniently } from '@/server/rules/encoding';
 import { truncate } from '@/server/rules/text';
 import type { RecordView } from './schemas';
 
@@ -21,7 +22,7 @@ export function viewRecord(record: ViewedRecord, skills: readonly Skill[] = []):
     operations: proposal.kind === 'memory' ? proposal.payload.operations : [],
     skillWrites: proposal.kind === 'skills' ? proposal.writes.map((write) => viewSkillWrite(write, skills)) : [],
     texts: proposedTexts(proposal),
-    raw: isOpaque && bytes ? excerpt(bytes) : undefined,
+    raw: isOpaque && bytes ? excerpt(bytes, proposal.kind === 'invalid' && proposal.fault === 'encoding') : undefined,
   };
 }
 
@@ -47,6 +48,7 @@ function viewSkillWrite(write: SkillWrite, skills: readonly Skill[]): RecordView
   return { action, name, category, filePath, before: present ? readSkill(present)?.content : oldText, after: content };
 }
 
-function excerpt(bytes: Uint8Array): string {
-  return truncate(new TextDecoder().decode(bytes.subarray(0, RAW_CHARS * 4 + 4)), RAW_CHARS);
+function excerpt(bytes: Uint8Array, isForeign: boolean): string {
+  const text = isForeign ? decodeLeniently(bytes) : new TextDecoder().decode(bytes.subarray(0, RAW_CHARS * 4 + 4));
+  return truncate(text, RAW_CHARS);
 }

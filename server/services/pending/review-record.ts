@@ -1,7 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { MAX_RECORD_BYTES, type PendingRecord } from '@/server/hermes/pending-queue';
-import type { InvalidCause } from '@/server/hermes/pending-record';
+import type { Fault, InvalidCause } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { assertCanCreateSkill, type Skill } from '@/server/hermes/skills';
 import { countUsed } from '@/server/rules/entries';
@@ -25,12 +25,21 @@ export interface Surroundings {
   past: PastApprovals;
 }
 
-const INVALID_CAUSES: Record<InvalidCause, string> = {
-  not_json: 'it is not whole JSON in UTF-8, so it was probably cut off while being written',
+const INVALID_CAUSES: Record<Fault | InvalidCause, string> = {
+  not_json: 'it is not JSON',
+  empty: 'its file is empty',
+  encoding: 'it was saved in another encoding than UTF-8',
+  cut_off: 'it breaks off half-way, as when a write is interrupted',
+  syntax: 'it is not valid JSON, as when an edit leaves a comment or a spare comma',
   too_large: `it is larger than ${formatBytes(MAX_RECORD_BYTES)}`,
   not_a_file: 'it is not a regular file',
   unreadable: 'memdesk may not read it',
-  envelope: 'its id, subsystem, time or payload is missing, or does not match its file',
+  envelope: 'it is not in the format of Hermes',
+  no_payload: 'it has no "payload" object',
+  file_name: 'its file name is not eight hex digits, as when it is a copy of a record',
+  id: 'its "id" is not the name of its file',
+  subsystem: 'its "subsystem" is not the name of its folder',
+  time: 'its "created_at" is not a time in seconds',
   payload: 'its operations are malformed',
 };
 
@@ -54,8 +63,9 @@ export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target
 export function reviewRecord(record: PendingRecord, surroundings: Surroundings): Review {
   const { proposal, id } = record;
   if (proposal.kind === 'invalid') {
-    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[proposal.cause]}. It can only be rejected.`;
-    return unreviewable('invalid', { code: 'pending_invalid', message, details: { id, cause: proposal.cause } });
+    const { cause, fault = cause } = proposal;
+    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Mend its file, or reject it.`;
+    return unreviewable('invalid', { code: 'pending_invalid', message, details: { id, cause, fault } });
   }
   if (proposal.kind === 'unsupported') {
     const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
