@@ -1,25 +1,11 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { packageVersion } from '@/server/system/package-root';
 import { registerCommands } from './commands';
-import { examples } from './help';
+import { createProgram } from './program';
 import { reportFailure } from './report-failure';
 
 const json = process.argv.includes('--json');
-
-const program = new Command('memdesk')
-  .description("See and control an AI agent's long-term memory.")
-  .version(packageVersion())
-  .option('--home <dir>', "the Hermes home (default: HERMES_HOME, else Hermes's own)")
-  .option('-p, --profile <name>', 'the profile (default: the active one)')
-  .option('--json', 'print JSON')
-  .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ outputError: () => undefined })
-  .addHelpText(
-    'after',
-    examples(['memdesk --demo', 'memdesk memory list', 'memdesk memory add "Backups run at 02:00."']),
-  )
-  .exitOverride();
+const program = createProgram();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
