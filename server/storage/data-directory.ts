@@ -6,3 +6,7 @@ export function findDataDirectory(env: Environment): string {
   const named = env.MEMDESK_HOME?.trim();
   return named ? resolveUserPath(named, env) : path.join(userHome(env), '.memdesk');
 }
+
+export function databasePath(dataDirectory: string): string {
+  return path.join(dataDirectory, 'memdesk.db');
+}

@@ -1,20 +1,16 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { AppError } from '@/server/rules/errors';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
+import { databasePath } from './data-directory';
 import { PrismaClient } from './generated/client';
 import { migrate } from './migrate';
 
 export type Database = PrismaClient;
 
 const BUSY_TIMEOUT_MS = 10_000;
-
-export function databasePath(dataDirectory: string): string {
-  return path.join(dataDirectory, 'memdesk.db');
-}
 
 export async function openDatabase(dataDirectory: string): Promise<Database> {
   const file = databasePath(dataDirectory);

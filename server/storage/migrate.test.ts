@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
+import { turns, writeSampleSessions } from '@/server/services/demo/sample-state-db';
 import { listHistory } from '@/server/services/history/list-history';
 import { restoreRevision } from '@/server/services/history/restore-revision';
 import { MEMORY, snapshot, testHome } from '@/test/support/home';
-import { databasePath } from './database';
+import { databasePath } from './data-directory';
 import { migrate } from './migrate';
 
 const MIGRATIONS = fs.readdirSync('prisma/migrations').sort();
@@ -65,15 +66,23 @@ it.each(MIGRATIONS)('opens whole a data folder made at %s', async (last) => {
   }
 });
 
-it('refuses, untouched, a data folder from a newer release', async () => {
-  const { ctx, cli, dataDirectory, read } = testHome({ [MEMORY]: 'a' });
+it.each([
+  'memory add b',
+  'serve --port 0 --no-open',
+  'sessions search tea',
+  'sessions index --tool-output',
+  'restore-points create',
+])('refuses, untouched, a data folder from a newer release: %s', async (command) => {
+  const { ctx, cli, at, dataDirectory, read } = testHome({ [MEMORY]: 'a' });
+  writeSampleSessions(at('state.db'), [{ id: 'chat', startedAt: 1, messages: turns('tea') }]);
   await ctx.db();
   await ctx.close();
   withDatabase(databasePath(dataDirectory), (database) =>
     database.exec("INSERT INTO _migrations VALUES ('29990101000000_later')"),
   );
   const before = snapshot(dataDirectory);
-  expect((await cli(['memory', 'add', 'b', '--json'])).json().error.code).toBe('data_too_new');
+  const { code, stdout } = await cli([...command.split(' '), '--json']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('"data_too_new"')]);
   expect(snapshot(dataDirectory)).toEqual(before);
   expect(read(MEMORY)).toBe('a');
 });

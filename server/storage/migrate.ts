@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { AppError } from '@/server/rules/errors';
+import { AppError, hasCode } from '@/server/rules/errors';
 import { packagePath } from '@/server/system/package-root';
 import { listNames } from '@/server/system/read-file';
+import { databasePath } from './data-directory';
 
 /** Brings the database up to date in one transaction. One from a newer release is refused before any write. */
-export function migrate(file: string, directory = packagePath('prisma', 'migrations')): void {
+export function migrate(file: string, directory = migrationsPath()): void {
   const database = new Sqlite(file);
   try {
     if (pendingMigrations(database, directory).length === 0) return;
@@ -25,6 +26,25 @@ export function migrate(file: string, directory = packagePath('prisma', 'migrati
   } finally {
     database.close();
   }
+}
+
+/** For whatever writes to the data folder without opening the database. */
+export function refuseNewerData(dataDirectory: string): void {
+  let database: Sqlite.Database | undefined;
+  try {
+    // Not read-only, which would leave its journal files behind.
+    database = new Sqlite(databasePath(dataDirectory), { fileMustExist: true });
+    pendingMigrations(database, migrationsPath());
+  } catch (error) {
+    // A database that is missing or damaged must not stop a search or a rollback.
+    if (hasCode(error, 'data_too_new')) throw error;
+  } finally {
+    database?.close();
+  }
+}
+
+function migrationsPath(): string {
+  return packagePath('prisma', 'migrations');
 }
 
 function pendingMigrations(database: Sqlite.Database, directory: string): string[] {

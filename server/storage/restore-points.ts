@@ -9,6 +9,7 @@ import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
+import { refuseNewerData } from './migrate';
 
 // restore-points/<home>/<id>/manifest.json, and the files under profiles/<name>/ as they lie in the home.
 
@@ -64,6 +65,7 @@ export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: 
 
 /** Orders everything that adds, changes or removes a point. Not re-entrant. */
 export function withPointsLock<T>(dataDirectory: string, work: () => T | Promise<T>): Promise<T> {
+  refuseNewerData(dataDirectory);
   ensureDirectory(pointsRoot(dataDirectory));
   return withLock(`${pointsRoot(dataDirectory)}.lock`, work, LOCK_TIMEOUT_MS);
 }

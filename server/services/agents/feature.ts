@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { gatewayFiles } from '@/server/hermes/gateway';
+import { databasePath } from '@/server/storage/data-directory';
 import type { Feature } from '../feature';
 import { seedAgents } from './seed-demo';
 import { eraseFromSessions } from './sessions/erase-sessions';
@@ -11,7 +11,7 @@ export const agentsFeature: Feature = {
     {
       topic: 'agents',
       // Leases and tokens also change in other processes, and every commit touches the database's log.
-      paths: (ctx, profile) => [path.join(ctx.dataDirectory, 'memdesk.db-wal'), ...gatewayFiles(profile)],
+      paths: (ctx, profile) => [`${databasePath(ctx.dataDirectory)}-wal`, ...gatewayFiles(profile)],
     },
   ],
 };

@@ -14,7 +14,7 @@ import {
   type Leaf,
 } from '@/server/rules/config-options';
 import { releaseLabel } from '@/server/rules/update';
-import { databasePath } from '@/server/storage/database';
+import { databasePath } from '@/server/storage/data-directory';
 import { listPoints, shelfOf } from '@/server/storage/restore-points';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';

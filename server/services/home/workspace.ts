@@ -2,6 +2,7 @@ import { defaultHomePath, findHome, openHome } from '@/server/hermes/home';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { findDataDirectory } from '@/server/storage/data-directory';
+import { refuseNewerData } from '@/server/storage/migrate';
 import { loadOwnerToken } from '@/server/storage/owner-token';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { ensureDirectory } from '@/server/system/write-file';
@@ -26,6 +27,7 @@ export class Workspace {
     options: { home?: string; profile?: string; demo?: boolean },
     env: Environment,
   ): Promise<Workspace> {
+    refuseNewerData(findDataDirectory(env));
     const ctx =
       options.demo || lacksDefaultHome(options.home, env) ? await openDemo(env) : openContext(options.home, env);
     if (options.profile !== undefined) ctx.home.pinnedProfile = resolveProfile(ctx.home, options.profile).name;

@@ -3,7 +3,7 @@ import type { KnownGateway } from '@/server/hermes/updater/gateway-control';
 import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
 import { AppError, toProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/update';
-import { databasePath } from '@/server/storage/database';
+import { databasePath } from '@/server/storage/data-directory';
 import { isSameProcess, type ProcessInfo } from '@/server/system/process-info';
 import type { Context } from '../context';
 import type { RollbackInput, RunInput, RunView, StepView, UpdateInput } from './schemas';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { AppError } from '@/server/rules/errors';
+import { databasePath } from '../data-directory';
 import type { Erasure } from '../erasures';
 
 /** As `loadErasures`, but without Prisma, which takes longer to load than the worker takes to index a new message. */
 export function readErasures(dataDirectory: string): Erasure[] {
-  const file = path.join(dataDirectory, 'memdesk.db');
+  const file = databasePath(dataDirectory);
   if (!fs.existsSync(file)) return [];
   let database: Sqlite.Database | undefined;
   try {

@@ -7,6 +7,7 @@ import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, statOf } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
+import { refuseNewerData } from '../migrate';
 
 /** Raise it when the tables or the terms change. An index of another format is built again. */
 const FORMAT = 2;
@@ -92,6 +93,7 @@ export function indexBytes(file: string): number {
 
 /** One writer at a time, among all processes. Readers need no lock. */
 export function withIndexLock<T>(dataDirectory: string, work: () => T | Promise<T>): Promise<T> {
+  refuseNewerData(dataDirectory);
   ensureDirectory(dataDirectory);
   ensureDirectory(indexFolder(dataDirectory));
   return withLock(path.join(dataDirectory, 'search.lock'), work, LOCK_TIMEOUT_MS);

@@ -3,6 +3,7 @@ import { parseJson } from '@/server/rules/sessions/decode';
 import { isRecord } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
+import { refuseNewerData } from '../migrate';
 
 export interface SearchSettings {
   toolOutput: boolean;
@@ -21,6 +22,7 @@ export function readSearchSettings(dataDirectory: string): SearchSettings {
 }
 
 export function writeSearchSettings(dataDirectory: string, settings: SearchSettings): void {
+  refuseNewerData(dataDirectory);
   ensureDirectory(dataDirectory);
   writeFileAtomic(settingsPath(dataDirectory), `${JSON.stringify(settings)}\n`);
 }

@@ -3,6 +3,7 @@ import { OPEN_SESSION_DAYS } from '@/server/rules/agent-limits';
 import { AppError } from '@/server/rules/errors';
 import type { AgentMessage, Prisma } from '@/server/storage/generated/client';
 import { fingerprint } from '@/server/system/read-file';
+import { databasePath } from '@/server/storage/data-directory';
 import type { Context } from '../../context';
 import type { SessionReader, SessionSource } from '../../sessions/source';
 import { markerPath } from './marker';
@@ -84,7 +85,7 @@ async function read<T>(ctx: Context, query: (database: Awaited<ReturnType<Contex
   try {
     return await query(await ctx.db());
   } catch (error) {
-    const { databasePath, explainDatabaseError } = await import('@/server/storage/database');
+    const { explainDatabaseError } = await import('@/server/storage/database');
     const explained = explainDatabaseError(error, ctx.dataDirectory);
     if (explained instanceof AppError) throw explained;
     const path = databasePath(ctx.dataDirectory);
