@@ -58,7 +58,7 @@ test('shows outcomes, folds tools, keeps HTML as text, and exports', async ({ pa
     ...toolCall('terminal', { command: 'ls' }, `${'file\n'.repeat(200)}last-file`),
     ...add('One', { success: true }),
     ...add('Two', { success: true, staged: true, pending_id: 'abc' }),
-    ...add('Three', { success: false, error: 'Memory is full' }),
+    ...memoryCall({ action: 'add', target: 'user', content: 'Three' }, { success: false, error: 'Memory is full' }),
   ];
   addSessions(sandbox, [{ ...chat('a'), messages }]);
   await open('/sessions?session=a');
@@ -70,6 +70,10 @@ test('shows outcomes, folds tools, keeps HTML as text, and exports', async ({ pa
   await expect(pane).not.toContainText('last-file');
   await pane.getByRole('button', { name: /terminal/ }).click();
   await expect(pane).toContainText('last-file');
+
+  await pane.getByRole('button', { name: 'Make it a draft' }).click();
+  await expect(page.getByRole('radio', { name: 'USER.md' })).toBeChecked();
+  await page.getByRole('button', { name: 'Cancel' }).click();
 
   await pane.getByRole('button', { name: 'Export' }).click();
   const download = page.waitForEvent('download');
@@ -102,12 +106,13 @@ test('advises /new for a chat that lacks an entry, in Chinese on a phone', async
   await context.addCookies([{ name: 'memdesk_locale', value: 'zh', domain: '127.0.0.1', path: '/' }]);
   await open('/');
   await page.getByRole('link', { name: /还没看到最新的记忆/ }).click();
-  await expect(page.getByRole('list', { name: '重新开始后能得到的记忆' })).toHaveText('MEMORY.md新的记忆');
+  await expect(page.getByRole('list', { name: /从 MEMORY.md 得到的记忆/ })).toHaveText('新的记忆');
   await expectAccessible(page);
   await page.getByRole('link', { name: '查看对话' }).click();
   await expect(page.getByRole('region', { name: '对话记录' })).toContainText('你好');
   await expectAccessible(page);
   await page.getByRole('button', { name: '关闭对话记录' }).click();
+  await expect(page.getByRole('list', { name: '最近的对话' }).getByRole('link')).toBeFocused();
   await page.getByRole('searchbox').fill('你好');
   await expect(page.getByRole('list', { name: '搜索结果' })).toContainText('你好');
   await expect(page.getByRole('alert').filter({ hasText: 'work' })).toContainText('已损坏');

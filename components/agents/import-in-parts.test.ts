@@ -3,6 +3,7 @@ import { importInParts } from './import-in-parts';
 
 test('a large file goes in parts, and bad lines keep their numbers', async () => {
   const sent = [];
+  const shares = [];
   const send = async (content) => {
     sent.push(content);
     const lines = content.split('\n');
@@ -18,7 +19,11 @@ test('a large file goes in parts, and bad lines keep their numbers', async () =>
       errors,
     };
   };
-  const report = await importInParts(['one', 'two', 'six', 'bad', '长'.repeat(4), 'ten'].join('\n'), send, 10);
+  const report = await importInParts(['one', 'two', 'six', 'bad', '长'.repeat(4), 'ten'].join('\n'), send, {
+    partBytes: 10,
+    onProgress: (share) => shares.push(share),
+  });
+  expect(shares).toEqual([0, 0.25, 0.5, 0.75]);
   expect(sent).toEqual(['one\ntwo', 'six\nbad', 'ten']);
   expect(report).toMatchObject({ added: 4, failed: 2, errors: [{ line: 4 }, { line: 5, code: 'too_long' }] });
 });

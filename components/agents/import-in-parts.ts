@@ -11,11 +11,13 @@ const COUNTS = ['added', 'extended', 'unchanged', 'inHermes', 'messages', 'faile
 export async function importInParts(
   text: string,
   send: (content: string) => Promise<ImportReport>,
-  partBytes = PART_BYTES,
+  { partBytes = PART_BYTES, onProgress }: { partBytes?: number; onProgress?: (share: number) => void } = {},
 ): Promise<ImportReport> {
   const total: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
   let linesBefore = 0;
-  for (const { lines, bytes } of splitIntoParts(text.split('\n'), partBytes)) {
+  const parts = splitIntoParts(text.split('\n'), partBytes);
+  for (const [place, { lines, bytes }] of parts.entries()) {
+    onProgress?.(place / parts.length);
     if (bytes > partBytes) {
       total.failed++;
       total.errors.push({ line: linesBefore + 1, code: 'too_long', message: 'It is too long for one request.' });

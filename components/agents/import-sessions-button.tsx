@@ -22,7 +22,7 @@ export function ImportSessionsButton({ profile }: { profile: string }) {
     <>
       <Button onClick={() => setOpen(true)}>
         <Upload />
-        {t('confirm')}
+        <span className="max-sm:sr-only">{t('confirm')}</span>
       </Button>
       {open && <ImportDialog profile={profile} onClose={() => setOpen(false)} />}
     </>
@@ -33,12 +33,12 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
   const t = useTranslations('agents.importing');
   const client = useTRPCClient();
   const [file, setFile] = useState<File>();
+  const [progress, setProgress] = useState(0);
+  const send = (content: string) => client.agents.sessions.import.mutate({ profile, content });
   const importing = useAction(
     {
       mutationFn: async (chosen: File) =>
-        importInParts(decodeLeniently(new Uint8Array(await chosen.arrayBuffer())), (content) =>
-          client.agents.sessions.import.mutate({ profile, content }),
-        ),
+        importInParts(decodeLeniently(new Uint8Array(await chosen.arrayBuffer())), send, { onProgress: setProgress }),
     },
     { inlineError: true },
   );
@@ -60,6 +60,7 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
             />
           </Field>
           {isTooLarge && <Notice tone="danger">{t('tooLarge', { limit: formatBytes(MAX_FILE_BYTES) })}</Notice>}
+          {importing.isPending && progress > 0 && <Notice tone="accent">{t('progress', { progress })}</Notice>}
           <ErrorNotice error={importing.error} />
           <DialogActions>
             <Button type="submit" variant="primary" disabled={!file || isTooLarge} busy={importing.isPending}>
@@ -77,6 +78,7 @@ function Report({ report: { errors, ...counts } }: { report: ImportReport }) {
   return (
     <>
       <Notice tone={counts.added + counts.extended > 0 ? 'success' : 'neutral'}>{t('summary', counts)}</Notice>
+      {counts.inHermes > 0 && <Notice tone="warning">{t('inHermes', { count: counts.inHermes })}</Notice>}
       {counts.failed > 0 && (
         <Notice tone="warning" title={t('skipped', { count: counts.failed })}>
           <ul>

@@ -64,11 +64,13 @@ function HolderRow({ holder, mayWrite }: { holder: Holder; mayWrite: boolean }) 
   const until = useFormatter().dateTime(new Date(holder.expiresAt), { timeStyle: 'short' });
   return (
     <li className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3.5 py-2.5">
-      <Bot className="text-muted" />
-      <span className="min-w-0 font-medium wrap-anywhere">{holder.agent}</span>
+      <span className="flex min-w-0 items-center gap-2 font-medium wrap-anywhere">
+        <Bot className="text-muted" />
+        {holder.agent}
+      </span>
       <Badge tone={mayWrite ? 'success' : 'warning'}>{mayWrite ? t('holdsUntil', { until }) : t('refused')}</Badge>
       <span className="ml-auto text-xs text-muted">
-        {t('lastWrite')} <RelativeTime at={holder.lastWriteAt} />
+        {t.rich('lastWrite', { time: () => <RelativeTime at={holder.lastWriteAt} /> })}
       </span>
     </li>
   );

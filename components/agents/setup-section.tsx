@@ -22,7 +22,7 @@ export function SetupSection() {
   const launch = useQuery(useTRPC().agents.launch.queryOptions({ profile }));
   return (
     <>
-      <div className="*:flex-wrap">
+      <div className="*:flex-wrap max-sm:*:grid max-sm:*:grid-cols-[auto_auto]">
         <Choices
           label={t('client')}
           value={client}

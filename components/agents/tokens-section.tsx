@@ -42,16 +42,17 @@ export function TokensSection() {
 
 function TokenRow({ token, onRevoke }: { token: Token; onRevoke: () => void }) {
   const t = useTranslations('agents.tokens');
+  const { lastUsedAt } = token;
   return (
-    <li className="flex items-center gap-2 py-1.5 pr-2 pl-3.5">
+    <li className="flex items-center gap-2.5 py-2 pr-2 pl-3.5">
       <KeyRound className="text-muted" />
-      <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
-        <span className="min-w-0 font-medium wrap-anywhere">{token.name}</span>
-        <code className="mr-auto font-mono text-xs text-muted">…{token.hint}</code>
-        <span className="text-xs text-muted">
-          {t('created')} <RelativeTime at={token.createdAt} /> · {t(token.lastUsedAt ? 'used' : 'neverUsed')}{' '}
-          {token.lastUsedAt && <RelativeTime at={token.lastUsedAt} />}
-        </span>
+      <div className="min-w-0 flex-1">
+        <p className="font-medium wrap-anywhere">{token.name}</p>
+        <p className="flex flex-wrap gap-x-3 text-xs text-muted">
+          <code className="font-mono">…{token.hint}</code>
+          <span>{t.rich('created', { time: () => <RelativeTime at={token.createdAt} /> })}</span>
+          <span>{lastUsedAt ? t.rich('used', { time: () => <RelativeTime at={lastUsedAt} /> }) : t('neverUsed')}</span>
+        </p>
       </div>
       <Button variant="ghost" size="sm" aria-label={t('revokeNamed', { name: token.name })} onClick={onRevoke}>
         {t('revoke')}

@@ -1,4 +1,4 @@
-import { useTranslations } from 'next-intl';
+import { useFormatter, useNow, useTranslations } from 'next-intl';
 import { useSearchParams } from 'next/navigation';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { cn } from '../lib/cn';
@@ -11,6 +11,8 @@ import { RelativeTime } from '../ui/time';
 import { Marked } from './marked';
 import { useSelection } from './selection';
 import type { Conversation, Hit } from './types';
+
+const WEEK_MS = 7 * 86_400_000;
 
 export function conversationLinks(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>('a[data-conversation]')];
@@ -65,7 +67,7 @@ export function ConversationRow({ conversation, count, preview, hits = [], find 
   return (
     <li>
       <a
-        data-conversation
+        data-conversation={sessionId}
         href={withParams(`/sessions?${parameters.toString()}`, target)}
         aria-current={isOpen || undefined}
         className={cn(
@@ -79,10 +81,10 @@ export function ConversationRow({ conversation, count, preview, hits = [], find 
             {titleHit ? (
               <Marked text={titleHit.snippet} marks={titleHit.marks} />
             ) : (
-              (title ?? (preview || t('untitled')))
+              (title ?? (preview || <span className="text-muted">{t('untitled')}</span>))
             )}
           </span>
-          <span className="text-xs text-muted">{time ? <RelativeTime at={time} /> : t('unknownTime')}</span>
+          <span className="text-xs text-muted">{time ? <When at={time} /> : t('unknownTime')}</span>
         </span>
         {title && preview && <span className="truncate text-[13px] text-muted">{preview}</span>}
         {hits.map(
@@ -100,6 +102,20 @@ export function ConversationRow({ conversation, count, preview, hits = [], find 
         </span>
       </a>
     </li>
+  );
+}
+
+/** A month of daily jobs would all be "1 month ago". */
+function When({ at }: { at: string }) {
+  const format = useFormatter();
+  const now = useNow();
+  const date = new Date(at);
+  if (now.getTime() - date.getTime() < WEEK_MS) return <RelativeTime at={at} />;
+  const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  return (
+    <time dateTime={at} className="whitespace-nowrap">
+      {format.dateTime(date, { year, month: 'short', day: 'numeric' })}
+    </time>
   );
 }
 

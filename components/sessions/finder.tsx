@@ -4,16 +4,15 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
-import { setUrlParams } from '../lib/url-state';
 import { Button, ButtonLink } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { EmptyState } from '../ui/page';
 import { ConversationList, ConversationRow } from './conversation-row';
-import { IndexProgress, ProblemNotices, PruningNotice } from './notices';
+import { IndexProgress, MissingFileNote, ProblemNotices, PruningNotice } from './notices';
 import { SearchBar } from './search-bar';
 import type { OpenChats } from './types';
-import { FILTER_KEYS, useFilters, type Filters } from './use-filters';
+import { clearFilters, useFilters, type Filters } from './use-filters';
 
 const PAGE_SIZE = 25;
 const MOST_ROWS = 1000;
@@ -45,7 +44,9 @@ function Results({ filters }: { filters: Filters }) {
           <ProblemNotices problems={problems} />
           {missingPhrases.length > 0 && (
             <Notice>
-              {t(results.length > 0 ? 'phraseLeftOut' : 'phraseMissing', { phrase: missingPhrases.join('”, “') })}
+              {t(results.length > 0 ? 'phraseLeftOut' : 'phraseMissing', {
+                phrase: missingPhrases.join(t('betweenPhrases')),
+              })}
             </Notice>
           )}
           <p role="status" className="sr-only">
@@ -55,7 +56,9 @@ function Results({ filters }: { filters: Filters }) {
             <EmptyState
               icon={SearchX}
               title={t(indexing ? 'nothingYet' : 'nothing')}
-              description={t('syntax')}
+              description={t.rich('syntax', {
+                code: (text) => <code className="font-mono text-[12.5px] whitespace-nowrap text-fg">{text}</code>,
+              })}
               actions={<ClearFilters filters={filters} />}
             />
           ) : (
@@ -71,6 +74,7 @@ function Results({ filters }: { filters: Filters }) {
               ))}
             </ConversationList>
           )}
+          <MissingFileNote problems={problems} />
           {hasMore && more(search.isPlaceholderData)}
         </>
       )}
@@ -118,6 +122,7 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
               ))}
             </ConversationList>
           )}
+          <MissingFileNote problems={problems} />
           {total > sessions.length && more(list.isPlaceholderData)}
         </>
       )}
@@ -128,8 +133,7 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
 function ClearFilters({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions.filters');
   if (filters.activeCount === 0) return null;
-  const clear = () => setUrlParams(Object.fromEntries(FILTER_KEYS.map((key) => [key, undefined])));
-  return <Button onClick={clear}>{t('clear')}</Button>;
+  return <Button onClick={clearFilters}>{t('clear')}</Button>;
 }
 
 /** How many rows to ask for, and the button that asks for more. It starts again when the input changes. */

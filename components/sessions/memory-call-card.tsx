@@ -28,7 +28,11 @@ export function MemoryCallCard({ call: { outcome, target, operations, error, pen
           </Link>
         )}
         {outcome === 'refused' && proposed !== '' && (
-          <Button size="sm" className="ml-auto" onClick={() => onRemember(proposed)}>
+          <Button
+            size="sm"
+            className="ml-auto"
+            onClick={() => onRemember({ text: proposed, target: isTarget(target) ? target : undefined })}
+          >
             {t('draft')}
           </Button>
         )}

@@ -5,7 +5,7 @@ import type { Matcher } from '@/server/rules/search/highlight';
 import { MessageRow } from './message-row';
 import { ReadingContext } from './reading';
 import type { TranscriptRow } from './transcript-rows';
-import type { Conversation } from './types';
+import type { Conversation, Note } from './types';
 
 const ESTIMATED_ROW_PX = 84;
 /** Rows above the target are measured as they appear, which moves it. By now they have been. */
@@ -17,7 +17,7 @@ interface MessageListProps {
   /** The row to show and pick out, or -1. */
   current: number;
   matcher?: Matcher;
-  onRemember: (text: string) => void;
+  onRemember: (note: Note) => void;
 }
 
 /** Only the rows in view exist, so a conversation's length does not matter. */

@@ -80,7 +80,7 @@ function Heading({ message: { role, at, compacted, text } }: { message: Message 
   return (
     <div className="flex h-5 items-center gap-2 text-xs text-muted select-none">
       <span className="font-semibold text-fg">
-        {role === 'user' || role === 'assistant' ? t(`roles.${role}`) : role}
+        {role === 'user' || role === 'assistant' || role === 'system' ? t(`roles.${role}`) : role}
       </span>
       {at && <time dateTime={at}>{format.dateTime(new Date(at), { dateStyle: 'medium', timeStyle: 'short' })}</time>}
       {compacted && <Badge title={t('transcript.compactedAbout')}>{t('transcript.compacted')}</Badge>}
@@ -90,7 +90,7 @@ function Heading({ message: { role, at, compacted, text } }: { message: Message 
           size="icon"
           aria-label={t('transcript.rememberMessage')}
           className="ml-auto opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
-          onClick={() => onRemember(text)}
+          onClick={() => onRemember({ text })}
         >
           <BookmarkPlus />
         </Button>

@@ -1,19 +1,28 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { useErrorText } from '../lib/problems';
 import { useTRPC } from '../lib/trpc';
 import { ErrorNotice, Notice } from '../ui/notice';
 import type { OpenChats, SearchResults } from './types';
 
-/** A profile with no conversations yet is an empty state, not a fault. */
-export function ProblemNotices({ problems }: { problems: SearchResults['problems'] }) {
+type Problems = Pick<SearchResults, 'problems'>;
+
+const isMissing = ({ code }: { code: string }) => code === 'state_db_missing';
+
+export function ProblemNotices({ problems }: Problems) {
   const t = useTranslations('sessions');
-  return problems.map((problem, place) =>
-    problem.code === 'state_db_missing' ? (
-      <ErrorNotice key={place} tone="neutral" error={problem} />
-    ) : (
+  return problems
+    .filter((problem) => !isMissing(problem))
+    .map((problem, place) => (
       <ErrorNotice key={place} title={t('problem', { profile: problem.profile })} error={problem} />
-    ),
-  );
+    ));
+}
+
+/** A profile with no conversations yet is no fault, but the path tells whoever has opened the wrong home. */
+export function MissingFileNote({ problems }: Problems) {
+  const errorText = useErrorText();
+  const missing = problems.find(isMissing);
+  return missing && <p className="text-center text-xs wrap-anywhere text-muted">{errorText(missing)}</p>;
 }
 
 export function IndexProgress({ profile }: { profile?: string }) {

@@ -1,8 +1,7 @@
 import { MessageCircle } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { transcriptUrl } from '@/server/rules/sessions/links';
-import { STORES } from '@/server/rules/targets';
-import { Badge } from '../ui/badge';
+import { STORES, TARGETS } from '@/server/rules/targets';
 import { ButtonLink } from '../ui/button';
 import { CopyButton } from '../ui/code-block';
 import { Notice } from '../ui/notice';
@@ -17,7 +16,7 @@ type OpenChat = OpenChats['chats'][number];
 export function OpenChatList({ chats, pruning, problems }: OpenChats) {
   const t = useTranslations('sessions.open');
   return (
-    <div className="flex max-w-4xl flex-col gap-4">
+    <div className="flex flex-col gap-4">
       <ProblemNotices problems={problems} />
       <Section title={t('title')} description={t('about')}>
         {chats.length === 0 ? (
@@ -56,9 +55,9 @@ function OpenChatRow({ chat }: { chat: OpenChat }) {
           {t('open.read')}
         </ButtonLink>
       </div>
-      <dl className="flex flex-wrap gap-x-8 gap-y-2">
+      <dl className="grid grid-cols-3 gap-x-3 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-8">
         {facts.map(({ label, value }) => (
-          <div key={label}>
+          <div key={label} className="nth-5:col-span-2">
             <dt className="text-xs text-muted">{label}</dt>
             <dd className="tabular-nums">{value}</dd>
           </div>
@@ -79,20 +78,34 @@ function Advice({ chat: { promptKnown, missing, heldBy, sessionId, profile } }: 
       <Notice tone="warning" title={t('lacks', { count: missing.length })}>
         {t(heldBy === 'agent' ? 'startAnew' : 'sendNew')}
         <span className="flex items-center gap-1">
-          <code className="font-mono text-[12.5px]">{command}</code>
+          <code className="min-w-0 font-mono text-[12.5px] wrap-anywhere">{command}</code>
           <CopyButton text={command} />
         </span>
       </Notice>
-      <ul aria-label={t('wouldGain')} className="flex flex-col gap-1.5">
-        {missing.map(({ target, text }) => (
-          <li key={`${target}/${text}`} className="flex items-start gap-2">
-            <Badge className="w-22 justify-center">{STORES[target].fileName}</Badge>
-            <span dir="auto" className="min-w-0 user-text">
-              {text}
-            </span>
+      {TARGETS.map((target) => (
+        <MissingEntries
+          key={target}
+          file={STORES[target].fileName}
+          texts={missing.filter((entry) => entry.target === target).map(({ text }) => text)}
+        />
+      ))}
+    </>
+  );
+}
+
+function MissingEntries({ file, texts }: { file: string; texts: string[] }) {
+  const t = useTranslations('sessions.open');
+  if (texts.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5">
+      <h4 className="text-xs text-muted">{file}</h4>
+      <ul aria-label={t('wouldGain', { file })} className="flex flex-col gap-2">
+        {texts.map((text) => (
+          <li key={text} dir="auto" className="border-l-2 border-line-strong pl-3 user-text">
+            {text}
           </li>
         ))}
       </ul>
-    </>
+    </div>
   );
 }

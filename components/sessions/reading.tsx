@@ -3,13 +3,14 @@ import { createContext, useContext, useMemo, type ReactNode } from 'react';
 import type { Matcher } from '@/server/rules/search/highlight';
 import { cn } from '../lib/cn';
 import { Marked } from './marked';
+import type { Note } from './types';
 
 /** What every row of an open transcript shares. */
 interface Reading {
   profile: string;
   sessionId: string;
   matcher?: Matcher;
-  onRemember: (text: string) => void;
+  onRemember: (note: Note) => void;
   toggled: Record<string, boolean | undefined>;
   toggle: (key: string, isOpen: boolean) => void;
 }

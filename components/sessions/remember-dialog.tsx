@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed } from '@/server/rules/entries';
-import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { STORES, TARGETS } from '@/server/rules/targets';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { withParams } from '../lib/url-state';
@@ -16,22 +16,23 @@ import { Choices } from '../ui/choices';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Field, Form, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
+import type { Note } from './types';
 
 interface RememberDialogProps {
   /** The conversation's profile, which need not be the current one. */
   profile: string;
-  text: string;
+  note: Note;
   onClose: () => void;
 }
 
 /** Puts text from a transcript into the editor's draft. Nothing is saved until the user saves it there. */
-export function RememberDialog({ profile, text: initial, onClose }: RememberDialogProps) {
+export function RememberDialog({ profile, note, onClose }: RememberDialogProps) {
   const t = useTranslations('sessions.remember');
   const router = useRouter();
   const { all, current } = useProfiles();
   const { path } = all.find(({ name }) => name === profile) ?? current;
-  const [text, setText] = useState(initial);
-  const [target, setTarget] = useState<Target>('memory');
+  const [text, setText] = useState(note.text);
+  const [target, setTarget] = useState(note.target ?? 'memory');
   const { data: store, error } = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
   const edits = useDraftEdits(path, target);
   const plan = planDraft(store?.entries.map((entry) => entry.text) ?? [], [...edits, { id: 'new', text }]);

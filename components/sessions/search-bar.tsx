@@ -13,7 +13,7 @@ import { Button } from '../ui/button';
 import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
 import { conversationLinks } from './conversation-row';
 import { NO_SELECTION } from './selection';
-import { SORTS, type Filters } from './use-filters';
+import { clearFilters, SORTS, type Filters } from './use-filters';
 
 export function SearchBar({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions.filters');
@@ -47,7 +47,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
         {all.length > 1 && (
           <Select
             aria-label={t('profiles')}
-            className="flex-auto"
+            className="flex-auto max-sm:w-0"
             value={isEveryProfile ? 'all' : 'profile'}
             onChange={(event) => setUrlParams({ scope: event.target.value })}
           >
@@ -57,7 +57,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
         )}
         <Select
           aria-label={t('order')}
-          className="flex-auto"
+          className="flex-auto max-sm:w-0"
           value={sorts.find((sort) => sort === filters.sort) ?? sorts[0]}
           onChange={(event) => setUrlParams({ sort: event.target.value })}
         >
@@ -69,7 +69,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
         </Select>
         <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <ListFilter />
-          {t('title')}
+          <span className="max-sm:sr-only">{t('title')}</span>
           {activeCount > 0 && <Badge tone="accent">{activeCount}</Badge>}
         </Button>
       </div>
@@ -80,14 +80,14 @@ export function SearchBar({ filters }: { filters: Filters }) {
 
 function FilterFields({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions');
-  const { shared, isSearch, role, from, to, archived } = filters;
+  const { shared, isSearch, role, from, to, archived, activeCount } = filters;
   const known = useQuery(useTRPC().sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
   const sources = [...new Set([...(known ?? []), ...(shared.source ?? [])])];
   const setter = (key: string) => (event: { target: { value: string } }) => setUrlParams({ [key]: event.target.value });
   const toggler = (key: string) => (event: { target: { checked: boolean } }) =>
     setUrlParams({ [key]: event.target.checked ? 1 : undefined });
   return (
-    <div className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
       <Field label={t('filters.source')}>
         <Select value={shared.source?.[0] ?? ''} onChange={setter('source')}>
           <option value="">{t('filters.any')}</option>
@@ -112,9 +112,14 @@ function FilterFields({ filters }: { filters: Filters }) {
       <Field label={t('filters.to')}>
         <DateInput name="to" value={to} />
       </Field>
-      <div className="col-span-full flex flex-wrap gap-x-5 gap-y-2">
+      <div className="col-span-full flex min-h-7 flex-wrap items-center gap-x-5 gap-y-2">
         <Checkbox label={t('filters.subagents')} checked={shared.subagents} onChange={toggler('subagents')} />
         {!isSearch && <Checkbox label={t('filters.archived')} checked={archived} onChange={toggler('archived')} />}
+        {activeCount > 0 && (
+          <Button variant="ghost" size="sm" className="ml-auto" onClick={clearFilters}>
+            {t('filters.clear')}
+          </Button>
+        )}
       </div>
     </div>
   );

@@ -41,10 +41,10 @@ export function SessionsPage() {
       wide
       title={t('title')}
       actions={
-        <>
+        <div className={cn('flex gap-2', isSplit && 'max-md:hidden')}>
           <Choices label={t('view')} value={view} onValue={setView} options={options} />
           <ImportSessionsButton profile={profile} />
-        </>
+        </div>
       }
     >
       {view === 'open' ? (

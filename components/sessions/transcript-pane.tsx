@@ -1,6 +1,7 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, FileJson, FileText, X } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
+import { useEffect } from 'react';
 import { DeleteSessionButton } from '../agents/delete-session-button';
 import { downloadText } from '../lib/download';
 import { useHotkeys } from '../lib/keyboard';
@@ -10,7 +11,7 @@ import { Button } from '../ui/button';
 import { Skeleton } from '../ui/loaded';
 import { Menu, MenuItem } from '../ui/menu';
 import { ErrorNotice } from '../ui/notice';
-import { ConversationBadges } from './conversation-row';
+import { ConversationBadges, conversationLinks } from './conversation-row';
 import { closeTranscript, type Selection } from './selection';
 import { TranscriptView } from './transcript-view';
 import type { Conversation } from './types';
@@ -22,19 +23,18 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
   const { data, error, refetch } = useQuery(useTRPC().sessions.transcript.queryOptions({ profile, id: sessionId }));
   const pane = useFillHeight<HTMLElement>();
   useHotkeys({ Escape: closeTranscript });
+  useEffect(() => () => focusRow(sessionId), [sessionId]);
+  const title = data ? (data.conversation.title ?? t('untitled')) : sessionId;
   return (
     <section
       ref={pane}
       aria-label={t('transcript.title')}
       className="sticky top-4 flex min-h-96 min-w-0 flex-col rounded-lg border bg-surface"
     >
-      <div className="flex items-start gap-1 border-b py-2.5 pr-2 pl-4">
-        <div className="flex min-w-0 flex-1 flex-col gap-1">
-          <h2 dir="auto" className="truncate leading-7 font-semibold">
-            {data ? (data.conversation.title ?? t('untitled')) : sessionId}
-          </h2>
-          {data && <Facts conversation={data.conversation} />}
-        </div>
+      <div className="flex flex-wrap items-center gap-1 border-b py-2.5 pr-2 pl-4">
+        <h2 dir="auto" title={title} className="min-w-0 flex-1 truncate font-semibold">
+          {title}
+        </h2>
         {data && data.conversation.store !== 'hermes' && (
           <DeleteSessionButton profile={profile} sessionId={data.conversation.sessionId} onDeleted={closeTranscript} />
         )}
@@ -42,6 +42,7 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
         <Button variant="ghost" size="icon" aria-label={t('transcript.close')} onClick={closeTranscript}>
           <X />
         </Button>
+        {data && <Facts conversation={data.conversation} />}
       </div>
       <ErrorNotice
         className="m-3"
@@ -62,20 +63,28 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
   );
 }
 
+/** On a phone, the list was hidden meanwhile, so this also brings back the reader's place in it. */
+function focusRow(sessionId: string): void {
+  if (document.activeElement !== document.body) return;
+  conversationLinks()
+    .find(({ dataset }) => dataset.conversation === sessionId)
+    ?.focus();
+}
+
 function Facts({ conversation }: { conversation: Conversation }) {
   const t = useTranslations('sessions');
   const format = useFormatter();
   const { startedAt, model, sessionId } = conversation;
   return (
-    <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs wrap-anywhere text-muted">
+    <p className="flex w-full min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted">
       <ConversationBadges conversation={conversation} />
       <span>
         {startedAt
           ? format.dateTime(new Date(startedAt), { dateStyle: 'medium', timeStyle: 'short' })
           : t('unknownTime')}
       </span>
-      {model && <span>{model}</span>}
-      <span className="font-mono select-all max-sm:hidden">{sessionId}</span>
+      {model && <span className="max-w-56 truncate">{model}</span>}
+      <span className="max-w-64 truncate font-mono select-all max-sm:hidden">{sessionId}</span>
     </p>
   );
 }

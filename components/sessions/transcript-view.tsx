@@ -13,7 +13,7 @@ import { Notice } from '../ui/notice';
 import { MessageList } from './message-list';
 import { RememberDialog } from './remember-dialog';
 import { findHitRows, placeOfMessage, toRows } from './transcript-rows';
-import type { Transcript } from './types';
+import type { Note, Transcript } from './types';
 
 export function TranscriptView({ transcript, messageId }: { transcript: Transcript; messageId?: number }) {
   const t = useTranslations('sessions.transcript');
@@ -36,14 +36,18 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
 
   const body = useRef<HTMLDivElement>(null);
   const selected = useSelectedText(body);
-  const [remembering, setRemembering] = useState<string>();
+  const [remembering, setRemembering] = useState<Note>();
 
   function step(direction: 1 | -1) {
     const onward = direction === 1 ? hits.find((place) => place > current) : hits.findLast((place) => place < current);
     const row = rows[onward ?? hits.at(direction === 1 ? 0 : -1) ?? -1];
     if (row) setUrlParams({ message: row.message.id });
   }
-  useHotkeys({ n: () => step(1), p: () => step(-1), r: selected ? () => setRemembering(selected) : undefined });
+  useHotkeys({
+    n: () => step(1),
+    p: () => step(-1),
+    r: selected ? () => setRemembering({ text: selected }) : undefined,
+  });
 
   return (
     <>
@@ -94,7 +98,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
             className="absolute bottom-4 left-1/2 -translate-x-1/2 shadow-lg select-none"
             // Pressing it would otherwise clear the selection, and with that the button.
             onMouseDown={(event) => event.preventDefault()}
-            onClick={() => setRemembering(selected)}
+            onClick={() => setRemembering({ text: selected })}
           >
             <BookmarkPlus />
             {t('remember')}
@@ -102,7 +106,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
         )}
       </div>
       {remembering !== undefined && (
-        <RememberDialog profile={conversation.profile} text={remembering} onClose={() => setRemembering(undefined)} />
+        <RememberDialog profile={conversation.profile} note={remembering} onClose={() => setRemembering(undefined)} />
       )}
     </>
   );

@@ -1,4 +1,5 @@
 import type { Outputs } from '@/server/api/types';
+import type { Target } from '@/server/rules/targets';
 
 export type SearchResults = Outputs['sessions']['search'];
 export type Hit = SearchResults['results'][number]['hits'][number];
@@ -7,3 +8,9 @@ export type Conversation = Transcript['conversation'];
 export type Message = Transcript['messages'][number];
 export type ToolCall = Message['toolCalls'][number];
 export type OpenChats = Outputs['sessions']['openChats'];
+
+/** Text from a transcript on its way to the editor. */
+export interface Note {
+  text: string;
+  target?: Target;
+}

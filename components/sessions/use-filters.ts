@@ -3,9 +3,10 @@ import { useEffect, useState } from 'react';
 import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { useProfile } from '../lib/profile';
+import { setUrlParams } from '../lib/url-state';
 
 export const SORTS = ['relevance', 'newest', 'oldest'] as const;
-export const FILTER_KEYS = ['scope', 'source', 'role', 'from', 'to', 'subagents', 'archived'] as const;
+const FILTER_KEYS = ['scope', 'source', 'role', 'from', 'to', 'subagents', 'archived'] as const;
 
 const TYPING_PAUSE_MS = 120;
 
@@ -41,6 +42,10 @@ export function useFilters() {
 }
 
 export type Filters = ReturnType<typeof useFilters>;
+
+export function clearFilters(): void {
+  setUrlParams(Object.fromEntries(FILTER_KEYS.map((key) => [key, undefined])));
+}
 
 function useSettled(value: string): string {
   const [settled, setSettled] = useState(value);

@@ -46,11 +46,11 @@ export const agents = {
   lease: {
     title: 'Lease',
     about:
-      'One agent holds it until {minutes} minutes after its last write, and others are refused. You never need it.',
+      'One agent writes at a time, until it has been quiet for {minutes} minutes. Your own edits are never held up.',
     free: 'No agent holds the lease.',
     holdsUntil: 'Holds it until {until}',
     refused: 'Cannot write now',
-    lastWrite: 'Last wrote',
+    lastWrite: 'Last wrote <time></time>',
     release: 'Release',
     released: 'Lease released',
     gateway: 'A Hermes gateway is running on this profile',
@@ -70,9 +70,9 @@ export const agents = {
     create: 'Create token',
     shownOnce: 'Copy it now. memdesk keeps only its hash, and cannot show it again.',
     tryIt: 'Try it',
-    created: 'Created',
-    used: 'used',
-    neverUsed: 'never used',
+    created: 'Created <time></time>',
+    used: 'Used <time></time>',
+    neverUsed: 'Never used',
     revoke: 'Revoke',
     revokeNamed: 'Revoke {name}',
     revokeAbout: 'The token stops working at once. The notes and sessions that it saved stay.',
@@ -131,6 +131,9 @@ export const agents = {
     tooLarge: 'This file is over {limit}. Use “memdesk sessions import” for it.',
     summary:
       'Imported {messages, plural, one {# message} other {# messages}}: {added, plural, one {# new conversation} other {# new conversations}}, {extended, number} extended, {unchanged, number} already here.',
+    progress: '{progress, number, percent} imported',
+    inHermes:
+      '{count, plural, one {One conversation was not copied, because Hermes still has it} other {# conversations were not copied, because Hermes still has them}}. Keep the file, and import it again after Hermes has pruned.',
     skipped: '{count, plural, one {# line was} other {# lines were}} skipped',
     line: 'Line {line}: {reason}',
     faults: {

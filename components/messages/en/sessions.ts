@@ -6,8 +6,8 @@ export const sessions = {
   unknownTime: 'time unknown',
   subagent: 'subagent',
   archived: 'archived',
-  problem: 'Not everything in profile {profile} could be read',
-  roles: { user: 'User', assistant: 'Assistant', memory: 'Memory call', tool: 'Tool output' },
+  problem: 'Not everything in profile “{profile}” could be read',
+  roles: { user: 'User', assistant: 'Assistant', memory: 'Memory call', tool: 'Tool output', system: 'System' },
   filters: {
     search: 'Search conversations',
     title: 'Filters',
@@ -35,7 +35,9 @@ export const sessions = {
     narrowDown: 'There are more. Narrow them down with a search or a date.',
     nothing: 'No conversation matches',
     nothingYet: 'Nothing so far; indexing is still under way',
-    syntax: 'Try other words, or a whole question. "Quotes" mean exact, -word excludes, and prefix* completes.',
+    syntax:
+      'Try other words, or a whole question. <code>"Quotes"</code> mean exact, <code>-word</code> excludes, and <code>prefix*</code> completes.',
+    betweenPhrases: '” or “',
     phraseLeftOut: 'No conversation has “{phrase}”. These match the other words.',
     phraseMissing: 'No conversation has “{phrase}” exactly. Try it without the quotes.',
     none: 'No conversations to show',
@@ -87,7 +89,7 @@ export const sessions = {
   },
   remember: {
     title: 'Remember this',
-    about: 'It becomes a draft entry in profile {profile}, which you save in the editor.',
+    about: 'It becomes a draft entry in profile “{profile}”, which you save in the editor.',
     entry: 'Entry',
     hint: 'Cut it down to one fact that makes sense on its own.',
     file: 'File',
@@ -114,9 +116,10 @@ export const sessions = {
     promptUnknown: 'Its prompt is not stored, so what it knows is unknown. If it seems to lack something, send /new.',
     upToDate: 'It has every current entry.',
     lacks: '{count, plural, one {It lacks the entry below} other {It lacks the # entries below}}',
-    sendNew: 'Send this in that chat to start afresh with all of memory. The old conversation stays searchable.',
+    sendNew:
+      'To start afresh with all of memory, send this command in that chat. The old conversation stays searchable.',
     startAnew: 'Have the agent start a new session, or run this. The old conversation stays searchable.',
-    wouldGain: 'What it would gain',
+    wouldGain: 'What it would gain from {file}',
     attention: '{count, plural, one {An open chat has} other {# open chats have}} not seen the latest memory',
   },
   pruning: {

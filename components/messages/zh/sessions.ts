@@ -9,8 +9,8 @@ export const sessions: typeof english = {
   unknownTime: '时间未知',
   subagent: '子智能体',
   archived: '已归档',
-  problem: '档案 {profile} 有内容读不出来',
-  roles: { user: '用户', assistant: '助手', memory: '记忆写入', tool: '工具输出' },
+  problem: '档案 {profile} 的部分对话无法读取',
+  roles: { user: '用户', assistant: '助手', memory: '记忆写入', tool: '工具输出', system: '系统' },
   filters: {
     search: '搜索对话',
     title: '筛选',
@@ -38,7 +38,9 @@ export const sessions: typeof english = {
     narrowDown: '还有更多，请用搜索或日期缩小范围。',
     nothing: '没有匹配的对话',
     nothingYet: '暂时没找到，索引还在建立中',
-    syntax: '换几个词试试，也可以直接输入整句问题。加“引号”是精确匹配，-词 表示排除，prefix* 匹配前缀。',
+    syntax:
+      '换几个词试试，也可以直接输入整句问题。<code>"加引号"</code> 精确匹配，<code>-某词</code> 排除，<code>deplo*</code> 匹配前缀。',
+    betweenPhrases: '”或“',
     phraseLeftOut: '没有对话包含“{phrase}”，以下是其余词语的结果。',
     phraseMissing: '没有对话原样包含“{phrase}”，可以去掉引号再试。',
     none: '没有可显示的对话',
@@ -82,7 +84,7 @@ export const sessions: typeof english = {
   memoryCall: {
     outcomes: { saved: '已保存', staged: '已提交审核', refused: '被拒绝', unknown: '结果未知' },
     actions: { add: '添加', patch: '修改', replace: '替换', remove: '删除' },
-    review: '去待审核查看',
+    review: '前往审核',
     draft: '存为草稿',
   },
   remember: {
@@ -98,7 +100,7 @@ export const sessions: typeof english = {
     review: '查看',
   },
   open: {
-    title: '进行中的聊天记得什么',
+    title: '进行中的聊天各自记得什么',
     about: '聊天开始时，记忆就固定下来了。之后保存的内容，要等发送 /new 或下一次压缩后它才能看到。',
     none: '没有检测到进行中的聊天',
     noneAdvice: '网关正在使用的聊天，或运行中的 Hermes 占用的聊天，会列在这里。新开的聊天总是带着全部记忆。',
@@ -106,15 +108,15 @@ export const sessions: typeof english = {
     active: '最近活动',
     messages: '消息数',
     compactions: '压缩次数',
-    tokens: '上下文 token 数',
+    tokens: '上下文 token',
     number: '{value, number}',
     read: '查看对话',
     promptUnknown: '它的提示词没有保存，无法判断它记得什么。如果它好像忘了什么，发送 /new 即可。',
-    upToDate: '它已带有当前的全部记忆。',
+    upToDate: '当前的记忆它都知道。',
     lacks: '它还不知道下面这 {count} 条记忆',
     sendNew: '在那个聊天里发送下面的命令，就能带着全部记忆重新开始。旧对话仍然可以搜索。',
     startAnew: '让智能体开一个新会话，或运行下面的命令。旧对话仍然可以搜索。',
-    wouldGain: '重新开始后能得到的记忆',
+    wouldGain: '重新开始后能从 {file} 得到的记忆',
     attention: '{count} 个进行中的聊天还没看到最新的记忆',
   },
   pruning: {
@@ -127,7 +129,7 @@ export const sessions: typeof english = {
 export const sessionsErrors: Record<keyof typeof codes, string> = {
   session_not_found: '档案“{profile}”中没有会话 {id}。它可能已被删除，或属于其他档案。',
   message_not_found: '这段对话中没有消息 {messageId}。它可能已被撤回或删除。',
-  state_db_missing: '还没有对话：{path} 不存在或为空。第一次聊天时 Hermes 会创建它。',
+  state_db_missing: '还没有对话。{path} 不存在或为空，第一次聊天时 Hermes 会创建它。',
   state_db_locked: '{path} 被其他程序锁定，暂时读不了其中的对话。请稍后再试。',
   state_db_damaged: '{path} 已损坏（{reason}）。请运行“hermes doctor”，或从备份恢复。记忆不受影响。',
   state_db_unreadable: '无法读取 {path}（{reason}）。请在同一台机器上，用运行 Hermes 的用户运行 memdesk。',
