@@ -51,6 +51,8 @@ test('advises merging past 80%, and says how much must go when over', async ({ p
   await page.getByLabel('New entry').fill('a\n§\nb');
   await expect(page.getByText('would split this entry')).toBeVisible();
   await expect(button(page, 'Save')).toBeDisabled();
+  await button(page, '1 entry to correct').click();
+  await expect(page.getByLabel('New entry')).toBeFocused();
 });
 
 test('marks what the scan would hide, shows the prompt, and still saves', async ({ page, open, sandbox }) => {
@@ -188,6 +190,10 @@ test('converts a UTF-16 file after a preview', async ({ page, open, sandbox }) =
   await button(page, 'Preview the conversion').click();
   await expect(page.getByRole('dialog')).toContainText(NOTES[1]);
   await expectAccessible(page);
+  sandbox.write('config.yaml', 'memory: [');
+  await button(page, 'Convert to UTF-8').click();
+  await expect(page.getByRole('dialog')).toContainText('not valid YAML');
+  sandbox.write('config.yaml', '');
   await button(page, 'Convert to UTF-8').click();
   await expect(cards(page)).toHaveCount(3);
 });

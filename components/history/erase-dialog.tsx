@@ -9,6 +9,7 @@ import { useAction } from '../lib/use-action';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { DialogFooter } from '../ui/dialog-footer';
 import { Field, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { CardList } from '../ui/page';
@@ -32,19 +33,21 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
         <Notice tone={done ? 'success' : 'neutral'}>{t(done ? 'erased' : 'found', { count: report.erased })}</Notice>
       )}
       {report && <Holders holders={report.holders} />}
-      <ErrorNotice error={erase.error} />
-      <DialogActions>
-        {!done && (
-          <Button
-            variant={report || confirmed ? 'danger' : 'primary'}
-            disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
-            busy={erase.isPending}
-            onClick={() => erase.mutate({ text, dryRun: !report && !confirmed })}
-          >
-            {report || confirmed ? t('confirm') : t('find')}
-          </Button>
-        )}
-      </DialogActions>
+      <DialogFooter>
+        <ErrorNotice error={erase.error} />
+        <DialogActions>
+          {!done && (
+            <Button
+              variant={report || confirmed ? 'danger' : 'primary'}
+              disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
+              busy={erase.isPending}
+              onClick={() => erase.mutate({ text, dryRun: !report && !confirmed })}
+            >
+              {report || confirmed ? t('confirm') : t('find')}
+            </Button>
+          )}
+        </DialogActions>
+      </DialogFooter>
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-import { RotateCcw, Undo2 } from 'lucide-react';
+import { History, RotateCcw, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Target } from '@/server/rules/targets';
@@ -11,7 +11,7 @@ import { EntryChanges } from '../memory/text-diff';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
-import { CardList } from '../ui/page';
+import { CardList, EmptyState } from '../ui/page';
 import { RestoreDialog } from './restore-dialog';
 import { RevisionHeading, type Revision } from './revision-heading';
 import { useUndoToast } from './use-undo-toast';
@@ -27,27 +27,31 @@ export function HistoryList({ target }: { target: Target }) {
   );
   return (
     <Loaded query={history}>
-      {({ pages }) => (
-        <>
-          <p className="-mb-2 text-muted">{t('about')}</p>
-          <CardList aria-label={t('title')}>
-            {pages
-              .flatMap((page) => page.revisions)
-              .map((revision, index) => (
-                <RevisionRow key={revision.id} revision={revision} isLatest={index === 0} />
-              ))}
-          </CardList>
-          {history.hasNextPage && (
-            <Button
-              className="self-center"
-              busy={history.isFetchingNextPage}
-              onClick={() => void history.fetchNextPage()}
-            >
-              {t('older')}
-            </Button>
-          )}
-        </>
-      )}
+      {({ pages }) =>
+        pages[0]?.revisions.length === 0 ? (
+          <EmptyState icon={History} title={t('empty')} description={t('emptyAdvice')} />
+        ) : (
+          <>
+            <p className="-mb-2 text-muted">{t('about')}</p>
+            <CardList aria-label={t('title')}>
+              {pages
+                .flatMap((page) => page.revisions)
+                .map((revision, index) => (
+                  <RevisionRow key={revision.id} revision={revision} isLatest={index === 0} />
+                ))}
+            </CardList>
+            {history.hasNextPage && (
+              <Button
+                className="self-center"
+                busy={history.isFetchingNextPage}
+                onClick={() => void history.fetchNextPage()}
+              >
+                {t('older')}
+              </Button>
+            )}
+          </>
+        )
+      }
     </Loaded>
   );
 }

@@ -6,6 +6,7 @@ import { useAction } from '../lib/use-action';
 import { EntryChanges } from '../memory/text-diff';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { DialogFooter } from '../ui/dialog-footer';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
 import type { Revision } from './revision-heading';
@@ -38,17 +39,19 @@ export function RestoreDialog({
           restoreChanges.length > 0 ? <EntryChanges changes={restoreChanges} /> : <Notice>{t('same')}</Notice>
         }
       </Loaded>
-      <ErrorNotice error={restore.error} />
-      <DialogActions>
-        <Button
-          variant="primary"
-          disabled={!detail.data}
-          busy={restore.isPending}
-          onClick={() => restore.mutate({ profile, id })}
-        >
-          {t('confirm')}
-        </Button>
-      </DialogActions>
+      <DialogFooter>
+        <ErrorNotice error={restore.error} />
+        <DialogActions>
+          <Button
+            variant="primary"
+            disabled={!detail.data}
+            busy={restore.isPending}
+            onClick={() => restore.mutate({ profile, id })}
+          >
+            {t('confirm')}
+          </Button>
+        </DialogActions>
+      </DialogFooter>
     </Dialog>
   );
 }

@@ -34,6 +34,7 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
   const nothingToLose = state === 'unchanged' || (state === 'added' && text === '');
   return (
     <Card
+      id={edit.id}
       className={cn(
         'flex flex-col gap-1.5 px-2 pt-2 pb-1.5',
         state === 'conflict' ? 'border-warning' : 'border-line-strong',

@@ -63,8 +63,12 @@ export function planDraft(entries: readonly string[], edits: readonly Edit[]): D
       rows.filter((row) => row.state === state).flatMap(toOperation),
     ),
     conflicts,
-    blocked: conflicts > 0 || rows.some(({ fault }) => fault === 'separator' || fault === 'blank'),
+    blocked: rows.some(blocksSaving),
   };
+}
+
+export function blocksSaving({ state, fault }: Row): boolean {
+  return state === 'conflict' || fault === 'separator' || fault === 'blank';
 }
 
 function editedRow(entry: string, edit: Edit): Row {

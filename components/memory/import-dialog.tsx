@@ -16,6 +16,7 @@ import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Choices } from '../ui/choices';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { DialogFooter } from '../ui/dialog-footer';
 import { Field, Input } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
@@ -83,17 +84,19 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
           }
         </Loaded>
       )}
-      <ErrorNotice error={importing.error} />
-      <DialogActions>
-        <Button
-          variant="primary"
-          disabled={!isReady}
-          busy={importing.isPending}
-          onClick={() => input && importing.mutate(input)}
-        >
-          {t('confirm')}
-        </Button>
-      </DialogActions>
+      <DialogFooter>
+        <ErrorNotice error={importing.error} />
+        <DialogActions>
+          <Button
+            variant="primary"
+            disabled={!isReady}
+            busy={importing.isPending}
+            onClick={() => input && importing.mutate(input)}
+          >
+            {t('confirm')}
+          </Button>
+        </DialogActions>
+      </DialogFooter>
     </Dialog>
   );
 }
@@ -122,7 +125,7 @@ function StorePreview({ store, onSaved }: StorePreviewProps) {
             {t('summary', { added: added.length, removed: removed.length, present: alreadyPresent })}
           </span>
         </span>
-        <span className="tabular-nums">{shortUsage(store.usedAfter, store.limit)}</span>
+        <span className="ml-auto tabular-nums">{shortUsage(store.usedAfter, store.limit)}</span>
       </p>
       <ErrorNotice
         error={store.problem}

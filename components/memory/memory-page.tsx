@@ -2,6 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { useState } from 'react';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { HistoryList } from '../history/history-list';
 import { problemOf } from '../lib/problems';
@@ -20,11 +21,8 @@ const VIEWS = ['entries', 'prompt', 'history'] as const;
 
 export function MemoryPage() {
   const t = useTranslations('memory');
-  const profile = useProfile();
   const [target, setTarget] = useUrlChoice('target', TARGETS);
   const [view, setView] = useUrlChoice('view', VIEWS);
-  const store = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
-  const problem = problemOf(store.error);
 
   const actions = (
     <>
@@ -46,15 +44,21 @@ export function MemoryPage() {
         onValue={setView}
         options={VIEWS.map((value) => ({ value, label: t(`views.${value}`) }))}
       />
-      {view === 'history' ? (
-        <HistoryList target={target} />
-      ) : problem?.code === 'read_failed' ? (
-        <RepairNotice target={target} kind="convert" encoding={String(problem.details.encoding)} />
-      ) : (
-        <Loaded query={store}>{(data) => <Editor key={target} target={target} store={data} view={view} />}</Loaded>
-      )}
+      {view === 'history' ? <HistoryList target={target} /> : <Store key={target} target={target} view={view} />}
     </Page>
   );
+}
+
+function Store({ target, view }: { target: Target; view: 'entries' | 'prompt' }) {
+  const store = useQuery(useTRPC().memory.read.queryOptions({ profile: useProfile(), target }));
+  // A query with no data forgets its error while it reloads, which would close the repair dialog.
+  const [error, setError] = useState(store.error);
+  if (!store.isPending && store.error !== error) setError(store.error);
+  const problem = problemOf(error);
+  if (problem?.code === 'read_failed') {
+    return <RepairNotice target={target} kind="convert" encoding={String(problem.details.encoding)} />;
+  }
+  return <Loaded query={store}>{(data) => <Editor target={target} store={data} view={view} />}</Loaded>;
 }
 
 /** A dot keeps a draft in mind while the other file, or History, is open. */

@@ -10,6 +10,7 @@ import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { DialogFooter } from '../ui/dialog-footer';
 import { Field, Select } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
@@ -75,16 +76,18 @@ function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => 
             )}
             <UsageMeter label={STORES[target].fileName} entryChars={plan.entries.map(countChars)} limit={plan.limit} />
             <EntryChanges changes={plan.entries.map((after) => ({ after }))} />
-            <ErrorNotice error={repair.error} />
-            <DialogActions>
-              <Button
-                variant="primary"
-                busy={repair.isPending || preview.isPlaceholderData}
-                onClick={() => repair.mutate({ ...input, hash: plan.hash })}
-              >
-                {t(`${kind}.confirm`)}
-              </Button>
-            </DialogActions>
+            <DialogFooter>
+              <ErrorNotice error={repair.error} />
+              <DialogActions>
+                <Button
+                  variant="primary"
+                  busy={repair.isPending || preview.isPlaceholderData}
+                  onClick={() => repair.mutate({ ...input, hash: plan.hash })}
+                >
+                  {t(`${kind}.confirm`)}
+                </Button>
+              </DialogActions>
+            </DialogFooter>
           </>
         )}
       </Loaded>

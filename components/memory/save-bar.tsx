@@ -4,9 +4,11 @@ import { useUndoToast } from '../history/use-undo-toast';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
+import { setUrlParams } from '../lib/url-state';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { blocksSaving } from './draft';
 import type { Draft } from './use-draft';
 
 /** Saves the whole draft as one batch. `over` is how far past the limit the draft would grow the store. */
@@ -16,6 +18,7 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
   const announce = useUndoToast();
   const { operations, edits, conflicts } = draft;
   const saving = useAction(useTRPC().memory.save.mutationOptions(), { inlineError: true });
+  const blockers = draft.rows.filter(blocksSaving);
   const canSave = operations.length > 0 && !draft.blocked && over <= 0;
 
   async function save() {
@@ -32,6 +35,14 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
     saving.reset();
   }
 
+  /** The card may be off the screen, or behind another view. */
+  function showBlocker() {
+    const card = document.getElementById(blockers[0]?.key ?? '');
+    if (!card) return setUrlParams({ view: undefined }, 'push');
+    card.scrollIntoView({ block: 'center' });
+    card.querySelector<HTMLElement>('textarea, button')?.focus({ preventScroll: true });
+  }
+
   useHotkeys({ 'mod+s': () => void save(), 'mod+enter': () => void save() });
   if (operations.length === 0 && conflicts === 0) return null;
   return (
@@ -43,8 +54,14 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
       {draft.unstored && <Notice tone="warning">{t('unstored')}</Notice>}
       <div className="flex items-center gap-2 pl-2">
         <p className="min-w-0 flex-1">
-          {conflicts > 0 ? (
-            <span className="font-medium text-warning">{t('conflicts', { count: conflicts })}</span>
+          {draft.blocked ? (
+            <button
+              type="button"
+              className="py-1 text-left font-medium text-warning underline underline-offset-3"
+              onClick={showBlocker}
+            >
+              {conflicts > 0 ? t('conflicts', { count: conflicts }) : t('faults', { count: blockers.length })}
+            </button>
           ) : over > 0 ? (
             <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>
           ) : (

@@ -76,6 +76,7 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
         {({ entries, limit }) => (
           <UsageMeter
             label={to.label}
+            heading={t('after')}
             entryChars={entries.map(({ chars }) => chars)}
             limit={limit}
             usedAfter={usedAfter}

@@ -25,6 +25,8 @@ export const history = {
   },
   held: '{count, plural, =0 {The file was empty.} one {The file held # entry.} other {The file held # entries.}}',
   formOnly: 'The same entries, in another order, spacing or encoding.',
+  empty: 'Nothing is recorded yet',
+  emptyAdvice: 'History starts once memdesk can read this file.',
   older: 'Show older',
   undo: 'Undo',
   undoAnyway: 'Undo anyway',

@@ -27,6 +27,8 @@ export const history: typeof english = {
   },
   held: '{count, plural, =0 {当时文件是空的。} other {当时共有 # 条。}}',
   formOnly: '条目没有变，只是顺序、空白或编码不同。',
+  empty: '还没有记录',
+  emptyAdvice: '等 memdesk 能读取这个文件，就会开始记录。',
   older: '显示更早的',
   undo: '撤销',
   undoAnyway: '仍然撤销',
