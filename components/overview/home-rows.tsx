@@ -73,6 +73,7 @@ function FaultRows({ profile, store }: StoreProps) {
   return (
     <>
       {fault && <AttentionRow {...row} icon={FileWarning} tone="danger" title={fault} />}
+      {!fault && store.padded && <AttentionRow {...row} icon={FileWarning} title={t('padded', { file })} />}
       {hasDraft && <AttentionRow {...row} icon={PencilLine} tone="accent" title={t('draft', { file })} />}
       {store.enabled && store.blocked > 0 && (
         <AttentionRow {...row} icon={EyeOff} title={t('blocked', { file, count: store.blocked })} />

@@ -12,6 +12,7 @@ export const overview = {
   blocked: '{count, plural, one {# entry in {file} is} other {# entries in {file} are}} probably hidden from the model',
   notUtf8: '{file} is not UTF-8, so Hermes reads it as empty',
   freeText: '{file} must be split into entries before it can be changed',
+  padded: 'Hermes reads several entries in {file} as one',
   draft: 'Your changes to {file} are not saved',
   brokenConfig: 'config.yaml cannot be read, so Hermes will start with approval off',
   badLimit: 'A limit in config.yaml is not a whole number',

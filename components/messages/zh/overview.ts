@@ -14,6 +14,7 @@ export const overview: typeof english.overview = {
   blocked: '{file} 中有 {count} 条记忆可能对模型不可见',
   notUtf8: '{file} 不是 UTF-8 编码，Hermes 会把它当成空文件',
   freeText: '{file} 需要先拆分成条目才能修改',
+  padded: '{file} 里有几条记忆被 Hermes 当成了一条',
   draft: '你对 {file} 的改动还没有保存',
   brokenConfig: 'config.yaml 无法读取，Hermes 启动后写入审核将被关闭',
   badLimit: 'config.yaml 里有一项上限不是整数',

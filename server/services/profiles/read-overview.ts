@@ -1,6 +1,7 @@
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import { activeProfileName, listProfiles } from '@/server/hermes/profiles';
 import { toProblem } from '@/server/rules/errors';
+import { hasPaddedSeparator } from '@/server/rules/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { describeRevision } from '../history/revisions';
@@ -31,9 +32,10 @@ function summarizeStore(ctx: Context, profile: string, target: Target, settings:
   try {
     const { entries, used, limit, enabled, problem } = readMemory(ctx, { profile, target });
     const blocked = entries.filter((entry) => entry.blockedBy.length > 0).length;
-    return { target, enabled, limit, used, entryChars: entries.map((entry) => entry.chars), blocked, problem };
+    const padded = entries.some(({ text }) => hasPaddedSeparator(text));
+    return { target, enabled, limit, used, entryChars: entries.map((entry) => entry.chars), blocked, padded, problem };
   } catch (error) {
-    return { target, ...settings.stores[target], entryChars: [], blocked: 0, problem: toProblem(error) };
+    return { target, ...settings.stores[target], entryChars: [], blocked: 0, padded: false, problem: toProblem(error) };
   }
 }
 

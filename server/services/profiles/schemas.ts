@@ -13,6 +13,7 @@ const storeSummary = z.object({
   used: z.number().optional().describe('Absent when the file cannot be read.'),
   entryChars: z.array(z.number()),
   blocked: z.number(),
+  padded: z.boolean().describe('A § line has spaces in it, so Hermes reads several entries as one.'),
   problem: problem.optional(),
 });
 
