@@ -4,6 +4,7 @@ import { STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/usage';
 import type { StoreView } from '@/server/services/memory/schemas';
 import { meter, paint, plural, printable, table } from '../format';
+import { examples } from '../help';
 import { action, note } from '../invocation';
 import { targetOption } from '../options';
 
@@ -13,6 +14,7 @@ export function registerMemoryList(memory: Command): void {
     .description('show the entries and the meter')
     .addOption(targetOption().default('memory'))
     .option('--block', 'print the exact text that the model sees')
+    .addHelpText('after', examples(['memdesk memory list --target user', 'memdesk memory list --block']))
     .action(
       action<{ target: Target; block?: boolean }>(async ({ ctx, options: { target, block }, profile, print }) => {
         const { readMemory } = await import('@/server/services/memory/read-memory');

@@ -27,6 +27,7 @@ export function registerProfile(program: Command): void {
   profile
     .command('create <name>')
     .description('create an empty profile')
+    .addHelpText('after', examples(['memdesk profile create research']))
     .action(
       action(async ({ ctx, args: [name = ''], print }) => {
         const { createProfile } = await import('@/server/services/profiles/create-profile');

@@ -43,6 +43,7 @@ export function registerSettings(program: Command): void {
     .description('change one value, and nothing else in config.yaml')
     .argument('<name>', SETTING_NAMES.map(commandName).join(', '))
     .argument('<value>', 'on, off or a number')
+    .addHelpText('after', examples(['memdesk settings set memory-approval on', 'memdesk settings set user-limit 2000']))
     .action(
       action(async ({ ctx, args: [typed = '', value = ''], profile, parse, print }) => {
         const name = findName(typed);
@@ -74,6 +75,7 @@ export function registerSettings(program: Command): void {
     .description('put back an earlier config.yaml, byte for byte')
     .argument('[id]', 'a number from "backups" (default: the latest)', wholeNumber)
     .option('--force', 'restore even though the file has changed again since')
+    .addHelpText('after', examples(['memdesk settings restore', 'memdesk settings restore 3 --force']))
     .action(
       action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
         const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
