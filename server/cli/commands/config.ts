@@ -41,6 +41,10 @@ export function registerConfig(program: Command): void {
     .option('--set <key=value>', 'set an option without being asked; may be repeated', addAssignment)
     .option('--skip <key>', 'skip a new option; may be repeated', (key: string, keys: string[] = []) => [...keys, key])
     .addOption(yesOption())
+    .addHelpText(
+      'after',
+      examples(['memdesk config migrate', 'memdesk config migrate --yes --set agent.max_turns=120']),
+    )
     .action(
       installAction<MigrateOptions>(async (invocation) => {
         const { ctx, options, parse, print } = invocation;

@@ -4,6 +4,7 @@ import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type { Added, Moved, SearchResults } from '@/server/services/providers/schemas';
 import { oneLine, plural, printable, table } from '../format';
+import { examples } from '../help';
 import { textArgument } from '../input';
 import { action, note } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
@@ -26,6 +27,10 @@ export function registerProviderMemories(providers: Command): void {
 
   scoped('list', 'list what the provider holds')
     .option('-n, --limit <count>', 'how many at most', wholeNumber, EVERYTHING)
+    .addHelpText(
+      'after',
+      examples(['memdesk providers list -n 20', 'memdesk providers list --provider mem0 --user hermes-user']),
+    )
     .action(
       action<Scope & { limit: number }>(async ({ ctx, options, profile, parse, print }) => {
         const { listMemories } = await import('@/server/services/providers/list-memories');
@@ -41,6 +46,7 @@ export function registerProviderMemories(providers: Command): void {
 
   scoped('search <query...>', 'search the provider')
     .option('-n, --limit <count>', 'how many at most', wholeNumber, 20)
+    .addHelpText('after', examples(['memdesk providers search backups']))
     .action(
       action<Scope & { limit: number }>(async ({ ctx, options, args, profile, parse, print }) => {
         const { searchProvider } = await import('@/server/services/providers/search-provider');
@@ -50,29 +56,37 @@ export function registerProviderMemories(providers: Command): void {
       }),
     );
 
-  scoped('add <text>', 'store a text in the provider; "-" reads it from standard input').action(
-    action<Scope>(async ({ ctx, options, args: [text], profile, parse, print }) => {
-      const { addMemory } = await import('@/server/services/providers/add-memory');
-      const input = { ...options, profile: profile(), text: await textArgument(text) };
-      print(await addMemory(ctx, await parse((await loadSchemas()).addInput, input)), renderAdded);
-    }),
-  );
+  scoped('add <text>', 'store a text in the provider; "-" reads it from standard input')
+    .addHelpText('after', examples(['memdesk providers add "Backups go to /mnt/nas/backups."']))
+    .action(
+      action<Scope>(async ({ ctx, options, args: [text], profile, parse, print }) => {
+        const { addMemory } = await import('@/server/services/providers/add-memory');
+        const input = { ...options, profile: profile(), text: await textArgument(text) };
+        print(await addMemory(ctx, await parse((await loadSchemas()).addInput, input)), renderAdded);
+      }),
+    );
 
-  scoped('delete <id>', 'delete one memory from the provider, for good').action(
-    action<Scope>(async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
-      const { deleteMemory } = await import('@/server/services/providers/delete-memory');
-      const input = await parse((await loadSchemas()).deleteInput, { ...options, profile: profile(), id });
-      print(
-        await deleteMemory(ctx, input),
-        ({ provider }) => `Deleted ${printable(id)} from ${PROVIDER_TITLES[provider]}.`,
-      );
-    }),
-  );
+  scoped('delete <id>', 'delete one memory from the provider, for good')
+    .addHelpText('after', examples(['memdesk providers delete 1']))
+    .action(
+      action<Scope>(async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
+        const { deleteMemory } = await import('@/server/services/providers/delete-memory');
+        const input = await parse((await loadSchemas()).deleteInput, { ...options, profile: profile(), id });
+        print(
+          await deleteMemory(ctx, input),
+          ({ provider }) => `Deleted ${printable(id)} from ${PROVIDER_TITLES[provider]}.`,
+        );
+      }),
+    );
 
   providers
     .command('move <entry...>')
     .description('move entries, each named by a part of its text, from a memory file to the active provider')
     .addOption(targetOption('the store that holds them').default('memory'))
+    .addHelpText(
+      'after',
+      examples(['memdesk providers move "preview server"', 'memdesk providers move --target user "time zone"']),
+    )
     .action(
       action<{ target: Target }>(async ({ ctx, options: { target }, args: entries, profile, parse, print }) => {
         const { describeMove, moveToProvider } = await import('@/server/services/providers/move-to-provider');
@@ -93,6 +107,7 @@ export function registerProviderMemories(providers: Command): void {
   scoped('recall <query...>', 'print what the model would get for a message')
     .option('--preview', 'write no spill file')
     .option('--session <id>', "names the spill file's folder")
+    .addHelpText('after', examples(['memdesk providers recall "where do backups go?" --preview']))
     .action(
       action<Scope & { preview?: boolean; session?: string }>(async ({ ctx, options, args, profile, parse, print }) => {
         const { recall } = await import('@/server/services/providers/recall');

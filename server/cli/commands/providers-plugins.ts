@@ -38,6 +38,7 @@ export function registerPlugins(program: Command): void {
   plugins
     .command('show <name>')
     .description("print a plugin's catalog entry and disclosure")
+    .addHelpText('after', examples(['memdesk plugins show honcho']))
     .action(
       action(async ({ ctx, args: [name = ''], profile, print }) => {
         const { planInstall } = await import('@/server/services/providers/plugins/plan-install');
@@ -54,6 +55,7 @@ export function registerPlugins(program: Command): void {
     .option('--force', 'install again over an installed copy')
     .option('-y, --yes', 'do not ask at a terminal')
     .addOption(installDirOption())
+    .addHelpText('after', examples(['memdesk plugins install honcho', 'memdesk plugins install mem0 --no-activate']))
     .action(
       installAction<InstallOptions>(async ({ ctx, options, args: [name = ''], profile, parse, print }) => {
         const { checkedPlan, installPlugin, needsHermes } =

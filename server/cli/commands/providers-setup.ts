@@ -3,6 +3,7 @@ import { AppError } from '@/server/rules/errors';
 import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } from '@/server/rules/providers';
 import type { Activation, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
 import { paint, printable, table } from '../format';
+import { examples } from '../help';
 import { askSecret } from '../prompt';
 import { textArgument } from '../input';
 import { action } from '../invocation';
@@ -20,6 +21,7 @@ export function registerProviderSetup(providers: Command): void {
     .description("show all eight providers, or one provider's settings")
     .addArgument(new Argument('[provider]', 'show this one in full').choices(PROVIDER_NAMES))
     .option('--check', 'contact them to see whether they answer')
+    .addHelpText('after', examples(['memdesk providers status --check', 'memdesk providers status mem0']))
     .action(
       action<{ check?: boolean }>(async ({ ctx, options: { check }, args: [name], profile, print }) => {
         const { readProviderStatus } = await import('@/server/services/providers/provider-status');
@@ -31,6 +33,7 @@ export function registerProviderSetup(providers: Command): void {
   providers
     .command('activate <provider>')
     .description('make a provider the active one')
+    .addHelpText('after', examples(['memdesk providers activate holographic']))
     .action(
       action(async ({ ctx, args: [provider = ''], profile, print }) => {
         const { activateProvider } = await import('@/server/services/providers/activate-provider');
@@ -55,6 +58,10 @@ export function registerProviderSetup(providers: Command): void {
     .addArgument(new Argument('<setting>', 'which one').choices(SETTING_NAMES))
     .argument('[value]', 'a key is asked for, or read from standard input, so that it stays out of your history')
     .option('--with-key', 'also set the key, as a new endpoint requires')
+    .addHelpText(
+      'after',
+      examples(['memdesk providers set mem0 key', 'memdesk providers set openviking endpoint http://127.0.0.1:1933']),
+    )
     .action(
       action<{ withKey?: boolean }>(
         async ({ ctx, options, args: [provider, name = '', value], profile, parse, print }) => {

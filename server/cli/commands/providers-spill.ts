@@ -57,6 +57,7 @@ export function registerSpill(providers: Command): void {
     .option('--head <count>', 'characters kept from the start', wholeNumber)
     .option('--tail <count>', 'characters kept from the end', wholeNumber)
     .option('--directory <path>', 'where the files go; "" restores the default')
+    .addHelpText('after', examples(['memdesk providers spill set --prefetch on --max-chars 8000']))
     .action(
       action<SetOptions>(async ({ ctx, options, profile, parse, print }) => {
         const { spillUpdateInput } = await import('@/server/services/providers/spill/schemas');
@@ -87,6 +88,7 @@ export function registerSpill(providers: Command): void {
   spill
     .command('show <file>')
     .description('print a spilled file, given its name or path')
+    .addHelpText('after', examples(['memdesk providers spill show c05e5c23aa6eb505201f349ae249b777.txt']))
     .action(
       action(async ({ ctx, args: [name = ''], profile, print }) => {
         print((await loadFiles()).readSpilled(ctx, { profile: profile(), name }), ({ text }) => printable(text));
@@ -97,6 +99,7 @@ export function registerSpill(providers: Command): void {
     .command('clear [file]')
     .description('delete one spilled file')
     .option('--all', 'delete every one')
+    .addHelpText('after', examples(['memdesk providers spill clear --all']))
     .action(
       action<{ all?: boolean }>(async ({ ctx, options: { all = false }, args: [name], profile, print }) => {
         const cleared = (await loadFiles()).clearSpilled(ctx, { profile: profile(), name, all });

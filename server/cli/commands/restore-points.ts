@@ -38,6 +38,7 @@ export function registerRestorePoints(program: Command): void {
     .description('make one that is kept until you delete it')
     .option('--label <text>', 'a note to know it by')
     .option('--no-conversations', 'leave out state.db')
+    .addHelpText('after', examples(['memdesk restore-points create --label "before the move"']))
     .action(
       installAction<{ label?: string; conversations: boolean }>(async ({ ctx, options, parse, print }) => {
         const { createPoint } = await import('@/server/services/restore-points/create-point');
@@ -52,6 +53,7 @@ export function registerRestorePoints(program: Command): void {
     .command('show')
     .description('list the files in one')
     .argument('<id>', ID_HELP)
+    .addHelpText('after', examples(['memdesk restore-points show latest']))
     .action(
       installAction(async ({ ctx, args: [id = ''], print }) =>
         print((await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
@@ -64,6 +66,13 @@ export function registerRestorePoints(program: Command): void {
     .argument('<file>', 'as "show" lists it; -p names the profile')
     .description('put back one file of a profile; the present one is saved first')
     .addOption(yesOption())
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk restore-points restore latest memories/MEMORY.md',
+        'memdesk restore-points restore latest config.yaml -p work',
+      ]),
+    )
     .action(
       installAction(async ({ ctx, options, args: [typed = '', path = ''], profile, parse, print }) => {
         const id = await pointIdOf(ctx, typed);
@@ -80,6 +89,7 @@ export function registerRestorePoints(program: Command): void {
     .argument('<id>', ID_HELP)
     .description('delete one for good')
     .addOption(yesOption())
+    .addHelpText('after', examples(['memdesk restore-points delete latest']))
     .action(
       installAction(async ({ ctx, options, args: [typed = ''], print }) => {
         const id = await pointIdOf(ctx, typed);

@@ -84,6 +84,7 @@ function registerRunCommands(update: Command): void {
     .command('status')
     .description('show a run with its log, and follow it if it is still going')
     .argument('[id]', 'a run from "update history" (default: the latest)', wholeNumber)
+    .addHelpText('after', examples(['memdesk update status', 'memdesk update status 1']))
     .action(
       installAction(async (invocation) => {
         const { ctx, args, parse, print } = invocation;
