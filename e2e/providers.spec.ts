@@ -100,6 +100,10 @@ test('contacts a provider only once it is opened, takes a key, and adds and dele
   await page.reload();
   await expect(page.getByText('Honcho 正在限流')).toBeVisible();
   await expectAccessible(page);
+  await page.getByRole('radio', { name: '设置' }).click();
+  await page.getByLabel('服务地址').fill('honcho');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('地址须以 http:// 或 https:// 开头。')).toBeVisible();
 });
 
 test('shows the disclosure, then installs with live output', async ({ page, sandbox, open }) => {

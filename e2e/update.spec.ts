@@ -122,6 +122,13 @@ test('a refusal, restore points and the uninstall work in Chinese at phone width
   await page.getByRole('button', { name: '完成' }).click();
 
   await page.getByRole('radio', { name: '卸载' }).click();
+  await page.getByLabel('同时删除 Hermes 主目录').check();
+  await page.getByLabel('导出时包含对话记录').uncheck();
+  await expect(page.getByText('对话记录将被删除，而且不会导出。')).toBeVisible();
+  await page.getByLabel('同时删除 Hermes 主目录').uncheck();
+  await page.getByLabel('导出到').fill('~/搬家');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('list', { name: '卸载计划' })).toContainText(`${sandbox.root}/搬家`);
   await page.getByRole('button', { name: '卸载…' }).click();
   await expect(page.getByRole('button', { name: '卸载', exact: true })).toBeDisabled();
   await page.getByLabel('输入“uninstall”以确认').fill('uninstall');
@@ -129,6 +136,9 @@ test('a refusal, restore points and the uninstall work in Chinese at phone width
   await expect(page.getByText('Hermes 已卸载')).toBeVisible(SLOW);
   await expectAccessible(page);
   expect([install.gateway(), sandbox.read(MEMORY)]).toEqual([undefined, 'Backups run at 02:00.']);
+
+  await page.getByRole('radio', { name: '更新' }).click();
+  await expect(page.getByText('没有找到已安装的 Hermes')).toBeVisible();
 });
 
 test("the demo has an install of its own, and leaves the user's alone", async ({ page, sandbox, open }) => {

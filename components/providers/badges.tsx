@@ -27,15 +27,20 @@ export function HealthBadge({ provider, contact }: { provider: Status; contact: 
       </Badge>
     );
   }
-  if (!provider.configured || (!data && !error)) return <Badge>{t('notChecked')}</Badge>;
+  if (!provider.configured) return null;
+  if (!data && !error) return <Badge>{t('notChecked')}</Badge>;
   const isReachable = !error && data?.reachable;
   return <Badge tone={isReachable ? 'success' : 'danger'}>{t(isReachable ? 'reachable' : 'unreachable')}</Badge>;
 }
 
-export function DataBadge({ provider: { leavesMachine } }: { provider: Status }) {
+export function DataBadge({ provider: { leavesMachine }, className }: { provider: Status; className?: string }) {
   const t = useTranslations('providers');
   return (
-    <Badge tone={leavesMachine === 'yes' ? 'warning' : 'neutral'} title={t(`leavesAbout.${leavesMachine}`)}>
+    <Badge
+      tone={leavesMachine === 'yes' ? 'warning' : 'neutral'}
+      title={t(`leavesAbout.${leavesMachine}`)}
+      className={className}
+    >
       {leavesMachine === 'yes' ? <Cloud /> : <HardDrive />}
       {t(`leaves.${leavesMachine}`)}
     </Badge>

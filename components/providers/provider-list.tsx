@@ -30,7 +30,7 @@ export function ProviderList({ providers, contact }: { providers: Status[]; cont
                 <PluginBadge provider={provider} />
                 <SetupBadge provider={provider} />
                 <HealthBadge provider={provider} contact={contact} />
-                <DataBadge provider={provider} />
+                <DataBadge provider={provider} className="lg:col-start-4" />
               </span>
             </span>
             <ChevronRight className="text-muted" />

@@ -67,12 +67,14 @@ function Recalled({ provider, query }: { provider: Status; query: string }) {
               <span className="min-w-0 flex-1 basis-40 text-[13px] text-muted">
                 {threshold === null ? t('noLimit', { chars }) : t('size', { chars, threshold })}
               </span>
-              {parts && (
-                <Button size="sm" busy={save.isPending} onClick={() => save.mutate(input)}>
-                  {t('save')}
-                </Button>
-              )}
-              <CopyButton text={text} />
+              <div className="flex items-center gap-2">
+                {parts && (
+                  <Button size="sm" busy={save.isPending} onClick={() => save.mutate(input)}>
+                    {t('save')}
+                  </Button>
+                )}
+                <CopyButton text={text} />
+              </div>
             </div>
             {parts ? (
               <Spilled header={text.split('\n', 1)[0] ?? ''} parts={parts} />

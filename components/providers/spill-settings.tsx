@@ -51,9 +51,8 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
           <label key={name} className="flex items-center justify-between gap-4">
             <span className="min-w-0">
               <span className="block font-medium">{t(name)}</span>
-              <span className="block text-xs text-muted">
-                {t(`${name}About`)} {keyOf(name)}
-              </span>
+              <span className="block text-xs text-muted">{t(`${name}About`)}</span>
+              <span className="block text-xs text-muted">{keyOf(name)}</span>
             </span>
             <Switch checked={edits[name] ?? saved[name]} onCheckedChange={(on) => edit({ [name]: on })} />
           </label>

@@ -7,6 +7,7 @@ import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { OptionOffers } from './option-offers';
 import { DiffList, Mono } from './parts';
@@ -17,7 +18,9 @@ function useConfigReport() {
 }
 
 export function ConfigView() {
-  return <Loaded query={useConfigReport()}>{(report) => <Report key={report.profile} report={report} />}</Loaded>;
+  const query = useConfigReport();
+  if (lacksInstall(query.error)) return <NoInstall />;
+  return <Loaded query={query}>{(report) => <Report key={report.profile} report={report} />}</Loaded>;
 }
 
 /** For the end of an update, which has already warned of a config that cannot be read. */
@@ -67,14 +70,17 @@ function OptionList({ title, description, options }: { title: string; descriptio
     <Section title={title} description={description}>
       <CardList aria-label={title}>
         {options.map((option) => (
-          <li key={option.key} className="flex flex-wrap items-baseline gap-x-5 gap-y-0.5 px-3.5 py-2 text-[13px]">
-            <Mono className="flex-1 basis-56 font-medium">{option.key}</Mono>
+          <li
+            key={option.key}
+            className="grid items-baseline gap-x-5 gap-y-0.5 px-3.5 py-2 text-[13px] lg:grid-cols-[3fr_2fr_2fr]"
+          >
+            <Mono className="font-medium">{option.key}</Mono>
             <span className="min-w-0 text-muted">
               {t('default')} <Mono>{[option.previousDefault, option.default].filter(Boolean).join(' → ')}</Mono>
             </span>
             {option.value !== undefined && (
               <span className="min-w-0">
-                {t('yours')} <Mono>{option.value}</Mono>
+                <span className="text-muted">{t('yours')}</span> <Mono>{option.value}</Mono>
               </span>
             )}
           </li>

@@ -112,10 +112,12 @@ function FileRow({ id, file: { profile, path, bytes } }: { id: string; file: Poi
   const restore = useRestoreFile();
   return (
     <li className="flex items-center gap-3 py-1 pr-1.5 pl-3">
-      <span className="min-w-0 flex-1">
-        <Mono>{path}</Mono> <span className="text-[13px] text-muted">{profile}</span>
+      <span className="flex min-w-0 flex-1 flex-col justify-between gap-x-3 sm:flex-row sm:items-baseline">
+        <Mono>{path}</Mono>
+        <span className="text-[13px] text-muted tabular-nums sm:whitespace-nowrap">
+          {profile} · {formatBytes(bytes)}
+        </span>
       </span>
-      <span className="text-[13px] whitespace-nowrap text-muted tabular-nums">{formatBytes(bytes)}</span>
       <Button
         size="sm"
         variant={asked ? 'danger' : 'ghost'}

@@ -61,9 +61,9 @@ function PointRow({ point }: { point: Point }) {
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3.5 py-2">
       <div className="min-w-0 flex-1 basis-60">
-        <p className="flex flex-wrap items-center gap-x-2">
+        <p>
           {kind ? (
-            <span className="font-medium wrap-anywhere">{label ?? t(`points.kinds.${kind}`)}</span>
+            <span className="mr-2 font-medium wrap-anywhere">{label ?? t(`points.kinds.${kind}`)}</span>
           ) : (
             <Badge tone="danger">{t('points.damaged')}</Badge>
           )}
@@ -76,7 +76,7 @@ function PointRow({ point }: { point: Point }) {
           <span className="tabular-nums">{formatBytes(point.bytes)}</span>
         </p>
       </div>
-      <div className="flex items-center gap-1">
+      <div className="-ml-2.5 flex items-center gap-1">
         {!point.damaged && (
           <>
             <Button variant="ghost" size="sm" onClick={() => setOpen('files')}>

@@ -26,8 +26,8 @@ export function PreflightFacts({ report }: { report: Preflight }) {
         </Fact>
         {target && <Fact label={t('target')}>{t(`targets.${target.kind}`, { name: target.name })}</Fact>}
         <Fact label={t('install')}>
-          <Mono>{install.directory}</Mono>{' '}
-          <span className="text-muted">
+          <Mono>{install.directory}</Mono>
+          <span className="block text-[13px] text-muted">
             {t(`methods.${install.method}`)}
             {install.method === 'git' && ` · ${t(`generations.${install.generation}`)}`}
           </span>

@@ -14,6 +14,7 @@ import { Checkbox, Field, Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Card } from '../ui/page';
 import { RelativeTime } from '../ui/time';
+import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { Fold } from './parts';
 import { PreflightFacts } from './preflight-facts';
@@ -40,6 +41,7 @@ export function PreflightPanel({ demo }: { demo: boolean }) {
       {isBroken ? t('tryGood') : t('tryBroken')}
     </Button>
   );
+  if (report?.blockers.some(lacksInstall)) return <NoInstall />;
   return (
     <section aria-label={t('heading')} className="flex flex-col gap-3">
       {demo && <Notice action={switchRelease}>{t('demo')}</Notice>}
@@ -61,18 +63,20 @@ export function PreflightPanel({ demo }: { demo: boolean }) {
                 : demo && check.isPending && t('preparingDemo')}
             </p>
           </div>
-          {!check.isPending && (
-            <Button busy={check.isFetching} onClick={() => void check.refetch()}>
-              <RefreshCw />
-              {t('again')}
-            </Button>
-          )}
-          {report?.status === 'available' && (
-            <Button variant="primary" busy={start.isPending} onClick={() => start.mutate(choices)}>
-              <CircleArrowUp />
-              {t('start')}
-            </Button>
-          )}
+          <div className="flex flex-wrap gap-2">
+            {!check.isPending && (
+              <Button busy={check.isFetching} onClick={() => void check.refetch()}>
+                <RefreshCw />
+                {t('again')}
+              </Button>
+            )}
+            {report?.status === 'available' && (
+              <Button variant="primary" busy={start.isPending} onClick={() => start.mutate(choices)}>
+                <CircleArrowUp />
+                {t('start')}
+              </Button>
+            )}
+          </div>
         </div>
         {report && <PreflightFacts report={report} />}
         <Options />

@@ -39,9 +39,7 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
         {(plan) => (
           <>
             <PlanFacts plan={plan} />
-            <DiffList diffs={plan.config} />
-            <NoticeList notices={plan.notices} />
-            <div className="flex flex-wrap gap-x-6 gap-y-2">
+            <div className="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
               {plan.memory.length > 0 && (
                 <Checkbox
                   label={t('alsoMemory')}
@@ -57,6 +55,8 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
                 />
               )}
             </div>
+            <NoticeList notices={plan.notices} />
+            <DiffList diffs={plan.config} />
           </>
         )}
       </Loaded>

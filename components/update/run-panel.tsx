@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowLeft, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { releaseLabel } from '@/server/rules/update';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
@@ -68,6 +68,7 @@ export function RunPanel({ id, status }: { id: number; status: Status }) {
 function RunDetail({ run, isUndoable }: { run: Run; isUndoable: boolean }) {
   const t = useTranslations('update.run');
   const isCurrentUpdate = run.outcome === 'updated' && isUndoable;
+  const rollback = run.restorePoint && run.kind === 'update' && <RollbackButton id={run.restorePoint} />;
   return (
     <>
       <section className="flex flex-col gap-3">
@@ -79,17 +80,20 @@ function RunDetail({ run, isUndoable }: { run: Run; isUndoable: boolean }) {
             <p className="mt-0.5 flex flex-wrap items-center gap-x-2 text-[13px] text-muted">
               <RunBadge run={run} />
               {run.state === 'running' ? t(phaseOf(run)) : <RelativeTime at={run.startedAt} />}
-              {run.savedPoint && run.state !== 'running' && <span>{t('saved', { id: run.savedPoint })}</span>}
             </p>
           </div>
-          {run.state === 'interrupted' && <InterruptedActions />}
-          {run.restorePoint && run.kind === 'update' && (run.state === 'interrupted' || isCurrentUpdate) && (
-            <RollbackButton id={run.restorePoint} />
+          {run.state === 'interrupted' ? (
+            <InterruptedActions>{rollback}</InterruptedActions>
+          ) : (
+            isCurrentUpdate && rollback
           )}
         </div>
         <ErrorNotice error={run.error} />
         <ErrorNotice error={run.recoveryError} title={t('recovery')} />
         <NoticeList notices={run.notices} />
+        {run.savedPoint && run.state !== 'running' && (
+          <p className="text-muted">{t('saved', { id: run.savedPoint })}</p>
+        )}
         {run.steps.some(({ status, reason }) => status !== 'skipped' || reason) && (
           <StepList label={t('steps')} steps={run.steps} />
         )}
@@ -124,20 +128,21 @@ function phaseOf({ steps, recovery }: Run): 'checking' | 'verifying' | 'detached
     : 'verifying';
 }
 
-function InterruptedActions() {
+function InterruptedActions({ children }: { children: ReactNode }) {
   const t = useTranslations('update.run');
   const trpc = useTRPC();
   const finish = useAction(trpc.update.finish.mutationOptions({ onSuccess: openRun }));
   const dismiss = useAction(trpc.update.dismiss.mutationOptions({ onSuccess: () => setUrlParams({ run: undefined }) }));
   return (
-    <>
-      <Button variant="ghost" busy={dismiss.isPending} onClick={() => dismiss.mutate()}>
-        {t('dismiss')}
-      </Button>
+    <div className="flex flex-wrap gap-2">
       <Button variant="primary" busy={finish.isPending} onClick={() => finish.mutate()}>
         {t('finish')}
       </Button>
-    </>
+      {children}
+      <Button variant="ghost" busy={dismiss.isPending} onClick={() => dismiss.mutate()}>
+        {t('dismiss')}
+      </Button>
+    </div>
   );
 }
 

@@ -10,6 +10,7 @@ import { Checkbox, Field, Form, Input } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { Mono } from './parts';
 import type { UninstallPlan, UninstallReport } from './types';
@@ -26,10 +27,12 @@ interface Choices {
 export function UninstallView() {
   const t = useTranslations('update.uninstall');
   const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
+  const [folder, setFolder] = useState('');
   const [confirming, setConfirming] = useState(false);
   const [report, setReport] = useState<UninstallReport>();
   const preview = useQuery(useTRPC().update.uninstallPlan.queryOptions(choices, { ...ON_REQUEST, enabled: !report }));
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
+  const applyFolder = () => choose({ exportTo: folder.trim() || undefined });
   if (report) {
     return (
       <div className="flex flex-col gap-2">
@@ -40,6 +43,7 @@ export function UninstallView() {
       </div>
     );
   }
+  if (lacksInstall(preview.error)) return <NoInstall />;
   return (
     <Section title={t('title')} description={t('about')}>
       <div className="flex max-w-xl flex-col gap-3 py-1">
@@ -53,21 +57,27 @@ export function UninstallView() {
           checked={choices.conversations}
           onChange={(event) => choose({ conversations: event.target.checked })}
         />
-        <Field label={t('exportTo')} hint={t('exportHint')}>
-          <Input
-            spellCheck={false}
-            placeholder={preview.data?.exportTo}
-            onBlur={(event) => choose({ exportTo: event.target.value.trim() || undefined })}
-          />
-        </Field>
+        <Form onSubmit={applyFolder}>
+          <Field label={t('exportTo')} hint={t('exportHint')}>
+            <Input
+              spellCheck={false}
+              placeholder={preview.data?.exportTo}
+              value={folder}
+              onChange={(event) => setFolder(event.target.value)}
+              onBlur={applyFolder}
+            />
+          </Field>
+        </Form>
       </div>
+      <LossWarning choices={choices} />
       <Loaded query={preview}>
         {(plan) => (
           <>
             <PlanList plan={plan} />
-            <p className="text-[13px] text-muted">
-              {plan.gateways.length > 0 && t('stops', { profiles: plan.gateways.join(', ') })} {t('untouched')}
-            </p>
+            <div className="text-[13px] text-muted">
+              {plan.gateways.length > 0 && <p>{t('stops', { profiles: plan.gateways.join(', ') })}</p>}
+              <p>{t('untouched')}</p>
+            </div>
             <Button variant="danger" className="self-start" onClick={() => setConfirming(true)}>
               {t('open')}
             </Button>
@@ -81,6 +91,11 @@ export function UninstallView() {
   );
 }
 
+function LossWarning({ choices: { full, conversations } }: { choices: Choices }) {
+  const t = useTranslations('update.uninstall');
+  return full && !conversations && <Notice tone="danger">{t('losesConversations')}</Notice>;
+}
+
 function PlanList({ plan }: { plan: UninstallPlan }) {
   const t = useTranslations('update.uninstall');
   const rows = [
@@ -90,14 +105,12 @@ function PlanList({ plan }: { plan: UninstallPlan }) {
   return (
     <CardList aria-label={t('plan')}>
       {rows.map(({ action, kind, path, bytes }) => (
-        <li key={path} className="flex items-center gap-3 px-3.5 py-2">
+        <li key={path} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3.5 py-2 sm:flex-nowrap">
           <Badge tone={TONES[action]} className="w-16 justify-center">
             {t(action)}
           </Badge>
-          <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
-            <span className="font-medium">{t(`kinds.${kind}`)}</span>
-            <Mono className="text-muted">{path}</Mono>
-          </span>
+          <span className="shrink-0 font-medium max-sm:flex-1 sm:w-18">{t(`kinds.${kind}`)}</span>
+          <Mono className="text-muted max-sm:order-last max-sm:w-full sm:flex-1">{path}</Mono>
           <span className="text-[13px] whitespace-nowrap text-muted tabular-nums">{formatBytes(bytes)}</span>
         </li>
       ))}
@@ -123,6 +136,7 @@ function ConfirmDialog({ plan: { phrase, exportTo }, choices, onDone, onClose }:
       description={t(choices.full ? 'deletesData' : 'keepsData', { path: exportTo })}
       onClose={onClose}
     >
+      <LossWarning choices={choices} />
       <Form onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}>
         <Field label={t('type', { phrase })}>
           <Input

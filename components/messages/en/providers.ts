@@ -78,7 +78,7 @@ export const providers = {
     title: 'Activate {provider}?',
     about: 'The agent will recall from {provider} each turn, and may store its conversations there.',
     replaces:
-      '{previous} is switched off. It keeps what it holds, but the agent no longer sees it, including entries that you moved there.',
+      '{previous} will be switched off. It keeps what it holds, but the agent no longer sees it, including entries that you moved there.',
     done: '{provider} is active',
     turnOff: 'Turn off',
     turnedOff: 'Turned off. The provider keeps what it holds.',
@@ -113,7 +113,7 @@ export const providers = {
     empty: 'Nothing here yet',
     emptyNext: 'Add a memory, or choose “Move to provider” in an entry’s menu on the Memory page.',
     noMatch: 'Nothing matches',
-    noMatchNext: 'Try other words, or search for nothing to see everything.',
+    noMatchNext: 'Try other words, or clear the search to see everything.',
     truncated: 'The provider holds more than it can list. Search reaches the rest.',
     cannotDelete: '{provider} has no way to delete a memory.',
     delete: 'Delete',

@@ -2,7 +2,7 @@ import type * as codes from '@/server/rules/error-codes/core';
 
 export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof codes.refusalErrors, string> = {
   invalid_input:
-    '{fault, select, empty {必填的内容不能为空。} too_short {内容太短，至少需要 {limit, number} 个字符。} too_long {内容太长，最多 {limit, number} 个字符。} too_small {数值不能小于 {limit, number}。} too_big {数量不能超过 {limit, number}。} not_whole {请填写整数。} other {输入有误：{message}}}',
+    '{fault, select, empty {必填的内容不能为空。} too_short {内容太短，至少需要 {limit, number} 个字符。} too_long {内容太长，最多 {limit, number} 个字符。} too_small {数值不能小于 {limit, number}。} too_big {数量不能超过 {limit, number}。} not_whole {请填写整数。} bad_address {地址须以 http:// 或 https:// 开头。} bad_key {密钥不能含有空格或中文等非 ASCII 字符，请重新复制。} bad_characters {内容不能含有引号、换行或变量引用。} other {输入有误：{message}}}',
   unauthorized: '需要令牌。请打开 memdesk 启动时在终端里显示的链接。',
   forbidden: '不允许这样操作：{message}',
   foreign_host: '不允许通过“{host}”访问。请改用 127.0.0.1，或把这个名称加入 MEMDESK_ALLOWED_HOSTS。',

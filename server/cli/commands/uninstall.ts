@@ -36,6 +36,8 @@ export function registerUninstall(program: Command): void {
         const input = await parse(uninstallPlanInput, { ...options, exportTo: options.export });
         progress('Measuring the install and the home…');
         const plan = await planUninstall(ctx, input);
+        if (input.full && !input.conversations)
+          note('! Your conversations will be deleted, and are not in the export.');
         if (options.dryRun) return print(plan, renderPlan);
         note(renderPlan(plan));
         const confirm = options.yes ? plan.phrase : await ask(`Type "${plan.phrase}" to go on:`);

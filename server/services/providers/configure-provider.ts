@@ -56,14 +56,16 @@ export function placeOf({ settings, title }: OpenedProvider, name: SettingName):
 
 /** No message quotes the value, which may be a key. */
 function checked(name: SettingName, value: string): string {
-  const refuse = (reason: string) => new AppError('invalid_input', `The ${name} ${reason}.`, { setting: name });
-  if (value === '') throw refuse('is empty');
+  const refuse = (fault: string, reason: string) =>
+    new AppError('invalid_input', `The ${name} ${reason}.`, { setting: name, fault });
+  if (value === '') throw refuse('empty', 'is empty');
   // Hermes would expand ${NAME}, which could put a secret where it is shown.
   if (/['"\p{Cc}\p{Surrogate}]|\$\{(?!HERMES_HOME\})/u.test(value))
-    throw refuse('must hold no quote, line break or ${…}');
-  if (name === 'key' && /[^!-~]|\\/.test(value)) throw refuse('must be plain ASCII with no spaces. Copy it again');
+    throw refuse('bad_characters', 'must hold no quote, line break or ${…}');
+  if (name === 'key' && /[^!-~]|\\/.test(value))
+    throw refuse('bad_key', 'must be plain ASCII with no spaces. Copy it again');
   if (name === 'endpoint' && !parseEndpoint(value))
-    throw refuse('must be an address that starts with http:// or https://');
+    throw refuse('bad_address', 'must be an address that starts with http:// or https://');
   return value;
 }
 

@@ -24,7 +24,9 @@ export async function updateSpillSettings(ctx: Context, { values, ...input }: Sp
   const directory = values.directory?.trim();
   if (directory) {
     if (/\p{Cc}|\$\{/u.test(directory)) {
-      throw new AppError('invalid_input', 'The directory must hold no line break or ${…}.');
+      throw new AppError('invalid_input', 'The directory must hold no line break or ${…}.', {
+        fault: 'bad_characters',
+      });
     }
     assertInsideDemo(ctx, resolveInProfile(profile, directory, ctx.env));
   }
