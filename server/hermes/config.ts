@@ -80,7 +80,7 @@ export function valueAt(data: unknown, key: string): unknown {
 
 /** What the Chinese page builds the cause from. */
 interface ConfigFault {
-  kind?: 'yaml' | 'mapping' | 'encoding' | 'number' | 'other';
+  kind?: 'yaml' | 'json' | 'mapping' | 'encoding' | 'number' | 'other';
   line?: number;
   key?: string;
 }

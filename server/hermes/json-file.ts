@@ -38,11 +38,17 @@ function parseObject(text: string, file: string): Record<string, unknown> {
   let data: unknown;
   try {
     data = JSON.parse(text.trim() || '{}');
-  } catch {
-    // The parser's own message quotes the text, which may hold a key.
-    throw invalidConfig(file, 'it is not valid JSON');
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a key, so only its position is used.
+    const position = / at position (\d+)/.exec(String(error))?.[1];
+    const line =
+      position === undefined ? undefined : text.slice(0, text.search(/\S/) + Number(position)).split('\n').length;
+    throw invalidConfig(file, 'it is not valid JSON, which allows no comment or trailing comma', {
+      kind: 'json',
+      line,
+    });
   }
-  if (!isRecord(data)) throw invalidConfig(file, 'it is not a JSON object');
+  if (!isRecord(data)) throw invalidConfig(file, 'it is not a JSON object', { kind: 'mapping' });
   return data;
 }
 

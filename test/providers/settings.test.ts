@@ -42,10 +42,10 @@ test(".env beats the environment, and a value from memdesk's environment is mark
 });
 
 test("one provider's broken file hides no other, and its error quotes nothing", async () => {
-  const { ctx } = testHome({ 'mem0.json': `{"api_key": "${KEY}",}` });
+  const { ctx } = testHome({ 'mem0.json': `\n{\n  "api_key": "${KEY}",\n}` });
   const { providers } = await readProviderStatus(ctx, { profile });
   expect(providers.filter(({ problem }) => problem)).toMatchObject([
-    { name: 'mem0', problem: { code: 'config_invalid' } },
+    { name: 'mem0', problem: { code: 'config_invalid', details: { line: 4 } } },
   ]);
   expect(json(providers)).not.toContain(KEY);
 });

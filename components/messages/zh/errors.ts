@@ -15,7 +15,7 @@ export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof cod
   invalid_profile_name:
     '“{profile}”不能用作档案名。请使用 1 到 64 个小写字母、数字、_ 或 -，以字母或数字开头，且不能是：{reserved}。',
   config_invalid:
-    '{kind, select, yaml {{path} 第 {line} 行不符合 YAML 语法} mapping {{path} 的内容不是“键: 值”的形式} encoding {{path} 不是以 UTF-8 编码保存的} number {{path} 里的 {key} 不是整数} other {配置文件 {place} 有误（{cause}）}}。请先用编辑器修正，在此之前 memdesk 不会做任何改动。',
+    '{kind, select, yaml {{path} 第 {line} 行不符合 YAML 语法} json {{path} 不符合 JSON 语法（不能有注释或多余的逗号）} mapping {{path} 的内容不是“键: 值”的形式} encoding {{path} 不是以 UTF-8 编码保存的} number {{path} 里的 {key} 不是整数} other {配置文件 {place} 有误（{cause}）}}。请先用编辑器修正，在此之前 memdesk 不会做任何改动。',
   file_changed: '{path} 刚被其他程序改动过，本次没有写入。请重新查看后再试。',
   nothing_to_undo: '没有更早的状态可以退回。',
   undo_conflict: '“{entry}”后来又被修改或删除了。请先撤销那次改动，或直接恢复更早的版本。',
