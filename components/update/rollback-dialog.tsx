@@ -6,6 +6,7 @@ import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { DialogFooter } from '../ui/dialog-footer';
 import { Checkbox } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
@@ -60,17 +61,19 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
           </>
         )}
       </Loaded>
-      <ErrorNotice error={rollback.error} />
-      <DialogActions>
-        <Button
-          variant="primary"
-          disabled={!preview.data || preview.isPlaceholderData}
-          busy={rollback.isPending}
-          onClick={() => rollback.mutate(input)}
-        >
-          {t('confirm')}
-        </Button>
-      </DialogActions>
+      <DialogFooter>
+        <ErrorNotice error={rollback.error} />
+        <DialogActions>
+          <Button
+            variant="primary"
+            disabled={!preview.data || preview.isPlaceholderData}
+            busy={rollback.isPending}
+            onClick={() => rollback.mutate(input)}
+          >
+            {t('confirm')}
+          </Button>
+        </DialogActions>
+      </DialogFooter>
     </Dialog>
   );
 }
