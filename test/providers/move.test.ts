@@ -54,6 +54,11 @@ test.each([
   expect(read(MEMORY).includes(ENTRY)).toBe(code !== undefined);
 });
 
+test('the undo that the command suggests names the profile that it ran in', async () => {
+  const { cli } = testHome({ 'profiles/work/config.yaml': '', [`profiles/work/${MEMORY}`]: 'Goes.' });
+  expect((await cli(['-p', 'work', 'providers', 'move', 'Goes'])).stdout).toContain('"memdesk -p work memory undo ');
+});
+
 test('a move can be undone, and moving again stores no second copy', async () => {
   const { ctx, read } = await setUp('honcho', FILE);
   const { revision } = await move(ctx);

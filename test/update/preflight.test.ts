@@ -120,11 +120,14 @@ test('with --home, an install outside it is changed only when --install-dir name
   expect(await box.json(['uninstall', '--yes', ...home])).toMatchObject(refusal);
   expect(await box.update([...home, '--install-dir', box.root])).toMatchObject({ error: { code: 'not_an_install' } });
   expect(await box.update([...home, '--install-dir', 'my code'])).toMatchObject({ outcome: 'updated', to: target });
+  expect((await box.cli(['update', 'status', ...home, '--install-dir', 'my code'])).stdout).toContain(
+    `"memdesk --home ${box.home} rollback --install-dir 'my code'" undoes it`,
+  );
   expect(await box.rollback(home)).toMatchObject(refusal);
   expect(box.head()).toBe(target);
 });
 
-test('a flat install is refused until git ignores its data, and then keeps it (fault 2)', async () => {
+test('a flat install is refused until git ignores its data, and then keeps it', async () => {
   const box = await installedHome();
   const target = await box.publish(GOOD_RELEASE);
   const flat = ['--home', box.directory, '--driver', 'git'];

@@ -6,7 +6,7 @@ import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
 import { ask, Cancelled } from '../prompt';
 import { note, type Invocation } from '../invocation';
-import { hasTerminal, type InstallOptions } from './update-shared';
+import { hasTerminal, withScope, type InstallOptions } from './update-shared';
 import { blocks, renderDiff, renderNotices } from './update-views';
 
 /** Asks for each option in turn. An empty answer skips it, and writes nothing. */
@@ -25,7 +25,7 @@ export async function offerOptions(ctx: Context, profile: string, options: reado
   } catch (error) {
     // The update or migration is done, so leaving these questions cancels nothing.
     if (!(error instanceof Cancelled)) throw error;
-    note('\nThe rest follow their defaults. "memdesk config migrate" offers them again.');
+    note('\nThe rest follow their defaults, and will be offered again.');
   }
   if (skip.length > 0) await chooseOptions(ctx, { profile, set: {}, skip });
 }
@@ -44,9 +44,8 @@ export async function offerAfterUpdate({ ctx, options, profile }: Invocation<Ins
   const report = await checkConfig(ctx, { profile: profile() }).catch(() => undefined);
   if (!report || report.new.length === 0) return;
   if (hasTerminal() && !options.yes && !options.json) return offerOptions(ctx, report.profile, report.new);
-  note(
-    `\n${optionTable('New options', report.new)}\nThey follow their defaults. "memdesk config migrate" offers each one.`,
-  );
+  note(`\n${optionTable('New options', report.new)}`);
+  note(withScope('They follow their defaults. "memdesk config migrate" offers each one.', options));
 }
 
 export function renderConfigReport(report: ConfigReport): string {

@@ -2,7 +2,15 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { printable } from '../format';
 import { examples } from '../help';
 import { note } from '../invocation';
-import { hasTerminal, installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
+import {
+  hasTerminal,
+  installAction,
+  installDirOption,
+  progress,
+  requireConsent,
+  withScope,
+  yesOption,
+} from './update-shared';
 
 const loadOffer = () => import('./config-offer');
 
@@ -29,9 +37,12 @@ export function registerConfig(program: Command): void {
     .command('check')
     .description('show the version gap, and the new, skipped, changed and overridden options')
     .action(
-      installAction(async ({ ctx, profile, print }) => {
+      installAction(async ({ ctx, options, profile, print }) => {
         const { checkConfig } = await import('@/server/services/config/check-config');
-        print(await checkConfig(ctx, { profile: profile() }), (await loadOffer()).renderConfigReport);
+        const { renderConfigReport } = await loadOffer();
+        print(await checkConfig(ctx, { profile: profile() }), (report) =>
+          withScope(renderConfigReport(report), options),
+        );
       }),
     );
 

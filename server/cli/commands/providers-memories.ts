@@ -8,6 +8,7 @@ import { examples } from '../help';
 import { textArgument } from '../input';
 import { action, note } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
+import { commandPrefix } from './review-hints';
 
 interface Scope {
   provider?: string;
@@ -88,7 +89,8 @@ export function registerProviderMemories(providers: Command): void {
       examples(['memdesk providers move "preview server"', 'memdesk providers move --target user "time zone"']),
     )
     .action(
-      action<{ target: Target }>(async ({ ctx, options: { target }, args: entries, profile, parse, print }) => {
+      action<{ target: Target }>(async ({ ctx, options, args: entries, profile, parse, print }) => {
+        const { target } = options;
         const { describeMove, moveToProvider } = await import('@/server/services/providers/move-to-provider');
         const input = await parse((await loadSchemas()).moveInput, {
           profile: profile(),
@@ -97,7 +99,7 @@ export function registerProviderMemories(providers: Command): void {
           exact: false,
         });
         const result = await moveToProvider(ctx, input);
-        print(result, () => renderMoved(result, target));
+        print(result, () => renderMoved(result, target, commandPrefix(options)));
         if (result.moved.some(({ text }) => hasUnspacedText(text)) && describeMove(ctx, input).missesChinese) {
           note("Hermes's Holographic plugin does not split Chinese into words, so the agent may rarely recall this.");
         }
@@ -133,7 +135,7 @@ function renderAdded({ provider, outcome, id = '' }: Added): string {
   return `${title} ${outcome === 'stored' ? 'now' : 'already'} holds it, with the id ${printable(id)}.`;
 }
 
-function renderMoved({ provider, moved, removed, revision }: Moved, target: Target): string {
+function renderMoved({ provider, moved, removed, revision }: Moved, target: Target, memdesk: string): string {
   const file = STORES[target].fileName;
   return [
     ...moved.map(({ id, text }) => `${oneLine(id, 200)}  ${oneLine(text, 80)}`),
@@ -141,6 +143,6 @@ function renderMoved({ provider, moved, removed, revision }: Moved, target: Targ
     ...(removed < moved.length
       ? [`${moved.length - removed} changed in ${file} meanwhile, and stayed as changed.`]
       : []),
-    ...(revision === undefined ? [] : [`"memdesk memory undo ${revision}" puts it back in the file.`]),
+    ...(revision === undefined ? [] : [`"${memdesk} memory undo ${revision}" puts it back in the file.`]),
   ].join('\n');
 }

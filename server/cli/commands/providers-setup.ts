@@ -7,12 +7,14 @@ import { examples } from '../help';
 import { askSecret } from '../prompt';
 import { textArgument } from '../input';
 import { action } from '../invocation';
+import { commandPrefix } from './review-hints';
 
 export const RESTART_NOTE = 'Restart Hermes, and its gateway, for this to take effect.';
 
 const WARNINGS = {
-  not_installed: (name: string) => `Hermes cannot load it yet. Run "memdesk plugins install ${name}".`,
-  not_configured: (name: string) => `It is not set up yet. See "memdesk providers status ${name}".`,
+  not_installed: (name: string, memdesk: string) =>
+    `Hermes cannot load it yet. Run "${memdesk} plugins install ${name}".`,
+  not_configured: (name: string, memdesk: string) => `It is not set up yet. See "${memdesk} providers status ${name}".`,
 };
 
 export function registerProviderSetup(providers: Command): void {
@@ -23,10 +25,12 @@ export function registerProviderSetup(providers: Command): void {
     .option('--check', 'contact them to see whether they answer')
     .addHelpText('after', examples(['memdesk providers status --check', 'memdesk providers status mem0']))
     .action(
-      action<{ check?: boolean }>(async ({ ctx, options: { check }, args: [name], profile, print }) => {
+      action<{ check?: boolean }>(async ({ ctx, options, args: [name], profile, print }) => {
         const { readProviderStatus } = await import('@/server/services/providers/provider-status');
-        const status = await readProviderStatus(ctx, { profile: profile(), check, only: name });
-        print(status, name ? ({ providers: shown }) => shown.map(renderProvider).join('\n') : renderStatus);
+        const status = await readProviderStatus(ctx, { profile: profile(), check: options.check, only: name });
+        print(status, () =>
+          name ? status.providers.map(renderProvider).join('\n') : renderStatus(status, commandPrefix(options)),
+        );
       }),
     );
 
@@ -35,9 +39,11 @@ export function registerProviderSetup(providers: Command): void {
     .description('make a provider the active one')
     .addHelpText('after', examples(['memdesk providers activate holographic']))
     .action(
-      action(async ({ ctx, args: [provider = ''], profile, print }) => {
+      action(async ({ ctx, options, args: [provider = ''], profile, print }) => {
         const { activateProvider } = await import('@/server/services/providers/activate-provider');
-        print(await activateProvider(ctx, { profile: profile(), provider }), renderActivation);
+        print(await activateProvider(ctx, { profile: profile(), provider }), (result) =>
+          renderActivation(result, commandPrefix(options)),
+        );
       }),
     );
 
@@ -45,9 +51,11 @@ export function registerProviderSetup(providers: Command): void {
     .command('off')
     .description('use the built-in memory alone; the provider keeps what it holds')
     .action(
-      action(async ({ ctx, profile, print }) => {
+      action(async ({ ctx, options, profile, print }) => {
         const { deactivateProvider } = await import('@/server/services/providers/activate-provider');
-        print(await deactivateProvider(ctx, { profile: profile() }), renderActivation);
+        print(await deactivateProvider(ctx, { profile: profile() }), (result) =>
+          renderActivation(result, commandPrefix(options)),
+        );
       }),
     );
 
@@ -89,7 +97,10 @@ export function registerProviderSetup(providers: Command): void {
     );
 }
 
-function renderStatus({ profile, active, inUse, usedByHermes, providers, problem }: StatusView): string {
+function renderStatus(
+  { profile, active, inUse, usedByHermes, providers, problem }: StatusView,
+  memdesk: string,
+): string {
   const rows = providers.map((one) => [
     one.active ? '*' : '',
     one.name,
@@ -107,7 +118,7 @@ function renderStatus({ profile, active, inUse, usedByHermes, providers, problem
     !active &&
       `No provider is active in '${profile}'.${inUse ? ' Hermes does not use it, so Holographic serves it.' : ''}`,
     active && !inUse && `'${printable(active)}' is active, and memdesk has no adapter for it.`,
-    chosen && usedByHermes && !chosen.installed && paint('yellow', WARNINGS.not_installed(chosen.name)),
+    chosen && usedByHermes && !chosen.installed && paint('yellow', WARNINGS.not_installed(chosen.name, memdesk)),
     paint('dim', 'Only the Holographic adapter has run on the real thing; the others were tested on stand-ins.'),
   ]
     .filter((line) => typeof line === 'string')
@@ -146,11 +157,11 @@ function renderSettings({ settings }: ProviderStatus): string {
   return table(['SETTING', 'VALUE', 'FROM'], rows);
 }
 
-function renderActivation({ active, previous, warnings, restartNeeded }: Activation): string {
+function renderActivation({ active, previous, warnings, restartNeeded }: Activation, memdesk: string): string {
   const kept = previous && previous !== active ? ` ${printable(previous)} keeps what it holds.` : '';
   return [
     `${active ? `${printable(active)} is active.` : 'No provider is active.'}${kept}`,
-    ...warnings.map((warning) => paint('yellow', WARNINGS[warning](active ?? ''))),
+    ...warnings.map((warning) => paint('yellow', WARNINGS[warning](active ?? '', memdesk))),
     ...(restartNeeded ? [RESTART_NOTE] : []),
   ].join('\n');
 }

@@ -5,6 +5,7 @@ import { showRun } from '@/server/services/update/read-status';
 import type { Preflight, RunView } from '@/server/services/update/schemas';
 import { note, type Invocation } from '../invocation';
 import { progressPrinter } from './update-progress';
+import { withScope } from './update-shared';
 import { renderPreflight, renderRun } from './update-views';
 
 const POLL_MS = 150;
@@ -28,9 +29,9 @@ export async function startAndFollow(
 }
 
 /** Prints a run's steps and logs as they come. The run is a process of its own, so Ctrl-C only stops the watching. */
-export async function follow({ ctx, print }: Invocation, first: RunView): Promise<RunView> {
+export async function follow({ ctx, options, print }: Invocation, first: RunView): Promise<RunView> {
   const leave = () => {
-    note('\nIt goes on in the background. "memdesk update status" shows how.');
+    note(withScope('\nIt goes on in the background. "memdesk update status" shows how.', options));
     process.exit(130);
   };
   process.once('SIGINT', leave);
@@ -43,20 +44,20 @@ export async function follow({ ctx, print }: Invocation, first: RunView): Promis
   show(run);
   process.off('SIGINT', leave);
   note('');
-  print(run, renderRun);
+  print(run, () => withScope(renderRun(run), options));
   const wanted: (Outcome | null)[] = run.kind === 'rollback' ? ['rolled_back'] : ['updated', 'up_to_date'];
   if (!wanted.includes(run.outcome)) process.exitCode = 1;
   return run;
 }
 
 /** A check has done its job once it could compare. An update that is blocked has not. */
-export function printPreflight({ print }: Invocation, report: Preflight, wantsUpdate: boolean): void {
+export function printPreflight({ options, print }: Invocation, report: Preflight, wantsUpdate: boolean): void {
   const [blocker] = report.blockers;
   const failure = wantsUpdate || !report.comparison ? blocker : undefined;
   const outcome = failure ? outcomeOfProblem(failure) : report.status === 'up_to_date' ? 'up_to_date' : null;
   const base = withoutRun(outcome, report.head?.commit ?? null, failure);
   const to = outcome === null ? (report.target?.commit ?? null) : base.to;
-  print({ ...base, to, ...report }, renderPreflight);
+  print({ ...base, to, ...report }, () => withScope(renderPreflight(report), options));
   if (failure) process.exitCode = 1;
 }
 
