@@ -58,7 +58,7 @@ test('after an update the new options are offered, and only what is set is writt
   expect([answer('-\r').status, await stillNew()]).toEqual([0, []]);
 });
 
-test('a migration keeps comments and writes no dump of defaults (faults 8 and 9)', async () => {
+test('a migration keeps comments and writes no dump of defaults', async () => {
   const box = await installedHome({
     home: { 'config.yaml': `${CONFIG}old_name: 5\nvoice:\n  api_key: spoken-secret\n` },
   });
@@ -90,7 +90,7 @@ test('a migration keeps comments and writes no dump of defaults (faults 8 and 9)
   expect(await box.points()).toMatchObject([{ id: report.restorePoint, kind: 'migration' }]);
 });
 
-test('a config that does not parse is an error, and nothing is run or changed (fault 10)', async () => {
+test('a config that does not parse is an error, and nothing is run or changed', async () => {
   const box = await installedHome();
   await box.publish(GOOD_RELEASE);
   for (const text of ['model: [unclosed\n', '- a list\n']) {

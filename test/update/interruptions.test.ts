@@ -78,7 +78,7 @@ test('a half-written checkout with a stale lock is repaired, and a killed rollba
   expectAsBefore(box);
 });
 
-test('an updater that dies between pull and restart leaves a run that can be finished (fault 6)', async () => {
+test('an updater that dies between pull and restart leaves a run that can be finished', async () => {
   const box = await installedHome();
   const target = await box.publish(GOOD_RELEASE);
   await box.startGateway();

@@ -38,7 +38,7 @@ test('a rollback needs no working hermes, previews without secrets, and saves al
   expect(box.read('.env')).toContain('rotated-since-then');
 });
 
-test('a database that is open is never replaced, and a closed one leaves no old log behind (fault 3)', async () => {
+test('a database that is open is never replaced, and a closed one leaves no old log behind', async () => {
   const box = await installedHome();
   const target = await box.publish(GOOD_RELEASE);
   await box.update(['--driver', 'git']);

@@ -92,7 +92,7 @@ describe.each(['hermes', 'git'])('the %s driver', (driver) => {
     expect(box.gateway().pid === before.pid).toBe(driver === 'git');
   });
 
-  test('keeps local commits on main and on a parked branch (fault 1)', async () => {
+  test('keeps local commits on main and on a parked branch', async () => {
     const box = await installedHome();
     const onMain = box.commit('patch.txt');
     box.git('checkout', '--quiet', '-b', 'experiment');
@@ -129,7 +129,7 @@ test('the git driver skips what needs a launcher when there is none, and takes u
   expect(box.read('config.yaml')).toBe(CONFIG);
 });
 
-test('a shallow clone is updated, and an unrelated history is named and not counted (fault 12)', async () => {
+test('a shallow clone is updated, and an unrelated history is named and not counted', async () => {
   const box = await installedHome();
   await box.publish(release('0.20.4'));
   box.git('fetch', '--quiet');

@@ -5,7 +5,7 @@ import { defaultsFile, GOOD_RELEASE, PM_FILES, release } from '../support/hermes
 import { MEMORY } from '../support/home';
 import { addMessage, API_KEY, codes, CONFIG, installedHome, JOBS, readMessages, statuses } from './setup';
 
-test('an install whose dependencies were left incomplete is not up to date (fault 4)', async () => {
+test('an install whose dependencies were left incomplete is not up to date', async () => {
   const box = await installedHome();
   box.edit('.update-incomplete', '');
   const check = await box.json(['update', '--check']);
@@ -26,7 +26,7 @@ test('an install whose dependencies were left incomplete is not up to date (faul
   });
 });
 
-test('exit code 0 is not taken for health: what was harmed is named, each with its fix (faults 5, 7, 11)', async () => {
+test('exit code 0 is not taken for health: what was harmed is named, each with its fix', async () => {
   const provider = 'memory:\n  provider: mem0\n';
   const box = await installedHome({
     home: { 'config.yaml': CONFIG + provider, 'profiles/work/config.yaml': provider },
