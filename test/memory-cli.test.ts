@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest';
+import { saveBatch } from '@/server/services/memory/apply-operations';
 import { MEMORY, testHome, USER } from './support/home';
 
 it('tells a person, and not a model, that an entry does not fit', async () => {
-  const { cli } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory: {memory_char_limit: 12}' });
+  const { cli, ctx } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory: {memory_char_limit: 12}' });
+  const input = { profile: 'default', target: 'memory', operations: [{ action: 'add', content: 'And cake' }] };
+  await expect(saveBatch(ctx, input)).rejects.toThrow('Make room, or raise the limit');
   const { code, stderr } = await cli(['memory', 'add', 'And cake']);
   expect([code, stderr]).toEqual([1, expect.stringContaining('MEMORY.md at 20/12 chars, 8 over the limit')]);
 });
@@ -23,4 +26,11 @@ it('takes a limit as it is printed, and warns when the file is already past it',
 it('reads memory when the config names a variable and .env cannot be read', async () => {
   const { cli } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory:\n  write_approval: ${ASK}', '.env/x': '' });
   expect((await cli(['memory', 'list'])).stdout).toContain('Likes tea');
+});
+
+it('suggests commands that act on the same file', async () => {
+  const { cli } = testHome({ [USER]: Buffer.from('\ufeffMe', 'utf16le'), 'profiles/work/.env': '' });
+  expect((await cli(['memory', 'list', '-t', 'user'])).stderr).toContain('"memdesk memory repair --target user"');
+  const { stdout } = await cli(['-p', 'work', 'settings', 'set', 'memory-approval', 'on']);
+  expect(stdout).toContain('memdesk -p work settings restore 1');
 });

@@ -116,6 +116,7 @@ function ProfileRow({ profile: { name, active, stores } }: { profile: ProfileSum
 
 function LatestChanges({ overview: { profiles, changes: revisions } }: { overview: Outputs['profiles']['overview'] }) {
   const t = useTranslations('overview');
+  const tHistory = useTranslations('history');
   const href = useHref();
   if (revisions.length === 0) {
     const isNew = profiles.every(({ stores }) => stores.every(({ used }) => used === 0));
@@ -144,6 +145,7 @@ function LatestChanges({ overview: { profiles, changes: revisions } }: { overvie
               </Link>
             </RevisionHeading>
             <EntryChanges changes={changes.slice(0, CHANGES_SHOWN)} className="[&_p]:line-clamp-3" />
+            {changes.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
             {changes.length > CHANGES_SHOWN && (
               <p className="text-xs text-muted">{t('moreChanges', { count: changes.length - CHANGES_SHOWN })}</p>
             )}

@@ -3,7 +3,7 @@ import { decodeUtf8, encodingLabel, guessEncoding } from '@/server/rules/encodin
 import { parseEntries } from '@/server/rules/entries';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { Refusal } from '@/server/rules/refusal';
-import { STORES, type Target } from '@/server/rules/targets';
+import { repairCommand, STORES, type Target } from '@/server/rules/targets';
 import { readBytes } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 
@@ -32,7 +32,7 @@ export function decodeEntries(bytes: Uint8Array, target: Target): string[] {
   throw new Refusal(
     'read_failed',
     `Refusing to write or read ${details.file}: it looks like ${details.encoding}, not UTF-8, so Hermes cannot read it ` +
-      'either. Convert it in the Memory page or with "memdesk memory repair".',
+      `either. Convert it in the Memory page or with ${repairCommand(target)}.`,
     {},
     details,
   );

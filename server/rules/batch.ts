@@ -4,7 +4,7 @@ import { applyOperation, type Step } from './operation';
 import type { Payload } from './payload';
 import { Refusal } from './refusal';
 import { ruleIds, scanText } from './scan';
-import { STORES, type Target } from './targets';
+import { repairCommand, STORES, type Target } from './targets';
 import { countChars, groupDigits, truncate } from './text';
 import { shortUsage } from './usage';
 
@@ -60,7 +60,7 @@ export function freeTextRefusal(target: Target, entries: readonly string[], limi
     'drift',
     `Refusing to write ${details.file}: it holds ${groupDigits(details.chars)} characters of text with no § between ` +
       `entries, more than the whole limit of ${groupDigits(limit)}, and an edit could wipe it. ` +
-      'Split it into entries first, in the Memory page or with "memdesk memory repair".',
+      `Split it into entries first, in the Memory page or with ${repairCommand(target)}.`,
     {},
     details,
   );

@@ -15,3 +15,8 @@ export function targetOfFile(fileName: string): Target | undefined {
   const name = /^(memory|user)(?:[ -]*(?:\(\d+\)|\d|copy|副本))*\.md(?:$|[.~])/.exec(fileName.toLowerCase())?.[1];
   return isTarget(name) ? name : undefined;
 }
+
+/** For a message. Without its target, the command would find MEMORY.md fine. */
+export function repairCommand(target: Target): string {
+  return `"memdesk memory repair${target === 'memory' ? '' : ` --target ${target}`}"`;
+}

@@ -1,4 +1,4 @@
-import { applyOperations, applyToolPayload } from '@/server/services/memory/apply-operations';
+import { applyToolPayload, saveBatch } from '@/server/services/memory/apply-operations';
 import { readMemory } from '@/server/services/memory/read-memory';
 import { previewRepair, repairMemory } from '@/server/services/memory/repair-memory';
 import {
@@ -40,7 +40,7 @@ export const memoryRouter = router({
     .meta(rest('PATCH', '/profiles/{profile}/memory/{target}', 'Save a batch; a refusal is an error, not a result'))
     .input(saveInput)
     .output(toolResult)
-    .mutation(({ ctx, input }) => applyOperations(ctx, input.profile, { ...input, batch: true })),
+    .mutation(({ ctx, input }) => saveBatch(ctx, input)),
 
   transfer: ownerProcedure
     .meta(rest('POST', '/profiles/{profile}/memory/{target}/transfer', 'Copy or move entries to another store'))

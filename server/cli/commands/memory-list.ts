@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { hasPaddedSeparator } from '@/server/rules/split';
-import { STORES, type Target } from '@/server/rules/targets';
+import { repairCommand, STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/usage';
 import type { StoreView } from '@/server/services/memory/schemas';
 import { meter, paint, plural, printable, table } from '../format';
@@ -22,7 +22,7 @@ export function registerMemoryList(memory: Command): void {
         print(store, () => (block ? printable(store.block) : renderStore(target, store)));
         if (store.entries.some(({ text }) => hasPaddedSeparator(text))) {
           note(
-            'Warning: a § line has spaces in it, so Hermes reads several entries as one. Run "memdesk memory repair".',
+            `Warning: a § line has spaces in it, so Hermes reads several entries as one. Run ${repairCommand(target)}.`,
           );
         }
         if (store.problem) note(`Warning: ${store.problem.message}`);

@@ -7,6 +7,7 @@ import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
 import { action, note } from '../invocation';
 import { wholeNumber } from '../options';
+import { commandPrefix } from './review-hints';
 
 const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
 const SOURCE_WORDS = { default: 'default', profile: 'config.yaml', managed: 'managed config' };
@@ -45,14 +46,14 @@ export function registerSettings(program: Command): void {
     .argument('<value>', 'on, off or a number')
     .addHelpText('after', examples(['memdesk settings set memory-approval on', 'memdesk settings set user-limit 2000']))
     .action(
-      action(async ({ ctx, args: [typed = '', value = ''], profile, parse, print }) => {
+      action(async ({ ctx, options, args: [typed = '', value = ''], profile, parse, print }) => {
         const name = findName(typed);
         const { updateSettings } = await import('@/server/services/settings/update-settings');
         const next = parseValue(name, value);
         const values = { [name]: next };
         const input = await parse((await loadSchemas()).updateSettingsInput, { profile: profile(), values });
         const written = await updateSettings(ctx, input);
-        print(written, () => renderChange(name, written));
+        print(written, () => renderChange(name, written, commandPrefix(options)));
         const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
         if (typeof next === 'number' && used > next)
           note(
@@ -137,11 +138,11 @@ function renderSettings({ settings, problem, editable, duplicateKeyLine }: Setti
   return [table(header, rows), ...warnings.map((warning) => paint('yellow', warning))].join('\n');
 }
 
-function renderChange(name: SettingName, { settings, backup }: SettingsWrite): string {
+function renderChange(name: SettingName, { settings, backup }: SettingsWrite, memdesk: string): string {
   const value = formatValue(settings.find((setting) => setting.name === name)?.value ?? false);
   if (backup === undefined) return `${commandName(name)} is already ${value}.`;
   const effect = EFFECT_WORDS[SETTINGS[name].effect];
-  return `${commandName(name)} is now ${value}, and takes effect ${effect}. To take it back: memdesk settings restore ${backup}`;
+  return `${commandName(name)} is now ${value}, and takes effect ${effect}. To take it back: ${memdesk} settings restore ${backup}`;
 }
 
 function renderRestored(written: SettingsWrite): string {

@@ -1,9 +1,10 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch } from '@/server/rules/batch';
+import { applyBatch, rethrowPlainly } from '@/server/rules/batch';
 import { parsePayload, type Payload } from '@/server/rules/payload';
 import { Refusal } from '@/server/rules/refusal';
 import { refusedResult, savedResult, type ToolResult } from '@/server/rules/tool-result';
 import type { Context } from '../context';
+import type { SaveInput } from './schemas';
 import { writeStore } from './write-store';
 
 /** Saves a batch under the rules for the context's actor. A refusal is thrown. */
@@ -21,6 +22,13 @@ export async function applyOperations(
     change: (state) => applyBatch(state.entries(), payload, { limit: state.limit, role: ctx.actor.kind }),
   });
   return { ...savedResult(payload, outcome, limit), revision };
+}
+
+/** The editor's save, whose refusal a person reads. */
+export function saveBatch(ctx: Context, { profile, target, operations }: SaveInput): Promise<ToolResult> {
+  return applyOperations(ctx, profile, { target, operations, batch: true }).catch((error: unknown) =>
+    rethrowPlainly(target, error),
+  );
 }
 
 /** Takes an unchecked tool payload, and answers a refusal as a result that can go straight to a model. */

@@ -94,3 +94,4 @@ export const repairPlan = z.object({
 export type StoreView = z.infer<typeof storeView>;
 export type RepairInput = z.infer<typeof repairInput>;
 export type RepairPlan = z.infer<typeof repairPlan>;
+export type SaveInput = z.infer<typeof saveInput>;
