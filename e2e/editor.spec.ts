@@ -243,6 +243,8 @@ test('exports, imports with a preview, and erases a secret', async ({ page, open
   await choose('Erase a secret');
   await page.getByLabel('Text to erase').fill('884422');
   await button(page, 'Find it').click();
+  await button(page, 'Erase for good').dispatchEvent('click', { detail: 2 });
+  await expect(page.getByText('memdesk has it in 1 record.')).toBeVisible();
   await button(page, 'Erase for good').click();
   await expect(page.getByText('Erased from 1 record.')).toBeVisible();
   await button(page, 'Done').click();

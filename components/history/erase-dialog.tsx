@@ -41,7 +41,8 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
               variant={report || confirmed ? 'danger' : 'primary'}
               disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
               busy={erase.isPending}
-              onClick={() => erase.mutate({ text, dryRun: !report && !confirmed })}
+              // The second half of a double click must not confirm.
+              onClick={({ detail }) => detail < 2 && erase.mutate({ text, dryRun: !report && !confirmed })}
             >
               {report || confirmed ? t('confirm') : t('find')}
             </Button>
