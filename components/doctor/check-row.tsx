@@ -45,7 +45,13 @@ export function CheckRow({ check, action, startsOpen = false, children }: CheckR
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <div className="flex flex-wrap items-start gap-x-3">
           <span className="w-32 shrink-0 pt-1 font-medium max-sm:w-full">{t(`checks.${id}`)}</span>
-          <p className={cn('min-w-0 flex-1 basis-48 py-1 wrap-anywhere', colour === 'text-muted' && colour)}>
+          <p
+            className={cn(
+              'min-w-0 flex-1 basis-48 py-1 wrap-anywhere',
+              action && 'max-sm:basis-full',
+              colour === 'text-muted' && colour,
+            )}
+          >
             {t(`findings.${code}`, problem ? { ...values, reason: errorText(problem) } : values)}
           </p>
           {action}

@@ -66,7 +66,7 @@ function FactForm({ fact }: { fact: string }) {
           aria-label={t('label')}
           aria-invalid={fault !== undefined}
           placeholder={t('placeholder')}
-          className="w-auto flex-1 basis-32"
+          className="w-auto flex-1 basis-72"
           value={text}
           onChange={(event) => setTyped({ over: fact, text: event.target.value })}
         />

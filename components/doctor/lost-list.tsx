@@ -85,7 +85,16 @@ function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-[13px] wrap-anywhere text-muted">
         <Badge tone="warning">{t(`verdicts.${kind}`)}</Badge>
         {times > 1 && <Badge>{t('lost.times', { count: times })}</Badge>}
-        {error}
+        <Button
+          variant="ghost"
+          size="sm"
+          className="ml-auto"
+          busy={marking.isPending}
+          onClick={() => marking.mutate({ profile, id })}
+        >
+          {t(isDismissed ? 'lost.undismiss' : 'lost.dismiss')}
+        </Button>
+        {error && <p className="w-full">{error}</p>}
       </div>
       <EvidenceList
         evidence={[...excerpt.filter(({ text, kind }) => kind !== 'call' || text !== draft), ...nearMisses]}
@@ -96,11 +105,7 @@ function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }
         saving={saving}
         onSave={(entry) => saving.mutate({ profile, id, ...entry })}
         onSavedWithRoom={() => closing.mutate({ profile, id, saved: true })}
-      >
-        <Button variant="ghost" busy={marking.isPending} onClick={() => marking.mutate({ profile, id })}>
-          {t(isDismissed ? 'lost.undismiss' : 'lost.dismiss')}
-        </Button>
-      </EntryForm>
+      />
     </li>
   );
 }

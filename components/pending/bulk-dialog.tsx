@@ -12,7 +12,7 @@ import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { asSeen, gistOf, keyOf, type Item } from './items';
-import { Caption, StatusBadge } from './record-parts';
+import { Caption, RecordIcon, StatusBadge } from './record-parts';
 import { useReasonText } from './review-notices';
 
 const MAX_LISTED = 100;
@@ -150,6 +150,7 @@ function ItemLines({
       >
         {items.slice(0, MAX_LISTED).map((item) => (
           <li key={keyOf(item)}>
+            <RecordIcon record={item} />
             <span className="flex-1 truncate">{gistOf(item) || item.id}</span>
             {children?.(item)}
           </li>

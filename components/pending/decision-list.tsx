@@ -81,10 +81,10 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
     <li ref={row} className={cn('flex flex-col gap-2 px-3.5 pt-2.5 pb-3', isLinked && 'bg-accent-soft/50')}>
       <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
         <Badge tone={isApplied ? 'success' : 'neutral'}>{t(`decided.${edited ? 'edited' : outcome}`)}</Badge>
-        <span className="font-medium wrap-anywhere">
+        <span className="font-medium wrap-anywhere max-sm:basis-1/2 max-sm:grow">
           <RecordTitle record={decision} />
         </span>
-        <RecordMeta record={decision} at={decision.at} className="flex-auto" />
+        <RecordMeta record={decision} at={decision.at} className="flex-auto max-sm:basis-1/2" />
         {undoneAt || !kept ? (
           <span className="text-xs text-muted">{t(undoneAt ? 'decided.undone' : 'decided.notKept')}</span>
         ) : (

@@ -115,7 +115,7 @@ export function Inbox({ queue }: { queue: Queue }) {
           <section ref={pane} aria-label={t('review')}>
             {item ? (
               <Card>
-                <ItemHeading item={item} />
+                <ItemHeading item={item} isEdited={unsaved !== undefined} />
                 {unsaved && store && item.target ? (
                   <ItemEditor
                     key={keyOf(item)}

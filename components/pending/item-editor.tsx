@@ -61,7 +61,7 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
     <>
       <div
         ref={root}
-        className="flex flex-col gap-4 p-4"
+        className="flex flex-col gap-4 p-4 lg:**:scroll-mb-32"
         onKeyDown={(event) => {
           // The first Escape only leaves the field, so that a slip does not throw the edit away.
           if (event.key !== 'Escape' || isComposing(event) || !(event.target instanceof HTMLElement)) return;

@@ -26,7 +26,7 @@ interface ItemReviewProps {
   onOpen: (item: Item) => void;
 }
 
-export function ItemHeading({ item }: { item: Item }) {
+export function ItemHeading({ item, isEdited }: { item: Item; isEdited: boolean }) {
   return (
     <div className="flex items-start gap-3 border-b px-4 py-3">
       <div aria-live="polite" className="flex min-w-0 flex-1 flex-col gap-0.5">
@@ -37,7 +37,7 @@ export function ItemHeading({ item }: { item: Item }) {
       </div>
       <code className="max-w-32 truncate font-mono text-xs leading-6 text-muted max-sm:hidden">{item.id}</code>
       <span className="flex h-6 items-center">
-        <StatusBadge status={item.status} />
+        <StatusBadge status={item.status} isEdited={isEdited} />
       </span>
     </div>
   );
@@ -51,7 +51,7 @@ export function ReviewFooter({ meter, children }: { meter?: ReactNode; children:
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
       {meter}
-      <div className="flex flex-wrap gap-2">{children}</div>
+      <div className="flex flex-wrap gap-2 max-sm:[&_svg:not(.animate-spin)]:hidden">{children}</div>
     </div>
   );
 }
@@ -73,7 +73,7 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
       return { room, parts: parts.map((part) => (part === lost ? aimPart(part, entry) : part)) };
     });
   const keepButton = (
-    <Button size="sm" onClick={() => onEdit(keepTheRest)}>
+    <Button size="sm" variant="primary" onClick={() => onEdit(keepTheRest)}>
       {t('loss.keep')}
     </Button>
   );
@@ -109,7 +109,11 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
         }
       >
         {isReady && (
-          <Button variant="primary" busy={decisions.approving} onClick={onSingleClick(() => decisions.approve(item))}>
+          <Button
+            variant={warnings.length > 0 ? 'secondary' : 'primary'}
+            busy={decisions.approving}
+            onClick={onSingleClick(() => decisions.approve(item))}
+          >
             <Check />
             {t(warnings.length > 0 ? 'approveAnyway' : 'approve')}
             {showKeys && <Kbd aria-hidden>A</Kbd>}

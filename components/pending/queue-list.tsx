@@ -4,7 +4,6 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useRef } from 'react';
 import { truncate } from '@/server/rules/text';
 import { cn } from '../lib/cn';
-import { Badge } from '../ui/badge';
 import { Checkbox } from '../ui/fields';
 import { gistOf, keyOf, type Item, type Line } from './items';
 import { RecordIcon, RecordMeta, StatusBadge } from './record-parts';
@@ -47,7 +46,7 @@ export function QueueList({ lines, currentKey, selected, edited, onOpen, onToggl
   }, [currentIndex, virtualizer]);
 
   return (
-    <div ref={scroller} className="max-h-[38dvh] overflow-y-auto lg:max-h-[calc(100dvh-19rem)]">
+    <div ref={scroller} className="max-h-66 overflow-y-auto lg:max-h-[calc(100dvh-19rem)]">
       <ul aria-label={t('list')} className="relative" style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ key, index, start, size }) => {
           const line = lines[index];
@@ -129,7 +128,7 @@ function Row({ item, grouped, isCurrent, isSelected, isEdited, onOpen, onToggle 
           {item.warnings.length > 0 && (
             <TriangleAlert role="img" aria-label={t('loss.mark')} className="text-warning" />
           )}
-          {isEdited ? <Badge tone="accent">{t('editing')}</Badge> : <StatusBadge status={item.status} />}
+          <StatusBadge status={item.status} isEdited={isEdited} />
         </span>
         <RecordMeta withTarget record={item} at={item.createdAt} className="w-full pl-5.5" />
       </button>

@@ -38,9 +38,10 @@ function kindOf({ operations, skillWrites }: StagedRecord): keyof typeof ICONS {
   return operations.length > 1 ? 'batch' : (operations[0]?.action ?? 'unknown');
 }
 
-export function StatusBadge({ status }: Pick<Item, 'status'>) {
-  const t = useTranslations('pending.status');
-  return <Badge tone={STATUS_TONES[status]}>{t(status)}</Badge>;
+export function StatusBadge({ status, isEdited }: Pick<Item, 'status'> & { isEdited?: boolean }) {
+  const t = useTranslations('pending');
+  if (isEdited) return <Badge tone="accent">{t('editing')}</Badge>;
+  return <Badge tone={STATUS_TONES[status]}>{t(`status.${status}`)}</Badge>;
 }
 
 export function RecordIcon({ record }: { record: StagedRecord }) {

@@ -63,13 +63,14 @@ export function ReasonNotice({
 export function LossNotices({ warnings, action }: { warnings: readonly LossWarning[]; action?: ReactNode }) {
   const t = useTranslations('pending.loss');
   return warnings.map(({ code, dropped }) => (
-    <Notice key={code} tone="warning" title={t(`${code}.title`)} action={code === 'drops_rest' && action}>
+    <Notice key={code} tone="warning" title={t(`${code}.title`)}>
       {t(`${code}.about`)}
       {dropped.map((text, index) => (
         <p key={index} dir="auto" className="mt-1 border-l-2 border-warning pl-2 user-text">
           {text}
         </p>
       ))}
+      {code === 'drops_rest' && <div className="mt-2 mb-1">{action}</div>}
     </Notice>
   ));
 }

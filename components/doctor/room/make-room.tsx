@@ -113,7 +113,7 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: D
       </div>
       <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 border-t bg-surface px-5 py-3">
         {!making.isPending && <ErrorNotice error={making.error ?? choices.problem} />}
-        <div className="flex flex-wrap items-end gap-x-6 gap-y-3">
+        <div className="flex flex-wrap items-end justify-end gap-x-6 gap-y-3">
           <div className="min-w-0 flex-1 basis-64">
             <UsageMeter
               label={t('after')}

@@ -38,7 +38,7 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="cursor-pointer font-medium">{t(move?.available ? 'byHandOrProvider' : 'byHand')}</summary>
       {isOpen && (
-        <CardList className="mt-2">
+        <CardList className="mt-2 **:scroll-mb-36">
           {entries.map((entry) => {
             const option = choices.chosen.find(({ id }) => id === OWN + entry);
             return (

@@ -20,14 +20,16 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
         const option: Option = choices.withEdits(proposal);
         const saved = option.kind === 'merge' ? savedByMerge(option.entries, option.text.trim()) : proposal.saved;
         return (
-          <li key={option.id} className="flex flex-col gap-2 p-3">
+          <li key={option.id} className="flex flex-col gap-2 p-3 **:scroll-mb-36">
             <div className="flex items-center justify-between gap-2 font-medium">
               <Checkbox
                 label={t(`reasons.${proposal.reason}`, { count: option.entries.length })}
                 checked={choices.isChosen(option.id)}
                 onChange={(event) => (event.target.checked ? choices.choose(option) : choices.drop(option.id))}
               />
-              <Badge tone={saved > 0 ? 'success' : 'warning'}>{t('saves', { count: saved })}</Badge>
+              <Badge tone={saved > 0 ? 'success' : 'warning'}>
+                {t(saved < 0 ? 'adds' : 'saves', { count: Math.abs(saved) })}
+              </Badge>
             </div>
             <div className="flex flex-col gap-2 pl-6">
               <ul className="flex flex-col gap-1 text-[13px] text-muted">

@@ -6,7 +6,7 @@ export const doctor = {
   about: 'Type what the agent should know, and see where it went.',
   ask: {
     label: 'A fact that the agent forgot',
-    placeholder: 'A fact in your own words, such as: the wiki runs on port 8090',
+    placeholder: 'For example: the wiki runs on port 8090',
     submit: 'Diagnose',
     clear: 'Clear',
     empty: 'Type a fact first.',
@@ -37,7 +37,7 @@ export const doctor = {
   someUnknown: '{count, plural, one {One check} other {# checks}} could not run, so this may not be the whole story.',
   modelOnce: 'The model was {name}.',
   modelRecurs:
-    '{name} has lately claimed {count} times to save something that it did not. A model that is better at tool calls would forget less.',
+    '{name} has made {count} such empty claims lately. A model that is better at tool calls would forget less.',
   checksTitle: 'Checks',
   health: 'Health',
   showEvidence: 'Show the evidence',
@@ -151,6 +151,7 @@ export const doctor = {
       procedure: 'Move a procedure to a skill',
       location: 'Move a location to a skill',
     },
+    adds: 'Adds {count, number}',
     saves: 'Saves {count, number}',
     mergedText: 'Merged text',
     shorterText: 'Shorter text',

@@ -3,7 +3,7 @@ export const pending = {
   about: 'What the agent wants to write. None of it is saved until you approve it.',
   view: 'View',
   views: { waiting: 'Waiting', decided: 'Decided' },
-  elsewhere: '{count, number} waiting in {name}',
+  elsewhere: '{count, number} waiting in profile {name}',
   list: 'Pending writes',
   review: 'Review',
   skill: 'Skill',

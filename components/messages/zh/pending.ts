@@ -6,7 +6,7 @@ export const pending: typeof english = {
   about: '智能体想写入的内容。你批准之前，它们都不会保存。',
   view: '视图',
   views: { waiting: '待处理', decided: '已处理' },
-  elsewhere: '{name} 还有 {count, number} 项',
+  elsewhere: '档案 {name} 还有 {count, number} 项',
   list: '待审核的写入',
   review: '审核',
   skill: '技能',
@@ -71,7 +71,7 @@ export const pending: typeof english = {
   loss: {
     mark: '会丢失内容',
     keep: '保留其余内容',
-    drops_rest: { title: '这会丢掉条目的其余内容', about: '替换会覆盖整个条目，而不只是它引用的那几个字。将会丢失：' },
+    drops_rest: { title: '这会丢掉条目的其余内容', about: '替换会覆盖整个条目，以下内容将会丢失：' },
     empties_store: { title: '这会清空整个文件', about: '批准后一条也不剩。Hermes 自己会拒绝这样的批量操作。' },
   },
   group: {
@@ -95,7 +95,7 @@ export const pending: typeof english = {
     skip: '跳过这一处',
     keep: '保留其余内容',
     result: '将要保存的改动',
-    approve: '按修改批准',
+    approve: '批准修改后的内容',
     cancel: '放弃修改',
   },
   room: {
@@ -135,7 +135,7 @@ export const pending: typeof english = {
   },
   decided: {
     title: '处理记录',
-    about: 'Hermes 处理完就会删掉记录。在这里处理的都会保留，随时可以反悔。',
+    about: 'Hermes 处理完就会删掉记录。在这里处理的都会保留，随时可以撤销。',
     empty: '还没有处理记录',
     older: '显示更早的',
     approved: '已批准',
@@ -171,7 +171,7 @@ export const pending: typeof english = {
   empty: {
     title: '没有待审核的写入',
     approvalOn: '写入审核已开启，智能体的下一次写入会出现在这里。',
-    approvalOff: '写入审核未开启，智能体会直接保存。不过后台整理提出的修改仍可能出现在这里。',
+    approvalOff: '写入审核未开启，智能体会直接保存。不过，后台整理提出的修改仍可能出现在这里。',
   },
   attention: {
     title: '{count, number} 项写入等待审核',
