@@ -1,6 +1,6 @@
 import { CircleCheck, CircleSlash } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { toast } from 'sonner';
 import { useHotkeys } from '../lib/keyboard';
 import { useHref } from '../lib/profile';
@@ -37,10 +37,13 @@ export function Inbox({ queue }: { queue: Queue }) {
   const store = item?.target && queue.stores[item.target];
   const unsaved = item && edits.all.get(keyOf(item));
   const amendment = unsaved?.amendment;
-  const stranded = [...edits.all].filter(
-    ([key, left]) =>
-      key !== decisions.current && typedTexts(left).length > 0 && !items.some((other) => keyOf(other) === key),
+  const orphans = [...edits.all].filter(
+    ([key]) => key !== decisions.current && !items.some((other) => keyOf(other) === key),
   );
+  const stranded = orphans.filter(([, left]) => typedTexts(left).length > 0);
+  useEffect(() => {
+    for (const orphan of orphans) if (!stranded.includes(orphan)) edits.set(orphan[0]);
+  });
 
   function edit(prepare = (fresh: Amendment) => fresh) {
     if (!item || !store || !isEditable(item) || amendment) return;

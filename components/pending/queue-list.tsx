@@ -46,7 +46,11 @@ export function QueueList({ lines, currentKey, selected, edited, onOpen, onToggl
   }, [currentIndex, virtualizer]);
 
   return (
-    <div ref={scroller} className="max-h-66 overflow-y-auto lg:max-h-[calc(100dvh-19rem)]">
+    <div
+      ref={scroller}
+      tabIndex={currentIndex < 0 ? 0 : undefined}
+      className="max-h-66 overflow-y-auto lg:max-h-[calc(100dvh-19rem)]"
+    >
       <ul aria-label={t('list')} className="relative" style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ key, index, start, size }) => {
           const line = lines[index];

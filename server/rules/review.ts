@@ -98,7 +98,7 @@ function lossWarnings(entries: readonly string[], payload: Payload, outcome: Bat
     action === 'replace' ? droppedParts(before, payload.operations[index]?.old_text ?? '', [after, ...newTexts]) : [],
   );
   if (dropped.length === 0) return [];
-  const message = `A replace overwrites the whole entry, so this also drops: ${dropped.map(quote).join(', ')}.`;
+  const message = `A replace overwrites the whole entry, so this also drops: ${dropped.map(quote).join(', ')}`;
   return [{ code: 'drops_rest', message, dropped }];
 }
 

@@ -77,6 +77,7 @@ it('edits and re-aims on the command line', async () => {
   await cli(['pending', 'approve', idOf(2), '--text', '-'], { input: '主机是 oak。\r\n' });
   await cli(['pending', 'approve', idOf(1), '--operations', '-'], { input: '[{"action": "add", "content": "Bell."}]' });
   expect(read(MEMORY)).toBe(store('主机是 oak。', 'Tea at six.', 'Bell.'));
+  expect((await cli(['pending', 'decisions'])).stdout).toContain('主机是 oak。');
   await cli(['pending', 'undo']);
   expect(read(MEMORY)).toBe(store('主机是 oak。', 'Tea at six.'));
 });

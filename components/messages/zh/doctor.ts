@@ -46,7 +46,7 @@ export const doctor: typeof english = {
     asked_not_saved: '你要求过记住，但模型既没有保存，也没有说已保存。',
     only_in_env: '.env 里有个变量与它同名，但模型看不到 .env。',
     only_mentioned: '会话里顺口提到过，但没有人要求保存。',
-    not_found: '各处都没有找到。',
+    not_found: '记忆文件、审核队列、技能和会话里都没有它。',
   },
   findings: {
     unknown: '无法判断：{reason}',

@@ -186,7 +186,7 @@ export const pendingErrors: Record<keyof typeof codes, string> = {
   pending_claimed: '{id} 正在别处批准，或者上次批准中途被打断了。如果一直如此，请在“待审核”页处理这条遗留记录。',
   pending_changed: '在你查看之后，{id} 或它要改的条目又变了，本次没有执行。请重新查看。',
   pending_invalid:
-    '这条记录无法执行：{fault, select, empty {文件是空的} encoding {文件的编码不是 UTF-8} cut_off {内容不完整，多半是写到一半中断了} syntax {JSON 有语法错误，比如手工修改时留下了注释或多余的逗号} too_large {文件超过了 1 MiB} not_a_file {它不是普通文件} unreadable {memdesk 没有权限读取它} no_payload {缺少 payload} file_name {文件名不是 8 位十六进制数，可能是某条记录的副本} id {id 与文件名不符} subsystem {subsystem 与所在目录不符} time {created_at 不是以秒计的时间} other {其中的操作格式有误}}。请修正文件，或者拒绝它。',
+    '这条记录无法执行：{fault, select, empty {文件是空的} encoding {文件的编码不是 UTF-8} cut_off {内容不完整，多半是写到一半中断了} syntax {JSON 有语法错误，比如手工修改时留下了注释或多余的逗号} too_large {文件超过了 1 MiB} not_a_file {它不是普通文件} unreadable {memdesk 没有权限读取它} no_payload {缺少 payload} file_name {文件名不是 8 位十六进制数，可能是某条记录的副本} id {id 与文件名不符} subsystem {subsystem 与所在目录不符} time {created_at 不是以秒计的时间} other {其中的操作格式有误}}。可以拒绝它，或者修正文件 {path}。',
   pending_unsupported: '这条记录是其他工具（比如外部记忆服务）放进来的。请到那个工具里批准，或在这里拒绝。',
   pending_store_off: '这个档案关闭了 {file}，Hermes 会拒绝写入。请先在“设置”里开启。',
   pending_superseded: '这条提议写下之后，同一条目的另一项提议已被批准；再批准它会盖掉那次改动。',

@@ -97,7 +97,7 @@ function renderLost({ items, dismissed, truncated, problems }: LostList, memdesk
   );
   return [
     ...blocks,
-    `${plural(items.length, 'lost memory', 'lost memories')} listed${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
+    `${items.length === 0 ? 'No lost memories' : plural(items.length, 'lost memory', 'lost memories')} listed${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
     ...(items.length > 0 ? [`Save a draft with "${memdesk} lost save ID".`] : []),
     ...(truncated ? [`Only the newest conversations were read. Ask "${memdesk} doctor" about an older fact.`] : []),
     ...problems.map(({ message }) => `Unknown: ${printable(message)}`),

@@ -36,8 +36,12 @@ export function renderDiagnosis(diagnosis: Diagnosis, memdesk: string): string {
   ].join('\n');
 }
 
-export function renderFixed({ diagnosis: { verdict, message, evidence } }: FixResult): string {
-  return [`Done. The verdict is now ${paint('bold', verdict)}: ${message}`, ...evidence.map(renderEvidence)].join('\n');
+export function renderFixed({ diagnosis: { verdict, message, evidence, fix } }: FixResult, memdesk: string): string {
+  return [
+    `Done. The verdict is now ${paint('bold', verdict)}: ${message}`,
+    ...evidence.map(renderEvidence),
+    ...(fix ? [`Next: ${describeFix(fix, memdesk)}`] : []),
+  ].join('\n');
 }
 
 export function renderHealth({ checks, verdict, profile }: Health, memdesk: string): string {

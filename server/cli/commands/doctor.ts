@@ -54,7 +54,7 @@ export function registerDoctor(program: Command): void {
         await catchUp(ctx, input.profile);
         if (fix) {
           const { applyFix } = await import('@/server/services/doctor/apply-fix');
-          return print(await applyFix(ctx, input), renderFixed);
+          return print(await applyFix(ctx, input), (fixed) => renderFixed(fixed, commandPrefix(options)));
         }
         const { diagnose } = await import('@/server/services/doctor/diagnose');
         print(await diagnose(ctx, input), (diagnosis) => renderDiagnosis(diagnosis, commandPrefix(options)));

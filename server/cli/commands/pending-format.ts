@@ -87,7 +87,7 @@ export function renderDecisions({ decisions }: pending.DecisionPage): string {
     formatTime(decision.at),
     oneLine(decision.recordId, 40),
     `${decision.outcome}${decision.edited ? ' (edited)' : ''}${decision.undoneAt ? ', undone' : ''}`,
-    gist(decision),
+    decision.edited ? savedGist(decision.changes) : gist(decision),
   ]);
   return table(['#', 'WHEN', 'ID', 'DECISION', 'WRITE'], rows);
 }
@@ -109,6 +109,14 @@ function gist({ operations, skillWrites, summary }: pending.RecordView): string 
     ...skillWrites.map(skillTitle),
   ];
   return oneLine(parts.join('; ') || summary, GIST_COLUMNS);
+}
+
+/** An edit saved something other than what its record says. */
+function savedGist(changes: readonly EntryChange[]): string {
+  const parts = changes.map(({ before, after }) =>
+    after === undefined ? `remove: ${before}` : `${before === undefined ? 'add' : 'replace'}: ${after}`,
+  );
+  return oneLine(parts.join('; '), GIST_COLUMNS);
 }
 
 function skillTitle({ action, name, filePath }: pending.RecordView['skillWrites'][number]): string {

@@ -142,8 +142,9 @@ function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
   };
 }
 
-function renderPlan({ target, usedAfter, limit, merges, skills, raise }: RoomPlan, memdesk: string): string {
-  const apply = `${memdesk} room apply${target === 'memory' ? '' : ` --target ${target}`}`;
+function renderPlan({ target, used, usedAfter, limit, merges, skills, raise }: RoomPlan, memdesk: string): string {
+  const flags = `${target === 'memory' ? '' : ` --target ${target}`}${usedAfter === used ? '' : ' --add TEXT'}`;
+  const apply = `${memdesk} room apply${flags}`;
   const heading = (id: string, what: string, saved: number) =>
     `\n${paint('bold', id)}  ${what}, saving ${plural(saved, 'character')}`;
   return [

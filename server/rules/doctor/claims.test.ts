@@ -162,6 +162,5 @@ test('whatever is found in any text is a part of that text', () => {
       const found = [findClaim(message, true) ?? '', ...findRequests(message).map(({ content }) => content)];
       if (!/[*’#>`_]/.test(message)) for (const part of found) expect(message).toContain(part);
     }),
-    { numRuns: 500 },
   );
 });

@@ -82,7 +82,7 @@ export const VERDICT_SUMMARIES = {
   asked_not_saved: 'You asked, but the model neither saved it nor said so.',
   only_in_env: 'A variable in .env is named for it, but the model does not see .env.',
   only_mentioned: 'It was said in passing, and nobody asked for it to be saved.',
-  not_found: 'It was found nowhere.',
+  not_found: 'No memory file, queue, skill or conversation holds it.',
 } as const;
 
 export type FindingCode = keyof typeof FINDINGS;

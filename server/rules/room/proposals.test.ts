@@ -82,7 +82,7 @@ test('no merge of any entries drops a word or a value', () => {
     fc.property(fc.uniqueArray(entry, { minLength: 2, maxLength: 5 }), (entries) => {
       expect(droppedWords(entries, mergeEntries(entries))).toEqual([]);
     }),
-    { numRuns: 1000 },
+    { numRuns: Math.max(1000, fc.readConfigureGlobal().numRuns) },
   );
 });
 

@@ -64,8 +64,12 @@ export function reviewRecord(record: PendingRecord, surroundings: Surroundings):
   const { proposal, id } = record;
   if (proposal.kind === 'invalid') {
     const { cause, fault = cause } = proposal;
-    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Mend its file, or reject it.`;
-    return unreviewable('invalid', { code: 'pending_invalid', message, details: { id, cause, fault } });
+    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Reject it, or mend ${record.path}.`;
+    return unreviewable('invalid', {
+      code: 'pending_invalid',
+      message,
+      details: { id, cause, fault, path: record.path },
+    });
   }
   if (proposal.kind === 'unsupported') {
     const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
