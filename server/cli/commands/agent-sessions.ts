@@ -16,6 +16,10 @@ export function registerAgentSessions(program: Command): void {
     .description('start a session with fresh memory, ending session <id> if one is named')
     .option('--source <name>', 'where the conversation takes place')
     .option('--title <text>', 'its title')
+    .addHelpText(
+      'after',
+      examples(['memdesk sessions new --title "Trip planning"', 'memdesk sessions new 20260302_090000_5f3a1c9e']),
+    )
     .action(action(startNext));
 
   sessions
@@ -32,6 +36,7 @@ export function registerAgentSessions(program: Command): void {
     .command('delete <id>')
     .description("delete a session that was recorded or imported here; Hermes's own are never changed")
     .option('-y, --yes', 'do not ask first')
+    .addHelpText('after', examples(['memdesk sessions delete 20260302_090000_5f3a1c9e']))
     .action(action(deleteOne));
 }
 

@@ -36,6 +36,7 @@ export function registerAgentTokens(agents: Command): void {
   token
     .command('create <name>')
     .description("make a token for this profile's agent routes, and print it")
+    .addHelpText('after', examples(['memdesk agents token create scout -p research']))
     .action(
       action(async ({ ctx, options, args: [name = ''], profile, parse, print }) => {
         const { createTokenInput } = await import('@/server/services/agents/schemas');
@@ -48,6 +49,7 @@ export function registerAgentTokens(agents: Command): void {
   token
     .command('revoke <name-or-id>')
     .description('make a token stop working at once')
+    .addHelpText('after', examples(['memdesk agents token revoke scout']))
     .action(
       action(async ({ ctx, args: [id = ''], profile, print }) => {
         const revoked = await (await loadTokens()).revokeToken(ctx, { profile: profile(), id });

@@ -50,6 +50,7 @@ export function registerAgents(program: Command): void {
     .command('share')
     .description('let several agents write to this profile, beside a Hermes gateway too')
     .addArgument(new Argument('<state>', 'whether to share').choices(['on', 'off']))
+    .addHelpText('after', examples(['memdesk agents share on -p research']))
     .action(
       action(async ({ ctx, args: [state], profile, print }) => {
         const { changePolicy } = await loadPolicy();

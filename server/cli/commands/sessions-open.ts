@@ -3,6 +3,7 @@ import { STORES } from '@/server/rules/targets';
 import type { OpenChatList } from '@/server/services/sessions/schemas';
 import { oneLine, paint, plural } from '../format';
 import { action } from '../invocation';
+import { commandPrefix } from './review-hints';
 import { describeConversation, reportProblems } from './sessions-shared';
 
 export function registerSessionsOpen(sessions: Command): void {
@@ -10,24 +11,26 @@ export function registerSessionsOpen(sessions: Command): void {
     .command('open')
     .description('list the open chats, and the entries that each has not seen')
     .action(
-      action(async ({ ctx, profile, print }) => {
+      action(async ({ ctx, options, profile, print }) => {
         const { listOpenChats } = await import('@/server/services/sessions/open-chats');
         const list = await listOpenChats(ctx, { profile: profile() });
         reportProblems(list.problems, list.chats.length > 0);
-        print(list, renderOpenChats);
+        print(list, () => renderOpenChats(list, commandPrefix(options)));
       }),
     );
 }
 
-function renderOpenChats({ chats, pruning }: OpenChatList): string {
+function renderOpenChats({ chats, pruning }: OpenChatList, memdesk: string): string {
   const deletion = `deletes ended conversations after ${pruning.retentionDays} days. Set sessions.auto_prune to false in config.yaml to keep them.`;
   const warning = { on: `Hermes ${deletion}`, default: `Since September 2026, Hermes ${deletion}`, off: '' }[
     pruning.state
   ];
-  return [chats.map(renderOpenChat).join('\n\n') || 'No open chat was detected.', warning].filter(Boolean).join('\n\n');
+  return [chats.map((chat) => renderOpenChat(chat, memdesk)).join('\n\n') || 'No open chat was detected.', warning]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-function renderOpenChat(chat: OpenChatList['chats'][number]): string {
+function renderOpenChat(chat: OpenChatList['chats'][number], memdesk: string): string {
   const { missing, promptKnown, heldBy } = chat;
   const lines = [
     `${paint('bold', oneLine(chat.title ?? chat.name ?? 'Untitled', 60))}  ${paint('dim', describeConversation(chat))}`,
@@ -36,8 +39,7 @@ function renderOpenChat(chat: OpenChatList['chats'][number]): string {
   if (!promptKnown) lines.push('Its prompt is not stored, so what it has seen is unknown.');
   else if (missing.length === 0) lines.push('It has every current entry.');
   else {
-    const advice =
-      heldBy === 'agent' ? `Run "memdesk sessions new ${chat.sessionId} -p ${chat.profile}"` : 'Send /new in this chat';
+    const advice = heldBy === 'agent' ? `Run "${memdesk} sessions new ${chat.sessionId}"` : 'Send /new in this chat';
     lines.push(paint('yellow', `${advice} to give it ${plural(missing.length, 'entry', 'entries')}:`));
     lines.push(...missing.map(({ target, text }) => `  ${STORES[target].fileName}: ${oneLine(text, 100)}`));
   }

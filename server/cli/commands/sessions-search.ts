@@ -45,9 +45,8 @@ export function registerSessionsSearch(sessions: Command): void {
         waitForWholeIndex(ctx);
         const found = await searchSessions(ctx, input);
         reportProblems(found.problems, index.indexed > 0);
-        for (const phrase of found.missingPhrases) {
-          note(`No conversation has "${printable(phrase)}", so only the other words were searched for.`);
-        }
+        const advice = found.results.length > 0 ? 'These match the other words.' : 'Try it without the quotes.';
+        for (const phrase of found.missingPhrases) note(`No conversation has "${printable(phrase)}". ${advice}`);
         print(found, ({ results }) => results.map(renderResult).join('\n\n') || 'Nothing found.');
       }),
     );
@@ -58,6 +57,7 @@ export function registerSessionsSearch(sessions: Command): void {
     .option('--rebuild', 'throw the index away first')
     .option('--tool-output', 'from now on, also index what tools returned')
     .option('--no-tool-output', 'from now on, leave that out (the default)')
+    .addHelpText('after', examples(['memdesk sessions index --rebuild', 'memdesk sessions index --tool-output']))
     .action(
       action<Pick<UpdateOptions, 'rebuild' | 'toolOutput'>>(async ({ ctx, options, print }) => {
         const { updateIndex } = await import('@/server/services/sessions/update-index');
