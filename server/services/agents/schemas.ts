@@ -5,9 +5,9 @@ import { profileInput, profileName, timestamp } from '../schemas';
 export const agentName = z
   .string()
   .trim()
-  .min(1)
+  .min(1, 'An agent needs a name')
   .max(MAX_AGENT_NAME_CHARS)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be one line of text')
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'A name is one line of text')
   .describe('Shown in history beside what the agent writes.');
 
 export const tokenView = z
