@@ -1,5 +1,13 @@
 import { AppError } from '@/server/rules/errors';
 
+const PLAIN_CAUSES: Record<string, string | undefined> = {
+  EISDIR: 'it is a folder, and not a file.',
+  ENOTDIR: 'a part of that path is a file, and not a folder.',
+  ENOENT: 'it or its folder does not exist.',
+  ELOOP: 'its symbolic links lead in a circle.',
+  ENAMETOOLONG: 'the name is too long.',
+};
+
 export function errnoOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
@@ -26,5 +34,9 @@ export function explainFileError(error: unknown, path: string): unknown {
     return new AppError('permission_denied', message, { path });
   }
   const reason = error instanceof Error ? error.message : errno;
-  return new AppError('io_error', `Could not use ${path}: ${reason}`, { path, reason });
+  return new AppError('io_error', `Could not use ${path}: ${PLAIN_CAUSES[errno] ?? reason}`, {
+    path,
+    reason,
+    fault: errno,
+  });
 }

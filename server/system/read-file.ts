@@ -7,7 +7,8 @@ import { errnoOf, explainFileError, withFileErrors } from './fs-errors';
 export function readBytes(path: string, maxBytes: number): Buffer | undefined {
   const stats = statOf(path);
   if (!stats) return undefined;
-  if (!stats.isFile()) throw new AppError('io_error', `${path} is not a regular file.`, { path, reason: 'not a file' });
+  if (!stats.isFile())
+    throw new AppError('io_error', `${path} is not a regular file.`, { path, reason: 'not a file', fault: 'not_file' });
   if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
   try {
     return fs.readFileSync(path);

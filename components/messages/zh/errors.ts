@@ -29,7 +29,8 @@ export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof cod
   too_large: '{subject} 超过了 memdesk 接受的大小（{limit}）。',
   permission_denied:
     '没有权限：{path} 或其所在目录是只读的，或属于其他用户。请改为可写，或以运行 Hermes 的用户身份启动 memdesk。',
-  io_error: '无法使用 {path}：{reason}',
+  io_error:
+    '无法使用 {path}：{fault, select, EISDIR {它是目录，不是文件。} not_file {它不是普通文件。} ENOTDIR {路径中有一段是文件，不是目录。} ENOENT {它或它所在的目录不存在。} ELOOP {符号链接形成了循环。} ENAMETOOLONG {名称太长。} other {{reason}}}',
   internal: 'memdesk 出错了：{message}',
   lock_timeout:
     '{path} 被其他程序锁住超过 {seconds} 秒，没有做任何改动。请重试；如果一直如此，请重启 Hermes，但不要删除锁文件。',
