@@ -93,6 +93,18 @@ test('says what is wrong, in Chinese too', async ({ page, open, sandbox, context
   await expect(page.getByText('这个地址没有对应的页面。')).toBeVisible();
 });
 
+test('keeps an error in view while it tries again', async ({ page, open, sandbox }) => {
+  sandbox.write('memories/MEMORY.md/inside', '');
+  await open('/memory');
+  await expect(page.getByText('not a regular file')).toBeVisible();
+  const retry = page.getByRole('button', { name: 'Try again' });
+  await retry.focus();
+  const answered = page.waitForResponse(/memory\.read/);
+  await page.keyboard.press('Enter');
+  await answered;
+  await expect(retry).toBeFocused();
+});
+
 for (const [locale, theme, width] of [
   ['en', 'light', 1280],
   ['zh', 'dark', 1280],

@@ -2,13 +2,13 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { HistoryList } from '../history/history-list';
 import { problemOf } from '../lib/problems';
 import { useProfile, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
+import { useSteadyError } from '../lib/use-steady-error';
 import { Choices } from '../ui/choices';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -51,10 +51,7 @@ export function MemoryPage() {
 
 function Store({ target, view }: { target: Target; view: 'entries' | 'prompt' }) {
   const store = useQuery(useTRPC().memory.read.queryOptions({ profile: useProfile(), target }));
-  // A query with no data forgets its error while it reloads, which would close the repair dialog.
-  const [error, setError] = useState(store.error);
-  if (!store.isPending && store.error !== error) setError(store.error);
-  const problem = problemOf(error);
+  const problem = problemOf(useSteadyError(store));
   if (problem?.code === 'read_failed') {
     return <RepairNotice target={target} kind="convert" encoding={String(problem.details.encoding)} />;
   }

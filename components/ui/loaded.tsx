@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useSteadyError } from '../lib/use-steady-error';
 import { Button } from './button';
 import { ErrorNotice } from './notice';
 
@@ -12,6 +13,7 @@ interface QueryState<Data> {
 /** A query's loading and error states. If a reload fails, what was loaded stays under the error. */
 export function Loaded<Data>({ query, children }: { query: QueryState<Data>; children: (data: Data) => ReactNode }) {
   const t = useTranslations('common');
+  const error = useSteadyError(query);
   const retry = (
     <Button size="sm" onClick={() => void query.refetch()}>
       {t('retry')}
@@ -19,8 +21,8 @@ export function Loaded<Data>({ query, children }: { query: QueryState<Data>; chi
   );
   return (
     <>
-      <ErrorNotice error={query.error} action={retry} />
-      {query.data !== undefined ? children(query.data) : !query.error && <Skeleton />}
+      <ErrorNotice error={error} action={retry} />
+      {query.data !== undefined ? children(query.data) : !error && <Skeleton />}
     </>
   );
 }
