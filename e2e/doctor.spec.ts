@@ -84,6 +84,9 @@ test('the Overview counts lost memories; one is dismissed, and one that does not
   await expectAccessible(page);
 
   await page.getByRole('textbox', { name: 'Entry to save' }).fill('Docs site: use 8090 when connecting.');
+  await page.getByRole('link', { name: 'You said' }).click();
+  await expect(page).toHaveURL(/sessions/);
+  await page.goBack();
   await page.getByRole('button', { name: 'Make room and save' }).click();
   await expect(page.getByRole('button', { name: 'Apply and save' })).toBeDisabled();
   await page.getByRole('checkbox', { name: 'Raise the limit to' }).check();

@@ -4,8 +4,9 @@ import { useState, type ReactNode } from 'react';
 import { cleanEntry, countUsed, dedupe } from '@/server/rules/entries';
 import type { Operation } from '@/server/rules/payload';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { useStored, writeStored } from '../lib/browser-store';
 import { isComposing } from '../lib/keyboard';
-import { useProfile } from '../lib/profile';
+import { useProfile, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { ScanWarning } from '../memory/scan-marks';
 import { UsageMeter } from '../memory/usage-meter';
@@ -21,7 +22,7 @@ interface EntryFormProps {
   replaces?: { text: string; target: Target };
   submitLabel: string;
   saving: { isPending: boolean; error: unknown };
-  onSave: (entry: { content: string; target: Target }) => void;
+  onSave: (entry: { content: string; target: Target }) => Promise<unknown>;
   /** Make room saved the entry in its own batch. */
   onSavedWithRoom?: () => void;
   children?: ReactNode;
@@ -31,7 +32,7 @@ interface EntryFormProps {
 export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSavedWithRoom, children }: EntryFormProps) {
   const t = useTranslations('doctor.entry');
   const profile = useProfile();
-  const [text, setText] = useState(draft.text);
+  const { text, setText, forget } = useEditedDraft(draft.text);
   const [chosen, setChosen] = useState(draft.target);
   const [isMakingRoom, setMakingRoom] = useState(false);
   const target = replaces?.target ?? chosen;
@@ -48,7 +49,8 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
   function submit() {
     if (!canSave || saving.isPending) return;
     if (overflows) setMakingRoom(true);
-    else onSave({ content, target });
+    // A failure is shown through `saving`.
+    else onSave({ content, target }).then(forget, () => undefined);
   }
 
   return (
@@ -103,10 +105,25 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
           profile={profile}
           target={target}
           operations={[operation]}
-          onDone={onSavedWithRoom}
+          onDone={() => {
+            forget();
+            onSavedWithRoom?.();
+          }}
           onClose={() => setMakingRoom(false)}
         />
       )}
     </>
   );
+}
+
+/** An edit stays in the browser until it is saved, since checking the evidence leads to another page. */
+function useEditedDraft(drafted: string) {
+  const key = `memdesk.doctor-draft:${useProfiles().current.path}:${drafted}`;
+  // The mark in front tells an emptied field from one that was never edited.
+  const stored = useStored(key);
+  return {
+    text: stored === '' ? drafted : stored.slice(1),
+    setText: (text: string) => writeStored(key, text === drafted ? '' : `=${text}`),
+    forget: () => writeStored(key, ''),
+  };
 }

@@ -41,7 +41,7 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
           replaces={fix.action === 'reword' ? fix : replaces}
           submitLabel={t(replaces ? 'replace' : fix.action)}
           saving={fixing}
-          onSave={(entry) => fixing.mutate({ profile, fact, verdict, ...entry, replaces: replaces?.text })}
+          onSave={(entry) => fixing.mutateAsync({ profile, fact, verdict, ...entry, replaces: replaces?.text })}
         >
           {near && (
             <Checkbox

@@ -103,7 +103,7 @@ function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }
         draft={{ text: draft, target }}
         submitLabel={t('fix.add')}
         saving={saving}
-        onSave={(entry) => saving.mutate({ profile, id, ...entry })}
+        onSave={(entry) => saving.mutateAsync({ profile, id, ...entry })}
         onSavedWithRoom={() => closing.mutate({ profile, id, saved: true })}
       />
     </li>

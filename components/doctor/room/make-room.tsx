@@ -11,6 +11,7 @@ import { EntryChanges } from '../../memory/text-diff';
 import { UsageMeter } from '../../memory/usage-meter';
 import { Button } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
+import { DialogFooter } from '../../ui/dialog-footer';
 import { Checkbox, Input } from '../../ui/fields';
 import { Loaded } from '../../ui/loaded';
 import { ErrorNotice } from '../../ui/notice';
@@ -111,7 +112,7 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: D
             : t('badLimit', { limit: plan.limit, max: MAX_LIMIT })}
         </span>
       </div>
-      <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 border-t bg-surface px-5 py-3">
+      <DialogFooter>
         {!making.isPending && <ErrorNotice error={making.error ?? choices.problem} />}
         <div className="flex flex-wrap items-end justify-end gap-x-6 gap-y-3">
           <div className="min-w-0 flex-1 basis-64">
@@ -134,7 +135,7 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: D
             </Button>
           </DialogActions>
         </div>
-      </div>
+      </DialogFooter>
     </>
   );
 }
