@@ -4,7 +4,8 @@ export const NOTICE_TEXTS = {
   commits_kept: 'Your local commits are kept on the branch {branch}.',
   edits_will_be_kept: 'Uncommitted changes to {files} will be saved on a branch, and then overwritten.',
   edits_kept: 'Your uncommitted changes are saved on the branch {branch}.',
-  parked_branch: 'The checkout will be switched from the branch "{branch}" to "{target}". Its commits stay on "{branch}".',
+  parked_branch:
+    'The checkout will be switched from the branch "{branch}" to "{target}". Its commits stay on "{branch}".',
   unrelated_history:
     'The checkout and {target} have unrelated histories, so they cannot be compared. The code is replaced whole, and the old commits are kept on a branch.',
   dependencies_incomplete: 'An earlier update did not finish installing its dependencies. Updating repairs that.',
