@@ -1,10 +1,10 @@
 import { ArrowUpRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES } from '@/server/rules/targets';
 import { withParams } from '../lib/url-state';
 import { MarkedEntry } from '../memory/scan-marks';
+import { Link } from '../ui/link';
 import { RelativeTime } from '../ui/time';
 import type { Evidence } from './types';
 

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { useTRPC } from '../lib/trpc';
 import type { EntrySlotProps } from '../shell/feature';
+import { Link } from '../ui/link';
 import { RelativeTime } from '../ui/time';
 
 /** Who wrote an entry and when. All the cards of a store share one request. */

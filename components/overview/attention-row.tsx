@@ -1,6 +1,6 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import { createContext, useContext, type ReactNode } from 'react';
+import { Link } from '../ui/link';
 import { TONES } from '../ui/tones';
 
 /** Most urgent first: something is broken, a decision waits, or it is worth a look. */

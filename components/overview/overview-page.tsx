@@ -3,7 +3,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { History, Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
@@ -15,6 +14,7 @@ import { UsageMeter } from '../memory/usage-meter';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Badge } from '../ui/badge';
 import { Button, ButtonLink } from '../ui/button';
+import { Link } from '../ui/link';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { Card, CardList, EmptyState, Page, Section } from '../ui/page';

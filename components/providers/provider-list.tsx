@@ -1,8 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { useHref } from '../lib/profile';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { CardList } from '../ui/page';
 import { DataBadge, HealthBadge, PluginBadge, SetupBadge } from './badges';
 import type { Status } from './provider-queries';

@@ -1,12 +1,12 @@
 import { NotebookText } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { ACTIONS } from '@/server/rules/payload';
 import type { MemoryCall } from '@/server/rules/sessions/memory-call';
 import { isTarget, STORES } from '@/server/rules/targets';
 import { withParams } from '../lib/url-state';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { Found, useReading } from './reading';
 
 const OUTCOME_TONES = { saved: 'success', staged: 'warning', refused: 'danger', unknown: 'neutral' } as const;

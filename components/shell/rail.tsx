@@ -1,6 +1,5 @@
 import { Languages, Search } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useEffect, useRef } from 'react';
 import { cn } from '../lib/cn';
@@ -8,6 +7,7 @@ import { LANGUAGE_NAMES, LOCALES, THEMES } from '../lib/preferences';
 import { useHref } from '../lib/profile';
 import { Badge, Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { Menu, MenuChoices, MenuSeparator } from '../ui/menu';
 import type { NavEntry } from './feature';
 import { navEntryAt, NAVIGATION } from './features';

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
-import Link from 'next/link';
 import type { ComponentProps } from 'react';
 import { cn } from '../lib/cn';
+import { Link } from './link';
 
 const VARIANTS = {
   primary: 'bg-accent text-on-accent hover:opacity-90',
