@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 import type { EntryChange } from '@/server/rules/changes';
+import { groupDigits } from '@/server/rules/text';
 import { longUsage, usageLevel } from '@/server/rules/usage';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -66,7 +67,7 @@ export function formatTime(time: string | number | Date): string {
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
+  return `${groupDigits(count)} ${count === 1 ? one : many}`;
 }
 
 function widthOf(text: string): number {
