@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Target } from '@/server/rules/targets';
 import type { Origins } from '@/server/services/doctor/schemas';
 import { formatTime, oneLine, printable, table } from '../format';
+import { examples } from '../help';
 import { action } from '../invocation';
 import { targetOption } from '../options';
 
@@ -18,6 +19,7 @@ export function registerOrigins(memory: Command): void {
     .command('origins')
     .description('say when each entry appeared and who wrote it')
     .addOption(targetOption().default('memory'))
+    .addHelpText('after', examples(['memdesk memory origins --target user']))
     .action(
       action<{ target: Target }>(async ({ ctx, options: { target }, profile, print }) => {
         const { readOrigins } = await import('@/server/services/doctor/read-origins');
