@@ -36,12 +36,12 @@ export const run: Bench = async () => {
   const [small, large] = [homeWith(100), homeWith(1000)];
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
-    await compare('service', 21, [small, large], (sandbox) => {
+    // A context remembers what it has judged, so each run gets a new one.
+    await compare('service, first time', 21, [small, large], (sandbox) => async () => {
       const ctx = openContext(undefined, sandbox.env);
-      sandbox.onRemove(() => ctx.close());
-      return () => listPending(ctx, { profile: 'default' });
+      await listPending(ctx, { profile: 'default' }).finally(() => ctx.close());
     });
-    await compare('REST', 15, [small, large], async (sandbox) => {
+    await compare('REST, again', 15, [small, large], async (sandbox) => {
       const { api } = await sandbox.serve();
       return async () => {
         const { status } = await api('GET', '/profiles/default/pending');
