@@ -67,6 +67,15 @@ describe('the command line', () => {
     expect([read(MEMORY), read(`profiles/lab/${MEMORY}`)]).toEqual(['a', store('a', 'b')]);
   });
 
+  it('keeps the home and the profile in a command that an error suggests', async () => {
+    const { cli, home } = testHome({
+      'profiles/work/.env': '',
+      [`profiles/work/${USER}`]: Buffer.from('\ufeff茶', 'utf16le'),
+    });
+    const { stderr } = await cli(['memory', 'list', '--target', 'user', '-p', 'work', '--home', home]);
+    expect(stderr).toContain(`"memdesk --home ${home} -p work memory repair --target user"`);
+  });
+
   it('repairs only when told to', async () => {
     const { cli, read } = testHome({ [MEMORY]: Buffer.from('\ufeff茶', 'utf16le') });
     expect((await cli(['memory', 'repair'])).stdout).toContain('+ 茶');

@@ -3,9 +3,11 @@ import { AppError } from '@/server/rules/errors';
 import { registerCommands } from './commands';
 import { createProgram } from './program';
 import { reportFailure } from './report-failure';
+import type { Scope } from './suggest';
 
 const json = process.argv.includes('--json');
-const program = createProgram();
+let scope: Scope = {};
+const program = createProgram().hook('preAction', (_program, command) => void (scope = command.optsWithGlobals()));
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -15,8 +17,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 registerCommands(program, process.argv.slice(2))
   .then(() => program.parseAsync())
   .catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) reportFailure(error, json);
-    else if (error.exitCode !== 0) reportFailure(usageError(error), json);
+    if (!(error instanceof CommanderError)) reportFailure(error, { ...scope, json });
+    else if (error.exitCode !== 0) reportFailure(usageError(error), { json });
   });
 
 function usageError(error: CommanderError): AppError {

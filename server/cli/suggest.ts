@@ -1,9 +1,27 @@
 import { shellWord } from '@/server/rules/client-setup';
-import { printable } from '../format';
-import type { GlobalOptions } from '../invocation';
+import { printable } from './format';
+import type { GlobalOptions } from './invocation';
 
-/** How a suggested command begins, so that pasting it acts on the same home and profile as this run. */
+// A suggested command keeps this run's options. Pasted without them, it would change another home or profile.
+
+export type Scope = GlobalOptions & { installDir?: string };
+
+const QUOTED_COMMAND = /"memdesk (?!serve|-)([^"\n]+)"/g;
+const SPANS_PROFILES = /^(update|rollback|restore-points|profile)\b/;
+const TAKES_INSTALL = /^(update|rollback|restore-points|config)\b/;
+
 export function commandPrefix({ home, profile }: GlobalOptions): string {
-  const flag = (name: string, value?: string) => (value === undefined ? '' : ` ${name} ${printable(shellWord(value))}`);
   return `memdesk${flag('--home', home)}${flag('-p', profile)}`;
+}
+
+/** For a text that was written without knowing the options, with its commands in double quotes. */
+export function withScope(text: string, { home, profile, installDir }: Scope): string {
+  return text.replace(QUOTED_COMMAND, (_quoted, command: string) => {
+    const prefix = commandPrefix({ home, profile: SPANS_PROFILES.test(command) ? undefined : profile });
+    return `"${prefix} ${command}${TAKES_INSTALL.test(command) ? flag('--install-dir', installDir) : ''}"`;
+  });
+}
+
+function flag(name: string, value?: string): string {
+  return value === undefined ? '' : ` ${name} ${printable(shellWord(value))}`;
 }

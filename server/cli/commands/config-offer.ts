@@ -6,7 +6,8 @@ import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
 import { ask, Cancelled } from '../prompt';
 import { note, type Invocation } from '../invocation';
-import { hasTerminal, withScope, type InstallOptions } from './update-shared';
+import { withScope } from '../suggest';
+import { hasTerminal, type InstallOptions } from './update-shared';
 import { blocks, renderDiff, renderNotices } from './update-views';
 
 /** Asks for each option in turn. An empty answer skips it, and writes nothing. */

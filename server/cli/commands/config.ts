@@ -2,15 +2,8 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { printable } from '../format';
 import { examples } from '../help';
 import { note } from '../invocation';
-import {
-  hasTerminal,
-  installAction,
-  installDirOption,
-  progress,
-  requireConsent,
-  withScope,
-  yesOption,
-} from './update-shared';
+import { withScope } from '../suggest';
+import { hasTerminal, installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadOffer = () => import('./config-offer');
 

@@ -7,7 +7,7 @@ import { examples } from '../help';
 import { action, note } from '../invocation';
 import { targetOption } from '../options';
 import { renderEvidence } from './doctor-render';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 const loadSchemas = () => import('@/server/services/doctor/schemas');
 const loadSettling = () => import('@/server/services/doctor/settle-lost');

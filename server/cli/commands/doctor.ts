@@ -7,7 +7,7 @@ import { action } from '../invocation';
 import { targetOption } from '../options';
 import { catchUp, registerLost } from './doctor-lost';
 import { renderDiagnosis, renderFixed, renderHealth } from './doctor-render';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 import { registerRoom } from './room';
 
 interface DoctorOptions {

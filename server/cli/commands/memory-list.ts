@@ -7,6 +7,7 @@ import { meter, paint, plural, printable, table } from '../format';
 import { examples } from '../help';
 import { action, note } from '../invocation';
 import { targetOption } from '../options';
+import { withScope } from '../suggest';
 
 export function registerMemoryList(memory: Command): void {
   memory
@@ -16,16 +17,16 @@ export function registerMemoryList(memory: Command): void {
     .option('--block', 'print the exact text that the model sees')
     .addHelpText('after', examples(['memdesk memory list --target user', 'memdesk memory list --block']))
     .action(
-      action<{ target: Target; block?: boolean }>(async ({ ctx, options: { target, block }, profile, print }) => {
+      action<{ target: Target; block?: boolean }>(async ({ ctx, options, profile, print }) => {
+        const { target, block } = options;
+        const warn = (message: string) => note(`Warning: ${withScope(message, options)}`);
         const { readMemory } = await import('@/server/services/memory/read-memory');
         const store = readMemory(ctx, { profile: profile(), target });
         print(store, () => (block ? printable(store.block) : renderStore(target, store)));
         if (store.entries.some(({ text }) => hasPaddedSeparator(text))) {
-          note(
-            `Warning: a § line has spaces in it, so Hermes reads several entries as one. Run ${repairCommand(target)}.`,
-          );
+          warn(`a § line has spaces in it, so Hermes reads several entries as one. Run ${repairCommand(target)}.`);
         }
-        if (store.problem) note(`Warning: ${store.problem.message}`);
+        if (store.problem) warn(store.problem.message);
       }),
     );
 }

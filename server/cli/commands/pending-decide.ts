@@ -10,7 +10,7 @@ import { action, note, type Invocation } from '../invocation';
 import { wholeNumber } from '../options';
 import { renderDecided, renderDecisions, renderReport } from './pending-format';
 import { readJson } from './read-json';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 interface DecideOptions {
   skills?: boolean;

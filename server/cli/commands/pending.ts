@@ -4,7 +4,7 @@ import { examples } from '../help';
 import { action, note } from '../invocation';
 import { registerPendingDecisions } from './pending-decide';
 import { renderItem, renderList } from './pending-format';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 export function registerPending(program: Command): void {
   const pending = program

@@ -8,7 +8,7 @@ import { examples } from '../help';
 import { textArgument } from '../input';
 import { action, note } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 interface Scope {
   provider?: string;

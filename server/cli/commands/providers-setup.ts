@@ -7,7 +7,7 @@ import { examples } from '../help';
 import { askSecret } from '../prompt';
 import { textArgument } from '../input';
 import { action } from '../invocation';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 export const RESTART_NOTE = 'Restart Hermes, and its gateway, for this to take effect.';
 

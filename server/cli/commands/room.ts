@@ -9,7 +9,7 @@ import { textArgument } from '../input';
 import { action } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
 import { readJson } from './read-json';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 interface RoomOptions {
   target: Target;

@@ -3,7 +3,7 @@ import { STORES } from '@/server/rules/targets';
 import type { OpenChatList } from '@/server/services/sessions/schemas';
 import { oneLine, paint, plural } from '../format';
 import { action } from '../invocation';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 import { describeConversation, reportProblems } from './sessions-shared';
 
 export function registerSessionsOpen(sessions: Command): void {

@@ -7,7 +7,7 @@ import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
 import { action, note } from '../invocation';
 import { wholeNumber } from '../options';
-import { commandPrefix } from './review-hints';
+import { commandPrefix } from '../suggest';
 
 const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
 const SOURCE_WORDS = { default: 'default', profile: 'config.yaml', managed: 'managed config' };

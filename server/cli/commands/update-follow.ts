@@ -4,8 +4,8 @@ import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
 import { showRun } from '@/server/services/update/read-status';
 import type { Preflight, RunView } from '@/server/services/update/schemas';
 import { note, type Invocation } from '../invocation';
+import { withScope } from '../suggest';
 import { progressPrinter } from './update-progress';
-import { withScope } from './update-shared';
 import { renderPreflight, renderRun } from './update-views';
 
 const POLL_MS = 150;

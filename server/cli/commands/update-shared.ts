@@ -1,11 +1,9 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import { shellWord } from '@/server/rules/client-setup';
 import { AppError } from '@/server/rules/errors';
 import { paint, printable } from '../format';
 import { confirm } from '../prompt';
-import { action, note, type GlobalOptions, type Invocation } from '../invocation';
-import { commandPrefix } from './review-hints';
+import { action, note, type Invocation } from '../invocation';
 
 export interface InstallOptions {
   installDir?: string;
@@ -49,13 +47,4 @@ export async function requireConsent({ yes }: InstallOptions, question: string):
 /** Tells someone at a terminal what the wait is for. */
 export function progress(line: string): void {
   if (process.stderr.isTTY) note(paint('dim', printable(line), process.stderr));
-}
-
-/** Gives the commands that a text suggests this run's home and install. Pasted without them, they would change another. */
-export function withScope(text: string, options: GlobalOptions & InstallOptions): string {
-  const install = options.installDir === undefined ? '' : ` --install-dir ${printable(shellWord(options.installDir))}`;
-  return text.replace(/"memdesk ((?:update|rollback|config)\b[^"\n]*)"/g, (_quoted, command: string) => {
-    const profile = command === 'config migrate' ? options.profile : undefined;
-    return `"${commandPrefix({ home: options.home, profile })} ${command}${install}"`;
-  });
 }
