@@ -70,6 +70,7 @@ test('--full deletes the home only when that is safe, and does without a broken 
   expect(codes(report.notices)).toEqual(['uninstaller_failed', 'path_lines_left']);
   expect([box.home, path.join(project, 'config.yaml')].map(fs.existsSync)).toEqual([false, true]);
   expect(readMessages(path.join(report.exportedTo, 'home/state.db'))).toEqual(['before the update']);
+  expect(fs.readlinkSync(path.join(report.exportedTo, 'home/linked'))).toBe(project);
 });
 
 test("Hermes's uninstaller is not run where it would take another install's launcher", async () => {

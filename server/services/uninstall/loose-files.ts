@@ -59,6 +59,12 @@ export function copyLooseFiles(files: readonly LooseFile[], folder: string): voi
   const missing = files.filter(({ name }) => !fs.existsSync(placeOf(name.replace(/\.db-(wal|shm|journal)$/, '.db'))));
   for (const { source, name } of missing) {
     ensureDirectory(path.dirname(placeOf(name)));
-    withFileErrors(source, () => fs.cpSync(source, placeOf(name), { verbatimSymlinks: true }));
+    withFileErrors(source, () => copyAsItIs(source, placeOf(name)));
   }
+}
+
+/** Not cpSync, which from Node 22 on refuses a link to a folder. */
+function copyAsItIs(source: string, destination: string): void {
+  if (fs.lstatSync(source).isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), destination);
+  else fs.copyFileSync(source, destination);
 }
