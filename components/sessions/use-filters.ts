@@ -1,6 +1,7 @@
 import { useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
 import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { useProfile } from '../lib/profile';
 import { setUrlParams } from '../lib/url-state';
@@ -58,7 +59,7 @@ function useSettled(value: string): string {
 
 function localMidnight(day: string, daysLater: number): string | undefined {
   const date = new Date(`${day}T00:00`);
-  if (!/^[12]\d{3}-/.test(day) || Number.isNaN(date.getTime())) return undefined;
+  if (!/^[12]\d{3}-/.test(day) || !startsWithRealDay(day) || Number.isNaN(date.getTime())) return undefined;
   date.setDate(date.getDate() + daysLater);
   return date.toISOString();
 }

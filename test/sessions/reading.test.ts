@@ -168,6 +168,7 @@ describe('the command line and REST', () => {
     const { cli } = homeWith(sessions);
     for (const flags of [
       ['--after', 'soon'],
+      ['--after', '2026-02-31'],
       ['--role', 'narrator'],
       ['--limt', '3'],
     ]) {

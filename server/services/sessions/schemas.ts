@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { CONVERSATION_KINDS } from '@/server/rules/sessions/lineage';
 import { MEMORY_OUTCOMES } from '@/server/rules/sessions/memory-call';
 import type { Message } from '@/server/rules/sessions/messages';
@@ -14,8 +15,8 @@ const sessionId = z.string().min(1).max(500);
 const query = z.string().max(MAX_QUERY_CHARS);
 const moment = z
   .string()
-  .refine((text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)), {
-    message: 'must be a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',
+  .refine((text) => startsWithRealDay(text) && !Number.isNaN(Date.parse(text)), {
+    message: 'must be a real date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',
   })
   .describe('An ISO date (midnight UTC) or time.');
 const problems = z

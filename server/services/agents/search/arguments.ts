@@ -1,4 +1,5 @@
 import { AppError } from '@/server/rules/errors';
+import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { isRecord, truncate } from '@/server/rules/text';
 import { parseInput } from '../../schemas';
 import { searchArguments, type SearchArguments } from './schemas';
@@ -34,7 +35,7 @@ export function parseBound(name: string, value: string | undefined, now: Date): 
   const [, day, time = '00:00', zone = 'Z'] =
     /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:?\d\d)?)?$/.exec(value) ?? [];
   const date = new Date(`${day}T${time}${zone}`);
-  if (day && !Number.isNaN(date.getTime())) return date.toISOString();
+  if (startsWithRealDay(value) && day && !Number.isNaN(date.getTime())) return date.toISOString();
   throw invalid(
     `${name}: '${truncate(value, 40)}' is not a time. Use an ISO date such as 2026-03-01, or 24h, 7d or 2w.`,
   );

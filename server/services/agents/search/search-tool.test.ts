@@ -144,6 +144,7 @@ test('a damaged state.db is a failure, not "nothing found"', async () => {
 test('any arguments get a result, and a mistake names its field', async () => {
   const { search } = await setUp();
   expect((await search({ query: 'x', after: 'last week' })).error).toMatch(/^after: .*7d/);
+  expect((await search({ query: 'x', before: '2026-02-31' })).error).toMatch(/^before: '2026-02-31' is not/);
   expect((await search({ query: 'x', role_filter: 'user,robot' })).error).toMatch(/^role_filter: /);
   expect(await search({ query: ['x'] })).toMatchObject({
     code: 'invalid_args',
