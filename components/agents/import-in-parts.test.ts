@@ -27,3 +27,15 @@ test('a large file goes in parts, and bad lines keep their numbers', async () =>
   expect(sent).toEqual(['one\ntwo', 'six\nbad', 'ten']);
   expect(report).toMatchObject({ added: 4, failed: 2, errors: [{ line: 4 }, { line: 5, code: 'too_long' }] });
 });
+
+test('a cancelled import sends no further part', async () => {
+  const cancelling = new AbortController();
+  const sent = [];
+  const send = async (content) => {
+    sent.push(content);
+    cancelling.abort();
+    return { added: 1, extended: 0, unchanged: 0, inHermes: 0, messages: 1, failed: 0, errors: [] };
+  };
+  await importInParts('one\ntwo\nsix', send, { partBytes: 5, signal: cancelling.signal });
+  expect(sent).toEqual(['one']);
+});

@@ -7,16 +7,24 @@ export type ImportReport = Outputs['agents']['sessions']['import'];
 const PART_BYTES = MAX_REQUEST_BYTES - 4096;
 const COUNTS = ['added', 'extended', 'unchanged', 'inHermes', 'messages', 'failed'] as const;
 
+interface Options {
+  partBytes?: number;
+  onProgress?: (share: number) => void;
+  /** Stops it before the next part. What was sent stays imported. */
+  signal?: AbortSignal;
+}
+
 /** Sends an export in requests that the server accepts, and numbers bad lines as they are in the file. */
 export async function importInParts(
   text: string,
   send: (content: string) => Promise<ImportReport>,
-  { partBytes = PART_BYTES, onProgress }: { partBytes?: number; onProgress?: (share: number) => void } = {},
+  { partBytes = PART_BYTES, onProgress, signal }: Options = {},
 ): Promise<ImportReport> {
   const total: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
   let linesBefore = 0;
   const parts = splitIntoParts(text.split('\n'), partBytes);
   for (const [place, { lines, bytes }] of parts.entries()) {
+    if (signal?.aborted) break;
     onProgress?.(place / parts.length);
     if (bytes > partBytes) {
       total.failed++;

@@ -34,17 +34,25 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
   const client = useTRPCClient();
   const [file, setFile] = useState<File>();
   const [progress, setProgress] = useState(0);
+  const [cancelling] = useState(() => new AbortController());
   const send = (content: string) => client.agents.sessions.import.mutate({ profile, content });
   const importing = useAction(
     {
       mutationFn: async (chosen: File) =>
-        importInParts(decodeLeniently(new Uint8Array(await chosen.arrayBuffer())), send, { onProgress: setProgress }),
+        importInParts(decodeLeniently(new Uint8Array(await chosen.arrayBuffer())), send, {
+          onProgress: setProgress,
+          signal: cancelling.signal,
+        }),
     },
     { inlineError: true },
   );
+  function close() {
+    cancelling.abort();
+    onClose();
+  }
   const isTooLarge = file !== undefined && file.size > MAX_FILE_BYTES;
   return (
-    <Dialog title={t('title')} description={t('about', { profile })} onClose={onClose}>
+    <Dialog title={t('title')} description={t('about', { profile })} onClose={close}>
       {importing.data ? (
         <>
           <Report report={importing.data} />
