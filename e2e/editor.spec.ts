@@ -251,3 +251,17 @@ test('exports, imports with a preview, and erases a secret', async ({ page, open
   await page.getByRole('radio', { name: 'History' }).click();
   await expect(page.getByText('The PIN is [erased]').first()).toBeVisible();
 });
+
+test('offers Make room beside Save when a draft at the end of a long file does not fit', async ({
+  page,
+  open,
+  sandbox,
+}) => {
+  sandbox.write('config.yaml', 'memory: {memory_char_limit: 400}');
+  sandbox.write(MEMORY, store(...Array.from({ length: 25 }, (_, shelf) => `Shelf ${shelf}.`)));
+  await open('/memory');
+  await page.getByRole('button', { name: 'Add entry' }).click();
+  await page.keyboard.insertText('很长'.repeat(100));
+  await expect(button(page, 'Save')).toBeDisabled();
+  await expect(button(page, 'Make room')).toBeInViewport();
+});

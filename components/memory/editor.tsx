@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { useMemo, useState } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { countUsed } from '@/server/rules/entries';
 import { renderBlock } from '@/server/rules/prompt-block';
@@ -34,6 +34,15 @@ export function Editor({ target, store, view }: EditorProps) {
   const { used, limit, problem } = store;
   const usedAfter = countUsed(draft.entries);
   const hasChanges = draft.operations.length > 0;
+  const over = usedAfter > used ? usedAfter - limit : 0;
+  const room = {
+    profile,
+    target,
+    used,
+    limit,
+    draft: { operations: draft.operations, usedAfter },
+    clearDraft: draft.dropSaved,
+  };
   const toSettings = (
     <ButtonLink size="sm" href={href('/settings')}>
       {t('openSettings')}
@@ -55,36 +64,30 @@ export function Editor({ target, store, view }: EditorProps) {
       {problem?.code === 'drift' ? <RepairNotice target={target} kind="split" /> : <ErrorNotice error={problem} />}
       {!problem && entries.some(hasPaddedSeparator) && <RepairNotice target={target} kind="padded" />}
       {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
-      {!problem && (
-        <RoomNotice
-          profile={profile}
-          target={target}
-          used={used}
-          limit={limit}
-          draft={{ operations: draft.operations, usedAfter }}
-          clearDraft={draft.dropSaved}
-        />
-      )}
+      {/* The button sits beside a Save that is refused, as the notice is usually scrolled out of sight by then. */}
+      {!problem && <RoomNotice {...room} action={over <= 0 && <RoomActions {...room} />} />}
       {view === 'entries' ? (
         <EntryList target={target} draft={draft} onPointAt={setPointedAt} />
       ) : (
         <PromptView block={hasChanges ? renderBlock(target, draft.entries, limit) : store.block} isDraft={hasChanges} />
       )}
-      <SaveBar target={target} draft={draft} over={usedAfter > used ? usedAfter - limit : 0} />
+      <SaveBar target={target} draft={draft} over={over} roomActions={!problem && <RoomActions {...room} />} />
     </>
   );
 }
 
-function RoomNotice(props: EditorSlotProps) {
+function RoomActions(props: EditorSlotProps) {
+  return FEATURES.map((feature, index) => feature.RoomActions && <feature.RoomActions key={index} {...props} />);
+}
+
+function RoomNotice({ used, limit, draft, action }: EditorSlotProps & { action: ReactNode }) {
   const t = useTranslations('memory.room');
-  const { used, limit, draft } = props;
   // While the file itself is past 80% the notice stays, so that the cards do not jump as the user types.
   const level = draft.usedAfter > limit ? 'over' : usageLevel(Math.max(used, draft.usedAfter), limit);
   if (level === 'ok') return null;
   const isOver = draft.usedAfter > limit;
-  const actions = FEATURES.map(({ RoomActions }, index) => RoomActions && <RoomActions key={index} {...props} />);
   return (
-    <Notice tone={isOver ? 'danger' : 'warning'} action={actions}>
+    <Notice tone={isOver ? 'danger' : 'warning'} action={action}>
       {isOver ? t('over', { count: draft.usedAfter - limit }) : t('high', { count: limit - draft.usedAfter })}
     </Notice>
   );

@@ -1,4 +1,5 @@
 import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { useUndoToast } from '../history/use-undo-toast';
 import { useHotkeys } from '../lib/keyboard';
@@ -11,8 +12,16 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { blocksSaving } from './draft';
 import type { Draft } from './use-draft';
 
-/** Saves the whole draft as one batch. `over` is how far past the limit the draft would grow the store. */
-export function SaveBar({ target, draft, over }: { target: Target; draft: Draft; over: number }) {
+interface SaveBarProps {
+  target: Target;
+  draft: Draft;
+  /** How far past the limit the draft would grow the store. */
+  over: number;
+  roomActions: ReactNode;
+}
+
+/** Saves the whole draft as one batch. */
+export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
   const t = useTranslations('memory.save');
   const profile = useProfile();
   const announce = useUndoToast();
@@ -53,21 +62,24 @@ export function SaveBar({ target, draft, over }: { target: Target; draft: Draft;
       <ErrorNotice error={saving.error} />
       {draft.unstored && <Notice tone="warning">{t('unstored')}</Notice>}
       <div className="flex items-center gap-2 pl-2">
-        <p className="min-w-0 flex-1">
-          {draft.blocked ? (
-            <button
-              type="button"
-              className="py-1 text-left font-medium text-warning underline underline-offset-3"
-              onClick={showBlocker}
-            >
-              {conflicts > 0 ? t('conflicts', { count: conflicts }) : t('faults', { count: blockers.length })}
-            </button>
-          ) : over > 0 ? (
-            <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>
-          ) : (
-            t('unsaved', { count: operations.length })
-          )}
-        </p>
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-1">
+          <p>
+            {draft.blocked ? (
+              <button
+                type="button"
+                className="py-1 text-left font-medium text-warning underline underline-offset-3"
+                onClick={showBlocker}
+              >
+                {conflicts > 0 ? t('conflicts', { count: conflicts }) : t('faults', { count: blockers.length })}
+              </button>
+            ) : over > 0 ? (
+              <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>
+            ) : (
+              t('unsaved', { count: operations.length })
+            )}
+          </p>
+          {over > 0 && roomActions}
+        </div>
         <Button variant="ghost" onClick={discard}>
           {t('discard')}
         </Button>
