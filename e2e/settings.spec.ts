@@ -23,9 +23,10 @@ test('changes a switch and a limit, and restores the first file', async ({ page,
   const edited = `${CONFIG.replace('false', 'true')}  memory_char_limit: 4000\nagent:\n  disabled_toolsets: [memory]\n`;
   await expect.poll(() => sandbox.read('config.yaml')).toBe(edited);
 
-  const oldest = page.getByRole('listitem').filter({ hasText: 'Before changing memory.write_approval' });
+  const oldest = page.getByRole('listitem').filter({ hasText: 'Before changing “Ask before writing memory”' });
   await oldest.getByRole('button', { name: 'Restore' }).press('Enter');
   await expect(page.getByRole('dialog')).toContainText('takes those later changes back');
+  await expect(page.getByRole('dialog')).toContainText('MEMORY.md limit');
   await page.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
   await expect(approval).not.toBeChecked();
   expect(sandbox.read('config.yaml')).toBe(CONFIG);

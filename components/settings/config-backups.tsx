@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -18,8 +19,18 @@ type Backup = Outputs['settings']['backups']['backups'][number];
 
 const SHOWN_AT_FIRST = 3;
 
+/** What this page calls a config key, if it is one of its settings. */
+function useKeyLabel(): (key: string) => string | undefined {
+  const t = useTranslations('settings.rows');
+  return (key) => {
+    const name = SETTING_NAMES.find((each) => SETTINGS[each].key === key);
+    return name && t(`${name}.label`);
+  };
+}
+
 export function ConfigBackups({ path }: { path: string }) {
   const t = useTranslations('settings.backups');
+  const labelOf = useKeyLabel();
   const query = useQuery(useTRPC().settings.backups.queryOptions({ profile: useProfile() }));
   const [showsAll, setShowsAll] = useState(false);
   const [chosenId, setChosenId] = useState<number>();
@@ -37,13 +48,17 @@ export function ConfigBackups({ path }: { path: string }) {
           <CardList>
             {backups.length === 0 && <li className="px-4 py-3 text-muted">{t('none')}</li>}
             {backups.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map(({ id, at, cause, keys, restorable }) => (
-              <li key={id} className="flex min-h-11 flex-wrap items-center gap-x-3 py-1.5 pr-2 pl-4">
-                <span className="min-w-0 flex-1 basis-48 wrap-anywhere">
-                  {cause === 'restore' ? t('beforeRestore') : t('beforeEdit', { keys: keys.join(', ') })}
-                </span>
-                <span className="text-xs text-muted">
-                  <RelativeTime at={at} />
-                </span>
+              <li key={id} className="flex min-h-11 items-center gap-x-3 py-1.5 pr-2 pl-4">
+                <div className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-3">
+                  <span className="min-w-0 wrap-anywhere">
+                    {cause === 'restore'
+                      ? t('beforeRestore')
+                      : t('beforeEdit', { keys: keys.map((key) => labelOf(key) ?? key).join(t('betweenKeys')) })}
+                  </span>
+                  <span className="text-xs text-muted">
+                    <RelativeTime at={at} />
+                  </span>
+                </div>
                 <Button variant="ghost" size="sm" disabled={!restorable} onClick={() => setChosenId(id)}>
                   <RotateCcw />
                   {t(restorable ? 'restore' : 'erased')}
@@ -61,6 +76,7 @@ export function ConfigBackups({ path }: { path: string }) {
 function RestoreDialog({ backup: { id, differs, changedSince }, onClose }: { backup: Backup; onClose: () => void }) {
   const t = useTranslations('settings');
   const profile = useProfile();
+  const labelOf = useKeyLabel();
   function onSuccess() {
     toast.success(t('restored'));
     onClose();
@@ -73,9 +89,12 @@ function RestoreDialog({ backup: { id, differs, changedSince }, onClose }: { bac
       onClose={onClose}
     >
       {differs.length > 0 && (
-        <ul className="rounded-md bg-sunken p-3 font-mono text-xs leading-relaxed wrap-anywhere">
+        <ul className="flex flex-col gap-1.5 rounded-md bg-sunken p-3 wrap-anywhere">
           {differs.map((key) => (
-            <li key={key}>{key}</li>
+            <li key={key} className="flex flex-wrap items-baseline justify-between gap-x-3">
+              {labelOf(key)}
+              <code className="font-mono text-xs text-muted">{key}</code>
+            </li>
           ))}
         </ul>
       )}
