@@ -108,11 +108,11 @@ test('advises /new for a chat that lacks an entry, in Chinese on a phone', async
   await page.getByRole('link', { name: /还没看到最新的记忆/ }).click();
   await expect(page.getByRole('list', { name: /从 MEMORY.md 得到的记忆/ })).toHaveText('新的记忆');
   await expectAccessible(page);
-  await page.getByRole('link', { name: '查看对话' }).click();
+  await page.getByRole('link', { name: '查看会话' }).click();
   await expect(page.getByRole('region', { name: '对话记录' })).toContainText('你好');
   await expectAccessible(page);
   await page.getByRole('button', { name: '关闭对话记录' }).click();
-  await expect(page.getByRole('list', { name: '最近的对话' }).getByRole('link')).toBeFocused();
+  await expect(page.getByRole('list', { name: '最近的会话' }).getByRole('link')).toBeFocused();
   await page.getByRole('searchbox').fill('你好');
   await expect(page.getByRole('list', { name: '搜索结果' })).toContainText('你好');
   await expect(page.getByRole('alert').filter({ hasText: 'work' })).toContainText('已损坏');

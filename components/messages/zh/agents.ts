@@ -31,14 +31,14 @@ export const agents: typeof english = {
       json: '把这段配置合并到 claude_desktop_config.json、~/.cursor/mcp.json 或 ~/.gemini/settings.json，再重启客户端。',
       vscode: '把这段配置合并到工作区的 .vscode/mcp.json。',
       codex: '把这段配置添加到 ~/.codex/config.toml。',
-      curl: '依次开始会话、保存一条记忆、搜索。REST 需要智能体令牌，并且本服务要保持运行。',
+      curl: '依次开始会话、保存一条记忆、搜索。REST 需要智能体令牌，并且 memdesk 要保持运行。',
     },
     tools: '智能体能用的工具',
-    limits: '客户端会自行启动 memdesk，不需要本服务保持运行。智能体不能批准写入、修改设置或执行更新。',
+    limits: '客户端会自行启动 memdesk，不必一直开着这个面板。智能体不能批准写入、修改设置或执行更新。',
     does: {
-      memory: '在字数上限内增删改记忆。开启写入审核后，要等你批准才会保存。',
-      session_search: '用中文或英文搜索、阅读过去的对话。',
-      session_start: '开始一个会话，并取得此刻冻结的记忆快照。',
+      memory: '在容量上限内增删改记忆。开启写入审核后，要等你批准才会保存。',
+      session_search: '用中文或英文搜索、阅读历史会话。',
+      session_start: '开始一个会话，并取得当时的记忆快照。',
       session_append: '记录对话内容，以便日后搜索。',
       recall: '从本档案启用的记忆服务中召回内容。',
     },
@@ -83,7 +83,7 @@ export const agents: typeof english = {
     share: '允许共用',
     shareAbout: '允许多个智能体同时写入，Hermes 网关运行时也一样。它们可能会改写或删除彼此的记忆。',
     search: '搜索其他档案',
-    searchAbout: '勾选后，本档案的智能体也能阅读这些档案的对话。',
+    searchAbout: '勾选后，本档案的智能体也能阅读这些档案的会话。',
     noOthers: '目前没有其他档案。',
   },
   reference: {
@@ -122,17 +122,17 @@ export const agents: typeof english = {
     done: '会话已删除',
   },
   importing: {
-    title: '导入对话',
-    about: '对话将保存在 memdesk 中，归入档案 {profile}。已有的内容不会重复导入。',
+    title: '导入会话',
+    about: '会话将保存在 memdesk 中，归入档案 {profile}。已有的内容不会重复导入。',
     file: 'JSONL 文件',
     fileHint: '由 hermes sessions export 或 memdesk 导出。',
     confirm: '导入',
     tooLarge: '文件超过 {limit}，请改用命令 memdesk sessions import。',
     summary:
-      '导入了 {messages, number} 条消息：新增 {added, number} 段对话，补全 {extended, number} 段，另有 {unchanged, number} 段已存在。',
+      '导入了 {messages, number} 条消息：新增 {added, number} 个会话，补全 {extended, number} 个，另有 {unchanged, number} 个已存在。',
     progress: '已导入 {progress, number, percent}',
     inHermes:
-      '有 {count, number} 段对话仍在 Hermes 中，因此没有复制。请保留这个文件，等 Hermes 清理掉它们之后再导入一次。',
+      '有 {count, number} 个会话仍在 Hermes 中，因此没有复制。请保留这个文件，等 Hermes 清理掉它们之后再导入一次。',
     skipped: '跳过了 {count, number} 行',
     line: '第 {line} 行：{reason}',
     faults: {
@@ -153,5 +153,5 @@ export const agentsErrors: Record<keyof typeof codes, string> = {
   token_not_found: '找不到这个令牌，它可能已经被吊销了。',
   session_ended: '会话 {id} 已结束，请开始新的会话。',
   session_full: '一个会话最多保存 {limit} 条消息，请开始新的会话。',
-  session_read_only: '会话 {id} 属于 Hermes，memdesk 只能读取。请在那个聊天里发送 /new，或到 Hermes 中删除它。',
+  session_read_only: '会话 {id} 属于 Hermes，memdesk 只能读取。请在那个会话里发送 /new，或到 Hermes 中删除它。',
 };

@@ -2,7 +2,7 @@ import type { memory as english } from '../en/memory';
 
 export const memory: typeof english = {
   title: '记忆',
-  about: { memory: '智能体自己的笔记，每次对话开始时都会读取。', user: '智能体对你的了解。' },
+  about: { memory: '智能体自己的笔记，每个会话开始时都会读取。', user: '智能体对你的了解。' },
   file: '文件',
   view: '视图',
   views: { entries: '条目', prompt: '模型看到的内容', history: '历史' },
@@ -26,7 +26,7 @@ export const memory: typeof english = {
   diff: { before: '改动前：', after: '改动后：' },
   scan: {
     warning: 'Hermes 很可能不会把这条交给模型，问题出在',
-    advice: '这是对其安全扫描的预测（{rules}）。可以换个说法，也可以照样保留。',
+    advice: '这是对其安全扫描的预测（{rules}）。可以换个说法，也可以保持原样。',
   },
   card: {
     chars: '{count, number} 字符',
@@ -38,7 +38,7 @@ export const memory: typeof english = {
     text: '条目内容',
     newText: '新条目',
     placeholder: '一条记一件事，越短越好',
-    revert: '还原',
+    revert: '放弃修改',
     discard: '丢弃',
     states: { edited: '已修改', added: '新增', deleted: '将删除', conflict: '有冲突' },
     faults: {
@@ -69,13 +69,13 @@ export const memory: typeof english = {
     mustGo: '多出 {count, number} 个字符',
     save: '保存',
     shortcut: 'Ctrl+S 或 ⌘S',
-    saved: '已保存，新对话即可看到。',
+    saved: '已保存，对新会话生效。',
     discard: '全部丢弃',
     discarded: '已丢弃草稿',
     bringBack: '找回',
   },
   prompt: {
-    about: '对话开始时，下面的文字会原样放进系统提示词。已经开始的对话仍沿用当时的版本。',
+    about: '会话开始时，下面的文字会原样放进系统提示词。进行中的会话仍沿用当时的版本。',
     withDraft: '保存草稿后，模型看到的将是下面的文字。',
     empty: '文件是空的，不会往系统提示词里添加任何内容。',
   },
