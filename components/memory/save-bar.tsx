@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { useUndoToast } from '../history/use-undo-toast';
+import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
@@ -63,7 +64,8 @@ export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
       {draft.unstored && <Notice tone="warning">{t('unstored')}</Notice>}
       <div className="flex items-center gap-2 pl-2">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-1">
-          <p>
+          {/* On a phone a second row would cover the line being typed, and the meter gives the same figure. */}
+          <p className={cn(over > 0 && !draft.blocked && 'max-sm:sr-only')}>
             {draft.blocked ? (
               <button
                 type="button"
