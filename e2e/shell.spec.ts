@@ -93,6 +93,21 @@ test('says what is wrong, in Chinese too', async ({ page, open, sandbox, context
   await expect(page.getByText('这个地址没有对应的页面。')).toBeVisible();
 });
 
+test('stays on the page while the server is away, and goes on when it is back', async ({ page, open, sandbox }) => {
+  const server = await open();
+  const link = page.getByRole('link', { name: 'Settings' });
+  await expect(page.getByRole('heading', { name: 'Needs you' })).toBeVisible();
+  await server.stop();
+  await expect(page.getByRole('main')).toContainText('The connection to memdesk is lost');
+  await link.click();
+  await expect(page.getByRole('region', { name: /^Notifications/ })).toContainText('memdesk is not answering');
+  await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+
+  await sandbox.serve(['--port', new URL(server.origin).port]);
+  await link.click();
+  await expect(page.getByRole('heading', { name: 'Settings', exact: true })).toBeVisible();
+});
+
 test('keeps an error in view while it tries again', async ({ page, open, sandbox }) => {
   sandbox.write('memories/MEMORY.md/inside', '');
   await open('/memory');

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed } from '@/server/rules/entries';
 import { STORES, TARGETS } from '@/server/rules/targets';
+import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { withParams } from '../lib/url-state';
@@ -28,7 +28,7 @@ interface RememberDialogProps {
 /** Puts text from a transcript into the editor's draft. Nothing is saved until the user saves it there. */
 export function RememberDialog({ profile, note, onClose }: RememberDialogProps) {
   const t = useTranslations('sessions.remember');
-  const router = useRouter();
+  const navigate = useNavigate();
   const { all, current } = useProfiles();
   const { path } = all.find(({ name }) => name === profile) ?? current;
   const [text, setText] = useState(note.text);
@@ -48,12 +48,12 @@ export function RememberDialog({ profile, note, onClose }: RememberDialogProps) 
 
   function addAndStay(): void {
     add();
-    toast(t('added', { file: fileName }), { action: { label: t('review'), onClick: () => router.push(editor) } });
+    toast(t('added', { file: fileName }), { action: { label: t('review'), onClick: () => navigate(editor) } });
   }
 
   function addAndReview(): void {
     add();
-    router.push(editor);
+    navigate(editor);
   }
 
   return (

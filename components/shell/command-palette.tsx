@@ -11,10 +11,10 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState } from 'react';
 import { cn } from '../lib/cn';
+import { useNavigate } from '../lib/navigate';
 import { LANGUAGE_NAMES, LOCALES, THEMES } from '../lib/preferences';
 import { useHref, useProfiles } from '../lib/profile';
 import { OVERLAY_CLASS, PANEL_CLASS } from '../ui/dialog';
@@ -76,7 +76,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
 function useCommands(text: string): { heading: string; commands: PaletteCommand[] }[] {
   const t = useTranslations('shell');
   const navLabel = useTranslations('nav');
-  const router = useRouter();
+  const navigate = useNavigate();
   const href = useHref();
   const profiles = useProfiles().all;
   const switchProfile = useSwitchProfile();
@@ -84,7 +84,7 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
   const go = (icon: LucideIcon, label: string, ...to: Parameters<typeof href>) => ({
     icon,
     label,
-    run: () => router.push(href(...to)),
+    run: () => navigate(href(...to)),
   });
   const matching = (heading: string, commands: PaletteCommand[]) => ({
     heading,

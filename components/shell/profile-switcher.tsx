@@ -1,7 +1,8 @@
 import { ChevronsUpDown, Plus, UserRound } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import { useState } from 'react';
+import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { withParams } from '../lib/url-state';
@@ -16,9 +17,9 @@ import { navEntryAt } from './features';
 
 /** Stays on the same page, but leaves the old profile's query and selection behind. */
 export function useSwitchProfile(): (profile: string) => void {
-  const router = useRouter();
+  const navigate = useNavigate();
   const page = navEntryAt(usePathname())?.href ?? '/';
-  return (profile) => router.push(withParams(page, { profile }));
+  return (profile) => navigate(withParams(page, { profile }));
 }
 
 export function ProfileSwitcher() {

@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { usePathname } from 'next/navigation';
-import { Fragment, useState, type ReactNode } from 'react';
+import { Fragment, useContext, useState, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { useHotkeys } from '../lib/keyboard';
+import { ConnectedContext } from '../lib/navigate';
 import { ProfilesContext, type ProfileView } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
@@ -25,11 +26,9 @@ export function Shell({ children }: { children: ReactNode }) {
   const profiles = list.data?.profiles;
   const connected = useLiveUpdates();
   return (
-    <>
+    <ConnectedContext value={connected}>
       {profiles?.length ? (
-        <Frame profiles={profiles} connected={connected}>
-          {children}
-        </Frame>
+        <Frame profiles={profiles}>{children}</Frame>
       ) : (
         <main>
           <title>memdesk</title>
@@ -46,20 +45,13 @@ export function Shell({ children }: { children: ReactNode }) {
         containerAriaLabel={t('notifications')}
         toastOptions={{ className: 'font-sans! wrap-anywhere bg-surface! text-fg! border-line-strong!' }}
       />
-    </>
+    </ConnectedContext>
   );
 }
 
-function Frame({
-  profiles,
-  connected,
-  children,
-}: {
-  profiles: ProfileView[];
-  connected: boolean;
-  children: ReactNode;
-}) {
+function Frame({ profiles, children }: { profiles: ProfileView[]; children: ReactNode }) {
   const t = useTranslations('shell');
+  const connected = useContext(ConnectedContext);
   const [named] = useUrlParam('profile');
   const [paletteOpen, setPaletteOpen] = useState(false);
   useHotkeys({ 'mod+k': () => setPaletteOpen(true) });

@@ -1,7 +1,15 @@
 import NextLink from 'next/link';
-import type { ComponentProps } from 'react';
+import { useContext, type ComponentProps } from 'react';
+import { ConnectedContext, useNavigate } from '../lib/navigate';
 
 /** Never prefetches: no page is static, and those requests would hold up the data that the page waits for. */
-export function Link(props: ComponentProps<typeof NextLink>) {
-  return <NextLink prefetch={false} {...props} />;
+export function Link(props: ComponentProps<typeof NextLink> & { href: string }) {
+  const connected = useContext(ConnectedContext);
+  const navigate = useNavigate();
+  function onNavigate(event: { preventDefault(): void }) {
+    if (connected) return;
+    event.preventDefault();
+    navigate(props.href);
+  }
+  return <NextLink prefetch={false} onNavigate={onNavigate} {...props} />;
 }
