@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { Dialog as Radix } from 'radix-ui';
-import { useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';
 import { Button } from './button';
@@ -23,6 +24,8 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
   const t = useTranslations('common');
   const [opener] = useState(() => document.activeElement);
   const wasEdited = useRef(false);
+  // An earlier toast could cover the dialog's buttons, and cannot be clicked while it is open.
+  useEffect(() => void toast.dismiss(), []);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
