@@ -6,7 +6,7 @@ import { isRecord, truncate } from '@/server/rules/text';
 export const SUBSYSTEMS = ['memory', 'skills'] as const;
 export type Subsystem = (typeof SUBSYSTEMS)[number];
 
-const RECORD_ID = /^[0-9a-f]{8}$/;
+export const RECORD_ID = /^[0-9a-f]{8}$/;
 export const SKILL_ACTIONS = ['create', 'edit', 'patch', 'delete', 'write_file', 'remove_file'] as const;
 
 export interface SkillWrite {

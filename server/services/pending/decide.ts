@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { claimRecord } from '@/server/hermes/pending-claims';
 import { listQueue, readRecord, type PendingRecord } from '@/server/hermes/pending-queue';
-import { SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
+import { RECORD_ID, SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
@@ -118,7 +118,8 @@ export async function notPending(ctx: Context, profile: Profile, recordId: strin
     const { outcome } = decision;
     return new AppError('pending_decided', `Record ${id} has already been ${outcome}.`, { id, outcome });
   }
-  const message = `Profile '${profile.name}' has no pending write '${id}'. It may have been decided in Hermes.`;
+  const advice = RECORD_ID.test(recordId) ? 'It may have been decided in Hermes.' : 'An id is eight hex digits.';
+  const message = `Profile '${profile.name}' has no pending write '${id}'. ${advice}`;
   return new AppError('pending_not_found', message, { id });
 }
 
