@@ -94,7 +94,7 @@ function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }
         >
           {t(isDismissed ? 'lost.undismiss' : 'lost.dismiss')}
         </Button>
-        {error && <p className="w-full">{error}</p>}
+        {error && <p className="w-full">{t('lost.answer', { error })}</p>}
       </div>
       <EvidenceList
         evidence={[...excerpt.filter(({ text, kind }) => kind !== 'call' || text !== draft), ...nearMisses]}

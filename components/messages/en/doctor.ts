@@ -120,6 +120,7 @@ export const doctor = {
     none: 'None detected.',
     noneDismissed: 'You have dismissed none.',
     times: '{count} times',
+    answer: 'The memory tool answered: {error}',
     dismiss: 'Dismiss',
     undismiss: 'List it again',
     showDismissed: '{count} dismissed',

@@ -33,7 +33,7 @@ export const providers = {
     active: 'Active',
     bundled: 'Bundled',
     installed: 'Installed',
-    notInstalled: 'Not installed',
+    notInstalled: 'No plugin',
     disabled: 'Disabled',
     configured: 'Configured',
     notConfigured: 'Not set up',

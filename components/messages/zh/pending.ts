@@ -42,7 +42,7 @@ export const pending: typeof english = {
     unsupported: '不支持',
     invalid: '无效',
   },
-  origin: { foreground: '对话', background_review: '后台整理', agent: '智能体 {name}', unknown: '来源不明' },
+  origin: { foreground: '会话', background_review: '后台整理', agent: '智能体 {name}', unknown: '来源不明' },
   kind: {
     add: '向 {file} 添加一条',
     patch: '修改 {file} 中某条的一部分',
@@ -115,7 +115,7 @@ export const pending: typeof english = {
     held: '跳过 {count, number} 项，留给你过目',
     notReady: '{count, number} 项暂时无法批准',
     force: '一并批准这 {count, number} 项会丢失内容或互相冲突的提议',
-    losesText: '会丢内容',
+    losesText: '会丢失内容',
     competes: '有冲突',
     more: '另有 {count, number} 项',
     approveCount: '批准 {count, number} 项',
@@ -211,5 +211,5 @@ export const pendingErrors: Record<keyof typeof codes, string> = {
   config_changed:
     '这份备份之后 config.yaml 又被改动过，恢复会把那些改动一并退回。确实需要的话，请在“设置”页的备份列表里恢复。',
   config_backup_not_found: '这个档案没有这份配置备份。',
-  config_backup_erased: '这份备份含有已彻底抹除的文字，所以不再保留。请重新设置各项的值。',
+  config_backup_erased: '这份备份含有已抹除的文字，所以不再保留。请重新设置各项的值。',
 };

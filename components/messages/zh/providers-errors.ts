@@ -33,7 +33,7 @@ export const providersErrors: Record<keyof typeof codes, string> = {
   provider_file_unreadable: '{path} 不是可用的 Holographic 数据库（{reason}）。文件没有被改动，请从备份恢复。',
   provider_read_only: '{path} 来自更新版本的 Holographic 插件，memdesk 只读不写。请通过 Hermes 修改。',
   provider_demo_sealed:
-    '演示模式不安装任何东西，也不碰演示文件夹之外的文件。请在自己的 Hermes 主目录上启动 memdesk 再操作。',
+    '演示模式不安装任何东西，也不碰演示目录之外的文件。请在自己的 Hermes 主目录上启动 memdesk 再操作。',
   plugin_not_in_catalog: '插件目录里找不到记忆插件“{name}”。请更新 Hermes，或运行 hermes plugins search 获取最新目录。',
   plugin_removed: '“{name}”已从 Hermes 的插件目录下架，memdesk 不会安装它。{reason}',
   plugin_no_hermes: '插件要由 Hermes 来安装，但找不到 hermes 命令。请用 --install-dir 指定它的安装目录。',

@@ -4,7 +4,7 @@ import type { update as english } from '../en/update';
 export const update: typeof english = {
   title: '更新',
   about: '更新前先备份所有档案。新版 Hermes 如果启动不了，会自动退回旧版。',
-  views: { label: '页面分区', update: '更新', points: '还原点', config: '配置', uninstall: '卸载' },
+  views: { label: '视图', update: '更新', points: '还原点', config: '配置', uninstall: '卸载' },
   attention: { interrupted: '有一次更新中断了', interruptedDetail: '请继续完成或回滚', running: '正在更新 Hermes' },
   noInstall: {
     title: '没有找到已安装的 Hermes',
@@ -20,7 +20,7 @@ export const update: typeof english = {
     up_to_date: 'Hermes 已是最新版本',
     blocked: '暂时无法更新',
     start: '立即更新',
-    withoutConversations: '不备份对话，继续',
+    withoutConversations: '不备份对话记录，继续',
     useGit: '改用内置方式',
     install: '安装位置',
     methods: {
@@ -140,17 +140,17 @@ export const update: typeof english = {
     memory: '记忆',
     memoryKept: '{profile} 的 {file} 后来改过，保持现状',
     memoryRestored: '恢复 {profile} 的 {file}：去掉 {lost} 条，找回 {regained} 条',
-    conversations: '对话',
+    conversations: '对话记录',
     conversationsKept: '保留',
     conversationsRestored: '恢复 {profile} 的 state.db，现有的另存在旁边',
     gateways: '重启网关',
     none: '无',
     alsoMemory: '同时恢复记忆',
-    alsoConversations: '同时恢复对话',
+    alsoConversations: '同时恢复对话记录',
     confirm: '回滚',
   },
   points: {
-    about: '手动创建的会一直保留。自动创建的保留十个，其中最新的两个包含对话。',
+    about: '手动创建的会一直保留。自动创建的保留十个，其中最新的两个包含对话记录。',
     total: '共 {size}',
     create: '创建还原点',
     created: '已创建还原点 {id}',
@@ -160,7 +160,7 @@ export const update: typeof english = {
     emptyAbout: '每次更新都会创建一个。自己动手改东西之前，也可以先建一个。',
     kinds: { manual: '手动创建', update: '更新前', rollback: '回滚前', migration: '配置迁移前', restore: '恢复文件前' },
     damaged: '已损坏',
-    withConversations: '含对话',
+    withConversations: '含对话记录',
     files: '文件',
     filesOf: '{id} 中的文件',
     filesAbout: '恢复前会先备份现有文件。恢复数据库需要先停止 Hermes。',
@@ -202,10 +202,10 @@ export const update: typeof english = {
   },
   uninstall: {
     about: '卸载前会先导出数据。默认只删除程序，数据留在原处。',
-    full: '同时删除 Hermes 主目录：记忆、对话、配置和密钥',
+    full: '同时删除 Hermes 主目录：记忆、对话记录、配置和密钥',
     conversations: '导出时包含对话记录',
     exportTo: '导出到',
-    exportHint: '请选 Hermes 主目录之外的新文件夹。里面会有你的密钥，请妥善保管。',
+    exportHint: '请选 Hermes 主目录之外的新目录。里面会有你的密钥，请妥善保管。',
     plan: '卸载计划',
     kinds: { code: '代码', runtime: '依赖包', launcher: '启动器', data: '数据', export: '导出' },
     remove: '删除',
@@ -264,7 +264,7 @@ export const update: typeof english = {
     database_too_new: '旧版代码打不开 {profile} 现在的 state.db。将恢复还原点里的那份，现有的另存在旁边。',
     database_unavailable:
       '旧版代码可能打不开 {profile} 现在的 state.db，而还原点里没有副本。如果 Hermes 启动不了，请把这个文件移走。',
-    no_conversations: '还原点里没有 {profile} 的对话，对话将保持不变。',
+    no_conversations: '还原点里没有 {profile} 的对话记录，对话记录将保持不变。',
     database_kept: '{profile} 较新的数据库另存为 {path}。',
     file_kept: '{profile} 的 {file} 里有你抹除过的文字，还原点不会保存它，因此原文件另存为 {path}。',
     erased_text: '{profile} 的 {file} 里，你抹除过的文字变成了“[erased]”。如果那是密钥，请重新填写。',
@@ -279,7 +279,7 @@ export const update: typeof english = {
 };
 
 export const updateErrors: Record<keyof typeof codes, string> = {
-  install_not_found: '没有找到 {path} 对应的 Hermes 程序。请用 --install-dir 指定它的文件夹。',
+  install_not_found: '没有找到 {path} 对应的 Hermes 程序。请用 --install-dir 指定它的目录。',
   not_an_install: '{path} 不是 Hermes 的安装目录：里面没有 hermes_cli/main.py。请检查 --install-dir。',
   install_not_named: '{path} 在 --home 指定的主目录之外，memdesk 不会改动它。如需使用，请加上 --install-dir {path}。',
   install_managed:
@@ -308,7 +308,7 @@ export const updateErrors: Record<keyof typeof codes, string> = {
   syntax_check_failed: '代码有语法错误：{reason}',
   dependencies_failed: '依赖安装失败：{reason}',
   import_probe_failed: 'Hermes 的模块导入失败，无法启动：{reason}',
-  database_copy_failed: '无法复制 {path}：{reason}。请重试；如果是 state.db，也可以选择不包含对话。',
+  database_copy_failed: '无法复制 {path}：{reason}。请重试；如果是 state.db，也可以选择不包含对话记录。',
   database_in_use: '{path} 正在使用中（pid {pids}），此时替换会损坏它。请停止 Hermes 后重试。',
   restore_point_not_found: '没有还原点“{id}”。',
   restore_point_damaged: '还原点 {id} 已损坏：{file} 丢失或被改动过。没有恢复任何内容，请另选一个还原点。',
@@ -324,7 +324,7 @@ export const updateErrors: Record<keyof typeof codes, string> = {
   confirmation_required: '没有删除任何内容。请输入“{phrase}”以确认。',
   gateway_still_running: '无法停止 {profile} 的网关（pid {pid}），没有删除任何内容。请手动停止后重试。',
   uninstall_unsafe:
-    'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个文件夹里，无法只删其一。请先移出数据，或者连数据一起删除} one_profile {它包含所有档案，而你只指定了其中一个。如果要全部删除，请把这个目录指定为主目录} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
-  export_place_invalid: '不能导出到 {path}。请在 Hermes 主目录和安装目录之外，指定一个新的或空的文件夹。',
+    'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个目录里，无法只删其一。请先移出数据，或者连数据一起删除} one_profile {它包含所有档案，而你只指定了其中一个。如果要全部删除，请把这个目录指定为主目录} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
+  export_place_invalid: '不能导出到 {path}。请在 Hermes 主目录和安装目录之外，指定一个新的或空的目录。',
   demo_install_failed: '无法创建演示用的安装（{reason}）。需要 Linux 或 macOS，并且 PATH 上有 git 和 Python 3。',
 };
