@@ -44,7 +44,8 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
   });
   workspace.watch();
   // On a machine with much memory, V8 lets garbage pile up to several times the live heap before it collects.
-  (await import('node:v8')).setFlagsFromString('--optimize-for-size');
+  // --optimize-for-size would save more, but slows a large search by half.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(
       signal,
