@@ -176,4 +176,7 @@ test('the command line suggests commands for the store that it shows, and refuse
     expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   }
   expect([home.read(MEMORY), home.read('config.yaml')]).toEqual([BEFORE, CONFIG]);
+
+  const annotated = await home.cli(['room', 'apply', '--file', '-'], { input: '{"limit": 3000, "why": "A trip"}' });
+  expect(annotated).toMatchObject({ code: 0, stderr: expect.stringContaining('"why" of --file is ignored') });
 });

@@ -6,7 +6,7 @@ import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/servi
 import { changeLines, meter, paint, plural, printable } from '../format';
 import { examples } from '../help';
 import { textArgument } from '../input';
-import { action } from '../invocation';
+import { action, note } from '../invocation';
 import { targetOption, wholeNumber } from '../options';
 import { readJson } from './read-json';
 import { commandPrefix } from '../suggest';
@@ -122,9 +122,13 @@ async function readChoices({ file, target }: RoomOptions, fields: readonly strin
   const choices = await readJson(file, '--file');
   const refuse = (fault: string) => new AppError('invalid_input', `--file ${fault}`);
   if (!isRecord(choices)) throw refuse('must hold a JSON object with "merges", "skills" or "remove".');
-  // With a misspelt "merges" passed over, the removals beside it would be made alone.
-  const stray = Object.keys(choices).find((key) => !fields.includes(key));
-  if (stray !== undefined) throw refuse(`has the field "${printable(stray)}". Its fields are: ${fields.join(', ')}.`);
+  const stem = (name: string) => name.toLowerCase().replace(/[_-]|s$/g, '');
+  for (const stray of Object.keys(choices).filter((key) => !fields.includes(key))) {
+    const meant = fields.find((field) => stem(field) === stem(stray));
+    // With a misspelt "merges" passed over, the removals beside it would be made alone.
+    if (meant) throw refuse(`has the field "${printable(stray)}". It is spelt "${meant}".`);
+    note(`Warning: the field "${printable(stray)}" of --file is ignored.`);
+  }
   if ((choices.target ?? target) !== target)
     throw refuse(`is for another store than ${target}. Name it with --target.`);
   return choices;
