@@ -8,9 +8,10 @@ import { examples } from '../help';
 import { textArgument } from '../input';
 import { action, note, type Invocation } from '../invocation';
 import { wholeNumber } from '../options';
+import { commandPrefix } from '../suggest';
+import { throttled } from '../throttle';
 import { renderDecided, renderDecisions, renderReport } from './pending-format';
 import { readJson } from './read-json';
-import { commandPrefix } from '../suggest';
 
 interface DecideOptions {
   skills?: boolean;
@@ -19,8 +20,6 @@ interface DecideOptions {
   aim?: string;
   operations?: string;
 }
-
-const PROGRESS_MS = 2000;
 
 const loadSchemas = () => import('@/server/services/pending/schemas');
 const loadBulk = () => import('@/server/services/pending/decide-many');
@@ -155,12 +154,7 @@ async function readEdit(
 }
 
 function progressPrinter(): Progress {
-  let printedAt = performance.now();
-  return (done, total) => {
-    if (performance.now() - printedAt < PROGRESS_MS) return;
-    printedAt = performance.now();
-    note(`${groupDigits(done)} of ${groupDigits(total)}…`);
-  };
+  return throttled((done, total) => note(`${groupDigits(done)} of ${groupDigits(total)}…`));
 }
 
 /** Every result is printed either way. A failure among them adds the usual error and exit code. */

@@ -6,8 +6,7 @@ import { paint, plural } from '../format';
 import { examples } from '../help';
 import { action, note, type Invocation } from '../invocation';
 import { readLines } from '../read-lines';
-
-const PROGRESS_MS = 1000;
+import { throttled } from '../throttle';
 
 export function registerSessionsImport(sessions: Command): void {
   sessions
@@ -20,7 +19,7 @@ export function registerSessionsImport(sessions: Command): void {
 async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {
   const { importSessions } = await import('@/server/services/agents/sessions/import-sessions');
   const lines = readLines(file, MAX_IMPORT_LINE_CHARS);
-  const report = await importSessions(ctx, { profile: profile(), lines, onProgress: progressPrinter() });
+  const report = await importSessions(ctx, { profile: profile(), lines, onProgress: throttled(showProgress) });
   if (!options.json) for (const warning of warnings(report)) note(paint('yellow', warning, process.stderr));
   const [first] = report.errors;
   if (!first) return print(report, describeImport);
@@ -29,15 +28,9 @@ async function importFile({ ctx, options, args: [file = ''], profile, print }: I
   print({ ...report, error: { code: 'invalid_import', message } }, describeImport);
 }
 
-/** Says nothing about an import that is over in a moment. */
-function progressPrinter(): (lines: number) => void {
-  let printedAt = performance.now();
-  return (lines) => {
-    if (performance.now() - printedAt < PROGRESS_MS) return;
-    printedAt = performance.now();
-    // At a terminal, whatever is printed next takes its place, and is longer.
-    process.stderr.write(`Read ${groupDigits(lines)} lines${process.stderr.isTTY ? '\r' : '\n'}`);
-  };
+function showProgress(lines: number): void {
+  // At a terminal, whatever is printed next takes its place, and is longer.
+  process.stderr.write(`Read ${groupDigits(lines)} lines${process.stderr.isTTY ? '\r' : '\n'}`);
 }
 
 function warnings({ errors, inHermes }: ImportReport): string[] {
