@@ -54,6 +54,8 @@ export class WorkerClient {
     const worker = new Worker(packagePath('dist', 'search-index.worker.js'), {
       workerData: { home, dataDirectory, env: { ...env } } satisfies WorkerData,
       execArgv: [],
+      // While messages keep coming it never stops, and V8 would go on doubling this.
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
     // The slice that was running reports the error, and the next one starts a new thread.
     return worker.on('error', () => {
