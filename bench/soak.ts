@@ -140,7 +140,7 @@ try {
       median(samples.slice(quarter * size, (quarter + 1) * size).map((stats) => stats[key])),
     );
     console.log(`${key}, median of each quarter: ${quarters.join(', ')}`);
-    assert.ok((quarters[3] ?? NaN) <= (quarters[1] ?? NaN) * 1.2, `${key} kept growing.`);
+    assert.ok((quarters[3] ?? NaN) <= (quarters[1] ?? NaN) * 1.1, `${key} kept growing.`);
   }
 } finally {
   await sandbox.remove();
