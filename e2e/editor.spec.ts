@@ -39,6 +39,22 @@ test('saves several edits as one batch, which one undo takes back', async ({ pag
   expect(sandbox.read(MEMORY)).toBe(store(...NOTES));
 });
 
+test('the focus stays on an entry that is saved, or left with Escape', async ({ page, open }) => {
+  await open('/memory');
+  await rewrite(page, '例会', '周五开例会。');
+  await page.keyboard.press('Control+s');
+  await expect(button(card(page, '周五'), 'Edit')).toBeFocused();
+
+  await button(card(page, 'printer'), 'Edit').click();
+  await page.keyboard.press('Escape');
+  await expect(button(card(page, 'printer'), 'Edit')).toBeFocused();
+
+  await button(card(page, 'green'), 'Delete').click();
+  await page.keyboard.press('Control+s');
+  await expect(cards(page)).toHaveCount(2);
+  await expect(button(card(page, '周五'), 'Edit')).toBeFocused();
+});
+
 test('advises merging past 80%, and says how much must go when over', async ({ page, open, sandbox }) => {
   sandbox.write('config.yaml', 'memory:\n  memory_char_limit: "100"');
   await open('/memory');

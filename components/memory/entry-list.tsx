@@ -11,6 +11,7 @@ import { EmptyState } from '../ui/page';
 import { DraftCard } from './draft-card';
 import { SavedCard, type ShowDialog } from './saved-card';
 import type { Draft } from './use-draft';
+import { useKeptFocus } from './use-kept-focus';
 
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
 
@@ -26,6 +27,7 @@ export function EntryList({
   const t = useTranslations('memory');
   const [filter, setFilter] = useUrlParam('q');
   const filterBox = useRef<HTMLInputElement>(null);
+  const keptFocus = useKeptFocus();
   // Held here, because a move removes the card that its dialog was opened from.
   const [dialog, setDialog] = useState<ReactNode>();
   const showDialog: ShowDialog = (render) => setDialog(render(() => setDialog(undefined)));
@@ -56,7 +58,12 @@ export function EntryList({
           actions={<Button onClick={() => setFilter('')}>{t('clearFilter')}</Button>}
         />
       )}
-      <ul aria-label={t('views.entries')} className="flex flex-col gap-2" onMouseLeave={() => onPointAt()}>
+      <ul
+        aria-label={t('views.entries')}
+        className="flex flex-col gap-2"
+        onMouseLeave={() => onPointAt()}
+        {...keptFocus}
+      >
         {rows.map((row) => (
           <li key={row.key} onMouseEnter={() => onPointAt(row.entry)} onFocus={() => onPointAt(row.entry)}>
             {row.edit ? (

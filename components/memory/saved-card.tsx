@@ -12,6 +12,7 @@ import { Card } from '../ui/page';
 import { MarkedEntry, ScanWarning } from './scan-marks';
 import { TransferDialog } from './transfer-dialog';
 import type { Draft } from './use-draft';
+import { TAKES_FOCUS } from './use-kept-focus';
 
 export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
 
@@ -42,7 +43,7 @@ export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) 
           <span className="tabular-nums">{t('chars', { count: countChars(entry) })}</span>
           {FEATURES.map(({ EntryMeta }, index) => EntryMeta && <EntryMeta key={index} {...slot} />)}
         </div>
-        <Button variant="ghost" size="icon" aria-label={t('edit')} onClick={() => draft.begin(entry)}>
+        <Button variant="ghost" size="icon" aria-label={t('edit')} onClick={() => draft.begin(entry)} {...TAKES_FOCUS}>
           <Pencil />
         </Button>
         <Button variant="ghost" size="icon" aria-label={t('delete')} onClick={() => draft.begin(entry, true)}>
