@@ -112,6 +112,20 @@ test("an editor's draft that overflows is saved in Make room's batch", async ({ 
   expect(sandbox.read(MEMORY)).toContain('port 8090');
 });
 
+test('Escape leaves a text box of Make room before it closes the dialog', async ({ page, sandbox, open }) => {
+  fill(sandbox);
+  await open('/memory');
+  await page.getByRole('button', { name: 'Make room' }).click();
+  const merged = page.getByRole('dialog').locator('textarea').first();
+  await merged.fill('改了很久的一段话');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeFocused();
+  await expect(merged).toHaveValue('改了很久的一段话');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  expect(sandbox.read(MEMORY)).toBe(FULL);
+});
+
 test('an entry links to the message that wrote it', async ({ page, sandbox, open }) => {
   sandbox.write(MEMORY, 'Likes tea.');
   const messages = memoryCall({ action: 'add', target: 'memory', content: 'Likes tea.' }, { success: true });

@@ -23,14 +23,25 @@ interface DialogProps {
 export function Dialog({ title, description, onClose, wide, children }: DialogProps) {
   const t = useTranslations('common');
   const [opener] = useState(() => document.activeElement);
+  const panel = useRef<HTMLDivElement>(null);
   const wasEdited = useRef(false);
   // An earlier toast could cover the dialog's buttons, and cannot be clicked while it is open.
   useEffect(() => void toast.dismiss(), []);
+
+  /** As in the editor, Escape first leaves a text box: one press too many at an input method must not lose the text. */
+  function onEscape(event: KeyboardEvent) {
+    if (isComposing(event)) return event.preventDefault();
+    if (!wasEdited.current || !(event.target instanceof HTMLTextAreaElement)) return;
+    event.preventDefault();
+    panel.current?.focus({ preventScroll: true });
+  }
+
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className={OVERLAY_CLASS} />
         <Radix.Content
+          ref={panel}
           {...(!description && { 'aria-describedby': undefined })}
           className={cn(
             PANEL_CLASS,
@@ -40,7 +51,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
           onChange={() => (wasEdited.current = true)}
           // A stray click must not throw away what was typed.
           onPointerDownOutside={(event) => wasEdited.current && event.preventDefault()}
-          onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+          onEscapeKeyDown={onEscape}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <div className="pr-8">
