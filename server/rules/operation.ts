@@ -70,7 +70,7 @@ export function locateEntry(entries: readonly string[], { action, old_text = '',
   const matches = findMatches(entries, oldText);
   const [match] = matches;
   if (match === undefined) {
-    const message = `No entry matched '${preview(strip(oldText))}'. Copy old_text exactly from one of the entries.`;
+    const message = `No entry matched '${preview(strip(oldText))}'. Quote a part of one entry, copied exactly.`;
     throw new Refusal('no_match', message, closestHint(entries, oldText));
   }
   if (matches.length > 1) {
