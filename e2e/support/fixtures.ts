@@ -40,6 +40,8 @@ export const test = base.extend({
 
 /** The page as it stands passes axe and does not scroll sideways. */
 export async function expectAccessible(page) {
+  // A toast may come or go while axe runs. This stops it from fading, which axe would read as low contrast.
+  await page.emulateMedia({ reducedMotion: 'reduce' });
   await page.waitForFunction(() =>
     document
       .getAnimations()
