@@ -4,6 +4,7 @@ import type { Outputs } from '@/server/api/types';
 import { cleanEntry } from '@/server/rules/entries';
 import { MIN_ERASE_CHARS } from '@/server/rules/limits';
 import { countChars } from '@/server/rules/text';
+import { onSingleClick } from '../lib/single-click';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Badge } from '../ui/badge';
@@ -41,8 +42,7 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
               variant={report || confirmed ? 'danger' : 'primary'}
               disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
               busy={erase.isPending}
-              // The second half of a double click must not confirm.
-              onClick={({ detail }) => detail < 2 && erase.mutate({ text, dryRun: !report && !confirmed })}
+              onClick={onSingleClick(() => erase.mutate({ text, dryRun: !report && !confirmed }))}
             >
               {report || confirmed ? t('confirm') : t('find')}
             </Button>

@@ -9,6 +9,7 @@ import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { EntryChanges } from '../memory/text-diff';
 import { Button } from '../ui/button';
+import { LoadMore } from '../ui/load-more';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
@@ -40,15 +41,7 @@ export function HistoryList({ target }: { target: Target }) {
                   <RevisionRow key={revision.id} revision={revision} isLatest={index === 0} />
                 ))}
             </CardList>
-            {history.hasNextPage && (
-              <Button
-                className="self-center"
-                busy={history.isFetchingNextPage}
-                onClick={() => void history.fetchNextPage()}
-              >
-                {t('older')}
-              </Button>
-            )}
+            <LoadMore query={history}>{t('older')}</LoadMore>
           </>
         )
       }

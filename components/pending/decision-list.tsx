@@ -12,6 +12,7 @@ import { useUrlParam } from '../lib/url-state';
 import { useAction } from '../lib/use-action';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { LoadMore } from '../ui/load-more';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
@@ -42,15 +43,7 @@ export function DecisionList() {
                 <DecisionRow key={decision.id} decision={decision} isLinked={String(decision.id) === linked} />
               ))}
             </CardList>
-            {query.hasNextPage && (
-              <Button
-                className="self-center"
-                busy={query.isFetchingNextPage}
-                onClick={() => void query.fetchNextPage()}
-              >
-                {t('older')}
-              </Button>
-            )}
+            <LoadMore query={query}>{t('older')}</LoadMore>
           </div>
         );
       }}

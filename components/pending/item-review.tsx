@@ -1,6 +1,7 @@
 import { Check, Pencil, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import type { MouseEvent, ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { onSingleClick } from '../lib/single-click';
 import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -54,13 +55,6 @@ export function ReviewFooter({ meter, children }: { meter?: ReactNode; children:
       <div className="flex flex-wrap gap-2 max-sm:[&_svg:not(.animate-spin)]:hidden">{children}</div>
     </div>
   );
-}
-
-/** The next item appears under the pointer, so the second half of a double click must not decide it. */
-export function onSingleClick(run: () => void): (event: MouseEvent) => void {
-  return (event) => {
-    if (event.detail <= 1) run();
-  };
 }
 
 export function ItemReview({ item, store, related, decisions, showKeys, onEdit, onOpen }: ItemReviewProps) {

@@ -7,6 +7,7 @@ import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { LoadMore } from '../ui/load-more';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
@@ -59,11 +60,7 @@ function Listed({ provider }: { provider: Status }) {
             <p className="text-[13px] text-muted">{t('count', { count: pages.at(-1)?.total ?? items.length })}</p>
             <MemoryRows provider={provider} items={items} />
             {pages.some((page) => page.truncated) && <Notice>{t('truncated')}</Notice>}
-            {list.hasNextPage && (
-              <Button className="self-center" busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>
-                {t('more')}
-              </Button>
-            )}
+            <LoadMore query={list}>{t('more')}</LoadMore>
           </>
         );
       }}
