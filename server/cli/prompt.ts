@@ -3,9 +3,13 @@ import { readText } from './input';
 /** The user left a question with Ctrl-C or Ctrl-D. */
 export class Cancelled extends Error {}
 
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
 /** The typed answer, or undefined when there is no terminal to ask at. */
 export async function ask(question: string): Promise<string | undefined> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!hasTerminal()) return undefined;
   return readAnswer(`${question} `, process.stderr);
 }
 

@@ -1,5 +1,6 @@
 import { decodeLeniently, decodeUtf8 } from '@/server/rules/encoding';
 import { ACTIONS, parsePayload, type Payload } from '@/server/rules/payload';
+import { parseJson } from '@/server/rules/sessions/decode';
 import { isTarget, type Target } from '@/server/rules/targets';
 import { isRecord, truncate } from '@/server/rules/text';
 
@@ -78,14 +79,6 @@ export function proposedTexts(proposal: Proposal): string[] {
   if (proposal.kind === 'skills') return proposal.writes.flatMap(({ content }) => content ?? []);
   if (proposal.kind !== 'memory') return [];
   return proposal.payload.operations.flatMap(({ action, content }) => (action !== 'remove' && content ? content : []));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function findJsonFault(bytes: Uint8Array): Fault {

@@ -4,10 +4,10 @@ import { chooseOptions } from '@/server/services/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
 import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
-import { ask, Cancelled } from '../prompt';
+import { ask, Cancelled, hasTerminal } from '../prompt';
 import { note, type Invocation } from '../invocation';
 import { withScope } from '../suggest';
-import { hasTerminal, type InstallOptions } from './update-shared';
+import type { InstallOptions } from './update-shared';
 import { blocks, renderDiff, renderNotices } from './update-views';
 
 /** Asks for each option in turn. An empty answer skips it, and writes nothing. */

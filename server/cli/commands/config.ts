@@ -2,8 +2,9 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { printable } from '../format';
 import { examples } from '../help';
 import { note } from '../invocation';
+import { hasTerminal } from '../prompt';
 import { withScope } from '../suggest';
-import { hasTerminal, installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
+import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadOffer = () => import('./config-offer');
 

@@ -4,10 +4,10 @@ import type { InstallPlan, InstallResult, PluginList } from '@/server/services/p
 import { killGroup } from '@/server/system/run-process';
 import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
-import { confirm } from '../prompt';
+import { confirm, hasTerminal } from '../prompt';
 import { action, note } from '../invocation';
 import { pluginState, RESTART_NOTE } from './providers-setup';
-import { hasTerminal, installAction, installDirOption } from './update-shared';
+import { installAction, installDirOption } from './update-shared';
 
 interface InstallOptions {
   activate: boolean;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Option } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { paint, printable } from '../format';
-import { confirm } from '../prompt';
+import { confirm, hasTerminal } from '../prompt';
 import { action, note, type Invocation } from '../invocation';
 
 export interface InstallOptions {
@@ -30,10 +30,6 @@ export function installAction<Options = unknown>(
       ctx.env = { ...ctx.env, MEMDESK_INSTALL_DIR: named.startsWith('~') ? named : path.resolve(named) };
     return run(invocation);
   });
-}
-
-export function hasTerminal(): boolean {
-  return process.stdin.isTTY && process.stderr.isTTY;
 }
 
 export async function requireConsent({ yes }: InstallOptions, question: string): Promise<void> {
