@@ -16,12 +16,12 @@ function open(files = {}) {
 
 it('finds skills in categories, through links and in external folders, but not in archives or support folders', () => {
   const { profile, env, at } = open({
-    'config.yaml': 'skills:\n  external_dirs: [~/shared]\n',
+    'config.yaml': 'skills:\n  external_dirs: [~/team-skills]\n',
     'skills/tea/SKILL.md': `\ufeff${skill('tea').content.replaceAll('\n', '\r\n')}`,
     'skills/tea/templates/inner/SKILL.md': '',
     'skills/kitchen/rice/SKILL.md': 'no front matter',
     'skills/.archive/old/SKILL.md': '',
-    '../shared/common/SKILL.md': '',
+    '../team-skills/common/SKILL.md': '',
   });
   fs.symlinkSync(at('skills'), at('skills/kitchen/loop'));
   const skills = listSkills(profile, env);
