@@ -1,16 +1,17 @@
-// `npm run soak -- [MINUTES]` runs edits, approvals and searches against one long-lived server, beside a
-// Hermes-style writer, commands that are killed at random and a second server that is too. Linux only.
+// `npm run soak -- [MINUTES]` runs edits, approvals and searches against one long-lived server, beside
+// Hermes's own memory tool, commands that are killed at random and a second server that is too. Linux only.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ensureHermes } from '@/scripts/hermes.mjs';
 import { parseEntries } from '@/server/rules/entries';
 import { writeSampleSessions } from '@/server/services/demo/sample-state-db';
+import { startMemoryTool } from '@/test/support/memory-tool';
 import { createSandbox, MEMORY, USER, type Server } from '@/test/support/sandbox';
 import { median } from './harness';
 import { processStats } from './process-stats';
 
+await ensureHermes();
 const deadline = performance.now() + Number(process.argv[2] ?? 10) * 60_000;
 const isRunning = () => performance.now() < deadline;
 const pause = (mostMs: number) => sleep(Math.random() * mostMs);
@@ -112,19 +113,16 @@ async function sample(): Promise<void> {
   samples.push(processStats(server.pid));
 }
 
-const hermes = spawn('python3', ['test/support/hermes-writer.py', sandbox.at(MEMORY), '1000000', '1']);
-sandbox.onRemove(() => hermes.kill());
-createInterface(hermes.stdout).on('line', (entry) => {
-  promised.add(entry);
-  counts.hermesWrites++;
-});
+const hermes = await startMemoryTool(sandbox, 1_000_000, 1);
 
 try {
   const repeat = async (step: () => Promise<void>) => {
     while (isRunning()) await step();
   };
   await Promise.all([edit, approve, command, doomedServer, search, sample].map(repeat));
-  hermes.kill();
+  assert.ok(await hermes.stop(), "Hermes's memory tool failed.");
+  for (const entry of hermes.saved) promised.add(entry);
+  counts.hermesWrites = hermes.saved.length;
   const kept = new Set(parseEntries(sandbox.read(MEMORY)));
   assert.deepEqual(
     [...promised].filter((entry) => !kept.has(entry)),

@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { parseEntries } from '@/server/rules/entries';
 import { listHistory } from '@/server/services/history/list-history';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { faultAt } from './support/faults';
 import { MEMORY, store, testHome } from './support/home';
+import { startMemoryTool } from './support/memory-tool';
 
 const [OLD, NEW] = ['first', store('first', 'second')];
 const ownerWrites = async (ctx) =>
@@ -14,16 +13,17 @@ const ownerWrites = async (ctx) =>
     ({ actor }) => actor.kind === 'owner',
   );
 
-it('loses none of 1,000 writes from each side against Python’s flock', { timeout: 300_000 }, async () => {
-  const { ctx, at, read } = testHome({ [MEMORY]: '', 'config.yaml': 'memory: {memory_char_limit: 100000}' });
+it('loses none of 1,000 writes from each side against Hermes’s memory tool', { timeout: 300_000 }, async () => {
+  const home = testHome({ [MEMORY]: '', 'config.yaml': 'memory: {memory_char_limit: 100000}' });
+  const { ctx, read } = home;
   await ctx.db();
-  const python = promisify(execFile)('python3', ['test/support/hermes-writer.py', at(MEMORY), '1000', '0.004']);
+  const { saved: theirs, closed } = await startMemoryTool(home, 1000, 0.004);
   const ours = Array.from({ length: 1000 }, (_, number) => `memdesk ${number}`);
   for (const content of ours) {
     expect((await applyToolPayload(ctx, 'default', { target: 'memory', action: 'add', content })).success).toBe(true);
     await new Promise((resolve) => setTimeout(resolve, 1));
   }
-  const theirs = (await python).stdout.trim().split('\n');
+  await closed;
 
   const entries = parseEntries(read(MEMORY));
   expect(theirs).toHaveLength(1000);

@@ -27,6 +27,12 @@ model_catalog:
 `;
 }
 
+/** The folder that holds the real Hermes's modules, for naming it as the install. */
+export function findRealInstall() {
+  const lib = path.resolve(HERMES_PYTHON, '../../lib');
+  return path.join(lib, fs.readdirSync(lib)[0], 'site-packages');
+}
+
 /** The real Hermes's programs on a sandbox's home. Each call rejects if the program fails. */
 export function hermesPrograms(sandbox, { launcher = HERMES_LAUNCHER, interpreter = HERMES_PYTHON } = {}) {
   const env = () => ({ ...sandbox.env, HERMES_HOME: sandbox.home, LANG: 'C.UTF-8', TERM: 'xterm' });
