@@ -1,3 +1,4 @@
+import Database from 'better-sqlite3';
 import { honchoApi } from '../test/providers/stand-ins/honcho';
 import { HOLOGRAPHIC_PLUGIN, installHermes } from '../test/providers/stand-ins/programs';
 import { KEY, Reply, startStandIn } from '../test/providers/stand-ins/server';
@@ -106,18 +107,31 @@ test('contacts a provider only once it is opened, takes a key, and adds and dele
   await expect(page.getByText('地址须以 http:// 或 https:// 开头。')).toBeVisible();
 });
 
+test('offers to index the Holographic facts that have no vector', async ({ page, sandbox, open }) => {
+  await sandbox.cli(['providers', 'add', 'Ada Lovelace keeps the lighthouse key.']);
+  new Database(sandbox.at('memory_store.db')).exec('UPDATE facts SET hrr_vector = NULL').close();
+  await open('/providers?provider=holographic');
+  await expect(page.getByText('1 fact has no vector')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Index now' }).click();
+  await expect(page.getByText('Every fact has a vector now.')).toBeVisible();
+});
+
 test('shows the disclosure, then installs with live output', async ({ page, sandbox, open }) => {
   installHermes(sandbox);
   sandbox.write('install-mode', 'wait');
+  sandbox.write('config.yaml', 'memory:\n  provider: mem0\n');
   await open('/providers?provider=honcho');
   await page.getByRole('button', { name: 'Install' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByText('Every turn goes to the honcho cloud.', { exact: true })).toBeVisible();
+  await expect(dialog).toContainText('mem0 is the active provider');
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Install' }).click();
   await expect(dialog.getByRole('log')).toContainText('Cloning honcho');
   sandbox.write('go', '');
   await expect(dialog).toContainText('Installed and verified');
+  await expect(dialog).toContainText('It is active now, in place of mem0.');
   await dialog.getByRole('button', { name: 'Done' }).click();
   await expect(page.getByRole('button', { name: 'Turn off' })).toBeVisible();
 });

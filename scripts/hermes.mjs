@@ -8,6 +8,8 @@ import { attempt, ROOT, run, whenStale } from './run.mjs';
 export const HERMES_VERSION = '0.19.0';
 export const EARLIER_VERSION = '0.18.2';
 const UV_VERSION = '0.13.15';
+/** Without it, the Holographic plugin makes no vectors. */
+const NUMPY_VERSION = '2.4.3';
 
 const FOLDER = 'node_modules/.cache/hermes';
 const cached = (...names) => path.join(ROOT, FOLDER, ...names);
@@ -29,7 +31,7 @@ export async function ensureHermes() {
     run(python, ['-m', 'venv', cached('tools')]);
     pip('install', `uv==${UV_VERSION}`);
     uv('venv', '--python', python, cached('venv'));
-    uv('pip', 'install', '--python', HERMES_PYTHON, `hermes-agent==${HERMES_VERSION}`);
+    uv('pip', 'install', '--python', HERMES_PYTHON, `hermes-agent==${HERMES_VERSION}`, `numpy==${NUMPY_VERSION}`);
     run('git', ['init', '--quiet', '--bare', '--initial-branch=main', HERMES_HISTORY]);
     for (const version of [EARLIER_VERSION, HERMES_VERSION]) addRelease(python, version);
   });

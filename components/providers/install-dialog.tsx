@@ -47,12 +47,23 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
           onChange={(event) => setActivate(event.target.checked)}
         />
       )}
+      {canStart && activate && plan.data.replaces && (
+        <Notice tone="warning">{t('switches', { previous: plan.data.replaces })}</Notice>
+      )}
       <DialogActions>
         {canStart && (
           <Button
             variant="primary"
             busy={install.isPending}
-            onClick={() => install.mutate({ profile, name, activate, sha: plan.data.entry?.sha })}
+            onClick={() =>
+              install.mutate({
+                profile,
+                name,
+                activate,
+                sha: plan.data.entry?.sha,
+                replaces: plan.data.replaces ?? null,
+              })
+            }
           >
             {t(job ? 'retry' : 'start')}
           </Button>
@@ -123,6 +134,7 @@ function Progress({ job: { status, lines, result, problem } }: { job: Job }) {
       <ErrorNotice error={problem} />
       {result && (
         <Notice tone="success" title={t('done', { directory: result.directory })}>
+          {result.replaced ? t('replaced', { previous: result.replaced }) : t(result.active ? 'active' : 'inactive')}{' '}
           {result.restartNeeded && t('restart')}
         </Notice>
       )}

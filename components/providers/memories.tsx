@@ -15,6 +15,7 @@ import { RelativeTime } from '../ui/time';
 import { AddMemoryDialog, DeleteMemoryDialog } from './memory-dialogs';
 import { OUTBOUND, useScope, type Memory, type Status } from './provider-queries';
 import { QueryForm } from './query-form';
+import { ReindexNotice } from './reindex-notice';
 import { Unavailable } from './unavailable';
 
 const PAGE_SIZE = 100;
@@ -57,6 +58,7 @@ function Listed({ provider }: { provider: Status }) {
         if (items.length === 0) return <EmptyState icon={Inbox} title={t('empty')} description={t('emptyNext')} />;
         return (
           <>
+            <ReindexNotice provider={provider.name} count={pages[0]?.unindexed ?? 0} />
             <p className="text-[13px] text-muted">{t('count', { count: pages.at(-1)?.total ?? items.length })}</p>
             <MemoryRows provider={provider} items={items} />
             {pages.some((page) => page.truncated) && <Notice>{t('truncated')}</Notice>}

@@ -18,6 +18,8 @@ export interface MemoryPage {
   total?: number;
   /** The provider holds more than it is able to list. */
   truncated?: boolean;
+  /** How many of all its memories wait for `reindex`. */
+  unindexed?: number;
 }
 
 export interface Health {
@@ -36,6 +38,8 @@ export interface Adapter {
   /** The id under which the provider holds this very text, read back from it. */
   find?(text: string): Promise<string | undefined>;
   delete?(id: string): Promise<void>;
+  /** Adds what the plugin's own look-ups need to the memories that lack it, and says how many did. */
+  reindex?(): Promise<number>;
   /** The text that Hermes's plugin builds for the model, before any spill. Empty when nothing is relevant. */
   recall?(query: string): Promise<string>;
   /** The users that one can choose between. */

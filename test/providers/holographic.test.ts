@@ -7,6 +7,7 @@ import { deleteMemory } from '@/server/services/providers/delete-memory';
 import { listMemories } from '@/server/services/providers/list-memories';
 import { checkProvider } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
+import { reindexProvider } from '@/server/services/providers/reindex-provider';
 import { searchProvider } from '@/server/services/providers/search-provider';
 import { profile, setUp } from './setups';
 
@@ -62,14 +63,46 @@ test('recall gives the best five that are trusted enough', async () => {
 
 test('a new file is private, and its index and entity links follow adds and deletes', async () => {
   const { ctx, hermes, at } = await withFacts();
-  hermes.exec(
-    'CREATE TABLE fact_entities (fact_id REFERENCES facts (fact_id), entity_id); INSERT INTO fact_entities VALUES (3, 1), (4, 1)',
-  );
+  hermes.exec(`INSERT INTO entities (name) VALUES ('shared'), ('wiki');
+    INSERT INTO fact_entities VALUES (3, 1), (4, 1), (3, 2)`);
   const indexed = (word) => hermes.prepare('SELECT rowid FROM facts_fts WHERE facts_fts MATCH ?').pluck().all(word);
   expect(indexed('wiki')).toEqual([3]);
   await deleteMemory(ctx, { profile, id: '3' });
   expect([indexed('wiki'), hermes.prepare('SELECT fact_id FROM fact_entities').pluck().all()]).toEqual([[], [4]]);
+  expect(hermes.prepare('SELECT name FROM entities').pluck().all()).toEqual(['shared']);
   expect(fs.statSync(at(FILE)).mode & 0o777).toBe(0o600);
+});
+
+test("a later plugin's compact vectors count in the bank, and names that it deleted do not come back", async () => {
+  const { ctx, hermes } = await withFacts(['Tide table']);
+  const compact = Buffer.concat([Buffer.from('HRR1'), Buffer.from(new Float32Array(1024).fill(1).buffer)]);
+  hermes.prepare('UPDATE facts SET hrr_vector = ?').run(compact);
+  hermes.exec("CREATE TABLE entity_tombstones (digest); INSERT INTO entity_tombstones VALUES ('a')");
+  const { id } = await addMemory(ctx, { profile, text: 'Ask Ada Lovelace.' });
+  expect(hermes.prepare('SELECT name FROM entities').all()).toEqual([]);
+  await deleteMemory(ctx, { profile, id });
+  const bank = hermes.prepare('SELECT vector, fact_count FROM memory_banks').get();
+  expect([bank.fact_count, bank.vector.readDoubleLE(8 * 1023)]).toEqual([1, expect.closeTo(1)]);
+});
+
+test('reindexing reaches every fact of a store from before vectors, and changes none', async () => {
+  const { ctx, hermes } = await withFacts();
+  hermes.exec(`ALTER TABLE facts DROP COLUMN hrr_vector; DROP TABLE memory_banks;
+    WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers LIMIT 295)
+    INSERT INTO facts (content) SELECT 'Tide table ' || n FROM numbers`);
+  const before = await listMemories(ctx, { profile, limit: 1000 });
+  expect(before.unindexed).toBe(300);
+  expect(await reindexProvider(ctx, { profile })).toMatchObject({ indexed: 300 });
+  expect(await listMemories(ctx, { profile, limit: 1000 })).toEqual({ ...before, unindexed: 0 });
+  expect(hermes.prepare('SELECT sum(fact_count) FROM memory_banks').pluck().get()).toBe(300);
+});
+
+test('the longest text allowed is stored, whatever it repeats', async () => {
+  const { ctx } = await withFacts(['Tide table']);
+  for (const unit of ['Word ', 'a aka ', '"q" ', '.', 'a']) {
+    const text = `"${unit.repeat(499_000 / unit.length)}x"`;
+    expect(await addMemory(ctx, { profile, text })).toMatchObject({ outcome: 'stored' });
+  }
 });
 
 test('a write waits for Hermes without blocking this process, and gives up with a clear error', async () => {

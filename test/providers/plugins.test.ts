@@ -45,6 +45,32 @@ test.each([
   expect((await readProviderStatus(ctx, { profile })).active).toBeNull();
 });
 
+const ON_MEM0 = { 'config.yaml': 'memory:\n  provider: mem0\n' };
+
+test.each([
+  ['switch', false],
+  ['switch, then fail', true],
+])('when Hermes would %s, with activate %s, the provider is put back', async (mode, activate) => {
+  const { ctx, read } = withHermes({ ...ON_MEM0, 'install-mode': mode });
+  const { result, problem } = await installPlugin(ctx, { ...INPUT, activate }).then(
+    (result) => ({ result }),
+    (problem) => ({ problem }),
+  );
+  expect(result?.active ?? problem.code).toBe(activate && 'plugin_install_failed');
+  expect(read('config.yaml')).toBe(ON_MEM0['config.yaml']);
+});
+
+test('REST names the provider that goes before and after, and replaces no other than the one agreed', async () => {
+  const { api } = await withHermes({ ...ON_MEM0, 'install-mode': 'switch' }).serve();
+  const route = '/profiles/default/plugins/honcho';
+  expect((await api('GET', route)).body).toMatchObject({ active: false, replaces: 'mem0' });
+  expect(await api('POST', `${route}/install`, { replaces: null })).toMatchObject({ status: 409 });
+  expect((await api('POST', `${route}/install`, { replaces: 'mem0' })).body.job).toMatchObject({ replaces: 'mem0' });
+  await expect
+    .poll(async () => (await api('GET', '/profiles/default/plugin-install')).body.job.result)
+    .toMatchObject({ active: true, replaced: 'mem0', restartNeeded: true });
+});
+
 test('a plugin whose folder has another name is found, and activated under that name', async () => {
   const { ctx } = withHermes({ 'install-mode': 'rename' });
   expect(await installPlugin(ctx, INPUT)).toMatchObject({ name: 'honcho-memory', active: true });

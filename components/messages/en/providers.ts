@@ -100,6 +100,12 @@ export const providers = {
     addTo: 'Add to {provider}',
     text: 'Text',
     store: 'Store',
+    reindex: {
+      about:
+        '{count, plural, one {# fact has} other {# facts have}} no vector, so Hermes’s probe, related and reason miss {count, plural, one {it} other {them}}. Indexing changes no text.',
+      start: 'Index now',
+      done: 'Every fact has a vector now.',
+    },
     added: {
       stored: 'Stored in {provider}',
       already_held: '{provider} holds this already',
@@ -236,11 +242,15 @@ export const providers = {
     description: 'Full description',
     activate: 'Activate it too',
     activateInstead: 'Activate it in place of {previous}',
+    switches: '{previous} is the active provider. Hermes will stop recalling from it; it keeps what it holds.',
     start: 'Install',
     retry: 'Try again',
     output: 'Hermes’s output',
     running: 'Installing. It goes on if you close this.',
     done: 'Installed and verified in {directory}',
+    replaced: 'It is active now, in place of {previous}.',
+    active: 'It is active now.',
+    inactive: 'The active provider is as it was.',
     restart: 'Restart Hermes to use it.',
     offPin: 'The installed commit is not the one that was shown. Hermes may have fetched a newer catalog.',
   },

@@ -38,6 +38,7 @@ export const providersErrors: Record<keyof typeof codes, string> = {
   plugin_removed: '“{name}”已从 Hermes 的插件目录下架，memdesk 不会安装它。{reason}',
   plugin_no_hermes: '插件要由 Hermes 来安装，但找不到 hermes 命令。请用 --install-dir 指定它的安装目录。',
   plugin_pin_changed: '“{name}”的目录条目在你查看之后变了。请重新阅读，再安装。',
+  plugin_provider_changed: '当前启用的记忆服务已变为“{provider}”，所以没有安装。请重新查看，再决定是否取代它。',
   plugin_install_running: '另一个插件正在安装，请等它完成。',
   plugin_install_failed: 'Hermes 没能安装“{name}”：{reason}',
   plugin_not_verified: 'Hermes 报告安装成功，但 {path} 里没有记忆插件“{name}”。请查看它的输出。',

@@ -1,6 +1,7 @@
 import { addMemory } from '@/server/services/providers/add-memory';
 import { deleteMemory } from '@/server/services/providers/delete-memory';
 import { listMemories, listUsers } from '@/server/services/providers/list-memories';
+import { reindexProvider } from '@/server/services/providers/reindex-provider';
 import {
   added,
   addInput,
@@ -9,6 +10,7 @@ import {
   listInput,
   memoryList,
   providerInput,
+  reindexed,
   searchInput,
   searchResults,
   userList,
@@ -46,4 +48,10 @@ export const providerMemoriesRouter = router({
     .input(deleteInput)
     .output(deleted)
     .mutation(({ ctx, input }) => deleteMemory(ctx, input)),
+
+  reindex: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/providers/{provider}/reindex', 'Give Holographic facts their vectors'))
+    .input(providerInput)
+    .output(reindexed)
+    .mutation(({ ctx, input }) => reindexProvider(ctx, input)),
 });

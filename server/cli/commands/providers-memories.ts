@@ -42,6 +42,12 @@ export function registerProviderMemories(providers: Command): void {
         print(list, (found) => renderMemories(found, 'holds nothing'));
         if (list.nextCursor) note('There are more. Raise --limit to see them.');
         if (list.truncated) note('The provider holds more than it can list. Search reaches the rest.');
+        if (list.unindexed) {
+          const command = `${commandPrefix(options)} providers reindex --provider ${list.provider}`;
+          note(
+            `Hermes's probe, related and reason miss ${plural(list.unindexed, 'fact')} with no vector. Run "${command}".`,
+          );
+        }
       }),
     );
 
@@ -76,6 +82,21 @@ export function registerProviderMemories(providers: Command): void {
         print(
           await deleteMemory(ctx, input),
           ({ provider }) => `Deleted ${printable(id)} from ${PROVIDER_TITLES[provider]}.`,
+        );
+      }),
+    );
+
+  providers
+    .command('reindex')
+    .description("give Holographic's facts the vectors that Hermes's probe, related and reason need")
+    .option('--provider <name>', 'this one in place of the active one')
+    .addHelpText('after', examples(['memdesk providers reindex --provider holographic']))
+    .action(
+      action<Scope>(async ({ ctx, options, profile, parse, print }) => {
+        const { reindexProvider } = await import('@/server/services/providers/reindex-provider');
+        const input = await parse((await loadSchemas()).providerInput, { ...options, profile: profile() });
+        print(await reindexProvider(ctx, input), ({ indexed }) =>
+          indexed === 0 ? 'Every fact has a vector already.' : `Indexed ${plural(indexed, 'fact')}.`,
         );
       }),
     );

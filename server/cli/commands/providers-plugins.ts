@@ -63,18 +63,22 @@ export function registerPlugins(program: Command): void {
         const { installInput } = await import('@/server/services/providers/plugins/schemas');
         const input = await parse(installInput, { ...options, profile: profile(), name });
         const plan = checkedPlan(ctx, input);
-        if (needsHermes(plan, input)) {
-          note(renderPlan(plan));
-          if (input.activate && plan.replaces)
-            note(`It will take the place of ${printable(plan.replaces)} as the active provider.`);
+        const runs = needsHermes(plan, input);
+        const switches = input.activate && !plan.active;
+        if (runs) note(renderPlan(plan));
+        if (switches) note(renderSwitch(plan));
+        if (runs || switches) {
           // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
-          if (!options.yes && hasTerminal() && !(await confirm('Install it?'))) {
+          if (!options.yes && hasTerminal() && !(await confirm(runs ? 'Install it?' : 'Activate it?'))) {
             process.exitCode = 1;
-            return print({ outcome: 'cancelled' }, () => 'Nothing was installed.');
+            return print({ outcome: 'cancelled' }, () => (runs ? 'Nothing was installed.' : 'Nothing was changed.'));
           }
         }
         const watcher = { onLine: (line: string) => note(printable(line)), onSpawn: passOnInterrupts };
-        print(await installPlugin(ctx, { ...input, sha: plan.entry?.sha }, watcher), renderResult);
+        print(
+          await installPlugin(ctx, { ...input, sha: plan.entry?.sha, replaces: plan.replaces ?? null }, watcher),
+          renderResult,
+        );
       }),
     );
 }
@@ -113,12 +117,20 @@ function renderPlan({ name, state, entry }: InstallPlan): string {
   return printable(lines.filter(Boolean).join('\n\n'));
 }
 
-function renderResult({ name, outcome, directory, revision, atPin, active, restartNeeded }: InstallResult): string {
+function renderSwitch({ name, replaces }: InstallPlan): string {
+  const instead = replaces ? `, in place of ${replaces}` : '';
+  return printable(`This makes ${name} the active provider${instead}. To leave that as it is, add --no-activate.`);
+}
+
+function renderResult(result: InstallResult): string {
+  const { name, outcome, directory, revision, atPin, active, replaced, restartNeeded } = result;
   const what = { installed: 'was installed', already_installed: 'is installed already', bundled: 'comes with Hermes' };
   const offPin = `Its commit is ${revision ?? 'not recorded'}, not the one shown above. Hermes may have fetched a newer catalog.`;
   return printable(
     [
       `${name} ${what[outcome]}, in ${directory}${active ? ', and is active' : ''}.`,
+      ...(replaced ? [`It took the place of ${replaced}, which keeps what it holds.`] : []),
+      ...(active ? [] : ['The active provider is as it was.']),
       ...(outcome === 'installed' && !atPin ? [offPin] : []),
       ...(restartNeeded ? [RESTART_NOTE] : []),
     ].join('\n'),

@@ -18,7 +18,7 @@ const indexRow = (row: string) =>
 const UNINDEX_OLD =
   "INSERT INTO facts_fts (facts_fts, rowid, content, tags) VALUES ('delete', old.fact_id, old.content, old.tags);";
 
-// The plugin adds its other tables when it opens the file. The triggers carry its names, so that it adds no second set.
+// The triggers carry the plugin's names, so that it adds no second set.
 const SCHEMA = `
   CREATE TABLE facts (
     fact_id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -36,6 +36,28 @@ const SCHEMA = `
   CREATE TRIGGER facts_ai AFTER INSERT ON facts BEGIN ${indexRow('new')} END;
   CREATE TRIGGER facts_ad AFTER DELETE ON facts BEGIN ${UNINDEX_OLD} END;
   CREATE TRIGGER facts_au AFTER UPDATE ON facts BEGIN ${UNINDEX_OLD} ${indexRow('new')} END;`;
+
+const INDEX_SCHEMA = `
+  CREATE TABLE IF NOT EXISTS entities (
+    entity_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    entity_type TEXT DEFAULT 'unknown',
+    aliases TEXT DEFAULT '',
+    created_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP
+  );
+  CREATE TABLE IF NOT EXISTS fact_entities (
+    fact_id INTEGER REFERENCES facts (fact_id),
+    entity_id INTEGER REFERENCES entities (entity_id),
+    PRIMARY KEY (fact_id, entity_id)
+  );
+  CREATE TABLE IF NOT EXISTS memory_banks (
+    bank_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    bank_name TEXT NOT NULL UNIQUE,
+    vector BLOB NOT NULL,
+    dim INTEGER NOT NULL,
+    fact_count INTEGER DEFAULT 0,
+    updated_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP
+  );`;
 
 /** Holographic's SQLite file, opened for one piece of work at a time. */
 export class FactFile {
@@ -59,6 +81,8 @@ export class FactFile {
       const transaction = db.transaction(() => {
         if (!this.hasFacts(db)) db.exec(SCHEMA);
         this.assertKnownLayout(db);
+        db.exec(INDEX_SCHEMA);
+        if (!hasVectorColumn(db)) db.exec('ALTER TABLE facts ADD COLUMN hrr_vector BLOB');
         return work(db);
       });
       return transaction.immediate();
@@ -127,6 +151,11 @@ export class FactFile {
     const damaged = /^SQLITE_(NOTADB|CORRUPT|ERROR)/.test(errnoOf(error) ?? '');
     return damaged && error instanceof Error ? this.unreadable(error.message) : explainFileError(error, this.file);
   }
+}
+
+/** The plugin's first version had none. */
+export function hasVectorColumn(db: Connection): boolean {
+  return db.prepare("SELECT 1 FROM pragma_table_info('facts') WHERE name = 'hrr_vector'").get() !== undefined;
 }
 
 export function hasTable(db: Connection, name: string): boolean {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveInProfile } from '@/server/hermes/spill-files';
 import { statOf } from '@/server/system/read-file';
 import { failuresOf } from '../failures';
@@ -5,11 +6,16 @@ import { bullets, section } from '../memories';
 import { firstOf, numberIn, type Site } from '../site';
 import { PAGE_SIZE, type Adapter, type Memory, type Provider } from '../types';
 import { FactFile, hasTable, type Connection } from './database';
+import { unlinkEntities } from './entities';
+import { countUnindexed, indexFacts, rebuildBank } from './fact-index';
 import { FACT_COLUMNS, searchFacts, type Fact } from './search';
 
 const SECTION = 'plugins.hermes-memory-store';
 const RECALLED = 5;
 const BUSY_SECONDS = 10;
+const MAX_DIM = 1 << 20;
+/** Longer than SQLite's longest wait between tries, so that a waiting Hermes gets its turn. */
+const PAUSE_MS = 120;
 /** Checking reads the whole file, and the server waits meanwhile. */
 const MAX_CHECKED_BYTES = 64 * 1024 * 1024;
 
@@ -18,6 +24,7 @@ export function openHolographic(site: Site): Provider {
   const fail = failuresOf('holographic');
   const trust = (name: string, fallback: number) => numberIn(site.config.get(`${SECTION}.${name}`), 0, 1, fallback);
   const minTrust = trust('min_trust_threshold', 0.3);
+  const dim = Math.trunc(numberIn(site.config.get(`${SECTION}.hrr_dim`), 1, MAX_DIM, 1024));
 
   const adapter: Adapter = {
     async health() {
@@ -37,9 +44,10 @@ export function openHolographic(site: Site): Provider {
           .all(PAGE_SIZE, (page - 1) * PAGE_SIZE)
           .map(toMemory),
         total: countFacts(db),
+        unindexed: countUnindexed(db),
       }));
-      const { items = [], total = 0 } = listed ?? {};
-      return { items, total, hasMore: page * PAGE_SIZE < total };
+      const { items = [], total = 0, unindexed = 0 } = listed ?? {};
+      return { items, total, unindexed, hasMore: page * PAGE_SIZE < total };
     },
     async search(query, limit) {
       const found = (await facts.read((db) => searchFacts(db, query, 0))) ?? [];
@@ -49,7 +57,18 @@ export function openHolographic(site: Site): Provider {
       const sql = `INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?)
         ON CONFLICT (content) DO UPDATE SET trust_score = max(coalesce(trust_score, 0), excluded.trust_score)`;
       const category = target === 'user' ? 'user_pref' : 'general';
-      await facts.write((db) => db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5)));
+      await facts.write((db) => {
+        db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5));
+        indexFacts(db, dim);
+      });
+    },
+    async reindex() {
+      let indexed = 0;
+      while (await facts.read(countUnindexed)) {
+        if (indexed > 0) await sleep(PAUSE_MS);
+        indexed += await facts.write((db) => indexFacts(db, dim));
+      }
+      return indexed;
     },
     async find(text) {
       // Recall skips a fact that is trusted too little, so that does not count as held.
@@ -61,9 +80,11 @@ export function openHolographic(site: Site): Provider {
       if (!/^\d{1,15}$/.test(id)) throw fail.badId(id);
       if (!statOf(facts.file)) throw fail.noSuchMemory(id);
       await facts.write((db) => {
-        if (hasTable(db, 'fact_entities')) db.prepare('DELETE FROM fact_entities WHERE fact_id = ?').run(Number(id));
-        if (db.prepare('DELETE FROM facts WHERE fact_id = ?').run(Number(id)).changes === 0)
-          throw fail.noSuchMemory(id);
+        unlinkEntities(db, Number(id));
+        const remove = db.prepare<[number], string | null>('DELETE FROM facts WHERE fact_id = ? RETURNING category');
+        const category = remove.pluck().get(Number(id));
+        if (category === undefined) throw fail.noSuchMemory(id);
+        rebuildBank(db, category, dim);
       });
     },
     async recall(query) {

@@ -30,6 +30,7 @@ export const providersErrors = {
   plugin_removed: 409,
   plugin_no_hermes: 409,
   plugin_pin_changed: 409,
+  plugin_provider_changed: 409,
   plugin_install_running: 409,
   plugin_install_failed: 502,
   plugin_not_verified: 502,

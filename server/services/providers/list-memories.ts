@@ -17,14 +17,14 @@ export async function listMemories(
   const found = new Map<string, Memory>();
   let barren = 0;
   for (let number = firstPage; ; number++) {
-    const { items, hasMore, total, truncated = false } = await list(number);
+    const { items, hasMore, total, unindexed, truncated = false } = await list(number);
     const start = number === firstPage ? firstSkip : 0;
     const before = found.size;
     const end = start + limit - before;
     for (const item of items.slice(start, end)) found.set(item.id, item);
     barren = found.size > before ? 0 : barren + 1;
 
-    const answer = () => ({ provider: opened.name, items: [...found.values()], total, truncated });
+    const answer = () => ({ provider: opened.name, items: [...found.values()], total, unindexed, truncated });
     if (end < items.length) return { ...answer(), nextCursor: `${number}.${end}` };
     if (!hasMore) return answer();
     if (found.size >= limit) return { ...answer(), nextCursor: `${number + 1}.0` };

@@ -110,6 +110,7 @@ export const memoryList = z.object({
   provider: providerName,
   items: z.array(memory),
   total: z.number().optional(),
+  unindexed: z.number().optional().describe('Holographic: how many facts have no vector. See the reindex route.'),
   nextCursor: z.string().optional(),
   truncated: z.boolean().describe('The provider holds more than it is able to list.'),
 });
@@ -132,6 +133,7 @@ export const added = z.object({
 
 export const deleteInput = scopeInput.extend({ id: notBlank(2000) });
 export const deleted = z.object({ provider: providerName, id: z.string() });
+export const reindexed = z.object({ provider: providerName, indexed: z.number() });
 
 export const moveOffer = z.object({
   available: z.boolean(),
@@ -195,6 +197,7 @@ export type ConfigureInput = z.infer<typeof configureInput>;
 export type Configured = z.infer<typeof configured>;
 export type MemoryList = z.infer<typeof memoryList>;
 export type SearchResults = z.infer<typeof searchResults>;
+export type Reindexed = z.infer<typeof reindexed>;
 export type Added = z.infer<typeof added>;
 export type MoveOffer = z.infer<typeof moveOffer>;
 export type MoveInput = z.input<typeof moveInput>;

@@ -1,4 +1,5 @@
-// Stands in for "hermes plugins install". A file named "install-mode" in the home makes it misbehave.
+// Stands in for the later "hermes plugins install", which has a catalog.
+// A file named "install-mode" in the home makes it misbehave.
 const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');
 
@@ -25,7 +26,8 @@ function publish() {
   console.log('Installed');
 }
 
-if (mode === 'fail') {
+if (mode.startsWith('switch')) fs.writeFileSync(at('config.yaml'), `memory:\n  provider: ${name}\n`);
+if (mode.endsWith('fail')) {
   console.error('Error: the security scan blocked this plugin');
   process.exitCode = 1;
 } else if (mode === 'wait') {

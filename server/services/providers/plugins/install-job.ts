@@ -30,7 +30,8 @@ const installs: Resource<Map<string, Tracked>> = {
 export function startInstall(ctx: Context, input: InstallInput): { job: InstallJob } {
   const all = ctx.use(installs);
   if ([...all.values()].some(({ job }) => job.status === 'running')) throw installRunning();
-  const job: InstallJob = { name: checkedPlan(ctx, input).name, status: 'running', lines: [] };
+  const { name, replaces } = checkedPlan(ctx, input);
+  const job: InstallJob = { name, replaces: input.activate ? replaces : undefined, status: 'running', lines: [] };
   const tracked: Tracked = { job };
   all.set(resolveProfile(ctx.home, input.profile).path, tracked);
   tracked.finished = installPlugin(ctx, input, {

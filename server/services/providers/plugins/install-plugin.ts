@@ -8,8 +8,9 @@ import { withLock } from '@/server/system/lock';
 import { describeFailure, runProcess, type RunOptions } from '@/server/system/run-process';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Context } from '../../context';
+import { writeConfigValues } from '../../settings/write-config';
 import { activateProvider } from '../activate-provider';
-import { surveyProfile } from '../active-provider';
+import { PROVIDER_KEY, surveyProfile } from '../active-provider';
 import { planInstall } from './plan-install';
 import type { InstallInput, InstallPlan, InstallResult } from './schemas';
 
@@ -25,6 +26,10 @@ export function needsHermes({ state }: InstallPlan, { force }: Pick<InstallInput
 /** The plan, if it can go ahead as it was shown. */
 export function checkedPlan(ctx: Context, input: InstallInput): InstallPlan {
   const plan = planInstall(ctx, input);
+  if (input.activate && plan.replaces && input.replaces !== undefined && input.replaces !== plan.replaces) {
+    const message = `The active provider has changed to '${plan.replaces}', so nothing was installed. Look again before you replace it.`;
+    throw new AppError('plugin_provider_changed', message, { provider: plan.replaces });
+  }
   if (!needsHermes(plan, input)) return plan;
   if (plan.blocker) throw fromProblem(plan.blocker);
   if (input.sha !== undefined && input.sha !== plan.entry?.sha) {
@@ -43,7 +48,8 @@ export async function installPlugin(
   const profile = resolveProfile(ctx.home, input.profile);
   const plan = checkedPlan(ctx, input);
   const runs = needsHermes(plan, input);
-  if (runs) await exclusively(ctx, () => runInstaller(ctx, profile, input, watcher));
+  if (runs)
+    await exclusively(ctx, () => keepingProvider(ctx, profile, plan, () => runInstaller(ctx, profile, input, watcher)));
 
   const plugin = findPlugin(surveyProfile(ctx, profile).plugins, plan.name);
   if (!plugin) {
@@ -61,12 +67,27 @@ export async function installPlugin(
     revision: plugin.revision,
     atPin: plugin.revision !== undefined && plugin.revision === plan.entry?.sha,
     active,
+    replaced: active ? plan.replaces : undefined,
     restartNeeded: (runs && active) || (activation && activation.restartNeeded),
   };
 }
 
 export function installRunning(): AppError {
   return new AppError('plugin_install_running', 'Another plugin is being installed. Wait for it to finish.');
+}
+
+/** Hermes's installer can switch the provider itself, even when it fails. Only a verified install that was asked to may. */
+async function keepingProvider(ctx: Context, profile: Profile, plan: InstallPlan, install: () => Promise<void>) {
+  const before = surveyProfile(ctx, profile).active;
+  try {
+    await install();
+  } finally {
+    const { active, plugins } = surveyProfile(ctx, profile);
+    // A switch to any other provider is the user's own, made meanwhile.
+    const switched =
+      active !== before && active !== undefined && [plan.name, findPlugin(plugins, plan.name)?.name].includes(active);
+    if (switched) await writeConfigValues(ctx, profile, { [PROVIDER_KEY]: before ?? '' });
+  }
 }
 
 async function runInstaller(ctx: Context, profile: Profile, input: InstallInput, watcher: InstallWatcher) {

@@ -16,11 +16,13 @@ export function planInstall(ctx: Context, { name, ...input }: PluginInput): Inst
   const plugin = findPlugin(survey.plugins, name);
   const entry = catalog.entries.find((one) => one.name === name);
   const blocker = findBlocker(ctx, survey, catalog, name);
+  const active = survey.active === (plugin?.name ?? name);
   return {
     name,
     state: plugin ? (plugin.bundled ? 'bundled' : 'installed') : 'absent',
     entry,
-    replaces: survey.active === (plugin?.name ?? name) ? undefined : survey.active,
+    active,
+    replaces: active ? undefined : survey.active,
     blocker: survey.config.problem ?? (blocker && toProblem(blocker)),
   };
 }

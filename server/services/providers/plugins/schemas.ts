@@ -42,7 +42,8 @@ export const installPlan = z.object({
   name: z.string(),
   state: z.enum(['bundled', 'installed', 'absent']),
   entry: catalogEntry.optional(),
-  replaces: z.string().optional().describe('The provider that is active now.'),
+  active: z.boolean().describe('It is the active provider already.'),
+  replaces: z.string().optional().describe('The active provider, whose place it takes unless "activate" is false.'),
   blocker: problem.optional().describe('Why it cannot be installed just now.'),
 });
 
@@ -50,6 +51,11 @@ export const installInput = pluginInput.extend({
   activate: z.boolean().default(true),
   force: z.boolean().default(false).describe('Install again over an installed copy.'),
   sha: z.string().optional().describe('The pin that was reviewed. If the catalog has another by now, nothing is run.'),
+  replaces: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('The provider that was agreed to go, or null for none. If it would be another, nothing is run.'),
 });
 const installResult = z.object({
   name: z.string(),
@@ -59,11 +65,13 @@ const installResult = z.object({
   revision: z.string().optional(),
   atPin: z.boolean().describe('The installed commit is the one in the catalog that was shown.'),
   active: z.boolean(),
+  replaced: z.string().optional().describe('The provider that was active until this install.'),
   restartNeeded: z.boolean(),
 });
 const installJob = z.object({
   name: z.string(),
   status: z.enum(['running', 'done', 'failed']),
+  replaces: z.string().optional().describe('The provider whose place it takes once it is installed.'),
   lines: z.array(z.string()),
   result: installResult.optional(),
   problem: problem.optional(),
