@@ -7,7 +7,7 @@ import { STORES, type Target } from '@/server/rules/targets';
 import { openContext } from '@/server/services/context';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { readMemory } from '@/server/services/memory/read-memory';
-import { createSandbox } from '@/test/support/sandbox';
+import { createSandbox, filesOfRelease } from '@/test/support/sandbox';
 
 interface Vectors {
   reads: { target: Target; file: string; entries: string[]; used: number; block: string }[];
@@ -28,7 +28,8 @@ if (!fs.existsSync(file)) {
   process.exit(2);
 }
 const vectors = JSON.parse(fs.readFileSync(file, 'utf8')) as Vectors;
-const sandbox = createSandbox();
+const RECORDED_ON = '0.20.3';
+const sandbox = createSandbox(filesOfRelease(RECORDED_ON));
 const ctx = openContext(undefined, sandbox.env);
 const fileOf = (target: Target) => `memories/${STORES[target].fileName}`;
 
@@ -66,7 +67,7 @@ await replay('writes', vectors.writes, async ({ limit, before, call }) => {
   return { success, after: sandbox.read(fileOf(call.target)), ...(success && { usage }) };
 });
 
-await replay('scans', vectors.scans, ({ text }) => ({ rules: ruleIds(scanText(text)) }));
+await replay('scans', vectors.scans, ({ text }) => ({ rules: ruleIds(scanText(text, RECORDED_ON)) }));
 
 await ctx.close();
 await sandbox.remove();

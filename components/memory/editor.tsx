@@ -7,6 +7,7 @@ import { hasPaddedSeparator } from '@/server/rules/split';
 import { STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/usage';
 import { useHref, useProfile } from '../lib/profile';
+import { useRelease } from '../lib/release';
 import type { EditorSlotProps } from '../shell/feature';
 import { FEATURES } from '../shell/features';
 import { ButtonLink } from '../ui/button';
@@ -28,6 +29,7 @@ export function Editor({ target, store, view }: EditorProps) {
   const t = useTranslations('memory');
   const profile = useProfile();
   const href = useHref();
+  const release = useRelease();
   const entries = useMemo(() => store.entries.map(({ text }) => text), [store.entries]);
   const draft = useDraft(target, entries);
   const [pointedAt, setPointedAt] = useState<string>();
@@ -69,7 +71,10 @@ export function Editor({ target, store, view }: EditorProps) {
       {view === 'entries' ? (
         <EntryList target={target} draft={draft} onPointAt={setPointedAt} />
       ) : (
-        <PromptView block={hasChanges ? renderBlock(target, draft.entries, limit) : store.block} isDraft={hasChanges} />
+        <PromptView
+          block={hasChanges ? renderBlock(target, draft.entries, limit, release) : store.block}
+          isDraft={hasChanges}
+        />
       )}
       <SaveBar target={target} draft={draft} over={over} roomActions={!problem && <RoomActions {...room} />} />
     </>

@@ -3,13 +3,14 @@ import { Fragment } from 'react';
 import { codePointLabel, ruleIds, scanEntry, type ScanHit } from '@/server/rules/scan';
 import { INVISIBLE_CHARACTER } from '@/server/rules/scan-rules';
 import { truncate } from '@/server/rules/text';
+import { useRelease } from '../lib/release';
 import { Notice } from '../ui/notice';
 
 const MARK_CLASS = 'rounded-sm bg-warning/25 text-fg underline decoration-warning decoration-wavy underline-offset-3';
 
 /** An entry's text, with whatever would trip Hermes's scan marked and invisible characters named. */
 export function MarkedEntry({ text }: { text: string }) {
-  const spans = mergeSpans(scanEntry(text));
+  const spans = mergeSpans(scanEntry(text, useRelease()));
   return (
     <>
       {spans.map(({ start, end }, index) => (
@@ -26,7 +27,7 @@ export function MarkedEntry({ text }: { text: string }) {
 /** Nothing, unless Hermes would probably hide this entry from the model. */
 export function ScanWarning({ text }: { text: string }) {
   const t = useTranslations('memory.scan');
-  const hits = scanEntry(text);
+  const hits = scanEntry(text, useRelease());
   if (hits.length === 0) return null;
   const culprits = new Set(hits.map(({ start, end }) => truncate(nameInvisibles(text.slice(start, end)), 60)));
   return (

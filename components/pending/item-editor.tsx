@@ -30,12 +30,12 @@ interface ItemEditorProps {
 /** Edits a proposal, and other entries with it, judged at each keystroke by the rules that the server will apply. */
 export function ItemEditor({ item, target, store, amendment, decisions, onChange, onDiscard }: ItemEditorProps) {
   const t = useTranslations('pending.editor');
-  const { entries, limit } = store;
+  const { entries, limit, release } = store;
   const { parts, room } = amendment;
   const operations = toOperations(amendment, entries);
   const isAimed = operations.length > 0 && !parts.some((part) => needsAim(part, entries));
   const review = isAimed
-    ? reviewProposal(entries, { target, operations, batch: operations.length > 1 }, limit)
+    ? reviewProposal(entries, { target, operations, batch: operations.length > 1 }, { limit, release })
     : undefined;
   const canApprove = review?.status === 'ready' && !store.problem;
 

@@ -1,4 +1,4 @@
-import { applyBatch, freeTextRefusal, runOperations, type BatchOutcome } from './batch';
+import { applyBatch, assertNoFreeText, runOperations, type BatchOutcome, type StoreRules } from './batch';
 import { cleanEntry, sameEntries } from './entries';
 import { findMatches } from './match';
 import type { Step } from './operation';
@@ -13,13 +13,12 @@ export interface AgentWrite {
 }
 
 /** Dry-runs an agent's payload. A refusal is thrown. */
-export function planAgentWrite(current: readonly string[], sent: Payload, limit: number): AgentWrite {
-  const freeText = freeTextRefusal(sent.target, current, limit);
-  if (freeText) throw freeText;
+export function planAgentWrite(current: readonly string[], sent: Payload, rules: StoreRules): AgentWrite {
+  assertNoFreeText(current, sent, rules);
   // A pin is ours to set: one sent by the agent would stand in for quoting the entry.
   const payload = { ...sent, operations: sent.operations.map(({ matched_entry, ...operation }) => operation) };
-  assertWholeReplacements(payload, runOperations(current, payload, limit).steps);
-  const outcome = applyBatch(current, payload, { limit, role: 'agent' });
+  assertWholeReplacements(payload, runOperations(current, payload, rules.limit).steps);
+  const outcome = applyBatch(current, payload, { ...rules, role: 'agent' });
   const pinned = payload.operations.map((operation, index) => ({
     ...operation,
     matched_entry: outcome.steps[index]?.before,

@@ -11,7 +11,7 @@ function run(entries, call, { limit = 2200, role = 'owner' } = {}) {
   try {
     const payload = parsePayload({ target: 'memory', ...(Array.isArray(call) ? { operations: call } : call) });
     const outcome = applyBatch(Object.freeze(entries), payload, { limit, role });
-    return { ...savedResult(payload, outcome, limit), entries: outcome.entries, steps: outcome.steps };
+    return { ...savedResult(payload, outcome, { limit }), entries: outcome.entries, steps: outcome.steps };
   } catch (error) {
     if (error instanceof Refusal) return refusedResult(error);
     throw error;

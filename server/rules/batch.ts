@@ -1,15 +1,22 @@
+import { without } from './changes';
 import { countUsed, dedupe, findOversized, findUnsafeEntry } from './entries';
 import { AppError, hasCode } from './errors';
 import { applyOperation, type Step } from './operation';
 import type { Payload } from './payload';
 import { Refusal } from './refusal';
+import { hasChange, type Release } from './release';
 import { ruleIds, scanText } from './scan';
 import { repairCommand, STORES, type Target } from './targets';
 import { countChars, groupDigits, truncate } from './text';
 import { shortUsage } from './usage';
 
-export interface Policy {
+/** What a write to a store is judged by. */
+export interface StoreRules {
   limit: number;
+  release: Release;
+}
+
+export interface Policy extends StoreRules {
   /** The owner may save what the scan would hide, empty a store, and shrink one that stays over its limit. */
   role: 'owner' | 'agent';
 }
@@ -21,11 +28,10 @@ export interface BatchOutcome {
 
 /** All or nothing: the new entries, or a thrown `Refusal`. The limit is checked on the result alone. */
 export function applyBatch(current: readonly string[], payload: Payload, policy: Policy): BatchOutcome {
-  const freeText = freeTextRefusal(payload.target, current, policy.limit);
-  if (freeText) throw freeText;
+  assertNoFreeText(current, payload, policy);
   const outcome = runOperations(current, payload, policy.limit);
   if (policy.role === 'agent') {
-    assertPassesScan(outcome.steps, payload.batch);
+    assertPassesScan(outcome.steps, payload.batch, policy.release);
     assertNotEmptied(current, outcome, payload, policy.limit);
   }
   assertFits(current, outcome, payload, policy);
@@ -50,6 +56,18 @@ export function runOperations(current: readonly string[], payload: Payload, limi
   });
   // Only at the end: half-way through a batch, two entries may pass through the same text.
   return { entries: dedupe(working), steps };
+}
+
+export function assertNoFreeText(current: readonly string[], { target, operations }: Payload, rules: StoreRules): void {
+  if (operations.every(({ action }) => action === 'remove')) return assertMayRemove(target, current, rules);
+  const freeText = freeTextRefusal(target, current, rules.limit);
+  if (freeText) throw freeText;
+}
+
+/** Later releases let entries go beside an oversized one: that is the way back under a limit that was lowered. */
+export function assertMayRemove(target: Target, current: readonly string[], { limit, release }: StoreRules): void {
+  const freeText = !hasChange(release, 'pruning') && freeTextRefusal(target, current, limit);
+  if (freeText) throw freeText;
 }
 
 export function freeTextRefusal(target: Target, entries: readonly string[], limit: number): Refusal | undefined {
@@ -96,9 +114,9 @@ export function rethrowPlainly(target: Target, error: unknown): never {
   throw new AppError('over_budget', message, error.details);
 }
 
-function assertPassesScan(steps: readonly Step[], batch: boolean): void {
+function assertPassesScan(steps: readonly Step[], batch: boolean, release: Release): void {
   steps.forEach(({ after = '' }, index) => {
-    const hits = scanText(after);
+    const hits = scanText(after, release);
     if (hits.length === 0) return;
     const rules = ruleIds(hits);
     const words = hits.map(({ start, end }) => truncate(after.slice(start, end), 60));
@@ -122,7 +140,7 @@ function assertFits(current: readonly string[], outcome: BatchOutcome, payload: 
   const used = countUsed(current);
   const usedAfter = countUsed(outcome.entries);
   const mayStayOver = role === 'owner' || outcome.steps.every((step) => step.after === undefined);
-  const writesFreeText = findOversized(outcome.entries, limit) !== undefined;
+  const writesFreeText = findOversized(without(outcome.entries, current), limit) !== undefined;
   if (usedAfter <= limit || (mayStayOver && usedAfter <= used && !writesFreeText)) return;
 
   const over = usedAfter - limit;

@@ -4,7 +4,7 @@ import { relateProposals } from './review-groups';
 import { droppedParts } from './review-loss';
 
 const review = (entries, operations, limit = 200) =>
-  reviewProposal(entries, { target: 'memory', operations, batch: operations.length > 1 }, limit);
+  reviewProposal(entries, { target: 'memory', operations, batch: operations.length > 1 }, { limit });
 
 describe('what a replace drops', () => {
   it.each([

@@ -1,4 +1,4 @@
-import { applyBatch, runOperations, type BatchOutcome } from './batch';
+import { applyBatch, runOperations, type BatchOutcome, type StoreRules } from './batch';
 import type { EntryChange } from './changes';
 import { countUsed, dedupe } from './entries';
 import { toProblem, type Problem } from './errors';
@@ -6,6 +6,7 @@ import { closestEntries, findMatches, wordSet } from './match';
 import type { Step } from './operation';
 import type { Operation, Payload } from './payload';
 import { Refusal } from './refusal';
+import type { Release } from './release';
 import { droppedParts, keptShare } from './review-loss';
 import { scanText } from './scan';
 import { STORES } from './targets';
@@ -40,7 +41,7 @@ const MAX_CLOSEST = 3;
 const RESEMBLANCE = 0.3;
 
 /** Judges as Hermes would, except that emptying the store is a warning: a person is looking. */
-export function reviewProposal(entries: readonly string[], payload: Payload, limit: number): Review {
+export function reviewProposal(entries: readonly string[], payload: Payload, { limit, release }: StoreRules): Review {
   let outcome: BatchOutcome;
   try {
     outcome = runOperations(entries, payload, limit);
@@ -58,12 +59,12 @@ export function reviewProposal(entries: readonly string[], payload: Payload, lim
   };
   try {
     // Only a batch is refused for emptying the store.
-    applyBatch(entries, { ...payload, batch: false }, { limit, role: 'agent' });
+    applyBatch(entries, { ...payload, batch: false }, { limit, release, role: 'agent' });
     return review;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const status = error.code === 'over_budget' ? 'over_budget' : 'blocked';
-    return { ...review, status, reason: policyReason(error, payload, outcome) };
+    return { ...review, status, reason: policyReason(error, payload, outcome, release) };
   }
 }
 
@@ -133,7 +134,7 @@ function resembling(entries: readonly string[], text: string): string[] {
 }
 
 /** The rules word their refusals for a model. These are for a person. */
-function policyReason(refusal: Refusal, payload: Payload, outcome: BatchOutcome): Problem {
+function policyReason(refusal: Refusal, payload: Payload, outcome: BatchOutcome, release: Release): Problem {
   const { current_entries, usage, ...details } = refusal.details;
   if (refusal.code === 'over_budget') {
     const message =
@@ -143,7 +144,7 @@ function policyReason(refusal: Refusal, payload: Payload, outcome: BatchOutcome)
   }
   if (refusal.code !== 'scan_blocked') return toProblem(refusal);
   const entry = outcome.steps[Number(details.operation) - 1]?.after ?? '';
-  const [hit] = scanText(entry);
+  const [hit] = scanText(entry, release);
   const isInvisible = hit?.rule.startsWith('invisible_unicode_');
   const text = isInvisible ? (hit?.rule.split('_').at(-1) ?? '') : truncate(entry.slice(hit?.start, hit?.end), 60);
   const message = `Hermes's threat scan would refuse it for "${text}" (${hit?.rule}). Reword it.`;

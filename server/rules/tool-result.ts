@@ -1,8 +1,9 @@
-import type { BatchOutcome } from './batch';
+import type { BatchOutcome, StoreRules } from './batch';
 import { countUsed } from './entries';
 import type { Step } from './operation';
 import type { Action, Payload } from './payload';
 import type { Refusal, RefusalHints } from './refusal';
+import type { Release } from './release';
 import { blockingRules } from './scan';
 import type { Target } from './targets';
 import { truncate } from './text';
@@ -37,9 +38,13 @@ export function refusedResult(refusal: Refusal): ToolResult {
   return { success: false, code: refusal.code, error: refusal.message, ...refusal.hints };
 }
 
-export function savedResult(payload: Payload, { entries, steps }: BatchOutcome, limit: number): ToolResult {
+export function savedResult(
+  payload: Payload,
+  { entries, steps }: BatchOutcome,
+  { limit, release }: StoreRules,
+): ToolResult {
   const [first] = steps;
-  const warnings = steps.flatMap(scanWarning);
+  const warnings = steps.flatMap((step) => scanWarning(step, release));
   return {
     success: true,
     code: 'ok',
@@ -81,8 +86,8 @@ function describeBatch(steps: readonly Step[]): Partial<ToolResult> {
   };
 }
 
-function scanWarning({ after = '' }: Step): string[] {
-  const rules = blockingRules(after);
+function scanWarning({ after = '' }: Step, release: Release): string[] {
+  const rules = blockingRules(after, release);
   if (rules.length === 0) return [];
   return [`Saved, but Hermes's scan will probably hide '${truncate(after, 60)}' from the model (${rules.join(', ')}).`];
 }

@@ -183,7 +183,7 @@ describe('a bad record', () => {
         ).toBe('invalid');
         const { proposal } = parseRecord(Buffer.from(json), subsystem, idOf(1));
         if (proposal.kind !== 'memory') return;
-        const review = reviewProposal(['a', 'a b'], proposal.payload, 30);
+        const review = reviewProposal(['a', 'a b'], proposal.payload, { limit: 30 });
         expect(review.reason === undefined).toBe(review.status === 'ready');
       }),
     );

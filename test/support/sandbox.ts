@@ -108,6 +108,14 @@ export function createSandbox(files: Files = {}, executable = CLI) {
 export const MEMORY = 'memories/MEMORY.md';
 export const USER = 'memories/USER.md';
 
+/** Just enough of an install for memdesk to know its version. */
+export function filesOfRelease(version: string): Files {
+  return {
+    'hermes-agent/hermes_cli/main.py': '',
+    'hermes-agent/hermes_cli/__init__.py': `__version__ = "${version}"\n`,
+  };
+}
+
 /** A memory file's text. */
 export function store(...entries: string[]): string {
   return entries.join('\n§\n');

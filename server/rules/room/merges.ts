@@ -1,6 +1,7 @@
 import { matchFact, parse, shareIn, type Parsed } from '../doctor/fact';
 import { isExact, isMeaningful } from '../doctor/tokens';
 import { countUsed } from '../entries';
+import type { Release } from '../release';
 import { blockingRules } from '../scan';
 import { countChars } from '../text';
 import { mergeEntries } from './merge-text';
@@ -28,9 +29,9 @@ interface Note extends Parsed {
 }
 
 /** Groups of entries that could be one, best saving first. No entry is in two groups. */
-export function proposeMerges(entries: readonly string[]): MergeProposal[] {
+export function proposeMerges(entries: readonly string[], release: Release): MergeProposal[] {
   // A blocked entry would hide whatever it was merged with.
-  const usable = entries.slice(0, MAX_COMPARED).filter((entry) => blockingRules(entry).length === 0);
+  const usable = entries.slice(0, MAX_COMPARED).filter((entry) => blockingRules(entry, release).length === 0);
   const groups: Note[][] = [];
   for (const note of usable.map(readNote)) {
     const fits = (other: Note) => isDuplicate(note, other) || sharesSubject(note, other);
@@ -41,7 +42,7 @@ export function proposeMerges(entries: readonly string[]): MergeProposal[] {
   return groups
     .filter((group) => group.length > 1)
     .map(toProposal)
-    .filter(({ saved, text }) => saved > 0 && blockingRules(text).length === 0)
+    .filter(({ saved, text }) => saved > 0 && blockingRules(text, release).length === 0)
     .sort((a, b) => b.saved - a.saved);
 }
 

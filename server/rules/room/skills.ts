@@ -1,6 +1,7 @@
 import { anyOf, isChinese } from '../doctor/sentences';
 import { tokenize } from '../doctor/tokens';
 import { DELIMITER } from '../entries';
+import type { Release } from '../release';
 import { blockingRules } from '../scan';
 import { countChars, truncate } from '../text';
 
@@ -38,12 +39,16 @@ export function isProcedure(entry: string): boolean {
 }
 
 /** Procedures and locations, which the agent needs only now and then. No name in `takenNames` is proposed. */
-export function proposeSkills(entries: readonly string[], takenNames: readonly string[]): SkillProposal[] {
+export function proposeSkills(
+  entries: readonly string[],
+  takenNames: readonly string[],
+  release: Release,
+): SkillProposal[] {
   const taken = [...takenNames];
   const proposals = entries.flatMap((entry): SkillProposal[] => {
     const isLocation = PLACE.test(entry) && PLACE_VERB.test(entry) && !STANDING_RULE.test(entry);
     // Moving a blocked entry would carry its text past the scan.
-    if ((!isProcedure(entry) && !isLocation) || blockingRules(entry).length > 0) return [];
+    if ((!isProcedure(entry) && !isLocation) || blockingRules(entry, release).length > 0) return [];
     const draft = draftSkill(entry, taken);
     taken.push(draft.name);
     const saved = countChars(entry) + (entries.length > 1 ? DELIMITER.length : 0);

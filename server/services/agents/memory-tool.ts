@@ -1,6 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { planAgentWrite } from '@/server/rules/agent-write';
 import { parsePayload } from '@/server/rules/payload';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
@@ -23,9 +24,9 @@ export function callMemoryTool(ctx: AgentContext, profileName: string, input: un
     if (!open.includes(target)) return disabledResult(target, open);
 
     return withLease(ctx, profile, async () => {
-      const { limit } = settings.stores[target];
-      const plan = planAgentWrite(readEntries(profile, target), payload, limit);
-      if (!plan.changes) return savedResult(payload, plan.outcome, limit);
+      const rules = { limit: settings.stores[target].limit, release: readRelease(ctx) };
+      const plan = planAgentWrite(readEntries(profile, target), payload, rules);
+      if (!plan.changes) return savedResult(payload, plan.outcome, rules);
       if (settings.writeApproval) return stageAgentWrite(ctx, profile, payload, plan.outcome.steps);
       return applyOperations(ctx, profile.name, plan.pinned);
     });

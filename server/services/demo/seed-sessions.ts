@@ -1,6 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { stateDbPath } from '@/server/hermes/state-db/file';
 import { renderBlock } from '@/server/rules/prompt-block';
 import { TARGETS } from '@/server/rules/targets';
@@ -152,7 +153,7 @@ export function seedSessions(ctx: Context): void {
     // The open chat began before the note on food was saved.
     const blocks = TARGETS.map((target) => {
       const entries = readEntries(profile, target).filter((entry) => entry !== DEMO_USER_NOTES.food);
-      return renderBlock(target, entries, stores[target].limit);
+      return renderBlock(target, entries, stores[target].limit, readRelease(ctx));
     });
     const sessions = samples.map(({ daysAgo, ...sample }): SampleSession => {
       const startedAt = Math.floor(ctx.now().getTime() / 1000) - daysAgo * DAY_SECONDS;

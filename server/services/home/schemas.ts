@@ -5,6 +5,7 @@ export const homeView = z.object({
   demo: z.boolean(),
   defaultPath: z.string().describe('Where Hermes keeps its home unless told otherwise.'),
   dataPath: z.string().describe('Where memdesk keeps its own data.'),
+  release: z.string().optional().describe('The Hermes version whose memory rules apply. Absent when it is unknown.'),
 });
 
 export const openHomeInput = z.object({

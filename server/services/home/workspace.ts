@@ -1,5 +1,6 @@
 import { defaultHomePath, findHome, openHome } from '@/server/hermes/home';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { findDataDirectory } from '@/server/storage/data-directory';
 import { refuseNewerData } from '@/server/storage/migrate';
@@ -48,6 +49,7 @@ export class Workspace {
       demo: source === 'demo',
       defaultPath: defaultHomePath(this.env),
       dataPath: this.ctx.dataDirectory,
+      release: readRelease(this.ctx),
     };
   }
 

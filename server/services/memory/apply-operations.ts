@@ -14,14 +14,14 @@ export async function applyOperations(
   payload: Payload,
   { cause = 'edit', reference }: { cause?: string; reference?: string } = {},
 ): Promise<ToolResult> {
-  const { outcome, limit, revision } = await writeStore(ctx, {
+  const { outcome, revision, ...rules } = await writeStore(ctx, {
     profile: resolveProfile(ctx.home, profileName),
     target: payload.target,
     cause,
     reference,
-    change: (state) => applyBatch(state.entries(), payload, { limit: state.limit, role: ctx.actor.kind }),
+    change: (state) => applyBatch(state.entries(), payload, { ...state, role: ctx.actor.kind }),
   });
-  return { ...savedResult(payload, outcome, limit), revision };
+  return { ...savedResult(payload, outcome, rules), revision };
 }
 
 /** The editor's save, whose refusal a person reads. */

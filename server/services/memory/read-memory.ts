@@ -1,6 +1,7 @@
 import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { freeTextRefusal } from '@/server/rules/batch';
 import { countUsed } from '@/server/rules/entries';
 import { toProblem } from '@/server/rules/errors';
@@ -17,12 +18,13 @@ export function readMemory(ctx: Context, input: StoreInput): StoreView {
   const settings = readMemorySettings(profile, ctx.env);
   const { limit, enabled } = settings.stores[target];
   const entries = readEntries(profile, target);
+  const release = readRelease(ctx);
   const freeText = freeTextRefusal(target, entries, limit);
   return {
-    entries: entries.map((text) => ({ text, chars: countChars(text), blockedBy: blockingRules(text) })),
+    entries: entries.map((text) => ({ text, chars: countChars(text), blockedBy: blockingRules(text, release) })),
     used: countUsed(entries),
     limit,
-    block: renderBlock(target, entries, limit),
+    block: renderBlock(target, entries, limit, release),
     enabled,
     path: memoryFilePath(profile, target),
     problem: settings.problem ?? (freeText && toProblem(freeText)),

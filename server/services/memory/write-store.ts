@@ -2,7 +2,8 @@ import path from 'node:path';
 import { decodeEntries, memoryFilePath, memoryLockPath, readMemoryBytes } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
-import { assertStorable } from '@/server/rules/batch';
+import { readRelease } from '@/server/hermes/release';
+import { assertStorable, type StoreRules } from '@/server/rules/batch';
 import { joinEntries, sameEntries } from '@/server/rules/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
@@ -16,9 +17,8 @@ import type { Context } from '../context';
 import { RevisionLog } from '../history/revision-log';
 
 /** A memory file as it is at this moment, under its lock. */
-export interface StoreState {
+export interface StoreState extends StoreRules {
   bytes: Buffer;
-  limit: number;
   /** Throws if the file is not UTF-8. */
   entries(): string[];
 }
@@ -36,9 +36,8 @@ export interface StoreWrite<Outcome> {
 
 export type NextState = { entries: readonly string[] } | { bytes: Uint8Array };
 
-export interface Written<Outcome> {
+export interface Written<Outcome> extends StoreRules {
   outcome: Outcome;
-  limit: number;
   /** Absent when the change left the entries as they were, and nothing was written. */
   revision?: number;
 }
@@ -53,13 +52,14 @@ export async function writeStore<Outcome extends NextState>(
   const { profile, target } = write;
   const settings = readMemorySettings(profile, ctx.env);
   if (settings.problem) throw fromProblem(settings.problem);
+  const rules = { limit: settings.stores[target].limit, release: readRelease(ctx) };
   const log = await RevisionLog.open(ctx, profile, target);
   const file = memoryFilePath(profile, target);
   ensureDirectory(path.dirname(file));
   try {
     return await withLock(memoryLockPath(profile, target), async () => {
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const written = await tryWrite(ctx, write, log, settings.stores[target].limit);
+        const written = await tryWrite(ctx, write, log, rules);
         if (written) return written;
       }
       throw new AppError('file_changed', `${file} keeps changing. Close what is writing to it and try again.`, {
@@ -75,15 +75,15 @@ async function tryWrite<Outcome extends NextState>(
   ctx: Context,
   { profile, target, cause, reference, change }: StoreWrite<Outcome>,
   log: RevisionLog,
-  limit: number,
+  rules: StoreRules,
 ): Promise<Written<Outcome> | undefined> {
   const file = memoryFilePath(profile, target);
   const bytes = readMemoryBytes(profile, target);
   await log.observe(bytes);
-  const state = { bytes, limit, entries: () => decodeEntries(bytes, target) };
+  const state = { ...rules, bytes, entries: () => decodeEntries(bytes, target) };
   const outcome = change(state);
   const content = contentToWrite(outcome, state);
-  if (!content) return { outcome, limit };
+  if (!content) return { ...rules, outcome };
   if (content.length > MAX_MEMORY_FILE_BYTES) throw tooLarge(file, MAX_MEMORY_FILE_BYTES);
 
   const staged = stageFile(file, content, `memdesk-${sha256(`${ctx.dataDirectory}\0${file}`).slice(0, 8)}`);
@@ -98,7 +98,7 @@ async function tryWrite<Outcome extends NextState>(
     if (!readMemoryBytes(profile, target).equals(bytes)) return undefined;
     staged.commit();
     landed = true;
-    return { outcome, limit, revision };
+    return { ...rules, outcome, revision };
   } finally {
     // If this fails, the next observer settles it from the same evidence.
     await log.settle({ id: revision, tempFile: staged.tempPath }, landed).catch(() => undefined);

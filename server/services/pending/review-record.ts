@@ -3,6 +3,7 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { MAX_RECORD_BYTES, type PendingRecord } from '@/server/hermes/pending-queue';
 import type { Fault, InvalidCause } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { assertCanCreateSkill, type Skill } from '@/server/hermes/skills';
 import { countUsed } from '@/server/rules/entries';
 import { AppError, toProblem, type Problem } from '@/server/rules/errors';
@@ -51,12 +52,13 @@ const dryRuns = new WeakMap<Payload, { store: StoreSnapshot; review: Review }>()
 export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target): StoreSnapshot {
   const settings = readMemorySettings(profile, ctx.env);
   const { limit, enabled } = settings.stores[target];
+  const release = readRelease(ctx);
   try {
     const entries = readEntries(profile, target);
     const problem = settings.problem ?? (enabled ? undefined : storeOff(target));
-    return { entries, used: countUsed(entries), limit, problem };
+    return { entries, used: countUsed(entries), limit, release, problem };
   } catch (error) {
-    return { entries: [], used: 0, limit, problem: toProblem(error) };
+    return { entries: [], used: 0, limit, release, problem: toProblem(error) };
   }
 }
 
@@ -97,12 +99,12 @@ export function reviewInStore(payload: Payload, store: StoreSnapshot): Review {
   return review;
 }
 
-function dryRun(payload: Payload, { entries, limit, problem }: StoreSnapshot): Review {
-  if (!problem) return reviewProposal(entries, payload, limit);
+function dryRun(payload: Payload, { entries, limit, release, problem }: StoreSnapshot): Review {
+  if (!problem) return reviewProposal(entries, payload, { limit, release });
   // An unreadable file is not an empty one, so there is nothing to try the proposal on.
   if (problem.code !== 'pending_store_off' && problem.code !== 'config_invalid')
     return unreviewable('blocked', problem);
-  return { ...reviewProposal(entries, payload, limit), status: 'blocked', reason: problem };
+  return { ...reviewProposal(entries, payload, { limit, release }), status: 'blocked', reason: problem };
 }
 
 /** The record and the entries that it aims at decide the whole of what a reviewer is shown. */

@@ -63,6 +63,7 @@ const storeState = z.object({
   entries: z.array(z.string()),
   used: z.number(),
   limit: z.number(),
+  release: z.string().optional().describe('The Hermes version whose rules apply. Absent when it is unknown.'),
   problem: problem.optional().describe('Why nothing can be approved for this store just now.'),
 });
 

@@ -2,12 +2,12 @@ import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { freeTextRefusal } from '@/server/rules/batch';
+import { readRelease } from '@/server/hermes/release';
+import { assertMayRemove } from '@/server/rules/batch';
 import { without } from '@/server/rules/changes';
 import { dedupe } from '@/server/rules/entries';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { locateEntry } from '@/server/rules/operation';
-import type { Target } from '@/server/rules/targets';
 import { truncate } from '@/server/rules/text';
 import { announceChange } from '../changes/watcher';
 import type { Context } from '../context';
@@ -50,7 +50,8 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
   const profile = resolveProfile(ctx.home, input.profile);
   const settings = readMemorySettings(profile, ctx.env);
   if (settings.problem) throw fromProblem(settings.problem);
-  const current = removable(readEntries(profile, target), target, settings.stores[target].limit);
+  const current = readEntries(profile, target);
+  assertMayRemove(target, current, { limit: settings.stores[target].limit, release: readRelease(ctx) });
   const entries = dedupe(
     input.entries.map((text) =>
       locateEntry(current, { action: 'remove', [exact ? 'matched_entry' : 'old_text']: text }),
@@ -65,7 +66,8 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
       target,
       cause: 'move_to_provider',
       change(state) {
-        const before = removable(state.entries(), target, state.limit);
+        const before = state.entries();
+        assertMayRemove(target, before, state);
         return { entries: without(before, entries), removed: entries.filter((entry) => before.includes(entry)).length };
       },
     });
@@ -91,12 +93,6 @@ function openDestination(ctx: Context, profile: string): OpenedProvider {
   }
   operationOf(opened, 'store');
   return opened;
-}
-
-function removable(entries: string[], target: Target, limit: number): string[] {
-  const freeText = freeTextRefusal(target, entries, limit);
-  if (freeText) throw freeText;
-  return entries;
 }
 
 function unconfirmed({ title }: OpenedProvider, text: string): AppError {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import {
   assertCanCreateSkill,
   createSkill,
@@ -38,9 +39,10 @@ export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResu
   const leaving = [...input.skills.map(({ entry }) => entry), ...input.toProvider, ...input.remove];
   const operations = roomOperations({ ...input, leaving });
   assertSound(input, leaving, limitBefore);
+  const release = readRelease(ctx);
   const apply = (before: string[], limit: number) => ({
     before,
-    ...applyBatch(before, { target, operations, batch: true }, { limit, role: 'owner' }),
+    ...applyBatch(before, { target, operations, batch: true }, { limit, release, role: 'owner' }),
   });
   apply(readEntries(profile, target), input.limit ?? limitBefore);
   const skills = prepareSkills(ctx, profile, input);

@@ -1,6 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { listSkills } from '@/server/hermes/skills';
 import { runOperations } from '@/server/rules/batch';
 import { countUsed, joinEntries } from '@/server/rules/entries';
@@ -20,6 +21,7 @@ export function planRoom(ctx: Context, { target, operations, ...input }: PlanInp
   // An entry that the waiting write changes is spoken for.
   const free = entries.filter((entry) => written.includes(entry));
   const skillNames = listSkills(profile, ctx.env).map(({ name }) => name.toLowerCase());
+  const release = readRelease(ctx);
   const usedAfter = countUsed(written);
   return {
     target,
@@ -27,8 +29,8 @@ export function planRoom(ctx: Context, { target, operations, ...input }: PlanInp
     used: countUsed(entries),
     usedAfter,
     limit,
-    merges: proposeMerges(free).map((merge) => ({ id: proposalId('m', merge.entries), ...merge })),
-    skills: proposeSkills(free, skillNames).map((skill) => ({ id: proposalId('s', [skill.entry]), ...skill })),
+    merges: proposeMerges(free, release).map((merge) => ({ id: proposalId('m', merge.entries), ...merge })),
+    skills: proposeSkills(free, skillNames, release).map((skill) => ({ id: proposalId('s', [skill.entry]), ...skill })),
     skillNames,
     raise: priceLimit(written, limit, suggestLimit(usedAfter, limit)),
   };

@@ -1,6 +1,6 @@
 import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, freeTextRefusal, rethrowPlainly } from '@/server/rules/batch';
+import { applyBatch, assertMayRemove, rethrowPlainly } from '@/server/rules/batch';
 import { without } from '@/server/rules/changes';
 import { dedupe } from '@/server/rules/entries';
 import { AppError, toProblem } from '@/server/rules/errors';
@@ -33,11 +33,7 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
     ...to,
     cause,
     change: (state) =>
-      applyBatch(
-        state.entries(),
-        { target: to.target, operations, batch: true },
-        { limit: state.limit, role: 'owner' },
-      ),
+      applyBatch(state.entries(), { target: to.target, operations, batch: true }, { ...state, role: 'owner' }),
   }).catch((error: unknown) => rethrowPlainly(to.target, error));
   const added = outcome.steps.filter((step) => step.after !== undefined).length;
   if (!input.move) return { entries, added, removed: 0 };
@@ -48,8 +44,7 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
       cause,
       change(state) {
         const current = state.entries();
-        const freeText = freeTextRefusal(from.target, current, state.limit);
-        if (freeText) throw freeText;
+        assertMayRemove(from.target, current, state);
         return { entries: without(current, entries), before: current.length };
       },
     });

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { renderBlock } from '@/server/rules/prompt-block';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../../context';
@@ -56,8 +57,9 @@ async function newSession(ctx: Context, profile: Profile, { source, title, model
 /** As in Hermes's system prompt: the notes, then the user, each only if it is on and has entries. */
 function renderSnapshot(ctx: Context, profile: Profile): string {
   const { stores } = readMemorySettings(profile, ctx.env);
+  const release = readRelease(ctx);
   return TARGETS.filter((target) => stores[target].enabled)
-    .map((target) => renderBlock(target, readEntries(profile, target), stores[target].limit))
+    .map((target) => renderBlock(target, readEntries(profile, target), stores[target].limit, release))
     .filter(Boolean)
     .join('\n\n');
 }
