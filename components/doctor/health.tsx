@@ -45,6 +45,9 @@ function HealthAction({ fix }: { fix: Fix }) {
   const enabling = useAction(
     useTRPC().settings.update.mutationOptions({ onSuccess: () => void toast.success(t('enabled')) }),
   );
+  const repairing = useAction(
+    useTRPC().settings.repair.mutationOptions({ onSuccess: () => void toast.success(t('repaired')) }),
+  );
   const link = (to: string, label: string) => (
     <ButtonLink size="sm" href={to}>
       {label}
@@ -61,6 +64,12 @@ function HealthAction({ fix }: { fix: Fix }) {
       return (
         <Button size="sm" busy={enabling.isPending} onClick={() => enabling.mutate({ profile, values: fix.values })}>
           {t('enable')}
+        </Button>
+      );
+    case 'repair_config':
+      return (
+        <Button size="sm" busy={repairing.isPending} onClick={() => repairing.mutate({ profile, key: fix.key })}>
+          {t('repair_config')}
         </Button>
       );
     case 'reword':

@@ -20,9 +20,11 @@ interface SettingRowProps {
   /** For a limit, the characters that its store holds. */
   used?: number;
   editable: boolean;
+  /** For the memory tool, the platforms that lack it whatever the switch says. */
+  offFor: string[];
 }
 
-export function SettingRow({ setting, used, editable }: SettingRowProps) {
+export function SettingRow({ setting, used, editable, offFor }: SettingRowProps) {
   const t = useTranslations('settings');
   const profile = useProfile();
   const { settings } = useTRPC();
@@ -97,6 +99,23 @@ export function SettingRow({ setting, used, editable }: SettingRowProps) {
         <Notice tone="warning">{t('belowUsed', { over: used - limit })}</Notice>
       )}
       {source === 'managed' && <p className="text-xs text-muted">{t('managed')}</p>}
+      {offFor.map((platform) => (
+        <Notice
+          key={platform}
+          tone="warning"
+          action={
+            <Button
+              size="sm"
+              busy={saving.isPending}
+              onClick={() => saving.mutate({ profile, values: { toolsetOnFor: [platform] } })}
+            >
+              {t('turnOnFor', { platform })}
+            </Button>
+          }
+        >
+          {t('offFor', { platform })}
+        </Notice>
+      ))}
       {ambiguous && !disabled && (
         <Notice
           tone="warning"

@@ -26,10 +26,14 @@ export function SettingsPage() {
   return (
     <Page title={t('title')} description={t('about', { profile })}>
       <Loaded query={query}>
-        {({ settings, used, problem, editable, duplicateKeyLine, path }) => (
+        {({ settings, used, problem, editable, duplicateKeys, toolsetOffFor, path }) => (
           <>
             {problem && <BrokenConfigNotice problem={problem} unparsed={!editable} />}
-            {duplicateKeyLine && <Notice tone="warning">{t('duplicateKey', { line: duplicateKeyLine })}</Notice>}
+            {duplicateKeys.map((duplicate, index) => (
+              <Notice key={index} tone="warning">
+                {t('duplicateKey', duplicate)}
+              </Notice>
+            ))}
             {SECTIONS.map(([section, names]) => (
               <Section key={section} title={t(`sections.${section}`)}>
                 <CardList>
@@ -41,6 +45,7 @@ export function SettingsPage() {
                         setting={setting}
                         used={setting.name === 'userLimit' ? used.user : used.memory}
                         editable={editable}
+                        offFor={setting.name === 'toolsetDisabled' ? toolsetOffFor : []}
                       />
                     ))}
                 </CardList>

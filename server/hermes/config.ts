@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { LineCounter, parseDocument } from 'yaml';
 import { decodeUtf8 } from '@/server/rules/encoding';
 import { AppError, toProblem, type Problem } from '@/server/rules/errors';
 import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
-import { isRecord, normalizeNewlines } from '@/server/rules/text';
+import { isRecord } from '@/server/rules/text';
 import type { Environment } from '@/server/system/environment';
 import { readBytes } from '@/server/system/read-file';
 import { readEnvFile } from './env-file';
 import type { Profile } from './profiles';
+import { isMapping, readYaml, valueIn, YamlError } from './yaml';
 
 export type ConfigSource = 'default' | 'profile' | 'managed';
 
@@ -16,6 +16,8 @@ export interface Config {
   /** The value at a dotted key, with `${VAR}` expanded. Undefined when no file sets it. */
   get(key: string): unknown;
   sourceOf(key: string): ConfigSource;
+  /** The names in a section, from both files. */
+  namesIn(key: string): string[];
   /** Set when config.yaml cannot be read. Its keys are then absent, as they are for a Hermes that starts now. */
   problem?: Problem;
 }
@@ -39,30 +41,33 @@ export function readConfig(profile: Profile, env: Environment): Config {
       return typeof value === 'string' ? expand(value) : value;
     },
     sourceOf,
+    namesIn(key) {
+      const sections = [own, managed].map(({ data }) => valueAt(data, key)).filter(isRecord);
+      return [...new Set(sections.flatMap(Object.keys))];
+    },
     problem: own.problem,
   };
 }
 
-/** Parses YAML 1.1, as Hermes does. Errors give a line but no excerpt, since that line may hold a key. */
+/** The values that Hermes reads from this text. */
 export function parseConfigText(text: string, file: string): Record<string, unknown> {
-  const lineCounter = new LineCounter();
-  const options = { version: '1.1', uniqueKeys: false, prettyErrors: false, logLevel: 'error', lineCounter } as const;
-  const document = parseDocument(normalizeNewlines(text.replace(/^\ufeff/, '')), options);
-  const [error] = document.errors;
-  if (error) {
-    const { line } = lineCounter.linePos(error.pos[0]);
-    const cause = error.code.toLowerCase().replaceAll('_', ' ');
-    throw invalidConfig(file, `it is not valid YAML (${cause})`, { kind: 'yaml', line });
-  }
-  let data: unknown;
+  return parseMapping(text, file, false);
+}
+
+/** For comparing and copying values, where a long id must keep its last digit and 1.0 is not 1. */
+export function parseConfigExactly(text: string, file: string): Record<string, unknown> {
+  return parseMapping(text, file, true);
+}
+
+function parseMapping(text: string, file: string, exact: boolean): Record<string, unknown> {
   try {
-    data = document.toJS() ?? {};
-  } catch {
-    throw invalidConfig(file, 'it is not valid YAML (an alias cannot be resolved)', { kind: 'yaml', line: 1 });
+    const data = readYaml(text, { exact }) ?? {};
+    if (isMapping(data)) return data;
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw invalidConfig(file, `it is not valid YAML (${error.message})`, { kind: 'yaml', line: error.line });
   }
-  if (!isRecord(data))
-    throw invalidConfig(file, 'it is not a YAML mapping of keys to values', { kind: 'mapping', line: 1 });
-  return data;
+  throw invalidConfig(file, 'it is not a YAML mapping of keys to values', { kind: 'mapping', line: 1 });
 }
 
 /** The file's text exactly as it is stored, with any byte-order mark. Empty when there is no file. */
@@ -73,9 +78,7 @@ export function readConfigText(file: string): string {
 }
 
 export function valueAt(data: unknown, key: string): unknown {
-  return key
-    .split('.')
-    .reduce((node, part) => (isRecord(node) && Object.hasOwn(node, part) ? node[part] : undefined), data);
+  return valueIn(data, key.split('.'));
 }
 
 /** What the Chinese page builds the cause from. */

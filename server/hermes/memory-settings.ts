@@ -1,7 +1,7 @@
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import type { Environment } from '@/server/system/environment';
-import { configPath, invalidConfig, readConfig } from './config';
+import { configPath, invalidConfig, readConfig, type Config } from './config';
 import type { Profile } from './profiles';
 
 export const STORE_KEYS = {
@@ -9,11 +9,19 @@ export const STORE_KEYS = {
   user: { enabled: 'memory.user_profile_enabled', limit: 'memory.user_char_limit' },
 } as const satisfies Record<Target, unknown>;
 
+/** The toolsets that hold the memory tool: its own, and the bundles. */
+const WITH_MEMORY_TOOL = /^(memory|coding|all|\*|hermes-(?!webhook$).+)$/;
+/** A webhook has no memory tool unless it is given one, and a cron run has no memory at all. */
+const PLATFORMS_WITHOUT_MEMORY = ['webhook', 'cron'];
+const CLI_SOURCES = ['tui', 'desktop', 'oneshot'];
+
 export interface MemorySettings {
   stores: Record<Target, { enabled: boolean; limit: number }>;
   writeApproval: boolean;
   skillsWriteApproval: boolean;
   toolsetDisabled: boolean;
+  /** The platforms whose own list of toolsets leaves the memory tool out, as `hermes tools disable memory` does. */
+  toolsetOffFor: string[];
   /** Set when the config or a limit in it cannot be read. Defaults stand in, and writes are refused. */
   problem?: Problem;
 }
@@ -33,10 +41,27 @@ export function readMemorySettings(profile: Profile, env: Environment): MemorySe
     writeApproval: asApproval(config.get('memory.write_approval')),
     skillsWriteApproval: asApproval(config.get('skills.write_approval')),
     toolsetDisabled: asNameList(config.get('agent.disabled_toolsets')).includes('memory'),
+    toolsetOffFor: config.namesIn('platform_toolsets').filter((platform) => lacksMemoryTool(config, platform)),
     problem:
       config.problem ??
       (key && toProblem(invalidConfig(configPath(profile), `${key} is not a whole number`, { kind: 'number', key }))),
   };
+}
+
+export function platformToolsetsKey(platform: string): string {
+  return `platform_toolsets.${platform}`;
+}
+
+/** The platform whose toolsets a conversation from this source was given. */
+export function platformOf(source: string): string {
+  return CLI_SOURCES.includes(source) ? 'cli' : source;
+}
+
+/** Anything but a list means the platform's default bundle. */
+function lacksMemoryTool(config: Config, platform: string): boolean {
+  const toolsets = config.get(platformToolsetsKey(platform));
+  if (!Array.isArray(toolsets) || PLATFORMS_WITHOUT_MEMORY.includes(platform)) return false;
+  return !toolsets.some((name) => WITH_MEMORY_TOOL.test(String(name)));
 }
 
 export function asFlag(value: unknown, fallback: boolean): boolean {

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parse } from 'yaml';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { countChars, isRecord, normalizeNewlines, truncate } from '@/server/rules/text';
@@ -12,6 +11,8 @@ import { ensureDirectory } from '@/server/system/write-file';
 import { readConfig } from './config';
 import { asNameList } from './memory-settings';
 import type { Profile } from './profiles';
+import { readYaml } from './yaml';
+import { quoteText } from './yaml-scalars';
 
 export interface Skill {
   /** Its folder's name, which is what must be unique. */
@@ -69,7 +70,7 @@ export function readSkill(skill: Skill): { content: string; description: string;
 }
 
 export function renderSkill({ name, description, body }: { name: string; description: string; body: string }): string {
-  return `---\nname: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n`;
+  return `---\nname: ${quoteText(name)}\ndescription: ${quoteText(description)}\n---\n\n${body.trim()}\n`;
 }
 
 /** Throws `skill_invalid`, with a `cause`, unless Hermes would accept this as a new skill. */
@@ -140,7 +141,7 @@ function splitFrontMatter(content: string): { fields: Record<string, unknown>; b
   const match = /^\ufeff?---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(content);
   if (!match) return undefined;
   try {
-    const fields: unknown = parse(match[1] ?? '', { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+    const fields = readYaml(match[1] ?? '');
     return isRecord(fields) ? { fields, body: content.slice(match[0].length).trim() } : undefined;
   } catch {
     return undefined;

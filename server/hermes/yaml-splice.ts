@@ -1,17 +1,16 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq } from 'yaml';
 import type { Pair, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import { isMapping, keyOf, parseTree, type YamlPath } from './yaml';
+import { formatValue } from './yaml-scalars';
 
-export type YamlValue = string | number | boolean | string[];
+export type YamlValue = string | number | boolean | readonly unknown[];
 type Entry = Pair<ParsedNode, ParsedNode | null>;
 
-const PLAIN = /^[A-Za-z_/][\w./-]*$/;
-const KEYWORD = /^(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
-
 /**
- * Texts in which the key at `path` may have the new value, or be gone for null, with the least change first.
+ * Texts in which the key at `path` may have the new value, or be gone for undefined, with the least change first.
  * They are spliced, not printed, so every other byte stays. The caller must parse each to see that it is right.
  */
-export function spliceCandidates(text: string, path: readonly string[], value: YamlValue | null): string[] {
+export function spliceCandidates(text: string, path: YamlPath, value: unknown): string[] {
   return new Splicer(text, value).candidates(path);
 }
 
@@ -23,29 +22,30 @@ class Splicer {
 
   constructor(
     private readonly text: string,
-    private readonly value: YamlValue | null,
+    private readonly value: unknown,
   ) {
     this.source = text.replace(/\r(?!\n)/g, '\n');
     this.newline = /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
     this.step = /^\w.*:\r?\n( +)\w/m.exec(this.source)?.[1]?.length ?? 2;
   }
 
-  candidates(path: readonly string[]): string[] {
-    const root = parseDocument(this.source, { version: '1.1', uniqueKeys: false, keepSourceTokens: true }).contents;
+  candidates(path: YamlPath): string[] {
+    const root = parseTree(this.source).contents;
     if (isMap(root)) return this.inMap(root, path);
     const lines = this.blockLines(path, 0);
     if (!root || isEmpty(root)) return [this.insertLines(this.text.length, lines)];
     return [this.replace(root.range[0], root.range[1], lines.join(this.newline))];
   }
 
-  private inMap(map: YAMLMap.Parsed, path: readonly string[]): string[] {
+  private inMap(map: YAMLMap.Parsed, path: YamlPath): string[] {
     const [key, ...rest] = path;
     // Of duplicate keys, the last is the one in force.
-    const entry = map.items.findLast((item) => isScalar(item.key) && String(item.key.value) === key);
-    if (!entry) return this.value === null ? [] : this.addEntry(map, path);
+    const entry = map.items.findLast((item) => keyOf(item.key) === key);
+    if (!entry) return this.value === undefined ? [] : this.addEntry(map, path);
     const node = entry.value;
     if (rest.length > 0 && isMap(node)) return this.inMap(node, rest);
-    if (this.value === null) return rest.length === 0 ? [this.removeEntry(map, entry)] : [];
+    if (rest.length > 0 && isSeq(node)) return this.inList(node, rest);
+    if (this.value === undefined) return rest.length === 0 ? [this.removeEntry(map, entry)] : [];
     if (rest.length === 0) {
       const itemwise = isSeq(node) && Array.isArray(this.value) ? this.editList(node, this.value) : [];
       return [...itemwise, this.setValue(entry, formatValue(this.value))];
@@ -58,7 +58,15 @@ class Splicer {
     return [this.insertLines(this.lineAfter(endOfEntry(entry)), lines), inline];
   }
 
-  private addEntry(map: YAMLMap.Parsed, path: readonly string[]): string[] {
+  private inList(list: YAMLSeq.Parsed, [index, ...rest]: YamlPath): string[] {
+    const item = typeof index === 'number' ? list.items[index] : undefined;
+    if (!item) return [];
+    if (rest.length === 0) return [this.replace(item.range[0], item.range[1], formatValue(this.value))];
+    if (isSeq(item)) return this.inList(item, rest);
+    return isMap(item) ? this.inMap(item, rest) : [];
+  }
+
+  private addEntry(map: YAMLMap.Parsed, path: YamlPath): string[] {
     const [first, last] = [map.items[0], map.items.at(-1)];
     if (!first || !last) return [this.replace(map.range[0] + 1, map.range[0] + 1, this.flowEntry(path))];
     const [start, end] = [first.key.range[0], endOfEntry(last)];
@@ -96,29 +104,39 @@ class Splicer {
     return this.replace(tag?.offset ?? node.range[0], end, formatted);
   }
 
-  /** Drops and appends whole lines of a block list, so that the other items keep their comments. */
-  private editList(list: YAMLSeq.Parsed, wanted: readonly string[]): string[] {
-    const last = list.items.at(-1);
-    if (list.flow || !last || wanted.length === 0) return [];
-    const present = list.items.map((item) => (isScalar(item) ? String(item.value) : ''));
-    const indent = ' '.repeat(this.columnOf(list.range[0]));
-    const added = wanted.filter((item) => !present.includes(item)).map((item) => `${indent}- ${formatValue(item)}`);
-    let text = added.length > 0 ? this.insertLines(this.lineAfter(endOf(last)), added) : this.text;
-    for (const [index, item] of [...list.items.entries()].reverse()) {
-      if (wanted.includes(present[index] ?? '')) continue;
-      text = text.slice(0, this.lineStart(item.range[0])) + text.slice(this.lineAfter(endOf(item)));
+  /** Drops and appends single items, so that the others keep their spelling and their comments. */
+  private editList(list: YAMLSeq.Parsed, values: readonly unknown[]): string[] {
+    const { items } = list;
+    const last = items.at(-1);
+    if (!last || values.length === 0) return [];
+    const nameOf = (value: unknown) => (typeof value === 'string' ? value : formatValue(value));
+    const [present, wanted] = [items.map(keyOf), new Set<string | undefined>(values.map(nameOf))];
+    const added = values.filter((value) => !present.includes(nameOf(value))).map(formatValue);
+    const lines = added.map((item) => `${' '.repeat(this.columnOf(list.range[0]))}- ${item}`);
+    let text = this.text;
+    if (added.length > 0) {
+      const end = endOf(last);
+      text = list.flow ? this.replace(end, end, `, ${added.join(', ')}`) : this.insertLines(this.lineAfter(end), lines);
+    }
+    for (const [index, item] of [...items.entries()].reverse()) {
+      if (wanted.has(present[index])) continue;
+      const [previous, next] = [items[index - 1], items[index + 1]];
+      const inFlow = previous ? [endOf(previous), endOf(item)] : [item.range[0], next?.range[0] ?? endOf(item)];
+      const [start, end] = list.flow ? inFlow : [this.lineStart(item.range[0]), this.lineAfter(endOf(item))];
+      text = text.slice(0, start) + text.slice(end);
     }
     return [text];
   }
 
-  private blockLines(path: readonly string[], column: number): string[] {
-    return path.map((key, depth) => {
-      const value = depth === path.length - 1 ? ` ${formatValue(this.value)}` : '';
-      return `${' '.repeat(column + depth * this.step)}${formatValue(key)}:${value}`;
-    });
+  private blockLines([key, ...rest]: YamlPath, column: number, value = this.value): string[] {
+    const [head, inner] = [`${' '.repeat(column)}${formatValue(key)}:`, column + this.step];
+    if (rest.length > 0) return [head, ...this.blockLines(rest, inner, value)];
+    const entries = isMapping(value) ? Object.entries(value) : [];
+    if (entries.length === 0) return [`${head} ${formatValue(value)}`];
+    return [head, ...entries.flatMap(([name, item]) => this.blockLines([name], inner, item))];
   }
 
-  private flowEntry([key = '', ...rest]: readonly string[]): string {
+  private flowEntry([key, ...rest]: YamlPath): string {
     return `${formatValue(key)}: ${rest.length > 0 ? `{${this.flowEntry(rest)}}` : formatValue(this.value)}`;
   }
 
@@ -164,15 +182,4 @@ function endOfEntry({ key, value, srcToken }: Entry): number {
   if (value && !isEmpty(value)) return endOf(value);
   const colon = srcToken?.sep?.find((token) => token.type === 'map-value-ind');
   return colon ? colon.offset + 1 : key.range[1];
-}
-
-function formatValue(value: YamlValue | null): string {
-  if (Array.isArray(value)) return `[${value.map(formatValue).join(', ')}]`;
-  if (typeof value !== 'string') return String(value);
-  if (PLAIN.test(value) && !KEYWORD.test(value)) return value;
-  // JSON leaves these bare, and YAML 1.1 takes them for line breaks or refuses them.
-  return JSON.stringify(value).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

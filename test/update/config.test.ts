@@ -83,7 +83,7 @@ test('a migration keeps comments and writes no dump of defaults', async () => {
   const report = await box.json(['config', 'migrate', '--yes']);
   expect(codes(report.notices)).toEqual(['comments_restored', 'defaults_removed']);
   expect(box.read('config.yaml')).toBe(
-    '# Mine. Keep this note.\n_config_version: 38\nmodel:\n  default: small # cheap\nvoice:\n  api_key: spoken-secret\nnew_name: 5\n',
+    '# Mine. Keep this note.\n_config_version: 38\nmodel:\n  default: small  # cheap\nvoice:\n  api_key: spoken-secret\nnew_name: 5\n',
   );
   expect(report.diffs.map(({ file }) => file)).toEqual(['config.yaml', '.env']);
   expect(report.printed).not.toMatch(new RegExp(`spoken-secret|${API_KEY}`));

@@ -106,6 +106,8 @@ export const doctor = {
     repair: 'Repair the unreadable file first',
     openEditor: 'Open in the editor',
     edit_config: 'Open Settings',
+    repair_config: 'Put the value back',
+    repaired: 'It is back, for chats that begin from now on.',
     separateProfile: 'Create a separate profile',
     sharedProvider: 'Share facts through a provider',
     saved: 'Saved. Chats that begin from now on will have it.',

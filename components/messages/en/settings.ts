@@ -33,9 +33,11 @@ export const settings = {
   managed: 'This machine’s managed Hermes config sets this, and overrides the profile.',
   ambiguous: 'As this value is written in config.yaml, Hermes versions do not agree on what it means.',
   rewrite: 'Write it plainly',
+  offFor: 'It is off for {platform}: the list platform_toolsets.{platform} leaves out memory.',
+  turnOnFor: 'Turn it on for {platform}',
   broken: 'config.yaml cannot be read, so Hermes will start with its defaults and with approval off',
   duplicateKey:
-    'Line {line} of config.yaml repeats a key. Older versions of Hermes take the last value. Newer ones refuse the file and start with approval off.',
+    'Lines {firstLine} and {line} of config.yaml both set {key}. Older versions of Hermes take the last value. Newer ones refuse the file and start with approval off.',
   backups: {
     title: 'Earlier versions',
     about: 'A change touches only its own value in {path}, and the file as it was is kept.',

@@ -54,6 +54,7 @@ export const doctor: typeof english = {
     settings_on: '记忆已开启。',
     settings_store_off: '{file} 已关闭，智能体不会读取它。',
     settings_toolset_off: 'memory 工具集已禁用，智能体无法保存任何内容。',
+    settings_platform_off: '{platforms} 的工具集里没有 memory，智能体在那里无法保存任何内容。',
     settings_both_off: '{file} 已关闭，memory 工具集也已禁用。',
     memory_found: '{file} 里有这条内容。',
     memory_near: '没有条目记着它，但有 {count} 条说的是同一个话题。',
@@ -96,6 +97,11 @@ export const doctor: typeof english = {
     no_conversations: '无法判断：这个档案没有 state.db，读不到任何会话。',
     still_indexing: '无法判断：会话索引还在建立。',
     config_ok: 'config.yaml 可以正常读取，记忆已开启。',
+    config_duplicate_key:
+      'config.yaml 的第 {firstLine} 行和第 {line} 行都是 {key}。旧版 Hermes 会忽略前一处，新版会拒绝整个文件。请把两处合并。',
+    config_damaged: 'config.yaml 里的 {key} 现在是 {now}，原本是 {was}，是旧版 memdesk 在迁移时读错了。',
+    config_nan:
+      'config.yaml 里的 {key} 是 .nan（非数字），也没有备份记下它原来的值。请用编辑器设置，或删掉它以使用默认值。',
     config_broken: 'Hermes 会改用默认设置启动，审核也将随之关闭。{reason}',
     files_ok: '两个记忆文件都能正常读取。',
     files_broken: '{reason}',
@@ -185,6 +191,8 @@ export const doctor: typeof english = {
     repair: '先修复无法读取的文件',
     openEditor: '在编辑器中打开',
     edit_config: '打开设置',
+    repair_config: '恢复原来的值',
+    repaired: '已恢复，对之后开始的会话生效。',
     separateProfile: '新建独立档案',
     sharedProvider: '通过记忆服务共享',
     saved: '已保存，之后开始的会话都会带上它。',

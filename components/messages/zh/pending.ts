@@ -211,5 +211,6 @@ export const pendingErrors: Record<keyof typeof codes, string> = {
   config_changed:
     '这份备份之后 config.yaml 又被改动过，恢复会把那些改动一并退回。确实需要的话，请在“设置”页的备份列表里恢复。',
   config_backup_not_found: '这个档案没有这份配置备份。',
+  config_value_unknown: '没有备份能说明 {key} 被改坏之前的值，所以未作改动。请用编辑器设置。',
   config_backup_erased: '这份备份含有已抹除的文字，所以不再保留。请重新设置各项的值。',
 };

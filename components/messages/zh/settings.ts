@@ -28,9 +28,11 @@ export const settings: typeof english = {
   managed: '这一项由这台机器的 Hermes 托管配置决定，档案里的设置对它无效。',
   ambiguous: '这个值在 config.yaml 里的写法，不同版本的 Hermes 理解不一。',
   rewrite: '改成标准写法',
+  offFor: '在 {platform} 上是关闭的：platform_toolsets.{platform} 列表里没有 memory。',
+  turnOnFor: '为 {platform} 开启',
   broken: 'config.yaml 无法读取，Hermes 下次启动会使用默认值，写入审核将被关闭',
   duplicateKey:
-    'config.yaml 第 {line} 行的键重复了。旧版 Hermes 以最后一个值为准；新版会拒绝整个文件，启动后写入审核将被关闭。',
+    'config.yaml 的第 {firstLine} 行和第 {line} 行都是 {key}。旧版 Hermes 以最后一个值为准；新版会拒绝整个文件，启动后写入审核将被关闭。',
   backups: {
     title: '配置备份',
     about: '每次修改只动 {path} 里对应的那个值，并保留修改前的文件。',

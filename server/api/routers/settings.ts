@@ -1,8 +1,11 @@
 import { profileInput } from '@/server/services/schemas';
 import { listConfigBackups, restoreConfig } from '@/server/services/settings/config-backups';
 import { readSettings } from '@/server/services/settings/read-settings';
+import { repairConfig } from '@/server/services/settings/repair-config';
 import {
   backupList,
+  configRepair,
+  repairConfigInput,
   restoreConfigInput,
   settingsView,
   settingsWrite,
@@ -35,4 +38,10 @@ export const settingsRouter = router({
     .input(restoreConfigInput)
     .output(settingsWrite)
     .mutation(({ ctx, input }) => restoreConfig(ctx, input)),
+
+  repair: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/settings/repair', 'Put back the values that a migration damaged'))
+    .input(repairConfigInput)
+    .output(configRepair)
+    .mutation(({ ctx, input }) => repairConfig(ctx, input)),
 });

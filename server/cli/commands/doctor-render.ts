@@ -1,3 +1,4 @@
+import { shellWord } from '@/server/rules/client-setup';
 import type { CheckStatus } from '@/server/rules/doctor/verdicts';
 import { STORES } from '@/server/rules/targets';
 import type { Check, Diagnosis, Evidence, Fix, FixResult, Health } from '@/server/services/doctor/schemas';
@@ -106,7 +107,11 @@ function adviseOn(fix: Fix, memdesk: string): string {
     case 'separate':
       return `Give one its own profile ("${memdesk} profile create"), and share facts through a provider.`;
     case 'enable':
-      return `Turn it on with "${memdesk} settings".`;
+      return fix.values.toolsetOnFor
+        ? `Turn it on with "${memdesk} settings enable-tool ${printable(fix.values.toolsetOnFor.join(' '))}".`
+        : `Turn it on with "${memdesk} settings".`;
+    case 'repair_config':
+      return `Put it back with "${memdesk} settings repair ${printable(shellWord(fix.key))}".`;
     default:
       return `Reword it with "${memdesk} memory replace".`;
   }

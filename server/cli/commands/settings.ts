@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { sayFinding } from '@/server/rules/doctor/wording';
 import { AppError } from '@/server/rules/errors';
 import { MAX_CHAR_LIMIT, parseLimit, SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
 import { groupDigits } from '@/server/rules/text';
-import type { BackupList, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
+import type { BackupList, ConfigRepair, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
 import { formatTime, oneLine, paint, printable, table } from '../format';
 import { examples } from '../help';
 import { action, note } from '../invocation';
@@ -33,9 +34,9 @@ export function registerSettings(program: Command): void {
     .command('list', { isDefault: true })
     .description('show each value in force, and where it comes from')
     .action(
-      action(async ({ ctx, profile, print }) => {
+      action(async ({ ctx, options, profile, print }) => {
         const { readSettings } = await import('@/server/services/settings/read-settings');
-        print(readSettings(ctx, { profile: profile() }), renderSettings);
+        print(readSettings(ctx, { profile: profile() }), (view) => renderSettings(view, commandPrefix(options)));
       }),
     );
 
@@ -54,11 +55,44 @@ export function registerSettings(program: Command): void {
         const input = await parse((await loadSchemas()).updateSettingsInput, { profile: profile(), values });
         const written = await updateSettings(ctx, input);
         print(written, () => renderChange(name, written, commandPrefix(options)));
+        if (name === 'toolsetDisabled' && next === false)
+          platformWarnings(written, commandPrefix(options)).forEach((line) => note(line));
         const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
         if (typeof next === 'number' && used > next)
           note(
             `Warning: the file holds ${groupDigits(used)} characters. Nothing is cut, but the agent cannot add to it.`,
           );
+      }),
+    );
+
+  settings
+    .command('enable-tool')
+    .description('give the memory tool back to a platform whose toolsets leave it out')
+    .argument('<platform...>', 'such as cli or telegram')
+    .addHelpText('after', examples(['memdesk settings enable-tool cli']))
+    .action(
+      action(async ({ ctx, options, args, profile, parse, print }) => {
+        const { updateSettings } = await import('@/server/services/settings/update-settings');
+        const request = { profile: profile(), values: { toolsetOnFor: args } };
+        const written = await updateSettings(ctx, await parse((await loadSchemas()).updateSettingsInput, request));
+        print(
+          written,
+          () => `${renderSettings(written, commandPrefix(options))}\n\n${renderUndo(written, commandPrefix(options))}`,
+        );
+      }),
+    );
+
+  settings
+    .command('repair')
+    .description('put back, from a backup, the values that a migration damaged')
+    .argument('[key]', 'one that "memdesk doctor" names (default: all)')
+    .addHelpText('after', examples(['memdesk settings repair', 'memdesk settings repair terminal.cwd']))
+    .action(
+      action(async ({ ctx, options, args: [key], profile, print }) => {
+        const { repairConfig } = await import('@/server/services/settings/repair-config');
+        print(await repairConfig(ctx, { profile: profile(), key }), (repair) =>
+          renderRepair(repair, commandPrefix(options)),
+        );
       }),
     );
 
@@ -78,10 +112,12 @@ export function registerSettings(program: Command): void {
     .option('--force', 'restore even though the file has changed again since')
     .addHelpText('after', examples(['memdesk settings restore', 'memdesk settings restore 3 --force']))
     .action(
-      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
-        const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
+      action<{ force?: boolean }>(async ({ ctx, options, args: [id], profile, parse, print }) => {
+        const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force: options.force };
         const input = await parse((await loadSchemas()).restoreConfigInput, request);
-        print(await (await loadBackups()).restoreConfig(ctx, input), renderRestored);
+        print(await (await loadBackups()).restoreConfig(ctx, input), (written) =>
+          renderRestored(written, commandPrefix(options)),
+        );
       }),
     );
 }
@@ -118,7 +154,8 @@ function formatValue(value: boolean | number): string {
   return typeof value === 'number' ? String(value) : value ? 'on' : 'off';
 }
 
-function renderSettings({ settings, problem, editable, duplicateKeyLine }: SettingsView): string {
+function renderSettings(view: SettingsView, memdesk: string): string {
+  const { settings, problem, editable, duplicateKeys } = view;
   const rows = settings.map(({ name, key, value, source, effect }) => [
     commandName(name),
     formatValue(value),
@@ -129,7 +166,8 @@ function renderSettings({ settings, problem, editable, duplicateKeyLine }: Setti
   const warnings = [
     problem && printable(problem.message),
     !editable && 'Until then, Hermes will start with these defaults, so with approval off.',
-    duplicateKeyLine && `Line ${duplicateKeyLine} repeats a key. Newer versions of Hermes refuse such a file.`,
+    ...duplicateKeys.map((duplicate) => printable(sayFinding('config_duplicate_key', duplicate))),
+    ...platformWarnings(view, memdesk),
     ...settings.map(
       ({ key, ambiguous }) => ambiguous && `Hermes versions read ${key} differently as it is written. Set it again.`,
     ),
@@ -145,13 +183,34 @@ function renderChange(name: SettingName, { settings, backup }: SettingsWrite, me
   return `${commandName(name)} is now ${value}, and takes effect ${effect}. To take it back: ${memdesk} settings restore ${backup}`;
 }
 
-function renderRestored(written: SettingsWrite): string {
+function platformWarnings({ toolsetOffFor }: SettingsView, memdesk: string): string[] {
+  return toolsetOffFor.map((platforms) =>
+    printable(
+      `${sayFinding('settings_platform_off', { platforms })} Run "${memdesk} settings enable-tool ${platforms}".`,
+    ),
+  );
+}
+
+function renderUndo({ backup }: { backup?: number }, memdesk: string): string {
+  if (backup === undefined) return 'Nothing had to change.';
+  return `Saved, for new sessions. To take it back: ${memdesk} settings restore ${backup}`;
+}
+
+function renderRepair(repair: ConfigRepair, memdesk: string): string {
+  const lines = [
+    ...repair.repaired.map(({ key, value }) => `${key} is ${value} again.`),
+    ...repair.unknown.map((key) => sayFinding('config_nan', { key })),
+  ];
+  return [...lines.map((line) => printable(line)), renderUndo(repair, memdesk)].join('\n');
+}
+
+function renderRestored(written: SettingsWrite, memdesk: string): string {
   const { backup } = written;
   const outcome =
     backup === undefined
       ? 'config.yaml is already in that state.'
       : `Restored. The file that it replaced is backup ${backup}.`;
-  return `${renderSettings(written)}\n\n${outcome}`;
+  return `${renderSettings(written, memdesk)}\n\n${outcome}`;
 }
 
 function renderBackups({ backups }: BackupList): string {

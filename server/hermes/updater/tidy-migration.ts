@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMap, parseDocument } from 'yaml';
-import { flattenOptions, sameValue, valueAtPath, VERSION_KEY } from '@/server/rules/config-options';
-import { isRecord, normalizeNewlines } from '@/server/rules/text';
-import { parseConfigText } from '../config';
+import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/config-options';
+import { hasCode } from '@/server/rules/errors';
+import { isRecord } from '@/server/rules/text';
+import { parseConfigExactly, parseConfigText } from '../config';
+import { editConfigValue } from '../config-edit';
+import { findDuplicateKeys, valueIn } from '../yaml';
 import type { Defaults } from './defaults';
 
 /** A migration step may write a few defaults on purpose. This many is a dump of them all. */
@@ -26,35 +28,40 @@ export function tidyMigration(before: string, after: string, defaults: Defaults 
   const dumped = copies.length >= DUMP_SIZE ? copies : [];
   const found = { lostComments, dumpedDefaults: dumped.length };
   if (!lostComments && dumped.length === 0) return found;
-  for (const { path } of dumped) removeLeaf(migrated, path);
+  // Hermes's result has each key once. Putting a repeat back would make a later Hermes refuse the file.
+  if (findDuplicateKeys(before).length > 0) return found;
+
+  const wanted = parseConfigExactly(after, '');
+  for (const { path } of dumped) removeLeaf(wanted, path);
+  // Hermes's printer drops a blank default, such as `providers: {}`. That is no migration, so the line stays.
+  for (const leaf of flattenOptions(old).values()) {
+    const isBlank = leaf.value === null || sameValue(leaf.value, {});
+    if (isBlank && sameValue(leaf.value, valueAtPath(defaults, leaf.path))) addIfAbsent(wanted, leaf);
+  }
   try {
-    const text = applyTo(before, old, migrated);
-    return isDeepStrictEqual(parseConfigText(text, ''), migrated) ? { ...found, text } : found;
-  } catch {
+    const changes = listChanges(parseConfigExactly(before, ''), wanted, []);
+    const text = changes.reduce((edited, { path, value }) => editConfigValue(edited, path, value, ''), before);
+    return isDeepStrictEqual(parseConfigExactly(text, ''), wanted) ? { ...found, text } : found;
+  } catch (error) {
     // Anchors and merge keys can make a key impossible to edit in place. Hermes's own result then stands.
-    return found;
+    if (hasCode(error, 'config_uneditable')) return found;
+    throw error;
   }
 }
 
-function applyTo(source: string, old: Record<string, unknown>, wanted: Record<string, unknown>): string {
-  const document = parseDocument(normalizeNewlines(source.replace(/^\ufeff/, '')), { version: '1.1' });
-  function visit(from: Record<string, unknown>, to: Record<string, unknown>, prefix: string[]): void {
-    for (const key of Object.keys(from)) if (!Object.hasOwn(to, key)) document.deleteIn([...prefix, key]);
-    for (const [key, value] of Object.entries(to)) {
-      const [path, current] = [[...prefix, key], from[key]];
-      if (isRecord(value) && isRecord(current) && isMap(document.getIn(path))) visit(current, value, path);
-      else if (isDeepStrictEqual(current, value)) continue;
-      // A plain value goes into the node that is there, which keeps its comment.
-      else
-        document.setIn(
-          path,
-          typeof value === typeof current && typeof value !== 'object' ? value : document.createNode(value),
-        );
-    }
-  }
-  visit(old, wanted, []);
-  const text = document.toString({ lineWidth: 0 });
-  return source.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+/** A section goes key by key, which spares the comments in it. New keys come first, so that it is never left blank. */
+function listChanges(from: unknown, to: unknown, path: string[]): Leaf[] {
+  if (isDeepStrictEqual(from, to)) return [];
+  const staying = isRecord(to) ? Object.keys(to) : [];
+  const keys = isRecord(from) ? [...new Set([...staying, ...Object.keys(from)])] : [];
+  const inside = keys.flatMap((key) => listChanges(valueIn(from, [key]), valueIn(to, [key]), [...path, key]));
+  const isDone = isRecord(from) && (staying.length > 0 || path.length === 0);
+  return isDone ? inside : [...inside, { path, value: to }];
+}
+
+function addIfAbsent(data: Record<string, unknown>, { path: [key = '', ...rest], value }: Leaf): void {
+  if (!Object.hasOwn(data, key)) data[key] = rest.length > 0 ? {} : value;
+  if (rest.length > 0 && isRecord(data[key])) addIfAbsent(data[key], { path: rest, value });
 }
 
 function removeLeaf(data: Record<string, unknown>, [key = '', ...rest]: string[]): void {

@@ -8,6 +8,7 @@ export const FINDINGS = {
   settings_store_off: '{file} is turned off, so the agent does not read it.',
   settings_toolset_off: 'The memory toolset is disabled, so the agent cannot save anything.',
   settings_both_off: '{file} is turned off and the memory toolset is disabled.',
+  settings_platform_off: 'The toolsets for {platforms} leave out memory, so the agent cannot save anything there.',
   memory_found: '{file} holds it.',
   memory_near: 'No entry holds it, but {count, plural, one {one is} other {# are}} on the same subject.',
   memory_none: 'Neither MEMORY.md nor USER.md holds it.',
@@ -50,6 +51,11 @@ export const FINDINGS = {
   still_indexing: 'Unknown: conversations are still being indexed.',
   config_ok: 'config.yaml can be read, and memory is on.',
   config_broken: 'Hermes would start with its defaults, and so with approval off. {reason}',
+  config_duplicate_key:
+    'config.yaml has {key} twice, on lines {firstLine} and {line}. Older versions of Hermes ignore the first; newer ones refuse the file. Merge the two.',
+  config_damaged: '{key} is {now} in config.yaml, but was {was} until an earlier memdesk misread it in a migration.',
+  config_nan:
+    '{key} is .nan (not a number) in config.yaml, and no backup shows what it was. Set it in an editor, or delete it to get the default.',
   files_ok: 'Both memory files can be read.',
   files_broken: '{reason}',
   usage_ok: '{file} is {percent}% full ({used, number} of {limit, number}).',

@@ -26,4 +26,5 @@ export const pendingErrors = {
   config_changed: 409,
   config_backup_not_found: 404,
   config_backup_erased: 409,
+  config_value_unknown: 409,
 } as const;

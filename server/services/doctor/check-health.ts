@@ -1,5 +1,4 @@
 import { listActiveSessions } from '@/server/hermes/active-sessions';
-import { configPath } from '@/server/hermes/config';
 import { findGateway, listGateways } from '@/server/hermes/gateway';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
@@ -17,6 +16,7 @@ import { readLease } from '../agents/lease';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { listOpenChats } from '../sessions/open-chats';
+import { checkConfig } from './checks/config';
 import { adviseNewChat, showChat } from './checks/in-memory';
 import { attempt, toCheck, unknown, type Finding } from './findings';
 import { showEntry } from './inquiry';
@@ -37,7 +37,7 @@ export async function checkHealth(ctx: Context, input: ProfileInput): Promise<He
   const profile = resolveProfile(ctx.home, input.profile);
   const settings = readMemorySettings(profile, ctx.env);
   const looks: Record<(typeof HEALTH_CHECKS)[number], () => Finding[] | Promise<Finding[]>> = {
-    config: () => checkConfig(profile, settings),
+    config: () => checkConfig(ctx, profile, settings),
     files: () => checkFiles(profile, settings),
     usage: () => Promise.all(TARGETS.map((target) => attempt(() => checkUsage(profile, settings, target)))),
     blocked: () => [checkBlocked(ctx, profile)],
@@ -49,22 +49,6 @@ export async function checkHealth(ctx: Context, input: ProfileInput): Promise<He
   for (const id of HEALTH_CHECKS) checks.push(...[await attempt(looks[id])].flat().map((found) => toCheck(id, found)));
   const isWell = checks.every(({ status }) => status !== 'warning' && status !== 'problem');
   return { verdict: isWell ? 'healthy' : 'needs_attention', profile: profile.name, checks };
-}
-
-function checkConfig(profile: Profile, { problem, stores, toolsetDisabled }: MemorySettings): Finding[] {
-  if (problem) {
-    const fix = { action: 'edit_config', path: configPath(profile) } as const;
-    return [{ status: 'problem', code: 'config_broken', values: { reason: problem.message }, problem, fix }];
-  }
-  const off = TARGETS.filter((target) => !stores[target].enabled).map((target): Finding => ({
-    status: 'warning',
-    code: 'settings_store_off',
-    values: { file: STORES[target].fileName },
-    fix: { action: 'enable', values: { [`${target}Enabled`]: true } },
-  }));
-  const enableTool = { action: 'enable', values: { toolsetDisabled: false } } as const;
-  if (toolsetDisabled) off.push({ status: 'warning', code: 'settings_toolset_off', fix: enableTool });
-  return off.length > 0 ? off : [{ status: 'ok', code: 'config_ok' }];
 }
 
 function checkFiles(profile: Profile, settings: MemorySettings): Finding[] {

@@ -59,6 +59,7 @@ const settingsToEnable = z.object({
   memoryEnabled: z.boolean().optional(),
   userEnabled: z.boolean().optional(),
   toolsetDisabled: z.boolean().optional(),
+  toolsetOnFor: z.array(z.string()).optional(),
 });
 
 export const fix = z
@@ -80,6 +81,7 @@ export const fix = z
     z.object({ action: z.literal('make_room'), target }),
     z.object({ action: z.literal('repair'), target }),
     z.object({ action: z.literal('edit_config'), path: z.string() }),
+    z.object({ action: z.literal('repair_config'), key: z.string() }),
     z.object({ action: z.literal('separate') }),
   ])
   .meta({ id: 'Fix' });

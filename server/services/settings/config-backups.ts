@@ -1,4 +1,4 @@
-import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
+import { configPath, parseConfigExactly, readConfigText } from '@/server/hermes/config';
 import { differingKeys } from '@/server/hermes/config-edit';
 import { envFilePath } from '@/server/hermes/env-file';
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
@@ -85,13 +85,13 @@ export function findInConfigs(ctx: Context, text: string): Holder[] {
 }
 
 /** Unlike TextDecoder, this keeps a byte-order mark. */
-function textOf(content: Uint8Array): string {
+export function textOf(content: Uint8Array): string {
   return Buffer.from(content).toString('utf8');
 }
 
 /** To Hermes, a config that does not parse sets nothing. */
-function dataOf(text: string): Record<string, unknown> {
-  return tryOr({}, () => parseConfigText(text, 'config.yaml'));
+export function dataOf(text: string): Record<string, unknown> {
+  return tryOr({}, () => parseConfigExactly(text, 'config.yaml'));
 }
 
 function tryOr<T>(fallback: T, read: () => T): T {

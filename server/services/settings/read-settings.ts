@@ -1,8 +1,8 @@
 import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
-import { findDuplicateKeyLine } from '@/server/hermes/config-edit';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { findDuplicateKeys } from '@/server/hermes/yaml';
 import { countUsed } from '@/server/rules/entries';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
 import type { Target } from '@/server/rules/targets';
@@ -25,6 +25,7 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
     toolsetDisabled: inForce.toolsetDisabled,
   };
   const path = configPath(profile);
+  const duplicateKeys = config.problem ? [] : findDuplicateKeys(readConfigText(path));
   return {
     path,
     settings: SETTING_NAMES.map((name) => ({
@@ -37,7 +38,9 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
     used: { memory: tryCountUsed(profile, 'memory'), user: tryCountUsed(profile, 'user') },
     problem: inForce.problem,
     editable: !config.problem,
-    duplicateKeyLine: config.problem ? undefined : findDuplicateKeyLine(readConfigText(path)),
+    duplicateKeyLine: duplicateKeys[0]?.line,
+    duplicateKeys,
+    toolsetOffFor: inForce.toolsetOffFor,
   };
 }
 

@@ -22,6 +22,8 @@ export const settingsView = z.object({
   problem: problem.optional().describe('Set when the config, or a limit in it, cannot be read.'),
   editable: z.boolean().describe('False when the config does not parse. Hermes then starts with approval off.'),
   duplicateKeyLine: z.number().optional().describe('Newer versions of Hermes refuse a config that repeats a key.'),
+  duplicateKeys: z.array(z.object({ key: z.string(), firstLine: z.number(), line: z.number() })),
+  toolsetOffFor: z.array(z.string()).describe('The platforms whose own toolsets leave the memory tool out.'),
 });
 
 export const updateSettingsInput = profileInput.extend({
@@ -34,6 +36,7 @@ export const updateSettingsInput = profileInput.extend({
       memoryApproval: z.boolean(),
       skillsApproval: z.boolean(),
       toolsetDisabled: z.boolean(),
+      toolsetOnFor: z.array(z.string().min(1).max(64)).describe('Platforms to give the memory tool back to.'),
     })
     .partial()
     .refine((values) => Object.keys(values).length > 0, `Name at least one of: ${SETTING_NAMES.join(', ')}.`),
@@ -62,6 +65,18 @@ export const restoreConfigInput = profileInput.extend({
   force: z.boolean().optional().describe('Restore even though the file has changed again since.'),
 });
 
+export const repairConfigInput = profileInput.extend({
+  key: z.string().optional().describe('One damaged value, as the health check names it. All of them, if absent.'),
+});
+
+export const configRepair = z.object({
+  repaired: z.array(z.object({ key: z.string(), value: z.string().describe('As YAML. A secret is masked.') })),
+  unknown: z.array(z.string()).describe('The damaged keys that no backup has a value for. They stay as they are.'),
+  backup: settingsWrite.shape.backup,
+});
+
+export type RepairConfigInput = z.infer<typeof repairConfigInput>;
+export type ConfigRepair = z.infer<typeof configRepair>;
 export type SettingsView = z.infer<typeof settingsView>;
 export type UpdateSettingsInput = z.infer<typeof updateSettingsInput>;
 export type SettingsWrite = z.infer<typeof settingsWrite>;

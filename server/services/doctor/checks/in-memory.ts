@@ -1,3 +1,4 @@
+import { platformOf } from '@/server/hermes/memory-settings';
 import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
 import { STORES } from '@/server/rules/targets';
@@ -8,6 +9,7 @@ import { findNearMisses, showEntry, type Inquiry } from '../inquiry';
 import type { StoredText } from '../places';
 import type { Evidence, Fix } from '../schemas';
 import { hasConversations, linkTo } from '../turns';
+import { platformsOff } from './config';
 
 // Is it saved, and does it reach the model?
 
@@ -21,9 +23,12 @@ export function checkSettings(inquiry: Inquiry): Finding {
   const target = holder?.target ?? 'memory';
   const isStoreOff = holder ? readableHolders(inquiry).length === 0 : !settings.stores.memory.enabled;
   const isToolOff = !holder && settings.toolsetDisabled;
+  const platforms = holder ? [] : platformsToBlame(inquiry);
   if (!isStoreOff && !isToolOff) {
-    return settings.toolsetDisabled
-      ? { status: 'warning', code: 'settings_toolset_off' }
+    if (platforms.length > 0) return { ...platformsOff(platforms), status: 'problem', verdict: 'disabled' };
+    if (settings.toolsetDisabled) return { status: 'warning', code: 'settings_toolset_off' };
+    return settings.toolsetOffFor.length > 0
+      ? platformsOff(settings.toolsetOffFor)
       : { status: 'ok', code: 'settings_on' };
   }
   const storeCode = isToolOff ? 'settings_both_off' : 'settings_store_off';
@@ -35,9 +40,19 @@ export function checkSettings(inquiry: Inquiry): Finding {
     verdict: 'disabled',
     fix: {
       action: 'enable',
-      values: { ...(isStoreOff && ENABLES[target]), ...(isToolOff && { toolsetDisabled: false }) },
+      values: {
+        ...(isStoreOff && ENABLES[target]),
+        ...(isToolOff && { toolsetDisabled: false }),
+        ...(platforms.length > 0 && { toolsetOnFor: platforms }),
+      },
     },
   };
+}
+
+/** A platform without the tool explains only what was said there. With no conversation to go by, that is the terminal. */
+function platformsToBlame({ settings, turns }: Inquiry): string[] {
+  const used = turns.flatMap(({ conversation: { store, source } }) => (store === 'hermes' ? platformOf(source) : []));
+  return settings.toolsetOffFor.filter((platform) => (turns.length > 0 ? used.includes(platform) : platform === 'cli'));
 }
 
 export function checkMemory({ profile, stores, holders, fact }: Inquiry): Finding {
