@@ -12,6 +12,7 @@ import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 import { CreateTokenButton } from './create-token-button';
+import { HermesSetup } from './hermes-setup';
 
 const TOOLS = ['memory', 'session_search', 'session_start', 'session_append', 'recall'] as const;
 
@@ -35,11 +36,15 @@ export function SetupSection() {
         description={t(`steps.${client}`)}
         actions={client === 'curl' && <CreateTokenButton />}
       >
-        <Loaded query={launch}>
-          {(data) => (
-            <CodeBlock text={clientSetup(client, { launch: data, profile, origin: window.location.origin })} />
-          )}
-        </Loaded>
+        {client === 'hermes' ? (
+          <HermesSetup />
+        ) : (
+          <Loaded query={launch}>
+            {(data) => (
+              <CodeBlock text={clientSetup(client, { launch: data, profile, origin: window.location.origin })} />
+            )}
+          </Loaded>
+        )}
         {client !== 'hermes' && <GatewayNotice />}
       </Section>
       {client !== 'curl' && <OfferedTools client={client} />}

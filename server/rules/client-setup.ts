@@ -35,15 +35,7 @@ export function clientSetup(client: Client, facts: SetupFacts): string {
   const { command, args, env } = facts.launch;
   switch (client) {
     case 'hermes':
-      return [
-        'mcp_servers:',
-        '  memdesk:',
-        `    command: ${quoted(command)}`,
-        '    args:',
-        ...[...args, '--search-only'].map((arg) => `      - ${quoted(arg)}`),
-        '    env:',
-        ...Object.entries(env).map(([name, value]) => `      ${name}: ${quoted(value)}`),
-      ].join('\n');
+      return hermesSetup(facts.launch);
     case 'claude-code': {
       const variables = Object.entries(env).map(([name, value]) => `--env ${shellWord(`${name}=${value}`)}`);
       return `claude mcp add memdesk ${variables.join(' ')} -- \\\n  ${[command, ...args].map(shellWord).join(' ')}`;
@@ -64,6 +56,25 @@ export function clientSetup(client: Client, facts: SetupFacts): string {
     case 'curl':
       return curlSetup(facts);
   }
+}
+
+/** Hermes has a memory tool of its own, and its approval gate does not cover MCP tools. */
+export function hermesLaunch(launch: Launch): Launch {
+  return { ...launch, args: [...launch.args, '--search-only'] };
+}
+
+/** With `indent`, the entry alone, for a config that has mcp_servers already: a second one would hide the first. */
+export function hermesSetup(launch: Launch, indent?: number): string {
+  const { command, args, env } = hermesLaunch(launch);
+  const entry = [
+    'memdesk:',
+    `  command: ${quoted(command)}`,
+    '  args:',
+    ...args.map((arg) => `    - ${quoted(arg)}`),
+    '  env:',
+    ...Object.entries(env).map(([name, value]) => `    ${name}: ${quoted(value)}`),
+  ].map((line) => ' '.repeat(indent ?? 2) + line);
+  return [...(indent === undefined ? ['mcp_servers:'] : []), ...entry].join('\n');
 }
 
 export function curlSetup({ origin, profile, token }: Omit<SetupFacts, 'launch'>): string {

@@ -23,12 +23,28 @@ export const agents = {
     },
     steps: {
       hermes:
-        'Merge this into the profile’s config.yaml, then send Hermes /reload-mcp. Hermes has a memory tool of its own, so it gets search alone.',
+        'Add memdesk to the profile’s config.yaml, then send Hermes /reload-mcp. Hermes has a memory tool of its own, so it gets search alone.',
       'claude-code': 'Run this in the project that should have the memory.',
       json: 'Merge this into claude_desktop_config.json, ~/.cursor/mcp.json or ~/.gemini/settings.json, then restart the client.',
       vscode: 'Merge this into .vscode/mcp.json in your workspace.',
       codex: 'Add this to ~/.codex/config.toml.',
       curl: 'Start a session, save a note and search. REST needs an agent token, and this server running.',
+    },
+    hermes: {
+      states: {
+        absent: 'memdesk is not in {path} yet.',
+        connected: 'memdesk is in {path}.',
+        different: '{path} starts memdesk in another way than the one below.',
+      },
+      paste: {
+        append: 'Or paste this at the end of the file.',
+        under: 'Or paste this under mcp_servers, which is on line {line}.',
+        merge: 'Or merge this into the mcp_servers on line {line}, without repeating that key.',
+      },
+      add: 'Add it for me',
+      update: 'Update the entry',
+      saved: 'Saved. Send Hermes /reload-mcp.',
+      undo: 'Undo',
     },
     tools: 'What the agent gets',
     limits:

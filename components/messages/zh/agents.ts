@@ -26,12 +26,28 @@ export const agents: typeof english = {
     },
     steps: {
       hermes:
-        '把这段配置合并到本档案的 config.yaml，再向 Hermes 发送 /reload-mcp。Hermes 自带记忆工具，所以这里只提供搜索。',
+        '把 memdesk 添加到本档案的 config.yaml，再向 Hermes 发送 /reload-mcp。Hermes 自带记忆工具，所以这里只提供搜索。',
       'claude-code': '在需要使用记忆的项目目录下运行这条命令。',
       json: '把这段配置合并到 claude_desktop_config.json、~/.cursor/mcp.json 或 ~/.gemini/settings.json，再重启客户端。',
       vscode: '把这段配置合并到工作区的 .vscode/mcp.json。',
       codex: '把这段配置添加到 ~/.codex/config.toml。',
       curl: '依次开始会话、保存一条记忆、搜索。REST 需要智能体令牌，并且 memdesk 要保持运行。',
+    },
+    hermes: {
+      states: {
+        absent: '{path} 里还没有 memdesk。',
+        connected: '{path} 里已有 memdesk。',
+        different: '{path} 里启动 memdesk 的方式与下面的不同。',
+      },
+      paste: {
+        append: '也可以把这段配置粘贴到文件末尾。',
+        under: '也可以把这段配置粘贴到第 {line} 行的 mcp_servers 下面。',
+        merge: '也可以把这段配置合并到第 {line} 行的 mcp_servers 里，注意不要重复这个键。',
+      },
+      add: '帮我添加',
+      update: '更新这一项',
+      saved: '已保存，请向 Hermes 发送 /reload-mcp。',
+      undo: '撤销',
     },
     tools: '智能体能用的工具',
     limits: '客户端会自行启动 memdesk，不必一直开着这个面板。智能体不能批准写入、修改设置或执行更新。',

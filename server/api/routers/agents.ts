@@ -1,9 +1,12 @@
+import { connectHermes, readHermesConnection } from '@/server/services/agents/connect-hermes';
 import { describeLaunch } from '@/server/services/agents/describe-launch';
 import { readLease, releaseLease } from '@/server/services/agents/lease';
 import { changePolicy, readPolicy } from '@/server/services/agents/policy';
 import {
   createdToken,
   createTokenInput,
+  hermesConnected,
+  hermesConnection,
   launchView,
   leaseView,
   policyInput,
@@ -69,4 +72,16 @@ export const agentsRouter = router({
     .input(profileInput)
     .output(launchView)
     .query(({ ctx, input }) => describeLaunch(ctx, input)),
+
+  hermes: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/agents/hermes', "Say whether Hermes's config starts the MCP server"))
+    .input(profileInput)
+    .output(hermesConnection)
+    .query(({ ctx, input }) => readHermesConnection(ctx, input)),
+
+  connectHermes: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/agents/hermes', "Add the MCP server to Hermes's config"))
+    .input(profileInput)
+    .output(hermesConnected)
+    .mutation(({ ctx, input }) => connectHermes(ctx, input)),
 });

@@ -1,15 +1,17 @@
 import { Argument, type Command } from 'commander';
 import { CLIENTS, clientSetup, type Client } from '@/server/rules/client-setup';
 import { AppError } from '@/server/rules/errors';
-import type { LeaseView, PolicyView } from '@/server/services/agents/schemas';
+import type { HermesConnection, LeaseView, PolicyView } from '@/server/services/agents/schemas';
 import { formatTime, printable } from '../format';
 import { examples } from '../help';
-import { action, type Invocation } from '../invocation';
+import { action, note, type Invocation } from '../invocation';
 import { DEFAULT_PORT, parsePort } from '../options';
+import { commandPrefix } from '../suggest';
 import { registerAgentSessions } from './agent-sessions';
 import { registerAgentTokens } from './agent-tokens';
 import { registerMcp } from './mcp';
 
+const loadHermes = () => import('@/server/services/agents/connect-hermes');
 const loadLease = () => import('@/server/services/agents/lease');
 const loadPolicy = () => import('@/server/services/agents/policy');
 
@@ -29,7 +31,15 @@ export function registerAgents(program: Command): void {
     .description('print the set-up to paste into a client; "json" suits Claude Desktop, Cursor and Gemini CLI')
     .addArgument(new Argument('<client>', 'the program to connect').choices(CLIENTS))
     .option('--port <number>', "for curl, the server's port", parsePort, DEFAULT_PORT)
-    .addHelpText('after', examples(['memdesk agents setup claude-code -p research', 'memdesk agents setup curl']))
+    .option('--write', "for hermes, add it to the profile's config.yaml instead")
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk agents setup claude-code -p research',
+        'memdesk agents setup hermes --write',
+        'memdesk agents setup curl',
+      ]),
+    )
     .action(action(printSetup));
 
   agents
@@ -68,7 +78,16 @@ export function registerAgents(program: Command): void {
   registerAgentTokens(agents);
 }
 
-async function printSetup({ ctx, options, args: [client], profile, print }: Invocation<{ port: number }>) {
+async function printSetup(invocation: Invocation<{ port: number; write?: boolean }>) {
+  const {
+    ctx,
+    options,
+    args: [client],
+    profile,
+    print,
+  } = invocation;
+  if (client === 'hermes') return options.write ? writeHermesSetup(invocation) : printHermesSetup(invocation);
+  if (options.write) throw new AppError('invalid_input', '--write goes with the client hermes.');
   const { describeLaunch } = await import('@/server/services/agents/describe-launch');
   const launch = describeLaunch(ctx, { profile: profile() });
   const text = clientSetup(client as Client, {
@@ -77,6 +96,33 @@ async function printSetup({ ctx, options, args: [client], profile, print }: Invo
     origin: `http://127.0.0.1:${options.port}`,
   });
   print({ client, text }, () => text);
+}
+
+async function printHermesSetup({ ctx, options, profile, print }: Invocation) {
+  const connection = (await loadHermes()).readHermesConnection(ctx, { profile: profile() });
+  print({ client: 'hermes', ...connection }, ({ text }) => text);
+  note(printable(adviseOnPasting(connection, `"${commandPrefix(options)} agents setup hermes --write"`)));
+}
+
+function adviseOnPasting({ state, paste, line, path, problem }: HermesConnection, write: string): string {
+  if (problem) return problem.message;
+  if (state === 'connected') return `${path} has this already.`;
+  if (state === 'different') return `${path} has another memdesk entry. To update it, run ${write}.`;
+  const byHand = {
+    append: `Paste this at the end of ${path}`,
+    under: `Paste this under mcp_servers, on line ${line} of ${path}`,
+    merge: `Merge this into the mcp_servers on line ${line} of ${path}, without repeating that key`,
+  };
+  return `${byHand[paste]}, or run ${write}.`;
+}
+
+async function writeHermesSetup({ ctx, options, profile, print }: Invocation) {
+  const written = await (await loadHermes()).connectHermes(ctx, { profile: profile() });
+  print({ client: 'hermes', ...written }, ({ path, backup }) =>
+    backup === undefined
+      ? `${printable(path)} has it already.`
+      : `Saved in ${printable(path)}. Send Hermes /reload-mcp. To take it back: ${commandPrefix(options)} settings restore ${backup}`,
+  );
 }
 
 async function printStatus({ ctx, profile, print }: Invocation) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
-import { profileInput, profileName, timestamp } from '../schemas';
+import { problem, profileInput, profileName, timestamp } from '../schemas';
 
 export const agentName = z
   .string()
@@ -50,6 +50,21 @@ export const launchView = z.object({
   env: z.record(z.string(), z.string()),
 });
 
+export const hermesConnection = z.object({
+  path: z.string(),
+  state: z.enum(['absent', 'connected', 'different']).describe('Of the entry mcp_servers.memdesk in config.yaml.'),
+  text: z.string().describe('The snippet, for pasting by hand.'),
+  paste: z
+    .enum(['append', 'under', 'merge'])
+    .describe('At the end of the file; under `line`; or merged by hand into a section that is written inline.'),
+  line: z.number().optional().describe('Where config.yaml has mcp_servers.'),
+  problem: problem.optional().describe('Set when the config cannot be read.'),
+});
+
+export const hermesConnected = hermesConnection.extend({
+  backup: z.number().optional().describe('Restores the previous file. Absent when nothing had to change.'),
+});
+
 export const toolList = z.object({
   tools: z.array(
     z.object({
@@ -60,6 +75,7 @@ export const toolList = z.object({
   ),
 });
 
+export type HermesConnection = z.infer<typeof hermesConnection>;
 export type TokenView = z.infer<typeof tokenView>;
 export type CreateTokenInput = z.infer<typeof createTokenInput>;
 export type CreatedToken = z.infer<typeof createdToken>;
