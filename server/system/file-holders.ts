@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { listOpenFiles, listProcesses } from './process-list';
 import { runProcess } from './run-process';
 
 /** The processes that have a file open, as far as we may see them. Windows refuses to replace such a file by itself. */
@@ -11,22 +12,7 @@ export async function listFileHolders(realFile: string): Promise<number[]> {
     });
     return stdout.split('\n').filter(Boolean).map(Number);
   }
-  return fs
-    .readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name) && holds(name, realFile))
-    .map(Number);
-}
-
-function holds(pid: string, file: string): boolean {
-  const descriptors = orNothing(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? [];
-  return descriptors.some((descriptor) => orNothing(() => fs.readlinkSync(`/proc/${pid}/fd/${descriptor}`)) === file);
-}
-
-/** Processes and descriptors come and go while we look. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  return listProcesses()
+    .map(({ pid }) => pid)
+    .filter((pid) => [...listOpenFiles(pid).values()].includes(realFile));
 }
