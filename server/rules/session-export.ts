@@ -1,6 +1,7 @@
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
 import { decodeLink, parseJson } from './sessions/decode';
+import { speakerOf } from './sessions/speaker';
 import type { StoredSession } from './sessions/stored';
 import { groupDigits, isRecord } from './text';
 
@@ -56,8 +57,10 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
 
 function readExportedMessage(item: Record<string, unknown>): IncomingMessage {
   const role = String(item.role).trim().toLowerCase();
+  const message = readMessage({ ...item, role });
   return {
-    ...readMessage({ ...item, role }),
+    ...message,
+    role: speakerOf(role, item.display_kind, message.content),
     timestamp: readExportedTime(item.timestamp),
     compacted: isCompacted(item),
   };
@@ -75,7 +78,9 @@ function isMessage(item: unknown): item is Record<string, unknown> {
 
 /** A turn that is neither live nor compacted was rewound. */
 function isVisible(item: Record<string, unknown>): boolean {
-  return item.display_kind !== 'hidden' && (Boolean(item.active ?? true) || isCompacted(item));
+  const metadata = parseJson(item.display_metadata);
+  if (item.display_kind === 'hidden' || (isRecord(metadata) && metadata.model_only)) return false;
+  return Boolean(item.active ?? true) || isCompacted(item);
 }
 
 function isCompacted(item: Record<string, unknown>): boolean {

@@ -1,4 +1,5 @@
 import { decodeContent, decodeTime, decodeToolCalls } from '@/server/rules/sessions/decode';
+import { speakerOf } from '@/server/rules/sessions/speaker';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { textCell, type Row, type StateDb } from './connection';
 
@@ -46,13 +47,16 @@ export async function readNeighbours(
 }
 
 function columns(state: StateDb): string {
-  return state.select('messages', [...COLUMNS, 'tool_calls']);
+  return state.select('messages', [...COLUMNS, 'tool_calls', 'display_kind']);
 }
 
-/** A row that is neither live nor compacted was rewound. A missing flag means live. */
+/** A row that is neither live nor compacted was rewound. A missing flag means live. Hermes shows nobody the rest. */
 function visible(state: StateDb): string {
   const column = (name: string) => state.column('messages', name);
-  return `(${column('active')} IS NOT 0 OR ${column('compacted')} IS 1) AND ${column('display_kind')} IS NOT 'hidden'`;
+  const metadata = column('display_metadata');
+  const modelOnly = `CASE WHEN json_valid(${metadata}) THEN json_extract(${metadata}, '$.model_only') END`;
+  return `(${column('active')} IS NOT 0 OR ${column('compacted')} IS 1) AND ${column('display_kind')} IS NOT 'hidden'
+    AND ifnull(${modelOnly}, 0) = 0`;
 }
 
 function toMessage(row: Row): StoredMessage {
@@ -60,7 +64,7 @@ function toMessage(row: Row): StoredMessage {
   return {
     id: Number(row.id),
     sessionId: textCell(row.session_id) ?? '',
-    role: textCell(row.role) ?? 'unknown',
+    role: speakerOf(textCell(row.role) ?? 'unknown', row.display_kind, text),
     content: text,
     images,
     timestamp: decodeTime(row.timestamp),

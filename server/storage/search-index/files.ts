@@ -10,7 +10,7 @@ import { ensureDirectory } from '@/server/system/write-file';
 import { refuseNewerData } from '../migrate';
 
 /** Raise it when the tables or the terms change. An index of another format is built again. */
-const FORMAT = 2;
+const FORMAT = 3;
 const LOCK_TIMEOUT_MS = 120_000;
 const SUFFIXES = ['', '-wal', '-shm'];
 
