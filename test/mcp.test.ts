@@ -90,7 +90,11 @@ test('a session records memory calls, and is open until its client leaves', asyn
   ]);
 
   const openChats = async () => (await listOpenChats(home.ctx, { profile: 'default' })).chats;
-  expect(await openChats()).toMatchObject([{ sessionId: id, heldBy: 'agent', adviseNew: true }]);
+  expect(await openChats()).toMatchObject([{ sessionId: id, heldBy: 'agent', adviseNew: false }]);
+  await home.cli(['memory', 'add', 'The spare key is under the mat.']);
+  expect(await openChats()).toMatchObject([
+    { missing: [{ text: 'The spare key is under the mat.' }], adviseNew: true },
+  ]);
   await client.close();
   await expect.poll(openChats).toEqual([]);
 });

@@ -66,6 +66,7 @@ export function Editor({ target, store, view }: EditorProps) {
       {problem?.code === 'drift' ? <RepairNotice target={target} kind="split" /> : <ErrorNotice error={problem} />}
       {!problem && entries.some(hasPaddedSeparator) && <RepairNotice target={target} kind="padded" />}
       {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
+      {FEATURES.map(({ EditorNotice }, index) => EditorNotice && <EditorNotice key={index} {...room} />)}
       {/* The button sits beside a Save that is refused, as the notice is usually scrolled out of sight by then. */}
       {!problem && <RoomNotice {...room} action={over <= 0 && <RoomActions {...room} />} />}
       {view === 'entries' ? (

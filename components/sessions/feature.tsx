@@ -4,12 +4,15 @@ import { useTranslations } from 'next-intl';
 import { useHref, useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../overview/attention-row';
-import type { PageFeature } from '../shell/feature';
+import type { EditorSlotProps, PageFeature } from '../shell/feature';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
 import { IndexSettings } from './index-settings';
 
 export const sessionsFeature: PageFeature = {
   nav: { href: '/sessions', icon: MessagesSquare, label: 'sessions' },
   Attention: StaleChats,
+  EditorNotice: StillHeld,
   SettingsSection: IndexSettings,
 };
 
@@ -23,11 +26,32 @@ function StaleChats() {
     <AttentionRow
       icon={MessageCircle}
       href={href('/sessions', { view: 'open' })}
-      title={t('attention', { count: stale.length })}
+      title={t(stale.some(({ outdated }) => outdated.length > 0) ? 'attentionOutdated' : 'attention', {
+        count: stale.length,
+      })}
       detail={stale
         .slice(0, 3)
         .map((chat) => chat.title ?? chat.name ?? chat.source)
         .join(', ')}
     />
+  );
+}
+
+function StillHeld({ profile, target }: EditorSlotProps) {
+  const t = useTranslations('sessions.open');
+  const href = useHref()('/sessions', { view: 'open' });
+  const { data } = useQuery(useTRPC().sessions.openChats.queryOptions({ profile }));
+  const holders = data?.chats.filter(({ outdated }) => outdated.some((entry) => entry.target === target)) ?? [];
+  if (holders.length === 0) return null;
+  return (
+    <Notice
+      action={
+        <ButtonLink size="sm" href={href}>
+          {t('compare')}
+        </ButtonLink>
+      }
+    >
+      {t(holders.some(({ guessed }) => guessed) ? 'likelyHeld' : 'held', { count: holders.length })}
+    </Notice>
   );
 }

@@ -9,7 +9,13 @@ import { Button } from '../ui/button';
 import { Link } from '../ui/link';
 import { Found, useReading } from './reading';
 
-const OUTCOME_TONES = { saved: 'success', staged: 'warning', refused: 'danger', unknown: 'neutral' } as const;
+const OUTCOME_TONES = {
+  saved: 'success',
+  staged: 'warning',
+  refused: 'danger',
+  declined: 'warning',
+  unknown: 'neutral',
+} as const;
 
 /** What the tool answered at the time. The entry may have changed since. */
 export function MemoryCallCard({ call: { outcome, target, operations, error, pendingId } }: { call: MemoryCall }) {
@@ -27,7 +33,7 @@ export function MemoryCallCard({ call: { outcome, target, operations, error, pen
             {t('review')}
           </Link>
         )}
-        {outcome === 'refused' && proposed !== '' && (
+        {outcome !== 'saved' && outcome !== 'staged' && proposed !== '' && (
           <Button
             size="sm"
             className="ml-auto"

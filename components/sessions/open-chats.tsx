@@ -2,6 +2,8 @@ import { MessageCircle } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES, TARGETS } from '@/server/rules/targets';
+import { cn } from '../lib/cn';
+import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { CopyButton } from '../ui/code-block';
 import { Notice } from '../ui/notice';
@@ -13,21 +15,23 @@ import type { OpenChats } from './types';
 
 type OpenChat = OpenChats['chats'][number];
 
-export function OpenChatList({ chats, pruning, problems }: OpenChats) {
+export function OpenChatList({ chats, otherTerminals, pruning, problems }: OpenChats) {
   const t = useTranslations('sessions.open');
   return (
     <div className="flex flex-col gap-4">
       <ProblemNotices problems={problems} />
       <Section title={t('title')} description={t('about')}>
-        {chats.length === 0 ? (
+        {chats.length + otherTerminals === 0 && (
           <EmptyState icon={MessageCircle} title={t('none')} description={t('noneAdvice')} />
-        ) : (
+        )}
+        {chats.length > 0 && (
           <CardList>
             {chats.map((chat) => (
               <OpenChatRow key={`${chat.store}/${chat.sessionId}`} chat={chat} />
             ))}
           </CardList>
         )}
+        {otherTerminals > 0 && <Notice>{t('otherTerminals', { count: otherTerminals })}</Notice>}
       </Section>
       <PruningNotice pruning={pruning} />
     </div>
@@ -50,11 +54,17 @@ function OpenChatRow({ chat }: { chat: OpenChat }) {
       <div className="flex flex-wrap items-center gap-2">
         <h3 className="min-w-0 font-medium wrap-anywhere">{title ?? name ?? t('untitled')}</h3>
         <ConversationBadges conversation={chat} />
+        {chat.guessed && <Badge>{t('open.likely')}</Badge>}
         {title && name && <span className="min-w-0 text-[13px] wrap-anywhere text-muted">{name}</span>}
         <ButtonLink size="sm" className="ml-auto" href={transcriptUrl(chat)}>
           {t('open.read')}
         </ButtonLink>
       </div>
+      {chat.guessed && (
+        <p className="text-[13px] text-muted">
+          {t(chat.heldBy === 'gateway' ? 'open.likelyApi' : 'open.likelyProcess')}
+        </p>
+      )}
       <dl className="grid grid-cols-3 gap-x-3 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-8">
         {facts.map(({ label, value }) => (
           <div key={label} className="nth-5:col-span-2">
@@ -68,44 +78,62 @@ function OpenChatRow({ chat }: { chat: OpenChat }) {
   );
 }
 
-function Advice({ chat: { promptKnown, missing, heldBy, sessionId, profile } }: { chat: OpenChat }) {
+function Advice({ chat }: { chat: OpenChat }) {
   const t = useTranslations('sessions.open');
-  if (!promptKnown) return <Notice>{t('promptUnknown')}</Notice>;
-  if (missing.length === 0) return <Notice tone="success">{t('upToDate')}</Notice>;
+  const { promptKnown, adviseNew, missing, outdated, heldBy, sessionId, profile } = chat;
+  if (!promptKnown) return <Notice>{t(chat.totalMessages === 0 ? 'noTurn' : 'promptUnknown')}</Notice>;
+  if (!adviseNew) return <Notice tone="success">{t('upToDate')}</Notice>;
   const command = heldBy === 'agent' ? `memdesk sessions new ${sessionId} -p ${profile}` : '/new';
+  const findings = [
+    ...(outdated.length > 0 ? [t('stillHas', { count: outdated.length })] : []),
+    ...(missing.length > 0 ? [t('lacks', { count: missing.length })] : []),
+  ];
   return (
     <>
-      <Notice tone="warning" title={t('lacks', { count: missing.length })}>
+      <Notice
+        tone="warning"
+        title={findings.map((finding) => (
+          <span key={finding} className="block">
+            {finding}
+          </span>
+        ))}
+      >
         {t(heldBy === 'agent' ? 'startAnew' : 'sendNew')}
         <span className="flex items-center gap-1">
           <code className="min-w-0 font-mono text-[12.5px] wrap-anywhere">{command}</code>
           <CopyButton text={command} />
         </span>
       </Notice>
-      {TARGETS.map((target) => (
-        <MissingEntries
-          key={target}
-          file={STORES[target].fileName}
-          texts={missing.filter((entry) => entry.target === target).map(({ text }) => text)}
-        />
-      ))}
+      <Entries label="goneFrom" entries={outdated} />
+      <Entries label="wouldGain" entries={missing} />
     </>
   );
 }
 
-function MissingEntries({ file, texts }: { file: string; texts: string[] }) {
+function Entries({ label, entries }: { label: 'goneFrom' | 'wouldGain'; entries: OpenChat['missing'] }) {
   const t = useTranslations('sessions.open');
-  if (texts.length === 0) return null;
-  return (
-    <div className="flex flex-col gap-1.5">
-      <h4 className="text-xs text-muted">{file}</h4>
-      <ul aria-label={t('wouldGain', { file })} className="flex flex-col gap-2">
-        {texts.map((text) => (
-          <li key={text} dir="auto" className="border-l-2 border-line-strong pl-3 user-text">
-            {text}
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
+  return TARGETS.map((target) => {
+    const own = entries.filter((entry) => entry.target === target);
+    if (own.length === 0) return null;
+    const heading = t(label, { file: STORES[target].fileName });
+    return (
+      <div key={target} className="flex flex-col gap-1.5">
+        <h4 className="text-xs text-muted">{heading}</h4>
+        <ul aria-label={heading} className="flex flex-col gap-2">
+          {own.map(({ text }) => (
+            <li
+              key={text}
+              dir="auto"
+              className={cn(
+                'border-l-2 pl-3 user-text',
+                label === 'goneFrom' ? 'border-warning' : 'border-line-strong',
+              )}
+            >
+              {text}
+            </li>
+          ))}
+        </ul>
+      </div>
+    );
+  });
 }

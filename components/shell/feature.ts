@@ -41,6 +41,8 @@ export interface PageFeature {
   EntryMeta?: ComponentType<EntrySlotProps>;
   /** `MenuItem`s for an entry's menu. `showDialog` keeps a dialog alive after the menu has closed. */
   EntryMenuItems?: ComponentType<EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }>;
+  /** A `Notice` above the editor's entries, or null. */
+  EditorNotice?: ComponentType<EditorSlotProps>;
   /** Buttons in the editor's notice, which appears past 80% and when the draft does not fit. */
   RoomActions?: ComponentType<EditorSlotProps>;
   /** A `Section` at the end of the Settings page. */

@@ -77,12 +77,18 @@ export const sessions = {
     contexts: { summary: 'Summary of earlier turns', skill: 'Skill text', channel: 'Channel context' },
     images: '{count, plural, one {An image is} other {# images are}} not shown',
     showAll: 'Show all of it',
-    noResult: 'No result was stored.',
+    noResult: 'No result was recorded.',
     remember: 'Remember this',
     rememberMessage: 'Remember this message',
   },
   memoryCall: {
-    outcomes: { saved: 'Saved', staged: 'Staged for approval', refused: 'Refused', unknown: 'Outcome unknown' },
+    outcomes: {
+      saved: 'Saved',
+      staged: 'Staged for approval',
+      refused: 'Refused',
+      declined: 'Declined, or the prompt timed out',
+      unknown: 'No result was recorded',
+    },
     actions: { add: 'Add', patch: 'Patch', replace: 'Replace', remove: 'Remove' },
     review: 'See it in Pending',
     draft: 'Make it a draft',
@@ -102,7 +108,7 @@ export const sessions = {
   open: {
     title: 'What each open chat knows',
     about:
-      'Memory is frozen into a chat when it starts. What is saved later reaches it only after /new, or when it is next compacted.',
+      'Memory is frozen into a chat when it starts. What is saved or deleted elsewhere reaches it only after /new or /compress, or when it is next compacted.',
     none: 'No open chat was detected',
     noneAdvice:
       'A chat is listed here while the gateway routes to it or a running Hermes holds it. A new chat starts with all of memory.',
@@ -114,12 +120,29 @@ export const sessions = {
     number: '{value, number}',
     read: 'Read it',
     promptUnknown: 'Its prompt is not stored, so what it knows is unknown. If it seems to lack something, send /new.',
+    noTurn: 'It has had no turn yet, so its prompt is not stored.',
+    likely: 'Likely open',
+    likelyProcess:
+      'Hermes is running, and this chat has been used since it started. It does not record which chat it is in.',
+    likelyApi:
+      'The gateway is running, and an API client has used this chat lately. A client never says when it is done.',
+    otherTerminals:
+      'Hermes is open in {count, plural, one {a terminal} other {# terminals}} with no turn yet, or in a chat that cannot be identified.',
     upToDate: 'It has every current entry.',
-    lacks: '{count, plural, one {It lacks the entry below} other {It lacks the # entries below}}',
+    stillHas:
+      'This chat still has {count, plural, one {an entry that was} other {# entries that were}} deleted or changed',
+    lacks: '{count, plural, one {It lacks an entry} other {It lacks # entries}}',
     sendNew:
-      'To start afresh with all of memory, send this command in that chat. The old conversation stays searchable.',
+      'To start afresh with all of memory, send this command in that chat. The old conversation stays searchable. /compress reloads memory too, and keeps the conversation.',
     startAnew: 'Have the agent start a new session, or run this. The old conversation stays searchable.',
     wouldGain: 'What it would gain from {file}',
+    goneFrom: 'What it still has, though {file} does not',
+    held: '{count, plural, one {An open chat still has} other {# open chats still have}} something that was deleted or changed here.',
+    likelyHeld:
+      '{count, plural, one {A chat that is likely open still has} other {# chats that are likely open still have}} something that was deleted or changed here.',
+    compare: 'See the difference',
+    attentionOutdated:
+      '{count, plural, one {An open chat still has} other {# open chats have outdated memory, such as}} a deleted or changed entry',
     attention: '{count, plural, one {An open chat has} other {# open chats have}} not seen the latest memory',
   },
   pruning: {

@@ -66,7 +66,7 @@ export const sessionsRouter = router({
     .query(({ ctx, input }) => exportSession(ctx, input)),
 
   openChats: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/open-chats', 'List open chats and the entries that each lacks'))
+    .meta(rest('GET', '/profiles/{profile}/open-chats', 'List open chats, and how each differs from the files'))
     .input(profileInput)
     .output(openChatList)
     .query(({ ctx, input }) => listOpenChats(ctx, input)),

@@ -12,6 +12,8 @@ import { readText, textArgument } from '../input';
 import { confirm } from '../prompt';
 import { action, note, type Invocation } from '../invocation';
 import { targetOption } from '../options';
+import { commandPrefix } from '../suggest';
+import { noteChatsHolding } from './sessions-open';
 
 const loadService = () => import('@/server/services/memory/apply-operations');
 
@@ -76,10 +78,8 @@ export function registerMemoryEdits(memory: Command): void {
     .action(action(repair));
 }
 
-async function applyOne(
-  { ctx, options: { target }, profile, print }: Invocation<{ target: Target }>,
-  operation: Operation,
-) {
+async function applyOne({ ctx, options, profile, print }: Invocation<{ target: Target }>, operation: Operation) {
+  const { target } = options;
   const { applyOperations } = await loadService();
   const { rethrowPlainly } = await import('@/server/rules/batch');
   const content = await textArgument(operation.content);
@@ -88,6 +88,8 @@ async function applyOne(
     rethrowPlainly(target, error),
   );
   print(result, () => renderResult(result, operation.action === 'replace' ? cleanEntry(content) : undefined));
+  const before = entryBefore(result);
+  if (before && !options.json) await noteChatsHolding(ctx, profile(), before, commandPrefix(options));
 }
 
 async function applyPayload({ ctx, profile, print }: Invocation): Promise<void> {
@@ -108,12 +110,15 @@ async function applyPayload({ ctx, profile, print }: Invocation): Promise<void> 
   if (!result.success) process.exitCode = 1;
 }
 
+function entryBefore(result: ToolResult): string | undefined {
+  return result.removed_entry ?? result.replaced_entry ?? result.patched_entry_before;
+}
+
 function renderResult(result: ToolResult, replacement?: string): string {
   if (!result.success) return printable(`Refused: ${result.error ?? result.code}`);
   for (const warning of result.warnings ?? []) note(printable(warning));
-  const before = result.removed_entry ?? result.replaced_entry ?? result.patched_entry_before;
   return [
-    ...changeLines([{ before, after: result.patched_entry_after ?? replacement }]),
+    ...changeLines([{ before: entryBefore(result), after: result.patched_entry_after ?? replacement }]),
     `${result.message ?? ''} ${result.usage ?? ''}`,
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
+import { OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { hasId, type ToolCall } from '@/server/rules/sessions/messages';
 import { groupDigits } from '@/server/rules/text';
 import type { ExportInput, Message, SessionList, Transcript } from '@/server/services/sessions/schemas';
@@ -17,7 +18,13 @@ import {
   type FilterOptions,
 } from './sessions-shared';
 
-const OUTCOME_COLOURS = { saved: 'green', staged: 'yellow', refused: 'red', unknown: 'dim' } as const;
+const OUTCOME_COLOURS = {
+  saved: 'green',
+  staged: 'yellow',
+  refused: 'red',
+  declined: 'yellow',
+  unknown: 'dim',
+} as const;
 const MESSAGES_EACH_SIDE = 5;
 
 export function registerSessionsRead(sessions: Command): void {
@@ -134,7 +141,7 @@ function renderTranscript({ conversation, messages }: Transcript, inFull = false
   const folded = (text: string) => (inFull ? printable(text) : oneLine(text, 100));
   const renderCall = ({ name, arguments: given, memory }: ToolCall) => {
     if (!memory) return paint('dim', `→ ${printable(name)} ${folded(given)}`);
-    const outcome = paint(OUTCOME_COLOURS[memory.outcome], memory.outcome);
+    const outcome = paint(OUTCOME_COLOURS[memory.outcome], OUTCOME_WORDS[memory.outcome]);
     const changes = memory.operations.map(
       ({ action: verb, content, oldText }) => `${verb}: ${content ?? oldText ?? ''}`,
     );

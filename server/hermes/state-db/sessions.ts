@@ -36,6 +36,16 @@ export async function readSessions(state: StateDb, ids?: readonly string[]): Pro
   return rows.filter((row) => typeof row.id === 'string').map(toSession);
 }
 
+/** The latest to be active comes first. */
+export async function readUnendedSessions(state: StateDb): Promise<StoredSession[]> {
+  const rows = await state.all(`SELECT id FROM sessions WHERE ${state.column('sessions', 'ended_at')} IS NULL`);
+  const sessions = await readSessions(
+    state,
+    rows.map((row) => String(row.id)),
+  );
+  return sessions.sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
+}
+
 /** The count and the highest id come from an index alone. The rest moves when Hermes rewinds, compacts or edits. */
 export async function readVersions(state: StateDb): Promise<Map<string, string>> {
   const counters = ['message_count', 'rewind_count', 'transcript_revision'].map(

@@ -2,8 +2,19 @@ import { isRecord } from '../text';
 import { parseJson } from './decode';
 
 export const MEMORY_TOOL = 'memory';
-/** `unknown` means that no result was stored, or one that cannot be read. */
-export const MEMORY_OUTCOMES = ['saved', 'staged', 'refused', 'unknown'] as const;
+/** `unknown` means that the tool's own answer was not stored, so the write may or may not have happened. */
+export const MEMORY_OUTCOMES = ['saved', 'staged', 'refused', 'declined', 'unknown'] as const;
+
+export const OUTCOME_WORDS: Record<MemoryCall['outcome'], string> = {
+  saved: 'saved',
+  staged: 'staged',
+  refused: 'refused',
+  declined: 'declined, or the prompt timed out',
+  unknown: 'no result was recorded',
+};
+
+/** Hermes says this too when nobody answers its approval prompt. */
+const DENIED = 'Memory write denied by user';
 
 export interface MemoryCall {
   outcome: (typeof MEMORY_OUTCOMES)[number];
@@ -38,7 +49,11 @@ function readOutcome(resultText = ''): Pick<MemoryCall, 'outcome' | 'error' | 'p
   if (result.success === true) {
     return result.staged === true ? { outcome: 'staged', pendingId: textOf(result.pending_id) } : { outcome: 'saved' };
   }
-  if (result.success === false || result.error) return { outcome: 'refused', error: textOf(result.error) };
+  const error = textOf(result.error);
+  if (error?.startsWith(DENIED)) return { outcome: 'declined' };
+  // An interrupted call gets this from Hermes, in place of the tool's answer.
+  if (result.status === 'cancelled') return { outcome: 'unknown' };
+  if (result.success === false || result.error) return { outcome: 'refused', error };
   return { outcome: 'unknown' };
 }
 

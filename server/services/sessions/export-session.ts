@@ -1,5 +1,5 @@
 import { toSeconds } from '@/server/rules/sessions/decode';
-import { memoryCallText } from '@/server/rules/sessions/memory-call';
+import { memoryCallText, OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { removeCopies, toMessages, type Message, type ToolCall } from '@/server/rules/sessions/messages';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import type { Context } from '../context';
@@ -76,7 +76,7 @@ function messageBlocks({ role, toolName, at, compacted, context, text, images, t
 function callBlock({ name, arguments: given, memory }: ToolCall): string {
   if (!memory) return `Calls \`${name}\`:\n\n${fenced(given)}`;
   const actions = memory.operations.map(({ action }) => action).join(', ');
-  return `Calls \`memory\` (${actions} in ${memory.target}): **${memory.outcome}**\n\n${fenced(memoryCallText(memory))}`;
+  return `Calls \`memory\` (${actions} in ${memory.target}): **${OUTCOME_WORDS[memory.outcome]}**\n\n${fenced(memoryCallText(memory))}`;
 }
 
 /** The fence is longer than any run of backticks inside it. */

@@ -1,7 +1,9 @@
 import { activeSessionsFile } from '@/server/hermes/active-sessions';
 import { configPath } from '@/server/hermes/config';
+import { gatewayFiles } from '@/server/hermes/gateway';
 import { memoryFilePath } from '@/server/hermes/memory-file';
 import { routesFilePath } from '@/server/hermes/state-db/routes';
+import { terminalSessionsFolder } from '@/server/hermes/terminal';
 import { TARGETS } from '@/server/rules/targets';
 import { seedSessions } from '../demo/seed-sessions';
 import type { Feature } from '../feature';
@@ -30,6 +32,8 @@ export const sessionsFeature: Feature = {
       paths: (_ctx, profile) => [
         routesFilePath(profile),
         activeSessionsFile(profile),
+        terminalSessionsFolder(profile),
+        ...gatewayFiles(profile),
         configPath(profile),
         ...TARGETS.map((target) => memoryFilePath(profile, target)),
       ],

@@ -1,92 +1,100 @@
+import { listActiveSessions } from '@/server/hermes/active-sessions';
 import { readConfig } from '@/server/hermes/config';
 import { readEntries } from '@/server/hermes/memory-file';
 import { asFlag, asWholeNumber, readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { stateDbStamp } from '@/server/hermes/state-db/file';
 import { toProblem } from '@/server/rules/errors';
-import { blockingRules } from '@/server/rules/scan';
+import { compareWithFiles, type CurrentStore } from '@/server/rules/sessions/chat-memory';
 import type { Lineage } from '@/server/rules/sessions/lineage';
+import { MEMORY_TOOL, type MemoryCall } from '@/server/rules/sessions/memory-call';
 import { toMessages } from '@/server/rules/sessions/messages';
+import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { TARGETS } from '@/server/rules/targets';
-import { normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { describeLineage, findLineage, readLineages } from './catalog';
 import { readRows } from './read-conversation';
-import type { Conversation, OpenChatList, ProfileProblem } from './schemas';
+import { openChatList, type OpenChatList, type ProfileProblem } from './schemas';
 import { findScopes, withReader } from './scopes';
-import type { OpenSession, SessionReader } from './source';
+import type { SessionReader } from './source';
 
-export interface OpenChat extends Omit<OpenSession, 'sessionId'> {
-  conversation: Conversation;
+type ListedChat = OpenChatList['chats'][number];
+
+export interface OpenChat extends ListedChat {
+  prompt: string | null;
+  pid?: number;
 }
-
-type Entry = OpenChatList['chats'][number]['missing'][number];
 
 const DEFAULT_RETENTION_DAYS = 90;
 
-/** The chats that can still get a turn, latest first, each with the prompt that was frozen into it. */
-export function readOpenChats(ctx: Context, profile: Profile) {
-  return collectOpenChats(ctx, profile, (chat) => Promise.resolve(chat));
-}
-
-/** The same chats, with what each would gain from starting anew. */
-export async function listOpenChats(ctx: Context, input: ProfileInput): Promise<OpenChatList> {
-  const profile = resolveProfile(ctx.home, input.profile);
-  const current = readCurrentEntries(ctx, profile);
-  const { chats, problems } = await collectOpenChats(ctx, profile, async (chat, reader, lineage) => {
-    const { conversation, prompt, ...facts } = chat;
-    const frozen = prompt === null ? undefined : normalizeNewlines(prompt);
-    const missing = frozen === undefined ? [] : current.entries.filter(({ text }) => !frozen.includes(text));
-    const size = await measure(reader, lineage);
-    return { ...conversation, ...facts, ...size, promptKnown: prompt !== null, missing, adviseNew: missing.length > 0 };
-  });
-  return { chats, pruning: readPruning(ctx, profile), problems: [...problems, ...current.problems] };
-}
-
-async function collectOpenChats<T>(
-  ctx: Context,
-  profile: Profile,
-  describe: (chat: OpenChat, reader: SessionReader, lineage: Lineage) => Promise<T>,
-): Promise<{ chats: T[]; problems: ProfileProblem[] }> {
+/** The chats that can still get a turn, latest first, each with its frozen prompt and how it differs from the files. */
+export async function readOpenChats(ctx: Context, profile: Profile) {
   const { scopes, problems } = findScopes(ctx, profile.name);
-  const chats = new Map<Lineage, { chat: T; time: string }>();
+  const current = readCurrentStores(ctx, profile);
+  const chats = new Map<Lineage, OpenChat>();
   for (const scope of scopes) {
     const collect = async (reader: SessionReader) => {
       const held = await reader.openChats();
       const lineages = held.length > 0 ? await readLineages(ctx, scope, reader) : [];
-      for (const { sessionId, ...open } of held) {
+      for (const { sessionId, guessed = false, ...open } of held) {
         const lineage = findLineage(lineages, sessionId);
         if (lineage?.kind !== 'chat' || chats.has(lineage)) continue;
-        const conversation = describeLineage(scope, lineage);
-        const chat = await describe({ conversation, ...open }, reader, lineage);
-        chats.set(lineage, { chat, time: conversation.lastActiveAt ?? '' });
+        const rows = await readRows(reader, lineage, { spokenOnly: true });
+        const difference =
+          open.prompt === null
+            ? { missing: [], outdated: [] }
+            : compareWithFiles(open.prompt, await readLiveCalls(reader, rows), current.stores);
+        const adviseNew = difference.missing.length + difference.outdated.length > 0;
+        const facts = { ...open, guessed, ...measure(rows, lineage), promptKnown: open.prompt !== null };
+        chats.set(lineage, { ...describeLineage(scope, lineage), ...facts, ...difference, adviseNew });
       }
     };
     await problems.attempt(scope, () => withReader(ctx, scope, collect));
   }
-  const latestFirst = [...chats.values()].sort((a, b) => b.time.localeCompare(a.time));
-  return { chats: latestFirst.map(({ chat }) => chat), problems: problems.list() };
+  const latestFirst = [...chats.values()].sort((a, b) => (b.lastActiveAt ?? '').localeCompare(a.lastActiveAt ?? ''));
+  return { chats: latestFirst, problems: [...problems.list(), ...current.problems] };
 }
 
-/** What a chat that started now would be given. */
-function readCurrentEntries(ctx: Context, profile: Profile): { entries: Entry[]; problems: ProfileProblem[] } {
-  const { stores } = readMemorySettings(profile, ctx.env);
+export async function listOpenChats(ctx: Context, input: ProfileInput): Promise<OpenChatList> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const { chats, problems } = await readOpenChats(ctx, profile);
+  const otherTerminals = listActiveSessions(profile).filter(
+    ({ surface, pid }) => surface === 'cli' && !chats.some((chat) => chat.pid === pid),
+  ).length;
+  // Parsing leaves out the prompts.
+  return openChatList.parse({ chats, otherTerminals, pruning: readPruning(ctx, profile), problems });
+}
+
+function readCurrentStores(ctx: Context, profile: Profile): { stores: CurrentStore[]; problems: ProfileProblem[] } {
+  const settings = readMemorySettings(profile, ctx.env).stores;
   const problems: ProfileProblem[] = [];
-  const entries = TARGETS.filter((target) => stores[target].enabled).flatMap((target) => {
+  const stores = TARGETS.flatMap((target) => {
+    const { enabled } = settings[target];
     try {
-      return readEntries(profile, target).map((text) => ({ target, text }));
+      return [{ target, enabled, entries: readEntries(profile, target) }];
     } catch (error) {
-      problems.push({ ...toProblem(error), profile: profile.name });
+      if (enabled) problems.push({ ...toProblem(error), profile: profile.name });
       return [];
     }
   });
-  return { entries: entries.filter(({ text }) => blockingRules(text).length === 0), problems };
+  return { stores, problems };
+}
+
+/** The `memory` calls that are still in the model's context. Only their results are read, as tool output is large. */
+async function readLiveCalls(reader: SessionReader, rows: readonly StoredMessage[]): Promise<MemoryCall[]> {
+  const calls: MemoryCall[] = [];
+  for (const row of rows) {
+    if (row.compacted || !row.toolCalls?.some(({ name }) => name === MEMORY_TOOL)) continue;
+    const [message] = toMessages([row, ...(await reader.neighbours(row.sessionId, row.id, 0, row.toolCalls.length))]);
+    calls.push(...(message?.toolCalls.flatMap(({ memory }) => memory ?? []) ?? []));
+  }
+  return calls;
 }
 
 /** Hermes keeps no count of compactions, but each leaves a summary, compacted rows or a new session. */
-async function measure(reader: SessionReader, lineage: Lineage) {
-  const messages = toMessages(await readRows(reader, lineage, { spokenOnly: true }));
+function measure(rows: readonly StoredMessage[], lineage: Lineage) {
+  const messages = toMessages(rows);
   const summaries = messages.filter(({ context }) => context?.kind === 'summary').length;
   const traces = [summaries, lineage.members.length - 1, Number(messages.some(({ compacted }) => compacted))];
   const said = messages.filter(({ role, text, images }) => ['user', 'assistant'].includes(role) && (text || images));

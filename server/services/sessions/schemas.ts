@@ -152,19 +152,24 @@ export const messageInput = sessionInput.extend({ messageId: z.number().int() })
 export const exportInput = sessionInput.extend({ format: z.enum(['markdown', 'jsonl']).default('markdown') });
 export const sessionExport = z.object({ fileName: z.string(), content: z.string() });
 
+const entries = z.array(z.object({ target, text: z.string() }));
+
 export const openChatList = z.object({
   chats: z.array(
     conversation.extend({
       heldBy: z.enum(['gateway', 'process', 'agent']),
+      guessed: z.boolean().describe('Hermes does not record that it is open, so this is only likely.'),
       name: z.string().optional(),
       totalMessages: z.number().describe('What the user and the assistant have said, compacted turns included.'),
       compactions: z.number(),
       promptTokens: z.number().optional(),
       promptKnown: z.boolean(),
-      missing: z.array(z.object({ target, text: z.string() })).describe('Current entries that its prompt lacks.'),
+      missing: entries.describe('Current entries that its prompt lacks, and that it did not write itself.'),
+      outdated: entries.describe('Entries that it still has, though somebody else has deleted or changed them.'),
       adviseNew: z.boolean(),
     }),
   ),
+  otherTerminals: z.number().describe('How many more chats are open at a terminal, with no session to be found.'),
   pruning: z.object({
     state: z.enum(['on', 'off', 'default']).describe('"default": not set, which newer releases take as on.'),
     retentionDays: z.number(),

@@ -37,6 +37,9 @@ export interface OpenSession {
   sessionId: string;
   /** What keeps it open: a gateway's route, a running process, or an agent that has not ended it. */
   heldBy: 'gateway' | 'process' | 'agent';
+  /** Nothing names it as open, so it was inferred. */
+  guessed?: boolean;
+  pid?: number;
   /** The system prompt, or the part of it that holds memory. Null when none is stored. */
   prompt: string | null;
   /** The chat's name on its platform. */

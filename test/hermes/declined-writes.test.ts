@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { testHome } from '../support/home';
+import { addHermes, calling } from '../support/real-hermes';
+
+const DENIED = 'The boiler is serviced every October.';
+const UNANSWERED = 'The greenhouse key hangs behind the pantry door.';
+const saving = (content) => calling('memory', { action: 'add', target: 'memory', content });
+
+test('a denied write and an unanswered one are told from a refusal', { timeout: 300_000 }, async () => {
+  const home = testHome({ 'config.yaml': 'memory:\n  write_approval: true\n' });
+  const hermes = await addHermes(home);
+  const chat = await hermes.openChat();
+  await chat.type(saving(DENIED));
+  await chat.waitFor('Deny');
+  chat.press('3');
+  await chat.waitFor('RESULT');
+  expect(hermes.model.turns.at(-1).toolResult).toContain('denied by user');
+  await chat.type(saving(UNANSWERED));
+  await chat.waitFor('Deny');
+  await chat.kill();
+
+  const json = async (...args) => (await home.cli([...args, '--json'])).json();
+  const [{ sessionId }] = (await json('sessions', 'list')).sessions;
+  expect((await home.cli(['sessions', 'show', sessionId])).stdout).toMatch(
+    /memory, declined, or the prompt timed out[^]*memory, no result was recorded/,
+  );
+});
