@@ -38,7 +38,11 @@ function EvidenceItem({ item }: { item: Evidence }) {
         ) : (
           <span className="font-medium">{source}</span>
         )}
-        {kind === 'chat' ? <span>{message?.source}</span> : message?.title && <span>{message.title}</span>}
+        {kind === 'chat' || kind === 'likely_chat' ? (
+          <span>{message?.source}</span>
+        ) : (
+          message?.title && <span>{message.title}</span>
+        )}
         {path && <span className="font-mono">{path}</span>}
         {at && <RelativeTime at={at} />}
         {missing.length > 0 && <span>{t('lacks', { words: missing.join(', ') })}</span>}

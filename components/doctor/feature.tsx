@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { MessageCircleWarning, Stethoscope } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { isLost } from '@/server/rules/doctor/verdicts';
 import { useHref, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../overview/attention-row';
@@ -22,9 +23,10 @@ function LostCounts() {
 function LostCount({ profile }: { profile: string }) {
   const t = useTranslations();
   const href = useHref()('/doctor', { profile });
-  const count = useQuery(useTRPC().doctor.lost.queryOptions({ profile, dismissed: false })).data?.items.length ?? 0;
-  if (count === 0) return null;
-  const title = t('doctor.lost.count', { count });
+  const items = useQuery(useTRPC().doctor.lost.queryOptions({ profile, dismissed: false })).data?.items ?? [];
+  if (items.length === 0) return null;
+  const count = items.filter(isLost).length;
+  const title = count > 0 ? t('doctor.lost.count', { count }) : t('doctor.lost.stopped', { count: items.length });
   return (
     <AttentionRow icon={MessageCircleWarning} href={href} title={title} detail={t('overview.inProfile', { profile })} />
   );

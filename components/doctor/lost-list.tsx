@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { isLost } from '@/server/rules/doctor/verdicts';
 import { useUndoToast } from '../history/use-undo-toast';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
@@ -83,7 +84,7 @@ function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }
   return (
     <li className="flex flex-col gap-2.5 p-3.5">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-[13px] wrap-anywhere text-muted">
-        <Badge tone="warning">{t(`verdicts.${kind}`)}</Badge>
+        <Badge tone={isLost(item) ? 'warning' : 'neutral'}>{t(`verdicts.${kind}`)}</Badge>
         {times > 1 && <Badge>{t('lost.times', { count: times })}</Badge>}
         <Button
           variant="ghost"

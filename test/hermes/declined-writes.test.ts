@@ -24,4 +24,12 @@ test('a denied write and an unanswered one are told from a refusal', { timeout: 
   expect((await home.cli(['sessions', 'show', sessionId])).stdout).toMatch(
     /memory, declined, or the prompt timed out[^]*memory, no result was recorded/,
   );
+  expect((await json('lost')).items).toMatchObject([
+    { kind: 'no_result', draft: UNANSWERED },
+    { kind: 'declined', draft: DENIED },
+  ]);
+  expect((await home.cli(['lost'])).stdout).toContain('No lost memories listed, and 2 declined or unanswered writes');
+  expect((await json('doctor', DENIED)).verdict).toBe('declined');
+  expect((await json('doctor', UNANSWERED)).verdict).toBe('no_result');
+  expect((await json('doctor', DENIED, '--fix')).diagnosis.verdict).toBe('saved');
 });

@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { listActiveSessions } from '@/server/hermes/active-sessions';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
+import { openSessions } from '@/server/services/update/preflight';
 import { HERMES_PYTHON, UV, UV_CACHE } from '../../scripts/hermes.mjs';
 import { MEMORY, store, testHome, USER } from '../support/home';
 import { addHermes, calling } from '../support/real-hermes';
@@ -22,6 +23,9 @@ const differences = async (home) =>
   (await list(home)).chats.map(({ missing, outdated }) => ({ missing: texts(missing), outdated: texts(outdated) }));
 const IN_STEP = [{ missing: [], outdated: [] }];
 
+const doctor = async (home, ...args) => (await home.cli(['doctor', ...args, '--json'])).json();
+const chatsCheck = ({ checks }) => checks.find(({ id }) => id === 'open_chats');
+
 async function findSession(home, word) {
   const search = async () => (await home.cli(['sessions', 'search', word, '--json'])).json().results;
   await expect.poll(search).toHaveLength(1);
@@ -34,6 +38,7 @@ test('a chat at a terminal is seen, goes stale, and is followed through /compres
   const chat = await hermes.openChat();
   const pids = (of) => listActiveSessions(resolveProfile(of.ctx.home)).map(({ pid }) => pid);
   expect(pids(home)).toEqual([chat.pid]);
+  expect(openSessions(home.ctx)).toMatchObject([{ code: 'sessions_open' }]);
   expect(pids(testHome({ 'state.db': '' }))).toEqual([]);
 
   await hermes.turn('A question from a script');
@@ -55,6 +60,7 @@ test('a chat at a terminal is seen, goes stale, and is followed through /compres
   await chat.say(calling('memory', { target: 'memory', operations }));
   expect(home.read(MEMORY)).toBe(store('Backups run at 03:00.', ROUTER, 'Deploys go out on Tuesdays.'));
   await expect.poll(() => differences(home)).toEqual(IN_STEP);
+  expect((await doctor(home, 'Deploys go out on Tuesdays')).verdict).toBe('saved');
 
   expect((await home.cli(['memory', 'remove', 'router'])).stderr).toContain(
     '1 likely open chat still has the old entry',
@@ -63,6 +69,9 @@ test('a chat at a terminal is seen, goes stale, and is followed through /compres
   await home.cli(['memory', 'add', NAS]);
   expect(await differences(home)).toEqual([{ missing: [NAS], outdated: [ROUTER, '喜欢喝茶。'] }]);
   expect((await home.cli(['sessions', 'open'])).stdout).toMatch(/Likely open[^]*still has 2 entries[^]*lacks 1 entry/);
+  expect(await doctor(home, NAS)).toMatchObject({ verdict: 'stale_snapshot', evidence: [{ kind: 'likely_chat' }] });
+  expect(chatsCheck(await doctor(home, 'The router is in the hall')).code).toBe('chats_still_have');
+  expect(chatsCheck(await doctor(home)).code).toBe('chats_outdated');
   const stale = await chat.say('And now?');
   expect([stale.prompt.includes(ROUTER), stale.prompt.includes(NAS)]).toEqual([true, false]);
 

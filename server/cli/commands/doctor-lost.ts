@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
+import { isLost } from '@/server/rules/doctor/verdicts';
 import { STORES, type Target } from '@/server/rules/targets';
 import type { Context } from '@/server/services/context';
 import type { LostList } from '@/server/services/doctor/schemas';
@@ -8,6 +10,8 @@ import { action, note } from '../invocation';
 import { targetOption } from '../options';
 import { renderEvidence } from './doctor-render';
 import { commandPrefix } from '../suggest';
+
+const KIND_WORDS: Record<string, string> = { declined: OUTCOME_WORDS.declined, no_result: OUTCOME_WORDS.unknown };
 
 const loadSchemas = () => import('@/server/services/doctor/schemas');
 const loadSettling = () => import('@/server/services/doctor/settle-lost');
@@ -90,14 +94,16 @@ export function registerLost(program: Command): void {
 function renderLost({ items, dismissed, truncated, problems }: LostList, memdesk: string): string {
   const blocks = items.map(({ id, kind, times, excerpt, error, draft, target }) =>
     [
-      `${paint('bold', id)}  ${kind}${times > 1 ? `, ${times} times` : ''}${error ? `: ${printable(error)}` : ''}`,
+      `${paint('bold', id)}  ${KIND_WORDS[kind] ?? kind}${times > 1 ? `, ${times} times` : ''}${error ? `: ${printable(error)}` : ''}`,
       ...excerpt.map(renderEvidence),
       `  ${paint('dim', `draft for ${STORES[target].fileName}`)}\n    ${printable(draft)}\n`,
     ].join('\n'),
   );
+  const lost = items.filter(isLost).length;
+  const others = lost < items.length ? `, and ${plural(items.length - lost, 'declined or unanswered write')}` : '';
   return [
     ...blocks,
-    `${items.length === 0 ? 'No lost memories' : plural(items.length, 'lost memory', 'lost memories')} listed${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
+    `${lost === 0 ? 'No lost memories' : plural(lost, 'lost memory', 'lost memories')} listed${others}${dismissed > 0 ? `; ${dismissed} dismissed` : ''}.`,
     ...(items.length > 0 ? [`Save a draft with "${memdesk} lost save ID".`] : []),
     ...(truncated ? [`Only the newest conversations were read. Ask "${memdesk} doctor" about an older fact.`] : []),
     ...problems.map(({ message }) => `Unknown: ${printable(message)}`),

@@ -49,7 +49,9 @@ export function renderHealth({ checks, verdict, profile }: Health, memdesk: stri
   const rows = checks.map((check) => {
     const [status, id, message] = checkRow(check);
     const details = [
-      ...check.evidence.map(({ text }) => oneLine(text, COLUMNS)),
+      ...check.evidence.map(
+        ({ kind, text }) => oneLine(text, COLUMNS) + (kind === 'likely_chat' ? ' (likely open)' : ''),
+      ),
       ...(check.fix ? [adviseOn(check.fix, memdesk)] : []),
     ];
     return [status, id, [message, ...details.map((line) => paint('dim', line))].join('\n')];
@@ -92,7 +94,7 @@ function adviseOn(fix: Fix, memdesk: string): string {
     case 'new_chat':
       return fix.agentSession
         ? `Run "${memdesk} sessions new ${printable(fix.agentSession)}".`
-        : 'Send /new in that chat.';
+        : 'Send /new or /compress in that chat.';
     case 'review':
       return `Review with "${memdesk} pending ${fix.id ? `show ${printable(fix.id)}` : 'list'}".`;
     case 'open_skill':

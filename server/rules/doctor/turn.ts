@@ -1,3 +1,4 @@
+import type { MemoryCall } from '../sessions/memory-call';
 import type { Target } from '../targets';
 import { findClaim } from './claims';
 import { parse } from './fact';
@@ -15,13 +16,8 @@ export interface TurnMessage {
   toolCalls: readonly { name: string; memory?: MemoryCall }[];
 }
 
-interface MemoryCall {
-  outcome: 'saved' | 'staged' | 'refused' | 'unknown';
-  target?: string | null;
-  operations: readonly { action: string; content?: string }[];
-  error?: string;
-  pendingId?: string;
-}
+/** The verdict on a write that did not get through, or is not known to have. */
+const FAILURES = { refused: 'refused', declined: 'declined', unknown: 'no_result' } as const;
 
 /** One text that the model sent to the memory tool. */
 export interface Write extends Pick<MemoryCall, 'outcome' | 'error' | 'pendingId'> {
@@ -99,6 +95,10 @@ export function writesOf(message: TurnMessage): Write[] {
         : [{ message, outcome, error, pendingId, target, text: content.trim(), isWholeEntry: action !== 'patch' }],
     );
   });
+}
+
+export function failureOf({ outcome }: Write) {
+  return outcome === 'saved' || outcome === 'staged' ? undefined : FAILURES[outcome];
 }
 
 /** The request's own words and what follows them; failing that, the rest of the message, or what was said before. */

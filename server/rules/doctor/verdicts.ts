@@ -10,6 +10,8 @@ export const VERDICTS = [
   'rejected',
   'removed',
   'refused',
+  'declined',
+  'no_result',
   'claimed_not_saved',
   'asked_not_saved',
   'only_in_env',
@@ -18,6 +20,11 @@ export const VERDICTS = [
 ] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
+
+/** The lost list also has writes that the user may well have stopped on purpose. Those are not called lost. */
+export function isLost({ kind }: { kind: Verdict }): boolean {
+  return kind !== 'declined' && kind !== 'no_result';
+}
 
 /** `none` is "none detected", which is less than `ok`: we saw nothing, and may not be able to see everything. */
 export const CHECK_STATUSES = ['ok', 'found', 'none', 'warning', 'problem', 'unknown', 'skipped'] as const;

@@ -1,4 +1,5 @@
 import { cleanEntry, parseEntries } from '../entries';
+import type { Release } from '../release';
 import { blockingRules } from '../scan';
 import { STORES, TARGETS, type Target } from '../targets';
 import { normalizeNewlines } from '../text';
@@ -31,6 +32,7 @@ export function compareWithFiles(
   prompt: string,
   calls: readonly MemoryCall[],
   stores: readonly CurrentStore[],
+  release: Release,
 ): Difference {
   const frozen = normalizeNewlines(prompt);
   const given = readPromptEntries(frozen);
@@ -40,7 +42,7 @@ export function compareWithFiles(
   return {
     missing: stores.flatMap(({ target, enabled, entries }) =>
       entries
-        .filter((text) => enabled && !knows(text) && blockingRules(text).length === 0)
+        .filter((text) => enabled && !knows(text) && blockingRules(text, release).length === 0)
         .map((text) => ({ target, text })),
     ),
     outdated: believed.filter(

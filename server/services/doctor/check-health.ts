@@ -108,13 +108,14 @@ function checkQueueAge(ctx: Context, profile: Profile): Finding {
 async function checkChats(ctx: Context, profile: Profile): Promise<Finding> {
   if (!hasConversations(ctx, profile)) return { status: 'unknown', code: 'no_conversations' };
   const { chats, problems } = await listOpenChats(ctx, { profile: profile.name });
-  const behind = chats.filter(({ missing }) => missing.length > 0);
-  const evidence = behind.map((chat) => showChat(chat, chat.name));
+  const behind = chats.filter(({ adviseNew }) => adviseNew);
+  const outdated = behind.filter((chat) => chat.outdated.length > 0);
+  const evidence = behind.map(showChat);
   if (evidence.length > 0) {
     return {
       status: 'warning',
-      code: 'chats_behind',
-      values: { count: evidence.length },
+      code: outdated.length > 0 ? 'chats_outdated' : 'chats_behind',
+      values: { count: outdated.length || behind.length },
       evidence,
       fix: adviseNewChat(behind),
     };

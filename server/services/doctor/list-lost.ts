@@ -1,6 +1,7 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { coverageBy, isSameFact } from '@/server/rules/doctor/coverage';
 import { parse } from '@/server/rules/doctor/fact';
+import { failureOf } from '@/server/rules/doctor/turn';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import { briefError } from './checks/in-conversations';
@@ -15,7 +16,7 @@ import { quote, quoteExchange, type PlacedTurn } from './turns';
 /** The slips that lost one fact, newest first. */
 export type LostGroup = [Slip, ...Slip[]];
 
-/** The claims and refused writes whose fact is nowhere, each once, newest first. */
+/** The claims and failed writes whose fact is nowhere, each once, newest first. */
 export async function listLost(ctx: Context, input: LostInput): Promise<LostList> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { groups, stores, scan } = await findLost(ctx, profile);
@@ -55,10 +56,7 @@ export async function findLost(ctx: Context, profile: Profile) {
 /** A fact is accounted for if it is in a file or a queue, or ever was: it was then removed, rejected or moved. */
 async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turns: readonly PlacedTurn[]) {
   const lives = await readEntryLives(ctx, profile);
-  const accepted = turns.filter(({ writes }) =>
-    writes.some(({ outcome }) => outcome === 'saved' || outcome === 'staged'),
-  );
-  const written = accepted.flatMap(({ writes }) => writes.filter(({ outcome }) => outcome !== 'refused'));
+  const written = turns.flatMap(({ writes }) => writes.filter((write) => !failureOf(write)));
   const texts = [
     ...listProfiles(ctx.home).flatMap((each) => readStores(ctx, each).entries),
     ...readQueued(profile, stores),
@@ -66,7 +64,7 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
     ...[...lives.filter(({ left }) => left), ...written].map(({ text }) => parse(text)),
   ];
   // The model may have saved a repeated request in other words, or in another language.
-  const answered = accepted.filter(({ writes }) => writes.every(({ outcome }) => outcome !== 'refused'));
+  const answered = turns.filter(({ writes }) => writes.length > 0 && !writes.some(failureOf));
   const requests = answered.map(({ subject }) => parse(subject));
   const isCovered = coverageBy([...texts, ...requests]);
   const findSkills = openSkills(ctx, profile);
@@ -76,18 +74,18 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
 }
 
 function describe(profile: Profile, stores: Stores, group: LostGroup): LostList['items'][number] {
-  const [{ id, turn, fact, draft, refusal }] = group;
-  const call = refusal ? [quote(turn.conversation, 'call', refusal.message, refusal.text)] : [];
+  const [{ id, turn, fact, draft, call }] = group;
+  const sent = call ? [quote(turn.conversation, 'call', call.message, call.text)] : [];
   const [asked, ...claimed] = quoteExchange(turn);
   return {
     id,
-    kind: refusal ? 'refused' : 'claimed_not_saved',
+    kind: (call && failureOf(call)) ?? 'claimed_not_saved',
     draft: draft.text,
     target: draft.target,
     at: turn.opening.at ?? undefined,
     times: new Set(group.map((slip) => slip.turn.id)).size,
-    error: refusal && briefError(refusal),
-    excerpt: [...(asked ? [asked] : []), ...call, ...claimed],
+    error: call?.outcome === 'refused' ? briefError(call) : undefined,
+    excerpt: [...(asked ? [asked] : []), ...sent, ...claimed],
     nearMisses: findNearMisses(profile, stores, fact),
   };
 }

@@ -5,7 +5,7 @@ import { findClaim } from '@/server/rules/doctor/claims';
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
 import { hasMeaning, parse, type Parsed } from '@/server/rules/doctor/fact';
 import { findRequests } from '@/server/rules/doctor/requests';
-import type { TurnMessage, Write } from '@/server/rules/doctor/turn';
+import { failureOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import type { Context } from '../context';
 import { readStores } from './places';
 import { TurnFinder, type MessageQuery, type PlacedTurn } from './turns';
@@ -17,7 +17,8 @@ export interface Slip {
   turn: PlacedTurn;
   fact: Parsed;
   draft: Draft;
-  refusal?: Write;
+  /** The call that failed. An empty claim has none. */
+  call?: Write;
 }
 
 const RECENT_CLAIMS = 40;
@@ -40,10 +41,10 @@ export function slipsOf(turn: PlacedTurn): Slip[] {
   const attempts = turn.writes.map((write) => ({ write, fact: parse(write.text) }));
   return attempts.flatMap(({ write, fact }, index) => {
     const wasRetried = attempts.slice(index + 1).some((later) => isRetry(later.fact, fact));
-    if (write.outcome !== 'refused' || wasRetried || !hasMeaning(fact)) return [];
+    if (!failureOf(write) || wasRetried || !hasMeaning(fact)) return [];
     const draft = write.isWholeEntry || turn.subject === '' ? write : draftEntry(turn.subject);
     const id = index === 0 ? turn.id : `${turn.id}-${index}`;
-    return [{ id, turn, fact, draft: { text: draft.text, target: write.target }, refusal: write }];
+    return [{ id, turn, fact, draft: { text: draft.text, target: write.target }, call: write }];
   });
 }
 
@@ -54,7 +55,7 @@ export async function countEmptyClaims(ctx: Context, profile: Profile, turn: Pla
     [{ roles: ['assistant'], all: [QUICK_CUES], limit: RECENT_CLAIMS }],
     ({ conversation, message }) => conversation.model === turn.conversation.model && isAboutMemory(message),
   );
-  const empty = recent.flatMap(slipsOf).filter(({ refusal, fact }) => !refusal && !isCovered(fact));
+  const empty = recent.flatMap(slipsOf).filter(({ call, fact }) => !call && !isCovered(fact));
   return new Set([turn.id, ...empty.map((slip) => slip.turn.id)]).size;
 }
 

@@ -29,7 +29,7 @@ export async function readOrigins(ctx: Context, { target, ...input }: StoreInput
   const findCalls = async (query: { about?: string; limit: number }): Promise<Call[]> =>
     (await finder.messages({ roles: ['memory'], ...query }))
       .flatMap(({ conversation, message }) => writesOf(message).map((write) => ({ conversation, write })))
-      .filter(({ write }) => write.target === target && write.outcome !== 'refused');
+      .filter(({ write }) => write.target === target && write.outcome !== 'refused' && write.outcome !== 'declined');
 
   const recent = await findCalls({ limit: RECENT_CALLS });
   let lookups = finder.truncated ? MAX_LOOKUPS : 0;

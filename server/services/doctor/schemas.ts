@@ -33,6 +33,7 @@ export const evidence = z
     kind: z.enum([
       'entry',
       'chat',
+      'likely_chat',
       'pending',
       'skill',
       'provider',
@@ -150,7 +151,7 @@ export const lostList = z.object({
   items: z.array(
     z.object({
       id: z.string(),
-      kind: z.enum(['claimed_not_saved', 'refused']),
+      kind: z.enum(['claimed_not_saved', 'refused', 'declined', 'no_result']),
       draft: z.string(),
       target,
       at: timestamp.optional(),

@@ -3,6 +3,7 @@ import { readConfig } from '@/server/hermes/config';
 import { readEntries } from '@/server/hermes/memory-file';
 import { asFlag, asWholeNumber, readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { stateDbStamp } from '@/server/hermes/state-db/file';
 import { toProblem } from '@/server/rules/errors';
 import { compareWithFiles, type CurrentStore } from '@/server/rules/sessions/chat-memory';
@@ -32,6 +33,7 @@ const DEFAULT_RETENTION_DAYS = 90;
 export async function readOpenChats(ctx: Context, profile: Profile) {
   const { scopes, problems } = findScopes(ctx, profile.name);
   const current = readCurrentStores(ctx, profile);
+  const release = readRelease(ctx);
   const chats = new Map<Lineage, OpenChat>();
   for (const scope of scopes) {
     const collect = async (reader: SessionReader) => {
@@ -44,7 +46,7 @@ export async function readOpenChats(ctx: Context, profile: Profile) {
         const difference =
           open.prompt === null
             ? { missing: [], outdated: [] }
-            : compareWithFiles(open.prompt, await readLiveCalls(reader, rows), current.stores);
+            : compareWithFiles(open.prompt, await readLiveCalls(reader, rows), current.stores, release);
         const adviseNew = difference.missing.length + difference.outdated.length > 0;
         const facts = { ...open, guessed, ...measure(rows, lineage), promptKnown: open.prompt !== null };
         chats.set(lineage, { ...describeLineage(scope, lineage), ...facts, ...difference, adviseNew });

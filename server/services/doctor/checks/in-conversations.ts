@@ -1,7 +1,7 @@
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
 import { parse, shareIn, MOST } from '@/server/rules/doctor/fact';
 import { findPassage } from '@/server/rules/doctor/sentences';
-import type { Write } from '@/server/rules/doctor/turn';
+import { failureOf, type Write } from '@/server/rules/doctor/turn';
 import { truncate } from '@/server/rules/text';
 import type { Finding } from '../findings';
 import { isAbout, type Inquiry } from '../inquiry';
@@ -15,17 +15,17 @@ export function checkToolCalls(inquiry: Inquiry): Finding {
   const { writes, turns, fact, blindSpot } = inquiry;
   // The model words an entry its own way, so a refusal also counts when it answered a request for this fact.
   const answers = turns
-    .filter((turn) => turn.writes.every(({ outcome }) => outcome === 'refused') && isAbout(turn, fact))
+    .filter((turn) => turn.writes.every(failureOf) && isAbout(turn, fact))
     .flatMap((turn) => turn.writes.map((write) => ({ turn, write })));
-  const refused = [...writes, ...answers].find(({ write }) => write.outcome === 'refused');
-  if (refused) {
-    const { turn, write } = refused;
+  for (const { turn, write } of [...writes, ...answers]) {
+    const failure = failureOf(write);
+    if (!failure) continue;
     return {
       status: 'found',
-      code: 'calls_refused',
-      values: { error: briefError(write) },
+      code: `calls_${failure}`,
+      values: failure === 'refused' ? { error: briefError(write) } : {},
       evidence: [quote(turn.conversation, 'call', write.message, write.text)],
-      verdict: 'refused',
+      verdict: failure,
       fix: { action: 'add', ...draftFromWrite(inquiry, write) },
     };
   }

@@ -1,9 +1,10 @@
 import { platformOf } from '@/server/hermes/memory-settings';
+import { parse } from '@/server/rules/doctor/fact';
 import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
 import { STORES } from '@/server/rules/targets';
 import { readOpenChats } from '../../sessions/open-chats';
-import type { Conversation } from '../../sessions/schemas';
+import type { Conversation, OpenChatList } from '../../sessions/schemas';
 import { unknown, type Finding } from '../findings';
 import { findNearMisses, showEntry, type Inquiry } from '../inquiry';
 import type { StoredText } from '../places';
@@ -89,16 +90,19 @@ export function checkScan(inquiry: Inquiry): Finding {
 export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
   const { ctx, profile, fact } = inquiry;
   const visible = visibleHolders(inquiry);
-  if (visible.length === 0) return NOT_APPLICABLE;
+  if (visible.length === 0) return checkChatsStillHolding(inquiry);
   if (!hasConversations(ctx, profile)) return { status: 'unknown', code: 'no_conversations' };
   const { chats, problems } = await readOpenChats(ctx, profile);
   // An earlier wording will do, as after a merge, but not the same words in the prompt's instructions.
   const knows = (prompt: string) =>
     visible.some(({ text }) => prompt.includes(text)) ||
     findPassage(/═{46}[^]*/.exec(prompt)?.[0] ?? '', fact) !== undefined;
-  const stale = chats.filter(({ prompt }) => prompt !== null && !knows(prompt));
+  const stale = chats.filter(
+    ({ prompt, missing }) =>
+      prompt !== null && !knows(prompt) && visible.every(({ text }) => missing.some((entry) => entry.text === text)),
+  );
   if (stale.length > 0) {
-    const evidence = stale.map(({ conversation, name }): Evidence => showChat(conversation, name));
+    const evidence = stale.map(showChat);
     const values = { count: stale.length };
     return {
       status: 'problem',
@@ -106,7 +110,7 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
       values,
       evidence,
       verdict: 'stale_snapshot',
-      fix: adviseNewChat(stale.map(({ conversation }) => conversation)),
+      fix: adviseNewChat(stale),
     };
   }
   if (problems[0]) return unknown(problems[0]);
@@ -115,18 +119,31 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
   return chats.length > 0 ? { status: 'ok', code: 'chats_current' } : { status: 'none', code: 'chats_none' };
 }
 
+/** A fact that is gone from the files lives on in the chats that were open then. */
+async function checkChatsStillHolding({ ctx, profile, holders, isHeldBy }: Inquiry): Promise<Finding> {
+  const { chats } = holders.length === 0 ? await readOpenChats(ctx, profile) : { chats: [] };
+  const holding = chats.filter(({ outdated }) => outdated.some(({ text }) => isHeldBy(parse(text))));
+  if (holding.length === 0) return NOT_APPLICABLE;
+  return {
+    status: 'warning',
+    code: 'chats_still_have',
+    values: { count: holding.length },
+    evidence: holding.map(showChat),
+  };
+}
+
 export function adviseNewChat([first]: readonly Conversation[]): Fix {
   return { action: 'new_chat', agentSession: first?.store === 'hermes' ? undefined : first?.sessionId };
 }
 
-export function showChat(conversation: Conversation, name?: string): Evidence {
-  const { profile, title, sessionId, startedAt } = conversation;
+export function showChat(chat: OpenChatList['chats'][number]): Evidence {
+  const { profile, name, title, sessionId, startedAt, guessed } = chat;
   return {
-    kind: 'chat',
+    kind: guessed ? 'likely_chat' : 'chat',
     profile,
     text: name ?? title ?? sessionId,
     at: startedAt ?? undefined,
-    message: linkTo(conversation),
+    message: linkTo(chat),
   };
 }
 
