@@ -5,6 +5,7 @@ import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-
 import { readQueue } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { freeTextRefusal } from '@/server/rules/batch';
 import { HEALTH_CHECKS } from '@/server/rules/doctor/verdicts';
 import { countUsed } from '@/server/rules/entries';
@@ -79,7 +80,8 @@ function checkUsage(profile: Profile, settings: MemorySettings, target: Target):
 
 function checkBlocked(ctx: Context, profile: Profile): Finding {
   const { entries, problem } = readStores(ctx, profile);
-  const blocked = entries.filter(({ text }) => blockingRules(text).length > 0);
+  const release = readRelease(ctx);
+  const blocked = entries.filter(({ text }) => blockingRules(text, release).length > 0);
   const [first] = blocked;
   if (!first) return problem ? unknown(problem) : { status: 'ok', code: 'blocked_none' };
   return {

@@ -1,4 +1,5 @@
 import { platformOf } from '@/server/hermes/memory-settings';
+import { readRelease } from '@/server/hermes/release';
 import { parse } from '@/server/rules/doctor/fact';
 import { findPassage } from '@/server/rules/doctor/sentences';
 import { blockingRules } from '@/server/rules/scan';
@@ -80,7 +81,7 @@ export function checkScan(inquiry: Inquiry): Finding {
   return {
     status: 'problem',
     code: 'scan_blocked',
-    values: { rules: blockingRules(holder.text).join(', ') },
+    values: { rules: blockingRules(holder.text, readRelease(inquiry.ctx)).join(', ') },
     evidence: [showEntry(inquiry.profile, holder)],
     verdict: 'blocked',
     fix: { action: 'reword', target: holder.target, text: holder.text },
@@ -152,5 +153,6 @@ function readableHolders({ holders, settings }: Inquiry): StoredText[] {
 }
 
 function visibleHolders(inquiry: Inquiry): StoredText[] {
-  return readableHolders(inquiry).filter(({ text }) => blockingRules(text).length === 0);
+  const release = readRelease(inquiry.ctx);
+  return readableHolders(inquiry).filter(({ text }) => blockingRules(text, release).length === 0);
 }
