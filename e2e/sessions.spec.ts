@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { renderBlock } from '@/server/rules/prompt-block';
 import { addSessions, chat, memoryCall, toolCall, turns } from '../test/support/state-db';
 import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
 
@@ -116,5 +117,18 @@ test('advises /new for a chat that lacks an entry, in Chinese on a phone', async
   await page.getByRole('searchbox').fill('你好');
   await expect(page.getByRole('list', { name: '搜索结果' })).toContainText('你好');
   await expect(page.getByRole('alert').filter({ hasText: 'work' })).toContainText('已损坏');
+  await expectAccessible(page);
+});
+
+test('the editor says that an open chat still has a deleted entry', async ({ page, sandbox, open }) => {
+  const entries = ['Backups run at 02:00.', 'The router is in the hall.'];
+  sandbox.write(MEMORY, store(...entries));
+  const prompt = renderBlock('memory', entries, 2200, undefined);
+  addSessions(sandbox, [{ ...chat('a', 'Hello'), source: 'telegram', route: true, prompt }]);
+  await open('/memory');
+  await sandbox.cli(['memory', 'remove', 'router']);
+  await page.getByRole('link', { name: 'See the difference' }).click();
+  await expect(page.getByText('This chat still has an entry')).toBeVisible();
+  await expect(page.getByRole('list', { name: /What it still has/ })).toHaveText('The router is in the hall.');
   await expectAccessible(page);
 });

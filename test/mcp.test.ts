@@ -112,9 +112,11 @@ test("the doctor reads an agent's sessions as it does Hermes's", async () => {
   await call('memory', add('Tide tables are in the top drawer.'));
   const verdict = async (fact) => (await home.cli(['doctor', fact, '--json'])).json()['verdict'];
   expect(await verdict('dinghy moored at pontoon 7')).toBe('claimed_not_saved');
-  expect(await verdict('tide tables in the top drawer')).toBe('stale_snapshot');
-  await call('session_start');
   expect(await verdict('tide tables in the top drawer')).toBe('saved');
+  await home.cli(['memory', 'add', 'The spare key is under the mat.']);
+  expect(await verdict('spare key under the mat')).toBe('stale_snapshot');
+  await call('session_start');
+  expect(await verdict('spare key under the mat')).toBe('saved');
 });
 
 test('a client goes on in a new session when the owner deletes its own', async () => {

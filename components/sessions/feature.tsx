@@ -31,7 +31,9 @@ function StaleChats() {
       })}
       detail={stale
         .slice(0, 3)
-        .map((chat) => chat.title ?? chat.name ?? chat.source)
+        .map(({ title, name, source, guessed }) =>
+          guessed ? t('likelyNamed', { name: title ?? source }) : (title ?? name ?? source),
+        )
         .join(', ')}
     />
   );

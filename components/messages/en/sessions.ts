@@ -122,6 +122,7 @@ export const sessions = {
     promptUnknown: 'Its prompt is not stored, so what it knows is unknown. If it seems to lack something, send /new.',
     noTurn: 'It has had no turn yet, so its prompt is not stored.',
     likely: 'Likely open',
+    likelyNamed: '{name} (likely open)',
     likelyProcess:
       'Hermes is running, and this chat has been used since it started. It does not record which chat it is in.',
     likelyApi:

@@ -121,6 +121,7 @@ export const sessions: typeof english = {
     promptUnknown: '它的提示词没有保存，无法判断它记得什么。如果它好像忘了什么，发送 /new 即可。',
     noTurn: '它还没有开始对话，所以提示词尚未保存。',
     likely: '可能仍在进行',
+    likelyNamed: '{name}（可能仍在进行）',
     likelyProcess: 'Hermes 正在运行，启动后用过这个会话。它没有记录当前在哪个会话里。',
     likelyApi: '网关正在运行，最近有 API 客户端用过这个会话。客户端用完时不会告知。',
     otherTerminals: '有 {count} 个终端开着 Hermes，但还没有开始对话，或无法确定是哪个会话。',
