@@ -6,11 +6,11 @@ import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { CardList, Section } from '../ui/page';
+import { Section } from '../ui/page';
 import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { OptionOffers } from './option-offers';
-import { DiffList, Mono } from './parts';
+import { DiffList, Mono, OptionCards } from './parts';
 import type { ConfigOption, ConfigReport } from './types';
 
 function useConfigReport() {
@@ -68,7 +68,7 @@ function OptionList({ title, description, options }: { title: string; descriptio
   if (options.length === 0) return null;
   return (
     <Section title={title} description={description}>
-      <CardList aria-label={title}>
+      <OptionCards label={title} count={options.length}>
         {options.map((option) => (
           <li
             key={option.key}
@@ -85,7 +85,7 @@ function OptionList({ title, description, options }: { title: string; descriptio
             )}
           </li>
         ))}
-      </CardList>
+      </OptionCards>
     </Section>
   );
 }

@@ -1,22 +1,12 @@
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
-import type { Notice as UpdateNotice, NoticeCode } from '@/server/rules/update-notices';
+import { isWarning, warningsFirst, type Notice as UpdateNotice } from '@/server/rules/update-notices';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { openRun } from './use-update';
-
-/** These report something that was done, and ask for nothing. */
-const PLAIN: NoticeCode[] = [
-  'commits_kept',
-  'edits_kept',
-  'comments_restored',
-  'defaults_removed',
-  'database_kept',
-  'parked_branch',
-];
 
 export function useNoticeText(): (notice: UpdateNotice) => string {
   const t = useTranslations('update.notices');
@@ -28,8 +18,8 @@ export function NoticeList({ notices }: { notices: readonly UpdateNotice[] }) {
   if (notices.length === 0) return null;
   return (
     <div className="flex flex-col gap-2">
-      {notices.map((notice) => (
-        <Notice key={notice.message} tone={PLAIN.includes(notice.code) ? 'neutral' : 'warning'} action={fixFor(notice)}>
+      {warningsFirst(notices).map((notice) => (
+        <Notice key={notice.message} tone={isWarning(notice) ? 'warning' : 'neutral'} action={fixFor(notice)}>
           {noticeText(notice)}
         </Notice>
       ))}

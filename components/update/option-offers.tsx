@@ -7,8 +7,8 @@ import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Form, Input, Select } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
-import { CardList, Section } from '../ui/page';
-import { Mono } from './parts';
+import { Section } from '../ui/page';
+import { Mono, OptionCards } from './parts';
 import type { ConfigOption } from './types';
 
 interface OffersProps {
@@ -33,11 +33,11 @@ export function OptionOffers({ profile, kind, options }: OffersProps) {
   );
   return (
     <Section title={t(kind, { profile })} description={kind === 'new' && t('newAbout')} actions={skipAll}>
-      <CardList aria-label={t(kind, { profile })}>
+      <OptionCards label={t(kind, { profile })} count={options.length}>
         {options.map((option) => (
           <Offer key={option.key} profile={profile} option={option} canSkip={kind === 'new'} />
         ))}
-      </CardList>
+      </OptionCards>
     </Section>
   );
 }

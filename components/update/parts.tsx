@@ -1,7 +1,10 @@
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { UNFOLDED_UP_TO } from '@/server/rules/update';
 import { cn } from '../lib/cn';
-import { Card } from '../ui/page';
+import { Button } from '../ui/button';
+import { Card, CardList } from '../ui/page';
 import type { FileDiff } from './types';
 
 const DIFF_LOOKS = {
@@ -38,6 +41,19 @@ export function Fold({ title, open, children }: { title: ReactNode; open?: boole
       </summary>
       <div className="px-3.5 pt-1 pb-3 sm:pl-9">{children}</div>
     </details>
+  );
+}
+
+export function OptionCards({ label, count, children }: { label: string; count: number; children: ReactNode }) {
+  const t = useTranslations('update.config');
+  // Fixed at first sight, so that the list does not fold or jump while options are being set.
+  const [isFolded, setFolded] = useState(count > UNFOLDED_UP_TO);
+  if (!isFolded) return <CardList aria-label={label}>{children}</CardList>;
+  return (
+    <Button className="self-start" onClick={() => setFolded(false)}>
+      <ChevronRight />
+      {t('showAll', { count })}
+    </Button>
   );
 }
 

@@ -1,12 +1,11 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { formatBytes } from '@/server/rules/limits';
-import { releaseLabel, shortCommit } from '@/server/rules/update';
+import { releaseLabel, shortCommit, UNFOLDED_UP_TO } from '@/server/rules/update';
 import { RelativeTime } from '../ui/time';
 import { Fact, Facts, Fold, Mono } from './parts';
 import type { Preflight } from './types';
 
-const OPEN_UP_TO = 8;
 const LISTED_FILES = 200;
 
 export function PreflightFacts({ report }: { report: Preflight }) {
@@ -25,6 +24,9 @@ export function PreflightFacts({ report }: { report: Preflight }) {
           )}
         </Fact>
         {target && <Fact label={t('target')}>{t(`targets.${target.kind}`, { name: target.name })}</Fact>}
+        {comparison && comparison.incomingCount === undefined && comparison.relation !== 'unrelated' && (
+          <Fact label={t('incomingLabel')}>{t('incomingUnknown')}</Fact>
+        )}
         <Fact label={t('install')}>
           <Mono>{install.directory}</Mono>
           <span className="block text-[13px] text-muted">
@@ -68,7 +70,7 @@ function Listing({ title, total, rows, open }: { title: string; total: number; r
   const t = useTranslations('update.check');
   if (total === 0) return null;
   return (
-    <Fold title={title} open={open && total <= OPEN_UP_TO}>
+    <Fold title={title} open={open && total <= UNFOLDED_UP_TO}>
       <ul className="flex flex-col gap-1">
         {rows}
         {total > rows.length && <li className="text-muted">{t('more', { count: total - rows.length })}</li>}

@@ -25,6 +25,7 @@ const TONES: Record<ReturnType<typeof stateOf>, Tone> = {
   running: 'accent',
   interrupted: 'danger',
   updated: 'success',
+  partial: 'warning',
   restarted: 'success',
   up_to_date: 'neutral',
   refused: 'warning',
@@ -118,7 +119,8 @@ function Headline({ run }: { run: Run }) {
   const state = stateOf(run);
   if (state === 'running') return t(`running.${run.recovery.length > 0 ? 'rollback' : run.kind}`);
   const version = releaseLabel(run.toVersion, run.to) || (run.restorePoint ?? '');
-  return t(`headlines.${state === 'rolled_back' && run.kind === 'update' ? 'undone' : state}`, { version });
+  if (state !== 'rolled_back' || run.kind !== 'update') return t(`headlines.${state}`, { version });
+  return t(`headlines.${run.error?.code === 'home_altered' ? 'altered' : 'undone'}`, { version });
 }
 
 function phaseOf({ steps, recovery }: Run): 'checking' | 'verifying' | 'detached' {

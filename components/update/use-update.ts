@@ -21,7 +21,8 @@ export function openRun({ id }: Pick<RunSummary, 'id'>): void {
   setUrlParams({ view: undefined, run: id }, 'push');
 }
 
-export function stateOf({ kind, state, outcome }: RunSummary) {
+export function stateOf({ kind, state, outcome, partial }: RunSummary) {
   if (state !== 'done') return state;
+  if (outcome === 'updated' && partial) return 'partial';
   return kind === 'restart' && outcome === 'up_to_date' ? 'restarted' : (outcome ?? 'failed');
 }

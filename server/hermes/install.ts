@@ -12,8 +12,8 @@ import {
   listWrappers,
 } from './install-launcher';
 import { detectMethod, type InstallMethod } from './install-method';
+import { readVersion } from './install-version';
 import type { Profile } from './profiles';
-import { readStatusText } from './status-file';
 
 /** What --install-dir sets. */
 export const INSTALL_DIR_VARIABLE = 'MEMDESK_INSTALL_DIR';
@@ -100,16 +100,6 @@ export function describeInstall(folder: string, home: Home, env: Environment, na
     flat: isWithin(directory, home.root),
     mayChange: named || isWithin(home.root, directory) || !['flag', 'demo'].includes(home.source),
   };
-}
-
-/** The version that a Python module or a pyproject.toml declares. */
-export function versionIn(source: string | undefined): string | undefined {
-  return /^(?:__version__|version)\s*=\s*["']([^"'\n]{1,40})["']/m.exec(source ?? '')?.[1];
-}
-
-function readVersion(directory: string): string | undefined {
-  const read = (name: string) => versionIn(readStatusText(path.join(directory, name)));
-  return read('hermes_cli/__init__.py') ?? read('pyproject.toml');
 }
 
 function candidates(home: Home, env: Environment): string[] {

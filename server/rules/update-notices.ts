@@ -21,7 +21,14 @@ export const NOTICE_TEXTS = {
     'The optional packages could not be installed ({reason}). Some tools and platforms may be missing until the next update.',
   packages_not_restored:
     'Not every package could be put back ({reason}). Roll back again when the package index can be reached.',
-  updater_partial: "Hermes's updater finished only in part ({reason}). Read the log.",
+  updater_partial:
+    "Hermes's updater finished only in part ({reason}). Its log says what to do. If Hermes misbehaves, roll back.",
+  node_packages_failed:
+    'The Node.js packages could not be refreshed, so the dashboard, the TUI and browser tools may fail. Run "npm install" in {path}; the log of Dependencies has the error.',
+  entries_blocked:
+    'This release keeps more entries of {profile} out of the prompt than the last one ({count} more). Reword them, or roll back.',
+  not_judged: 'Hermes failed when it was asked to load the config and memory of {profile}: {reason}',
+  not_loaded: 'Hermes does not load all that {profile} has in {files}. The Doctor shows what is wrong with the files.',
   updater_followup: "Hermes's updater left something to do in {step}: {reason}",
   unexpected_commit: "Hermes's updater chose {actual}, and not {expected}. Its channel may have moved since the check.",
   config_unreadable: 'The config of {profile} cannot be read. {reason}',
@@ -73,6 +80,24 @@ export interface Notice {
   code: NoticeCode;
   values: Record<string, string | number>;
   message: string;
+}
+
+/** These report something that was done, and ask for nothing. */
+const PLAIN: NoticeCode[] = [
+  'commits_kept',
+  'edits_kept',
+  'comments_restored',
+  'defaults_removed',
+  'database_kept',
+  'parked_branch',
+];
+
+export function isWarning({ code }: Notice): boolean {
+  return !PLAIN.includes(code);
+}
+
+export function warningsFirst(notices: readonly Notice[]): Notice[] {
+  return notices.toSorted((a, b) => Number(isWarning(b)) - Number(isWarning(a)));
 }
 
 type Blanks<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Blanks<Rest> : never;

@@ -36,6 +36,10 @@ export const STEP_TITLES: Record<StepName, string> = {
   files: 'Config and data',
 };
 
+const NAMED_AT_MOST = 20;
+/** A longer list is folded, so that it cannot bury a warning. */
+export const UNFOLDED_UP_TO = 8;
+
 /** The demo's remote has a release on this branch that cannot start. */
 export const DEMO_BROKEN_BRANCH = 'broken';
 
@@ -47,6 +51,12 @@ export function outcomeOfProblem({ code }: Problem): Outcome {
 /** What must be typed to uninstall. */
 export function uninstallPhrase(full: boolean): string {
   return full ? 'delete everything' : 'uninstall';
+}
+
+/** The first few of a list of files or keys. */
+export function nameSome(names: readonly string[]): string {
+  const more = names.length > NAMED_AT_MOST ? ` (+${names.length - NAMED_AT_MOST})` : '';
+  return names.slice(0, NAMED_AT_MOST).join(', ') + more;
 }
 
 export function shortCommit(commit: string | null | undefined): string {

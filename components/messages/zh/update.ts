@@ -43,6 +43,8 @@ export const update: typeof english = {
     disk: '磁盘',
     diskValue: '剩余 {free}，还原点需要 {size}。',
     incoming: '{count} 个新提交',
+    incomingUnknown: '未知：这份克隆的历史记录不全，数不出来',
+    incomingLabel: '新提交',
     files: '{count} 个文件有变化',
     local: '{count} 个仅在本地的提交',
     uncommitted: '{count} 处未提交的修改',
@@ -73,6 +75,7 @@ export const update: typeof english = {
       running: '进行中',
       interrupted: '已中断',
       updated: '已更新',
+      partial: '部分完成',
       up_to_date: '已是最新',
       refused: '未执行',
       rolled_back: '已回滚',
@@ -82,6 +85,8 @@ export const update: typeof english = {
     headlines: {
       interrupted: '任务没有执行完',
       updated: '已更新到 {version}',
+      partial: '已更新到 {version}，但只完成了一部分',
+      altered: '新版本改变了你的配置或记忆，已自动退回 {version}',
       up_to_date: 'Hermes 已是最新版本',
       refused: '未执行，没有任何改动',
       undone: '新版本无法启动，已自动退回 {version}',
@@ -197,6 +202,7 @@ export const update: typeof english = {
     valueFor: '{key} 的值',
     set: '设置',
     skip: '跳过',
+    showAll: '查看全部 {count} 个选项',
     skipAll: '全部跳过',
     wasSet: '已设置 {key}',
   },
@@ -240,7 +246,14 @@ export const update: typeof english = {
     not_needed: '无需处理。',
     extras_failed: '可选依赖安装失败（{reason}）。下次更新之前，部分工具和平台可能无法使用。',
     packages_not_restored: '部分依赖包没能恢复（{reason}）。请在能连上软件源时再回滚一次。',
-    updater_partial: 'Hermes 的更新程序只完成了一部分（{reason}），请查看日志。',
+    updater_partial:
+      'Hermes 的更新程序只完成了一部分（{reason}）。日志里写有处理办法；如果 Hermes 运行不正常，请回滚。',
+    node_packages_failed:
+      'Node.js 依赖没能更新，Hermes 的控制台、TUI 和浏览器工具可能无法使用。请在 {path} 里运行“npm install”；具体错误见“安装依赖”这一步的日志。',
+    entries_blocked:
+      '与上一个版本相比，新版本又把 {profile} 的 {count} 条记忆挡在了提示词之外。请改写这些记忆，或者回滚。',
+    not_judged: '让 Hermes 加载 {profile} 的配置和记忆时出错：{reason}',
+    not_loaded: 'Hermes 没能完整加载 {profile} 的 {files}。可以在“诊断”里查看文件的问题。',
     updater_followup: 'Hermes 的更新程序在 {step} 留下了待办事项：{reason}',
     unexpected_commit: 'Hermes 的更新程序选择了 {actual} 而不是 {expected}，可能是检查之后通道又有了新版本。',
     config_unreadable: '无法读取 {profile} 的配置，请用编辑器修正 config.yaml。详情：{reason}',
@@ -308,6 +321,7 @@ export const updateErrors: Record<keyof typeof codes, string> = {
   syntax_check_failed: '代码有语法错误：{reason}',
   dependencies_failed: '依赖安装失败：{reason}',
   import_probe_failed: 'Hermes 的模块导入失败，无法启动：{reason}',
+  home_altered: 'Hermes 加载出的 {profile} 与之前不同，而且这不是配置迁移要求的改动（{reason}）。',
   database_copy_failed: '无法复制 {path}：{reason}。请重试；如果是 state.db，也可以选择不包含对话记录。',
   database_in_use: '{path} 正在使用中（pid {pids}），此时替换会损坏它。请停止 Hermes 后重试。',
   restore_point_not_found: '没有还原点“{id}”。',
@@ -316,7 +330,7 @@ export const updateErrors: Record<keyof typeof codes, string> = {
   restore_point_mismatch: '还原点 {id} 与 {path} 的安装对不上。里面的文件仍可逐个恢复。',
   nothing_to_roll_back:
     '{why, select, undone {上次更新已经回滚过了。} unchanged {上次更新中断时还没有任何改动。} other {没有可以撤销的更新。}}如需回到某个还原点，请在列表里选择。',
-  config_migration_failed: '配置迁移失败，原文件已保存在还原点里。详情：{reason}',
+  config_migration_failed: '配置迁移失败，文件已恢复原样。详情：{reason}',
   config_too_old: '{path} 的版本是 {version}，太旧了，Hermes 无法迁移。请运行“hermes setup”重新生成。',
   config_option_unknown: 'Hermes 没有“{key}”这个选项。',
   config_option_invalid:

@@ -1,4 +1,5 @@
 import { hasCode } from '@/server/rules/errors';
+import { UNFOLDED_UP_TO } from '@/server/rules/update';
 import { checkConfig } from '@/server/services/config/check-config';
 import { chooseOptions } from '@/server/services/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
@@ -44,8 +45,9 @@ export async function offerAfterUpdate({ ctx, options, profile }: Invocation<Ins
   // The update has already warned of a config that cannot be read.
   const report = await checkConfig(ctx, { profile: profile() }).catch(() => undefined);
   if (!report || report.new.length === 0) return;
-  if (hasTerminal() && !options.yes && !options.json) return offerOptions(ctx, report.profile, report.new);
-  note(`\n${optionTable('New options', report.new)}`);
+  const isFew = report.new.length <= UNFOLDED_UP_TO;
+  if (isFew && hasTerminal() && !options.yes && !options.json) return offerOptions(ctx, report.profile, report.new);
+  note(withScope(`\n${foldedTable('New options', report.new)}`, options));
   note(withScope('They follow their defaults. "memdesk config migrate" offers each one.', options));
 }
 
@@ -69,8 +71,8 @@ export function renderMigration({ migrated, restorePoint, diffs, notices, config
     ...diffs.map(renderDiff),
     renderNotices(notices),
     `${versionLine(config)}${migrated ? ` The files from before are in restore point ${restorePoint}.` : ''}`,
-    optionTable('New', config.new),
-    optionTable('Skipped', config.skipped),
+    foldedTable('New', config.new),
+    foldedTable('Skipped', config.skipped),
   ]);
 }
 
@@ -90,6 +92,11 @@ function versionLine({ profile, version, latest, behind }: ConfigReport): string
   if (behind)
     return `The config of ${profile} is at version ${version}, and Hermes is at ${latest}. "memdesk config migrate" closes the gap.`;
   return `The config of ${profile} is at version ${version}${behind === false ? ', which is current' : ''}.`;
+}
+
+function foldedTable(title: string, options: readonly ConfigOption[]): string {
+  if (options.length <= UNFOLDED_UP_TO) return optionTable(title, options);
+  return `${paint('bold', `${title}:`)} ${options.length}. "memdesk config check" lists them.`;
 }
 
 function optionTable(title: string, options: readonly ConfigOption[]): string {

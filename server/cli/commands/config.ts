@@ -70,7 +70,7 @@ export function registerConfig(program: Command): void {
         }
         const report = await migrateConfig(ctx, choices);
         const config = hasChosen ? await chooseOptions(ctx, choices) : report.config;
-        print({ ...report, config }, offer.renderMigration);
+        print({ ...report, config }, (shown) => withScope(offer.renderMigration(shown), options));
         if (options.set) note(`Set in config.yaml: ${printable(Object.keys(options.set).join(', '))}.`);
         if (hasTerminal() && !hasChosen && !options.yes && !options.json)
           await offer.offerOptions(ctx, config.profile, [...config.new, ...config.skipped]);

@@ -1,6 +1,6 @@
 import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel, shortCommit } from '@/server/rules/update';
-import type { Notice } from '@/server/rules/update-notices';
+import { isWarning, warningsFirst, type Notice } from '@/server/rules/update-notices';
 import type {
   FileDiff,
   Preflight,
@@ -27,7 +27,11 @@ export function renderPreflight(report: Preflight): string {
     ['Version', install && releaseLabel(install.version, head?.commit)],
     ['Branch', head && (head.branch ?? 'none (detached)')],
     ['Target', target && `${target.kind} ${target.name}, at ${releaseLabel(comparison?.version, target.commit)}`],
-    ['Incoming', comparison && commits(comparison.incoming, comparison.incomingCount)],
+    [
+      'Incoming',
+      comparison &&
+        (comparison.incomingCount === undefined ? 'unknown' : commits(comparison.incoming, comparison.incomingCount)),
+    ],
     [
       'Files',
       comparison?.incomingCount !== 0 && comparison && list(comparison.changedFiles, comparison.changedFileCount),
@@ -119,7 +123,9 @@ export function renderDiff({ profile, file, lines }: FileDiff): string {
 }
 
 export function renderNotices(notices: readonly Notice[]): string {
-  return notices.map(({ message }) => `${paint('yellow', '!')} ${printable(message)}`).join('\n');
+  return warningsFirst(notices)
+    .map((shown) => `${isWarning(shown) ? paint('yellow', '!') : '-'} ${printable(shown.message)}`)
+    .join('\n');
 }
 
 /** Paragraphs, without the empty ones. */
@@ -128,7 +134,7 @@ export function blocks(paragraphs: readonly string[]): string {
 }
 
 function stateOf(run: RunSummary): string {
-  return run.state === 'done' ? (run.outcome ?? '') : run.state;
+  return run.state === 'done' ? `${run.outcome ?? ''}${run.partial ? ' (partial)' : ''}` : run.state;
 }
 
 function conclusion(run: RunView): string {
@@ -138,7 +144,7 @@ function conclusion(run: RunView): string {
     return run.steps[0]?.reason?.message ?? `The gateways run ${now}.`;
   switch (run.outcome) {
     case 'updated':
-      return `${paint('green', 'Updated')} from ${releaseLabel(run.fromVersion, run.from)} to ${now}. "memdesk rollback" undoes it.`;
+      return `${run.partial ? paint('yellow', 'Updated in part') : paint('green', 'Updated')} from ${releaseLabel(run.fromVersion, run.from)} to ${now}. "memdesk rollback" undoes it.`;
     case 'up_to_date':
       return `Hermes is up to date: ${now}.`;
     case 'rolled_back':

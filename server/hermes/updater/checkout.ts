@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { without } from '@/server/rules/changes';
 import { askGit, git, gitPath, listChanges, resolveCommit, splitNames, tryGit, type Head } from './git';
 import { countCommits, localOnly } from './incoming';
 import type { Toolbox } from './toolbox';
@@ -38,7 +39,7 @@ export async function keepLocalCommits(
   const tips = new Set([head.branch === undefined ? head.commit : undefined, branchTip].flatMap((tip) => tip || []));
   const branches: string[] = [];
   for (const tip of tips) {
-    if (!everything && (await countCommits(tools, localOnly(tip, destination.commit))) === 0) continue;
+    if (!everything && (await countCommits(tools, await localOnly(tools, tip, destination.commit))) === 0) continue;
     const branch = `memdesk/local-${tip.slice(0, 10)}`;
     await git(tools, ['update-ref', `refs/heads/${branch}`, tip], { logged: true });
     branches.push(branch);
@@ -120,6 +121,25 @@ async function clearBytecode(tools: Toolbox): Promise<void> {
 }
 
 async function checkOut(tools: Toolbox, mode: string, { commit, branch }: Head): Promise<void> {
+  const ignored = await listIgnored(tools);
   await git(tools, ['checkout', mode, ...(branch ? ['-B', branch] : ['--detach']), commit, '--'], { logged: true });
   await clearBytecode(tools);
+  await keepIgnoring(tools, ignored);
+}
+
+async function listIgnored(tools: Toolbox): Promise<string[]> {
+  const rows = splitNames(await git(tools, ['status', '--porcelain', '-z', '--no-renames', '--ignored=matching']));
+  return rows.filter((row) => row.startsWith('!!')).map((row) => row.slice(3));
+}
+
+/** A release leaves files that only its own .gitignore knows. Under another's they would pass for the user's edits. */
+async function keepIgnoring(tools: Toolbox, ignoredBefore: readonly string[]): Promise<void> {
+  const exposed = without(ignoredBefore, await listIgnored(tools)).filter(
+    (name) => !name.includes('\n') && fs.existsSync(path.join(tools.directory, name)),
+  );
+  if (exposed.length === 0) return;
+  const file = await gitPath(tools, 'info/exclude');
+  const patterns = exposed.map((name) => `/${name.replace(/[\\*?[ ]/g, '\\$&')}`);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.appendFileSync(file, `\n# Left by another release of Hermes\n${patterns.join('\n')}\n`);
 }

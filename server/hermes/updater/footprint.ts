@@ -21,7 +21,12 @@ export function listLaunchers(directory: string, home: Home, env: Environment): 
   const found = folders
     .flatMap((folder) => LAUNCHER_NAMES.map((name) => path.join(folder, name)))
     .filter((file) => fs.existsSync(file));
-  const own = found.filter((file) => foldersNamedBy(file, env).includes(directory));
+  const names = (file: string, folder: string) => foldersNamedBy(file, env).includes(realPath(folder));
+  const runsInstall = (file: string) => names(file, directory);
+  // The `hermes-acp` that an update adds only hands over to the `hermes` beside it.
+  const handsOver = (file: string) =>
+    names(file, path.dirname(file)) && runsInstall(path.join(path.dirname(file), 'hermes'));
+  const own = found.filter((file) => runsInstall(file) || handsOver(file));
   return { own, foreign: found.filter((file) => !own.includes(file)) };
 }
 

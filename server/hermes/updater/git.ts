@@ -12,7 +12,7 @@ const SETTINGS = [
 ];
 /** Files that Hermes leaves in its checkout, and that older releases do not ignore. */
 const HOUSEKEEPING =
-  /(^|\/)__pycache__\/|^\.(update-incomplete|lazy-refresh-incomplete|install_method|hermes-update-in-progress)$/;
+  /(^|\/)__pycache__\/|^\.(update-incomplete|lazy-refresh-incomplete|install_method|hermes-update-in-progress|bytecode-fingerprint)$/;
 
 export interface Head {
   commit: string;

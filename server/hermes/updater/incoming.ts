@@ -4,10 +4,11 @@ import { withFileErrors } from '@/server/system/fs-errors';
 import { withLock } from '@/server/system/lock';
 import { listNames } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
-import { versionIn } from '../install';
 import { askGit, git, gitPath, resolveCommit, splitNames, tryGit, type Head } from './git';
+import { listCuts, listFetched, noteCuts, openScratch, SHALLOW_FETCH } from './shallow';
 import { remoteError, type Target } from './target';
 import { MINUTES, type Toolbox } from './toolbox';
+import { readVersionAt } from './version-at';
 
 const LISTED_COMMITS = 50;
 const LISTED_FILES = 200;
@@ -45,6 +46,8 @@ export async function compareWithTarget(
     ...tools,
     gitEnv: { GIT_OBJECT_DIRECTORY: cache, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) },
   };
+  const scratch = path.join(cache, 'scratch.git');
+  const isShallow = (await listCuts(tools)).length > 0;
   const look = async () => {
     ensureDirectory(path.join(cache, 'pack'));
     if (target.commit !== head.commit && !(await hasCommit(borrowing, target.commit))) {
@@ -52,10 +55,14 @@ export async function compareWithTarget(
       ensureDirectory(path.join(cache, 'pack'));
       // A dry run downloads, and writes no ref. The limit keeps the download in one pack, for `fetchTarget` to adopt.
       const args = ['-c', 'fetch.unpackLimit=1', ...FETCH, '--dry-run', 'origin', target.ref];
-      const fetched = await tryGit(borrowing, args);
+      const apart = isShallow && (await openScratch(borrowing, scratch));
+      const fetched = await (apart
+        ? tryGit(apart.tools, [...apart.args, ...args, SHALLOW_FETCH])
+        : tryGit(borrowing, args));
       if (!fetched.ok) throw await remoteError(tools, fetched);
     }
-    return compare(borrowing, head, target);
+    const cuts = isShallow ? { GIT_SHALLOW_FILE: await noteCuts(tools, scratch) } : {};
+    return compare({ ...tools, gitEnv: { ...borrowing.gitEnv, ...cuts } }, head, target, isShallow);
   };
   return withLock(`${cache}.lock`, look, 10 * MINUTES);
 }
@@ -63,16 +70,20 @@ export async function compareWithTarget(
 /** Brings the target into the repository, without downloading again what the comparison has. */
 export async function fetchTarget(tools: Toolbox, target: Target, cache: string): Promise<void> {
   const packs = path.join(await gitPath(tools, 'objects'), 'pack');
+  const isShallow = (await listCuts(tools)).length > 0;
   ensureDirectory(path.dirname(cache));
-  await withLock(`${cache}.lock`, () => adoptPacks(cache, packs), 10 * MINUTES);
+  // A shallow download is small, and is of no use without its cuts.
+  const useCache = () => (isShallow ? fs.rmSync(cache, { recursive: true, force: true }) : adoptPacks(cache, packs));
+  await withLock(`${cache}.lock`, useCache, 10 * MINUTES);
+  const depth = isShallow && !(await hasCommit(tools, target.commit)) ? [SHALLOW_FETCH] : [];
   const local = target.kind === 'branch' ? `refs/remotes/origin/${target.name}` : target.ref;
-  const fetched = await tryGit(tools, [...FETCH, 'origin', `+${target.ref}:${local}`], { logged: true });
+  const fetched = await tryGit(tools, [...FETCH, ...depth, 'origin', `+${target.ref}:${local}`], { logged: true });
   if (!fetched.ok && !(await hasCommit(tools, target.commit))) throw await remoteError(tools, fetched);
 }
 
 /** The commits behind `tip` that neither the remote nor any of `others` has. */
-export function localOnly(tip: string, ...others: string[]): string[] {
-  return [tip, '--not', ...others, '--remotes=origin', '--tags=v*'];
+export async function localOnly(tools: Toolbox, tip: string, ...others: string[]): Promise<string[]> {
+  return [tip, '--not', ...others, ...(await listFetched(tools)), '--remotes=origin', '--tags=v*'];
 }
 
 export async function countCommits(tools: Toolbox, range: readonly string[]): Promise<number> {
@@ -103,37 +114,41 @@ async function hasCommit(tools: Toolbox, commit: string): Promise<boolean> {
   return (await tryGit(tools, ['rev-list', '--missing=allow-any', '--max-count=1', commit, '--'])).ok;
 }
 
-async function compare(tools: Toolbox, head: Head, target: Target): Promise<Comparison> {
+async function compare(tools: Toolbox, head: Head, target: Target, isShallow: boolean): Promise<Comparison> {
   const relation = await relate(tools, head.commit, target.commit);
   const files = splitNames(
     await git(tools, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', head.commit, target.commit]),
   );
-  const source = await askGit(tools, ['cat-file', 'blob', `${target.commit}:hermes_cli/__init__.py`]);
   const common = {
     relation,
-    version: versionIn(source),
+    version: await readVersionAt(tools, target.commit, target.ref),
     changedFileCount: files.length,
     changedFiles: files.slice(0, LISTED_FILES),
+    incoming: [],
   };
-  if (relation === 'unrelated' || relation === 'unknown') return { ...common, incoming: [], localCommits: [] };
-  const incoming = [target.commit, '--not', head.commit];
+  if (relation === 'unrelated') return { ...common, localCommits: [] };
   // A parked checkout may also have commits on the branch that it goes back to.
   const branchTip = target.kind === 'branch' ? await resolveCommit(tools, target.ref) : undefined;
-  const local = [...(branchTip ? [branchTip] : []), ...localOnly(head.commit, target.commit)];
-  return {
-    ...common,
-    incomingCount: await countCommits(tools, incoming),
-    incoming: await listCommits(tools, incoming),
-    localCount: await countCommits(tools, local),
-    localCommits: await listCommits(tools, local),
-  };
+  const local = [...(branchTip ? [branchTip] : []), ...(await localOnly(tools, head.commit, target.commit))];
+  const own = { localCount: await countCommits(tools, local), localCommits: await listCommits(tools, local) };
+  if (relation === 'unknown') return { ...common, ...own };
+  const incoming = [target.commit, '--not', head.commit];
+  const incomingCount = await countCommits(tools, incoming);
+  if (isShallow && incomingCount !== (await countSuccessors(tools, head.commit, target.commit)))
+    return { ...common, ...own };
+  return { ...common, ...own, incomingCount, incoming: await listCommits(tools, incoming) };
 }
 
-async function relate(tools: Toolbox, head: string, target: string): Promise<Comparison['relation']> {
+/** Where the history is cut off, only a commit that descends from the shared one is certain to be new. */
+async function countSuccessors(tools: Toolbox, head: string, target: string): Promise<number> {
+  return countCommits(tools, ['--ancestry-path', target, '--not', await git(tools, ['merge-base', head, target])]);
+}
+
+export async function relate(tools: Toolbox, head: string, target: string): Promise<Comparison['relation']> {
   const base = await askGit(tools, ['merge-base', head, target]);
   if (base === target) return 'current';
   if (base !== undefined) return base === head ? 'behind' : 'diverged';
-  return (await askGit(tools, ['rev-parse', '--is-shallow-repository'])) === 'true' ? 'unknown' : 'unrelated';
+  return (await listCuts(tools)).length > 0 ? 'unknown' : 'unrelated';
 }
 
 async function listCommits(tools: Toolbox, range: readonly string[]): Promise<Commit[]> {

@@ -31,6 +31,11 @@ export function stepOfLine(line: string, current: StepName): StepName {
   return later.find(([, heading]) => heading.test(line))?.[0] ?? current;
 }
 
+/** What the updater says that it left undone, though it goes on to exit with 0. */
+export function partialityIn(line: string): string | undefined {
+  return /update partially complete\W*(.*?)\.?$/i.exec(line)?.[1];
+}
+
 /** Runs `hermes update` under the marker that this process holds. */
 export async function runOwnUpdater(
   tools: Toolbox,
@@ -57,7 +62,8 @@ function findReceipt({ home, secrets }: Toolbox, id: string): Receipt | undefine
   if (!ours) return undefined;
   const text = (value: unknown) => maskSecrets(asText(value) ?? '', secrets);
   const rows = (value: unknown) => (Array.isArray(value) ? value.filter(isRecord) : []);
-  const action = asText(ours.user_action) ? [{ step: 'update', reason: text(ours.user_action) }] : [];
+  const action = asText(ours.user_action) ? { step: 'update', reason: ours.user_action } : ours.user_action;
+  const owed = [...rows(ours.followups), ...rows([action])];
   return {
     outcome: asText(ours.outcome),
     steps: rows(ours.steps).map((step) => ({
@@ -65,6 +71,6 @@ function findReceipt({ home, secrets }: Toolbox, id: string): Receipt | undefine
       ok: step.ok !== false,
       detail: text(step.detail),
     })),
-    followups: [...rows(ours.followups).map((row) => ({ step: text(row.step), reason: text(row.reason) })), ...action],
+    followups: owed.map((row) => ({ step: text(row.step), reason: text(row.reason) })),
   };
 }

@@ -84,8 +84,8 @@ export async function findInstaller(tools: Toolbox): Promise<{ command: string; 
   throw new AppError('installer_missing', message, { path: tools.directory });
 }
 
-/** Installs what the checkout asks for. Returns why the optional packages failed, if only they did. */
-export async function installDependencies(tools: Toolbox): Promise<string | undefined> {
+/** Installs the checkout and, unless `alone`, what it asks for. Returns why the optional packages failed, if only they did. */
+export async function installDependencies(tools: Toolbox, alone = false): Promise<string | undefined> {
   const marker = path.join(tools.directory, INCOMPLETE_MARKER);
   const install = currentInstall(tools);
   let extrasFailure: string | undefined;
@@ -98,7 +98,7 @@ export async function installDependencies(tools: Toolbox): Promise<string | unde
   } else {
     // Hermes knows this marker too, so after a kill either of us sees that the work is unfinished.
     withFileErrors(marker, () => fs.writeFileSync(marker, ''));
-    extrasFailure = await installIntoVenv(tools);
+    extrasFailure = await installIntoVenv(tools, alone);
   }
   fs.rmSync(marker, { force: true });
   return extrasFailure;
@@ -131,12 +131,13 @@ export function dependenciesFailed(reason: string): AppError {
   return new AppError('dependencies_failed', `The dependencies could not be installed: ${reason}.`, { reason });
 }
 
-async function installIntoVenv(tools: Toolbox): Promise<string | undefined> {
+async function installIntoVenv(tools: Toolbox, alone: boolean): Promise<string | undefined> {
   const has = (name: string) => fs.existsSync(path.join(tools.directory, name));
   if (!has('pyproject.toml') && !has('setup.py')) {
     if (has('requirements.txt')) assertInstalled(await runInstaller(tools, ['install', '-r', 'requirements.txt']));
     return undefined;
   }
+  if (alone) return void assertInstalled(await runInstaller(tools, ['install', '--no-deps', '-e', '.']));
   const extra = tools.env.PREFIX?.includes('com.termux') ? 'termux-all' : 'all';
   const whole = await runInstaller(tools, ['install', '-e', `.[${extra}]`]);
   if (whole.ok) return undefined;

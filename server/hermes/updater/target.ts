@@ -11,7 +11,7 @@ import { currentInstall, MINUTES, type Toolbox } from './toolbox';
 
 const OFFICIAL_REMOTE = /github\.com[:/]NousResearch\/hermes-agent(\.git)?\/?$/i;
 /** Three digits at most, which leaves out the older tags that are dates, such as v2026.8.3. */
-const RELEASE_TAG = /^refs\/tags\/v(\d{1,3})\.(\d+)\.(\d+)(?:-canary\.(\d+))?$/;
+const RELEASE_TAG = /^refs\/tags\/v(\d{1,3})\.(\d+)\.(\d+)(?:([-+])canary\.([\dTZ]+))?$/;
 const LOGIN_NEEDED =
   /could not read (Username|Password)|terminal prompts disabled|Authentication failed|Permission denied \(|Host key verification/i;
 
@@ -77,10 +77,11 @@ async function listRemoteRefs(tools: Toolbox, pattern: string): Promise<Map<stri
 
 function newestRelease(refs: Map<string, string>, channel: string): Pick<Target, 'ref' | 'commit'> | undefined {
   const releases = [...refs].flatMap(([ref, commit]) => {
-    const [, major, minor, patch, canary] = RELEASE_TAG.exec(ref) ?? [];
+    const [, major, minor, patch, sign, canary] = RELEASE_TAG.exec(ref) ?? [];
     if (major === undefined || (canary !== undefined && channel !== 'canary')) return [];
-    // A release comes after its own canaries.
-    return [{ ref, commit, order: `${major}.${minor}.${patch}.${canary ?? 'z'}` }];
+    // "-canary" leads up to its release, and "+canary" is built on it.
+    const stage = sign === '-' ? 0 : sign === '+' ? 2 : 1;
+    return [{ ref, commit, order: `${major}.${minor}.${patch}.${stage}.${canary ?? ''}` }];
   });
   const newest = releases.sort((a, b) => a.order.localeCompare(b.order, 'en', { numeric: true })).at(-1);
   return newest && { ref: newest.ref, commit: newest.commit };

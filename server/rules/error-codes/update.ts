@@ -24,6 +24,7 @@ export const updateErrors = {
   syntax_check_failed: 500,
   dependencies_failed: 500,
   import_probe_failed: 500,
+  home_altered: 500,
   database_copy_failed: 500,
   database_in_use: 409,
   restore_point_not_found: 404,

@@ -11,7 +11,8 @@ import { openToolbox } from '../update/open-toolbox';
 import { launcherMissing } from '../update/preflight';
 import { withInstallHeld } from '../update/runs';
 import { checkConfig } from './check-config';
-import { assertMigratable, reviewMigration, runMigration } from './migration';
+import { judgeHome, takeBaseline } from './judge-home';
+import { assertMigratable, reviewMigration, runMigration, undoMigration } from './migration';
 import type { MigrationReport } from './schemas';
 import { readVersionGap } from './version-gap';
 
@@ -32,11 +33,15 @@ export async function migrateConfig(ctx: Context, input: ProfileInput): Promise<
   const review = await withInstallHeld(ctx, async () => {
     const point = await takePoint(ctx, { kind: 'migration', scope: 'no_databases', install });
     try {
+      const baseline = await takeBaseline(ctx, tools, point, [profile]);
       await runMigration(tools, launcher, profile);
-      return { restorePoint: point.id, ...(await reviewMigration(ctx, tools, point, profile)) };
+      const { diffs, notices } = await reviewMigration(ctx, tools, point, profile);
+      notices.push(...(await judgeHome(ctx, tools, baseline, [profile])));
+      return { restorePoint: point.id, diffs, notices };
     } catch (error) {
+      await undoMigration(ctx, point, profile);
       const { message } = toProblem(error);
-      const advice = `The config from before is in restore point ${point.id}.`;
+      const advice = `The files are put back as they were, from restore point ${point.id}.`;
       throw new AppError('config_migration_failed', `${message} ${advice}`, { reason: message, id: point.id });
     } finally {
       await prunePoints(ctx);

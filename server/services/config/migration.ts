@@ -1,18 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import { configPath, readConfigText } from '@/server/hermes/config';
 import { MIGRATED_FILES } from '@/server/hermes/home-files';
 import type { Profile } from '@/server/hermes/profiles';
 import { collectSecrets } from '@/server/hermes/secrets';
 import { diffConfigFile } from '@/server/hermes/updater/config-diff';
 import { readDefaults } from '@/server/hermes/updater/defaults';
+import { askHermes } from '@/server/hermes/updater/own-reading';
 import { tidyMigration } from '@/server/hermes/updater/tidy-migration';
 import { MINUTES, runLauncher, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { notice, type Notice } from '@/server/rules/update-notices';
-import type { RestorePoint } from '@/server/storage/restore-points';
+import { findStoredFile, type RestorePoint } from '@/server/storage/restore-points';
 import { describeFailure } from '@/server/system/run-process';
 import type { Context } from '../context';
-import { readVersions } from '../restore-points/put-back';
+import { putBack, readVersions } from '../restore-points/put-back';
+import { takePoint } from '../restore-points/take-point';
 import { writeConfig } from '../settings/write-config';
 import type { FileDiff } from '../update/schemas';
 import { readVersionGap } from './version-gap';
@@ -58,6 +61,16 @@ export async function reviewMigration(
   return { diffs, notices };
 }
 
+/** Puts back what a failed migration changed. What that overwrites goes into a point of its own. */
+export async function undoMigration(ctx: Context, point: RestorePoint, profile: Profile): Promise<void> {
+  const changed: string[] = [];
+  for (const name of MIGRATED_FILES.filter((file) => findStoredFile(point, profile.name, file))) {
+    if ((await readVersions(ctx, { point, profile, name })).differs) changed.push(name);
+  }
+  if (changed.length > 0) await takePoint(ctx, { kind: 'restore', scope: 'no_databases', install: undefined });
+  for (const name of changed) await putBack(ctx, { point, profile, name }, 'restore');
+}
+
 async function tidy(ctx: Context, tools: Toolbox, point: RestorePoint, profile: Profile): Promise<Notice[]> {
   const { then, differs, blanked } = await readVersions(ctx, { point, profile, name: 'config.yaml' });
   if (!differs || blanked) return [];
@@ -70,12 +83,21 @@ async function tidy(ctx: Context, tools: Toolbox, point: RestorePoint, profile: 
     await readDefaults(tools),
   );
   const subject = { profile: profile.name };
-  const change = (current: string) => ({ text: current === migrated && text !== undefined ? text : current, keys: [] });
-  const { backup } =
-    text === undefined ? { backup: undefined } : await writeConfig(ctx, profile, { cause: 'edit', change });
+  const isSafe = text !== undefined && (await meanTheSame(tools, migrated, text));
+  const change = (current: string) => ({ text: current === migrated && isSafe ? text : current, keys: [] });
+  const { backup } = await writeConfig(ctx, profile, { cause: 'edit', change });
   if (backup === undefined) return lostComments ? [notice('comments_lost', { ...subject, point: point.id })] : [];
   return [
     ...(lostComments ? [notice('comments_restored', subject)] : []),
     ...(dumpedDefaults > 0 ? [notice('defaults_removed', { ...subject, count: dumpedDefaults })] : []),
   ];
+}
+
+/** Our reading of YAML is only a model of Hermes's, so Hermes has the last word on a file that we have edited. */
+async function meanTheSame(tools: Toolbox, ...texts: [string, string]): Promise<boolean> {
+  const [first, second] = await Promise.all(
+    texts.map((text) => askHermes(tools, { 'config.yaml': Buffer.from(text) })),
+  );
+  if (typeof first !== 'object' || typeof second !== 'object') return first === undefined;
+  return isDeepStrictEqual(first.inEffect, second.inEffect);
 }

@@ -10,6 +10,7 @@ import { pinCommit } from '@/server/hermes/updater/checkout';
 import { readDefaults, readLatestConfigVersion } from '@/server/hermes/updater/defaults';
 import { readHead } from '@/server/hermes/updater/git';
 import { listPackages } from '@/server/hermes/updater/packages';
+import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
 import type { PointKind } from '@/server/rules/update';
@@ -119,7 +120,7 @@ async function fillPoint(ctx: Context, request: PointRequest, id: string, folder
 }
 
 async function recordInstall(ctx: Context, install: Install, kind: PointKind): Promise<StoredInstall> {
-  const { directory, generation, version } = install;
+  const { directory, generation } = install;
   const tools = openToolbox(ctx, directory);
   const head = install.method === 'git' ? readHead(tools) : Promise.resolve(undefined);
   // An update cannot be undone without its commit. Any other point is still worth having when git is broken.
@@ -131,7 +132,7 @@ async function recordInstall(ctx: Context, install: Install, kind: PointKind): P
   return {
     directory,
     generation,
-    version,
+    version: at ? await readVersionAt(tools, at.commit) : install.version,
     ...at,
     ...list,
     defaults,

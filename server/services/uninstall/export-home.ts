@@ -5,6 +5,7 @@ import { DEFAULT_PROFILE, listProfiles, type Profile } from '@/server/hermes/pro
 import { saveEdits } from '@/server/hermes/updater/checkout';
 import { askGit, git, listChanges } from '@/server/hermes/updater/git';
 import { countCommits } from '@/server/hermes/updater/incoming';
+import { listFetched } from '@/server/hermes/updater/shallow';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
@@ -63,6 +64,6 @@ async function bundleLocalWork(tools: Toolbox, file: string): Promise<void> {
   const stashes = (await askGit(tools, ['stash', 'list', '--format=%H']))?.split('\n').filter(Boolean) ?? [];
   for (const [index, commit] of stashes.entries())
     await git(tools, ['update-ref', `refs/heads/memdesk/stash-${index}`, commit]);
-  const range = ['HEAD', '--branches', '--not', '--remotes'];
+  const range = ['HEAD', '--branches', '--not', '--remotes', ...(await listFetched(tools))];
   if ((await countCommits(tools, range)) > 0) await git(tools, ['bundle', 'create', file, ...range]);
 }

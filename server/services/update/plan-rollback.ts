@@ -12,16 +12,18 @@ import { readLatestConfigVersion } from '@/server/hermes/updater/defaults';
 import { readHead, resolveCommit } from '@/server/hermes/updater/git';
 import { diffPackages, listPackages } from '@/server/hermes/updater/packages';
 import { currentInstall } from '@/server/hermes/updater/toolbox';
+import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { TARGETS } from '@/server/rules/targets';
+import { nameSome } from '@/server/rules/update';
 import { notice } from '@/server/rules/update-notices';
 import { findStoredFile, readPoint, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../context';
 import { entriesOf } from '../history/content';
 import { readVersions } from '../restore-points/put-back';
 import { mayChangeInstall, namedInstall, openToolbox } from './open-toolbox';
-import { nameFiles, openSessions } from './preflight';
+import { openSessions } from './preflight';
 import { findUndoable } from './read-status';
 import { loadRuns } from './runs';
 import type { RollbackInput, RollbackPlan } from './schemas';
@@ -85,15 +87,15 @@ async function planCode(ctx: Context, point: RestorePoint, plan: RollbackPlan): 
   plan.code = {
     from: head.commit,
     to: then.commit,
-    fromVersion: now.version,
-    toVersion: then.version,
+    fromVersion: await readVersionAt(tools, head.commit),
+    toVersion: (await readVersionAt(tools, then.commit)) ?? then.version,
     branch: then.branch,
   };
   const installed = then.packages && (await listPackages(tools));
   plan.packages = installed && then.packages ? diffPackages(installed.packages, then.packages) : [];
   if (!then.packages && then.generation === 'venv') plan.notices.push(notice('no_package_list', {}));
   const edited = await listEndangered(tools, [then.commit]);
-  if (edited.length > 0) plan.notices.push(notice('edits_will_be_kept', { files: nameFiles(edited) }));
+  if (edited.length > 0) plan.notices.push(notice('edits_will_be_kept', { files: nameSome(edited) }));
   if (now.generation === 'pm' && then.generation === 'venv') {
     plan.notices.push(notice('generation_crossed', { path: path.join(then.directory, 'venv') }));
   }

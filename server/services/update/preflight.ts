@@ -13,9 +13,10 @@ import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { findInstaller, hasIncompleteMarker } from '@/server/hermes/updater/packages';
 import { findTarget } from '@/server/hermes/updater/target';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
+import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
-import type { Driver } from '@/server/rules/update';
+import { nameSome, type Driver } from '@/server/rules/update';
 import { notice, type Notice } from '@/server/rules/update-notices';
 import { freeBytes } from '@/server/system/disk';
 import type { Context } from '../context';
@@ -28,7 +29,6 @@ import type { Preflight, UpdateInput } from './schemas';
 const MIB = 1024 * 1024;
 const MIN_INSTALL_SPACE = 64 * MIB;
 const LOW_INSTALL_SPACE = 1024 * MIB;
-const NAMED_FILES = 20;
 
 /** What an update would do, and what stands in its way. It asks the remote, and changes nothing in the checkout or the home. */
 export async function checkUpdate(ctx: Context, input: UpdateInput): Promise<Preflight> {
@@ -77,6 +77,7 @@ export async function inspectUpdate(ctx: Context, input: UpdateInput): Promise<P
 
     const tools = openToolbox(ctx, install.directory);
     report.head = await readHead(tools);
+    report.install.version = await readVersionAt(tools, report.head.commit);
     const changes = await listChanges(tools);
     report.uncommitted = changes.map((change) => change.path);
     await attempt(() => assertClean(install, changes));
@@ -131,23 +132,18 @@ export function installManaged(method: InstallMethod): AppError {
   return new AppError('install_managed', message, { method, command: command ?? '' });
 }
 
-export function nameFiles(files: readonly string[]): string {
-  const more = files.length > NAMED_FILES ? ` (+${files.length - NAMED_FILES})` : '';
-  return files.slice(0, NAMED_FILES).join(', ') + more;
-}
-
 /** Hermes would stash these changes, and with `non_interactive_local_changes: discard` throw them away. */
 function assertClean({ directory, flat }: Install, changes: readonly Change[]): void {
   const exposed = flat ? changes.filter((change) => change.untracked && isHomeState(change.path)) : [];
   if (exposed.length > 0) {
-    const files = nameFiles(exposed.map((change) => change.path));
+    const files = nameSome(exposed.map((change) => change.path));
     const message =
       `The checkout is the home itself, and git does not ignore your data (${files}), so an update could sweep it away. ` +
       `List those names in ${path.join(directory, '.git', 'info', 'exclude')}, and try again.`;
     throw new AppError('flat_install', message, { path: directory, files });
   }
   if (changes.length === 0) return;
-  const files = nameFiles(changes.map((change) => change.path));
+  const files = nameSome(changes.map((change) => change.path));
   const message = `${directory} has uncommitted changes: ${files}. Commit, stash or remove them, and try again.`;
   throw new AppError('dirty_checkout', message, { path: directory, files });
 }

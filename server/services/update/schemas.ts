@@ -56,7 +56,7 @@ export const preflight = z.object({
     .object({
       relation: z.enum(['current', 'behind', 'diverged', 'unrelated', 'unknown']),
       version: z.string().optional(),
-      incomingCount: z.number().optional().describe('Absent when the histories cannot be compared.'),
+      incomingCount: z.number().optional().describe('Absent when it is unknown, as in a clone with little history.'),
       incoming: commits,
       changedFileCount: z.number(),
       changedFiles: z.array(z.string()),
@@ -85,6 +85,7 @@ const runSummary = z.object({
   kind: z.enum(['update', 'rollback', 'restart']),
   state: z.enum(['running', 'interrupted', 'done']).describe('An interrupted run can be finished or rolled back.'),
   outcome: z.enum(OUTCOMES).nullable(),
+  partial: z.boolean().optional().describe('The code is in place, but something was left undone. `notices` say what.'),
   driver: z.enum(DRIVERS).optional(),
   from: z.string().nullable().describe('The commit before.'),
   to: z.string().nullable().describe('The commit that the install was left on.'),

@@ -1,7 +1,7 @@
 import { syntaxCheckFailed } from '@/server/hermes/updater/code-checks';
 import { askGit, listChanges, readHead, resolveCommit, tryGit, type Head } from '@/server/hermes/updater/git';
 import { fetchTarget } from '@/server/hermes/updater/incoming';
-import { runOwnUpdater, stepOfLine } from '@/server/hermes/updater/own-updater';
+import { partialityIn, runOwnUpdater, stepOfLine } from '@/server/hermes/updater/own-updater';
 import { dependenciesFailed, hasIncompleteMarker } from '@/server/hermes/updater/packages';
 import { currentInstall } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
@@ -41,7 +41,8 @@ export async function driveWithHermes(update: Update): Promise<void> {
   if (unfinished && hasIncompleteMarker(tools.directory)) throw stoppedHalfWay(result);
   await dependenciesStep(update, ourselves);
   if (unfinished) throw stoppedHalfWay(result);
-  if (!result.ok) job.inform(notice('updater_partial', { reason: describeFailure(result) }));
+  if (!job.record.partial && (!result.ok || result.receipt?.outcome === 'partial'))
+    job.leftUndone('code', notice('updater_partial', { reason: describeFailure(result) }));
   await configStep(update, ourselves);
   const { commit } = await readHead(tools);
   await job.step('restart', () =>
@@ -77,6 +78,10 @@ async function followUpdater(update: Update, start: Head): Promise<UpdaterResult
       current = next;
     }
     job.log(line);
+    const reason = partialityIn(line);
+    if (reason === undefined) return;
+    if (/node/i.test(reason)) job.leftUndone('dependencies', notice('node_packages_failed', { path: tools.directory }));
+    else job.leftUndone('code', notice('updater_partial', { reason: reason || line.trim() }));
   };
   // A kill in the middle of pip can take the launcher with it. Installing the dependencies brings it back.
   if (!launcher && start.commit !== update.target.commit) throw launcherMissing(tools.directory);
@@ -91,7 +96,7 @@ async function followUpdater(update: Update, start: Head): Promise<UpdaterResult
   job.enter('code');
   for (const { name, ok, detail } of result.receipt?.steps ?? [])
     job.log(`Receipt: ${name} ${ok ? 'ok' : 'FAILED'} ${detail}`.trim());
-  job.inform(...(result.receipt?.followups ?? []).map((followup) => notice('updater_followup', followup)));
+  for (const followup of result.receipt?.followups ?? []) job.leftUndone('code', notice('updater_followup', followup));
   return result;
 }
 

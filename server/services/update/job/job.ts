@@ -87,6 +87,16 @@ export class Job {
     if (this.current && notices.length > 0) this.warned.add(this.current);
   }
 
+  /** The run goes on, but has not done all of that step. */
+  leftUndone(name: StepName, ...notices: Notice[]): void {
+    if (notices.length === 0) return;
+    const step = this.find(name);
+    this.inform(...notices);
+    this.warned.add(step);
+    if (step.status === 'ok') step.status = 'warning';
+    this.record.partial = true;
+  }
+
   /** Nothing may be changed before this is on disk, or a kill would leave no sign of it. */
   async beginChanging(): Promise<void> {
     this.record.changing = true;

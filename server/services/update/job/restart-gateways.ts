@@ -9,6 +9,7 @@ import {
   type Proof,
 } from '@/server/hermes/updater/gateway-control';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { shortCommit, type Outcome } from '@/server/rules/update';
 import { notice, type Notice } from '@/server/rules/update-notices';
 import { loadRuns } from '../runs';
@@ -68,7 +69,8 @@ export async function runRestart(job: Job): Promise<Outcome> {
     leftDown.map(({ values }) => String(values.profile)),
   );
   const { commit } = await readHead(tools);
-  Object.assign(record, { from: commit, to: commit, fromVersion: install.version, toVersion: install.version });
+  const version = await readVersionAt(tools, commit);
+  Object.assign(record, { from: commit, to: commit, fromVersion: version, toVersion: version });
   await job.step('restart', () => restartGateways(job, tools, commit));
   return job.find('restart').status === 'warning' ? 'failed' : 'up_to_date';
 }

@@ -18,6 +18,7 @@ import { toProblem } from '@/server/rules/errors';
 import type { Outcome } from '@/server/rules/update';
 import { notice, type Notice, type NoticeCode } from '@/server/rules/update-notices';
 import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
+import { judgeRollback } from '../../config/judge-home';
 import { putBack } from '../../restore-points/put-back';
 import { takePoint } from '../../restore-points/take-point';
 import { planRollback } from '../plan-rollback';
@@ -65,7 +66,7 @@ export async function runRollback(job: Job, input: RollbackInput, interrupted: r
 /** The rollback that an update makes by itself. */
 export async function undoUpdate({ job, tools, point, target, touched, resumed }: Update): Promise<void> {
   const plan = await planRollback(job.ctx, { id: point.id, memory: false, conversations: false });
-  const wasGitAlone = job.record.driver === 'git' && !resumed;
+  const wasGitAlone = job.record.driver === 'git' && !resumed && job.record.error?.code !== 'home_altered';
   if (wasGitAlone) {
     // We have only moved code and packages. Whatever else differs, the owner or the old gateway has changed meanwhile.
     Object.assign(plan, { config: [], databases: [] });
@@ -157,9 +158,9 @@ async function restoreDependencies({ job, tools, point, reinstall }: Rollback): 
   try {
     if (reinstall) {
       if (inVenv && (recorded || !currentInstall(tools).python)) await ensureVenv(tools, point.install?.basePython);
-      // With the old versions in place first, the old checkout finds what it asks for, and fetches nothing newer.
       const unrestored = recorded && (await restorePackages(tools, recorded));
-      const extras = await installDependencies(tools);
+      // Resolving again would add extras that the install never had, and move the versions that were just put back.
+      const extras = await installDependencies(tools, recorded !== undefined && !unrestored);
       if (unrestored) job.warn(notice('packages_not_restored', { reason: unrestored }));
       else if (extras && !recorded) job.warn(notice('extras_failed', { reason: extras }));
     }
@@ -171,7 +172,7 @@ async function restoreDependencies({ job, tools, point, reinstall }: Rollback): 
   return withPython(job, tools, probeImports);
 }
 
-async function restoreFiles({ job, point, plan }: Rollback): Promise<Notice | undefined> {
+async function restoreFiles({ job, tools, point, plan }: Rollback): Promise<Notice | undefined> {
   // Config comes first: a memory file cannot be written while its profile's config is broken.
   const files = [
     ...plan.config,
@@ -184,5 +185,6 @@ async function restoreFiles({ job, point, plan }: Rollback): Promise<Notice | un
     );
     job.log(`${profile}: restored ${file}`);
   }
+  if (plan.code) job.leftUndone('files', ...(await judgeRollback(job.ctx, tools, point)));
   return files.length === 0 ? notice('not_needed', {}) : undefined;
 }

@@ -3,10 +3,12 @@ import { clearGitLocks } from '@/server/hermes/updater/checkout';
 import { readHead } from '@/server/hermes/updater/git';
 import type { Target } from '@/server/hermes/updater/target';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError, fromProblem, hasCode, toProblem } from '@/server/rules/errors';
 import { ROLLBACK_STEPS, type Outcome } from '@/server/rules/update';
 import { notice } from '@/server/rules/update-notices';
 import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
+import { takeBaseline } from '../../config/judge-home';
 import { discardPoint } from '../../restore-points/prune-points';
 import { takePoint } from '../../restore-points/take-point';
 import { mayChangeInstall } from '../open-toolbox';
@@ -45,7 +47,7 @@ export async function runUpdate(job: Job, input: UpdateInput, resumed: Run | und
 
 async function noteWhereItStands({ record }: Job, tools: Toolbox): Promise<void> {
   record.to = (await readHead(tools).catch(() => undefined))?.commit ?? null;
-  record.toVersion = currentInstall(tools).version;
+  record.toVersion = record.to === null ? undefined : await readVersionAt(tools, record.to);
 }
 
 async function begin(job: Job, input: UpdateInput): Promise<Update | undefined> {
@@ -63,16 +65,18 @@ async function begin(job: Job, input: UpdateInput): Promise<Update | undefined> 
   if (comparison?.relation === 'unrelated') job.inform(notice('unrelated_history', { target: target.name }));
 
   const install = requireInstall(ctx.home, ctx.env);
+  let readings: Update['readings'] = new Map();
   await job.step('restore_point', async () => {
     const scope = input.conversations ? 'everything' : 'no_conversations';
     const taken = await takePoint(ctx, { kind: 'update', scope, install, log: (line) => job.log(line) });
     record.restorePoint = taken.id;
     job.log(`Saved as restore point ${taken.id}`);
     if (!taken.install?.packages) job.warn(notice('no_package_list', {}));
+    ({ readings } = await takeBaseline(ctx, job.toolbox(install.directory), taken));
     return undefined;
   });
   noteGateways(job);
-  return describe(job, input, readPoint(shelfOf(ctx), record.restorePoint ?? ''), target, false);
+  return { ...describe(job, input, readPoint(shelfOf(ctx), record.restorePoint ?? ''), target, false), readings };
 }
 
 /** Goes on towards the same commit from the same restore point, so it needs no preflight. */
@@ -96,13 +100,15 @@ async function resume(
 }
 
 function describe(job: Job, { branch }: UpdateInput, point: RestorePoint, target: Target, resumed: boolean): Update {
-  return { job, tools: job.toolbox(point.install?.directory ?? ''), point, target, branch, resumed, touched: resumed };
+  const tools = job.toolbox(point.install?.directory ?? '');
+  return { job, tools, point, readings: new Map(), target, branch, resumed, touched: resumed };
 }
 
 async function recover(update: Update, error: unknown): Promise<Outcome> {
   const { job, tools, point } = update;
   const { record } = job;
   record.error = toProblem(error);
+  delete record.partial;
   closeSteps(record);
   const head = await readHead(tools).catch(() => undefined);
   const hasMoved = head?.commit !== point.install?.commit || head?.branch !== point.install?.branch;
@@ -120,7 +126,8 @@ async function recover(update: Update, error: unknown): Promise<Outcome> {
     await dropPoint(update);
     return 'refused';
   }
-  return hasCode(error, 'syntax_check_failed', 'dependencies_failed', 'import_probe_failed') ? 'rolled_back' : 'failed';
+  const isUnfit = hasCode(error, 'syntax_check_failed', 'dependencies_failed', 'import_probe_failed', 'home_altered');
+  return isUnfit ? 'rolled_back' : 'failed';
 }
 
 /** A run that turns out to be refused or up to date keeps no point. */

@@ -2,21 +2,21 @@ import { listProfiles } from '@/server/hermes/profiles';
 import { forceTo, keepLocalCommits, moveTo } from '@/server/hermes/updater/checkout';
 import { checkSyntax, probeImports } from '@/server/hermes/updater/code-checks';
 import { askGit, readHead, type Head } from '@/server/hermes/updater/git';
+import { relate } from '@/server/hermes/updater/incoming';
 import { installDependencies } from '@/server/hermes/updater/packages';
 import type { Target } from '@/server/hermes/updater/target';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
 import { notice, type Notice } from '@/server/rules/update-notices';
-import type { RestorePoint } from '@/server/storage/restore-points';
+import { judgeHome, type Baseline } from '../../config/judge-home';
 import { reviewMigration, runMigration } from '../../config/migration';
 import { readVersionGap } from '../../config/version-gap';
 import type { Job } from './job';
 
 /** An update under way. */
-export interface Update {
+export interface Update extends Baseline {
   job: Job;
   tools: Toolbox;
-  point: RestorePoint;
   target: Target;
   /** The branch that the owner asked for. */
   branch?: string;
@@ -31,7 +31,7 @@ export interface Update {
 /** Gives a branch to the commits that moving to the target would leave behind. */
 export async function protectCommits({ job, tools, target }: Update): Promise<void> {
   const head = await readHead(tools);
-  const isUnrelated = (await askGit(tools, ['merge-base', head.commit, target.commit])) === undefined;
+  const isUnrelated = (await relate(tools, head.commit, target.commit)) === 'unrelated';
   const destination = { commit: target.commit, branch: target.kind === 'branch' ? target.name : head.branch };
   const kept = await keepLocalCommits(tools, head, destination, isUnrelated);
   job.inform(...kept.map((branch) => notice('commits_kept', { branch })));
@@ -65,8 +65,9 @@ export function dependenciesStep(update: Update, install: boolean): Promise<void
   });
 }
 
-/** With `migrate`, runs Hermes's migration for each profile that needs it. Either way, looks at what became of the configs. */
-export function configStep({ job, tools, point }: Update, migrate: boolean): Promise<void> {
+/** With `migrate`, runs Hermes's migration for each profile that needs it. Either way, has Hermes judge what became of them. */
+export function configStep(update: Update, migrate: boolean): Promise<void> {
+  const { job, tools, point } = update;
   const { ctx, record } = job;
   return job.step('config', async () => {
     const { launcher, directory } = currentInstall(tools);
@@ -90,6 +91,7 @@ export function configStep({ job, tools, point }: Update, migrate: boolean): Pro
         );
       }
     }
+    job.warn(...(await judgeHome(ctx, tools, update)));
     return migrate && !launcher ? notice('no_launcher', {}) : undefined;
   });
 }
