@@ -138,7 +138,7 @@ test('a shallow clone is updated, and an unrelated history is named and not coun
   const target = await box.publish(release('0.20.5'));
   expect(await box.update(['--driver', 'git'])).toMatchObject({ outcome: 'updated', to: target });
 
-  fs.rmSync(path.join(box.directory, '.git/shallow'));
+  fs.rmSync(path.join(box.directory, '.git/shallow'), { force: true });
   const files = Object.fromEntries(
     box
       .git('ls-files')
