@@ -65,7 +65,9 @@ export async function judgeHome(
     // A run that was taken up again never saw the old code.
     const before = known ?? (await read(subject, 'then'));
     if (typeof before !== 'object') continue;
-    const keys = await findUnasked(subject, changedKeys(before.values, now.values));
+    // Whenever Hermes saves, it drops a blank that equals its default. That changes nothing in effect.
+    const changed = changedKeys(before.values, now.values).filter((key) => before.inEffect[key] !== now.inEffect[key]);
+    const keys = await findUnasked(subject, changed);
     if (keys.length > 0) throw homeAltered(profile, `config.yaml: ${nameSome(keys)}`);
     if (without(now.unloaded, before.unloaded).length > 0) throw homeAltered(profile, 'MEMORY.md, USER.md');
     const count = without(now.blocked, before.blocked).length;
