@@ -16,6 +16,8 @@ const CHANGES = {
   targetInPlaceholder: { since: '0.22.0', ifUnknown: false },
   /** Entries may be removed from a store that holds one longer than the limit. */
   pruning: { since: '0.22.0', ifUnknown: false },
+  /** Ended conversations are deleted unless `sessions.auto_prune` says no. */
+  autoPrune: { since: '0.21.0', ifUnknown: true },
 };
 
 export type Change = keyof typeof CHANGES;

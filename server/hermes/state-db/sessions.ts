@@ -56,13 +56,16 @@ export async function readVersions(state: StateDb): Promise<Map<string, string>>
   return new Map(rows.map((row) => [String(row.id), String(row.version)]));
 }
 
-/** Newer files keep each distinct prompt once, in a table of its own. */
+/**
+ * Newer releases keep each distinct prompt once, in a table of its own, and empty the column. So a prompt in the
+ * column was written later, by an older release after a rollback, and the hash beside it is stale.
+ */
 export async function readSystemPrompt(state: StateDb, sessionId: string): Promise<string | null> {
   const shared =
     state.has('system_prompts', 'prompt') && state.has('sessions', 'system_prompt_hash')
       ? '(SELECT prompt FROM system_prompts WHERE hash = sessions.system_prompt_hash)'
       : 'NULL';
-  const sql = `SELECT coalesce(${shared}, ${state.column('sessions', 'system_prompt')}) AS prompt FROM sessions WHERE id = ?`;
+  const sql = `SELECT coalesce(nullif(${state.column('sessions', 'system_prompt')}, ''), ${shared}) AS prompt FROM sessions WHERE id = ?`;
   const [row] = await state.all(sql, sessionId);
   return textCell(row?.prompt) || null;
 }

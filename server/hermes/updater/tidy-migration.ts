@@ -33,6 +33,10 @@ export function tidyMigration(before: string, after: string, defaults: Defaults 
 
   const wanted = parseConfigExactly(after, '');
   for (const { path } of dumped) removeLeaf(wanted, path);
+  // Its save also leaves empty sections behind, such as `agent: {}`, which set nothing.
+  for (const { path, value } of flattenOptions(wanted).values()) {
+    if (sameValue(value, {}) && valueAtPath(old, path) === undefined) removeLeaf(wanted, path);
+  }
   // Hermes's printer drops a blank default, such as `providers: {}`. That is no migration, so the line stays.
   for (const leaf of flattenOptions(old).values()) {
     const isBlank = leaf.value === null || sameValue(leaf.value, {});

@@ -6,6 +6,7 @@ import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { stateDbStamp } from '@/server/hermes/state-db/file';
 import { toProblem } from '@/server/rules/errors';
+import { hasChange } from '@/server/rules/release';
 import { compareWithFiles, type CurrentStore } from '@/server/rules/sessions/chat-memory';
 import type { Lineage } from '@/server/rules/sessions/lineage';
 import { MEMORY_TOOL, type MemoryCall } from '@/server/rules/sessions/memory-call';
@@ -107,7 +108,8 @@ function readPruning(ctx: Context, profile: Profile): OpenChatList['pruning'] {
   const config = readConfig(profile, ctx.env);
   const setting = config.get('sessions.auto_prune') ?? undefined;
   const retentionDays = asWholeNumber(config.get('sessions.retention_days')) ?? DEFAULT_RETENTION_DAYS;
+  if (setting !== undefined) return { state: asFlag(setting, false) ? 'on' : 'off', retentionDays };
   // With no state.db, there is no Hermes whose default could apply.
-  if (setting === undefined) return { state: stateDbStamp(profile) === undefined ? 'off' : 'default', retentionDays };
-  return { state: asFlag(setting, false) ? 'on' : 'off', retentionDays };
+  const byDefault = stateDbStamp(profile) !== undefined && hasChange(readRelease(ctx), 'autoPrune');
+  return { state: byDefault ? 'default' : 'off', retentionDays };
 }
