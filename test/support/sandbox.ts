@@ -23,8 +23,7 @@ interface RunOptions {
 }
 
 /** A temporary HOME with a Hermes home at ~/.hermes and MEMDESK_HOME beside it. Paths are relative to the Hermes home. */
-export function createSandbox(files: Files = {}, executable = CLI) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-test-')));
+export function createSandbox(files: Files = {}, executable = CLI, root = temporaryFolder()) {
   const home = path.join(root, '.hermes');
   const dataDirectory = path.join(root, '.memdesk');
   const env = {
@@ -85,7 +84,7 @@ export function createSandbox(files: Files = {}, executable = CLI) {
     return { link, origin, pid: child.pid, api, stop };
   }
 
-  fs.mkdirSync(home);
+  fs.mkdirSync(home, { recursive: true });
   for (const [name, content] of Object.entries(files)) write(name, content);
   return {
     root,
@@ -103,6 +102,10 @@ export function createSandbox(files: Files = {}, executable = CLI) {
       fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 });
     },
   };
+}
+
+function temporaryFolder(): string {
+  return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-test-')));
 }
 
 export const MEMORY = 'memories/MEMORY.md';
