@@ -248,6 +248,21 @@ test('moves an entry, then undoes and restores from history', async ({ page, ope
   expect(sandbox.read(MEMORY)).toBe(store(...NOTES));
 });
 
+test('names the encoding of an import, and takes another', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  await button(page, 'Import, export and erase').click();
+  await page.getByRole('menuitem', { name: 'Import' }).click();
+  // One character of Big5 is also one of GBK.
+  const buffer = Buffer.from('bfdf', 'hex');
+  await page.getByLabel('File to import').setInputFiles({ name: 'USER.md', mimeType: 'text/plain', buffer });
+  await expect(page.getByLabel('Read it as')).toHaveValue('gb18030');
+  await page.getByLabel('Read it as').selectOption('big5');
+  await expect(page.getByRole('dialog')).toContainText('貓');
+  await page.screenshot({ path: '/tmp/plumb/import.png' });
+  await button(page, 'Import').click();
+  await expect.poll(() => sandbox.read('memories/USER.md')).toContain('貓');
+});
+
 test('exports, imports with a preview, and erases a secret', async ({ page, open, sandbox }) => {
   await open('/memory');
   const choose = async (name) => {

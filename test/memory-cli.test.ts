@@ -34,3 +34,12 @@ it('suggests commands that act on the same file', async () => {
   const { stdout } = await cli(['-p', 'work', 'settings', 'set', 'memory-approval', 'on']);
   expect(stdout).toContain('memdesk -p work settings restore 1');
 });
+
+it('names the encoding of an import, and takes another', async () => {
+  const { cli, read } = testHome({});
+  const input = Buffer.from('97ce928382aa8d4482ab', 'hex');
+  const preview = await cli(['memory', 'import', '-', '--dry-run'], { input });
+  expect(preview.stdout).toMatch(/緑茶が好き[^]*Read as SHIFT_JIS/);
+  await cli(['memory', 'import', '-', '--encoding', 'big5'], { input: Buffer.from('bfdf', 'hex') });
+  expect(read(MEMORY)).toBe('貓');
+});

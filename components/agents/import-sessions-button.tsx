@@ -1,7 +1,6 @@
 import { Upload } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { decodeLeniently } from '@/server/rules/encoding';
 import { formatBytes } from '@/server/rules/limits';
 import { useTRPCClient } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -38,11 +37,12 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
   const send = (content: string) => client.agents.sessions.import.mutate({ profile, content });
   const importing = useAction(
     {
-      mutationFn: async (chosen: File) =>
-        importInParts(decodeLeniently(new Uint8Array(await chosen.arrayBuffer())), send, {
-          onProgress: setProgress,
-          signal: cancelling.signal,
-        }),
+      async mutationFn(chosen: File) {
+        // Loaded here, because the detector behind it is larger than the rest of the page.
+        const { decodeLeniently } = await import('@/server/rules/encoding');
+        const text = decodeLeniently(new Uint8Array(await chosen.arrayBuffer()));
+        return importInParts(text, send, { onProgress: setProgress, signal: cancelling.signal });
+      },
     },
     { inlineError: true },
   );

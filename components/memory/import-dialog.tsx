@@ -3,8 +3,6 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Inputs, Outputs } from '@/server/api/types';
-import { decodeLeniently } from '@/server/rules/encoding';
-import { looksLikeJson } from '@/server/rules/text';
 import { formatBytes, MAX_MEMORY_FILE_BYTES, MAX_OPERATIONS } from '@/server/rules/limits';
 import type { Operation } from '@/server/rules/payload';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
@@ -20,9 +18,10 @@ import { DialogFooter } from '../ui/dialog-footer';
 import { Field, Input } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
+import { EncodingField } from './encoding-field';
 import { EntryChanges } from './text-diff';
 
-type Source = Pick<Inputs['memory']['import'], 'content' | 'target'>;
+type Source = Pick<Inputs['memory']['import'], 'content' | 'textTarget' | 'encoding'>;
 
 const MODES = ['merge', 'replace'] as const;
 
@@ -32,7 +31,7 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   const client = useTRPCClient();
   const [source, setSource] = useState<Source>();
   const [mode, setMode] = useState<(typeof MODES)[number]>('merge');
-  const input = source && { ...source, profile, mode };
+  const input = source && { ...source, base64: true, profile, mode };
   const preview = useQuery({
     queryKey: [['memory', 'previewImport'], input],
     queryFn: input ? () => client.memory.import.mutate({ ...input, dryRun: true }) : skipToken,
@@ -53,8 +52,8 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
     if (!file) return;
     if (file.size > MAX_MEMORY_FILE_BYTES)
       return void toast.error(t('tooLarge', { limit: formatBytes(MAX_MEMORY_FILE_BYTES) }));
-    const content = decodeLeniently(new Uint8Array(await file.arrayBuffer()));
-    setSource({ content, target: looksLikeJson(content) ? undefined : (targetOfFile(file.name) ?? target) });
+    const bytes = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte));
+    setSource({ content: btoa(bytes.join('')), textTarget: targetOfFile(file.name) ?? target });
   }
 
   const stores = preview.data?.stores ?? [];
@@ -75,6 +74,12 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
         onValue={setMode}
         options={MODES.map((value) => ({ value, label: t(`modes.${value}`) }))}
       />
+      {source && (
+        <EncodingField
+          value={source.encoding ?? preview.data?.encoding}
+          onValue={(encoding) => setSource({ ...source, encoding })}
+        />
+      )}
       {input && (
         <Loaded query={preview}>
           {() =>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { encodingLabel, ENCODINGS, type Encoding } from '@/server/rules/encoding';
+import type { Encoding } from '@/server/rules/encoding-names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useUndoToast } from '../history/use-undo-toast';
@@ -11,9 +11,9 @@ import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { DialogFooter } from '../ui/dialog-footer';
-import { Field, Select } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { EncodingField } from './encoding-field';
 import { EntryChanges } from './text-diff';
 import { UsageMeter } from './usage-meter';
 
@@ -60,20 +60,7 @@ function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => 
       <Loaded query={preview}>
         {(plan) => (
           <>
-            {plan.encoding && (
-              <Field label={t('encoding')} hint={t('encodingHint')}>
-                <Select
-                  value={encoding ?? plan.encoding}
-                  onChange={(event) => setEncoding(event.target.value as Encoding)}
-                >
-                  {ENCODINGS.map((value) => (
-                    <option key={value} value={value}>
-                      {encodingLabel(value)}
-                    </option>
-                  ))}
-                </Select>
-              </Field>
-            )}
+            {plan.encoding && <EncodingField value={encoding ?? plan.encoding} onValue={setEncoding} />}
             <UsageMeter label={STORES[target].fileName} entryChars={plan.entries.map(countChars)} limit={plan.limit} />
             <EntryChanges changes={plan.entries.map((after) => ({ after }))} />
             <DialogFooter>

@@ -12,7 +12,10 @@ if (major < 20 || (major === 20 && minor < 19)) {
   runBundle();
 }
 
-/** Runs dist/main.cjs from V8's code cache, which halves the time that a command takes to start. */
+/**
+ * Runs dist/main.cjs from V8's code cache. Without it, `memory list` takes 3.8 times as long as bare node instead
+ * of 2.3, and misses its target. Node's own `enableCompileCache` can replace this once Node 20 is dropped.
+ */
 function runBundle(): void {
   const fs = process.getBuiltinModule('node:fs');
   const filename = process.getBuiltinModule('node:path').join(__dirname, 'main.cjs');

@@ -7,6 +7,10 @@ import { tooLarge } from '@/server/system/read-file';
 
 /** A file's text in whatever encoding it was saved, or standard input for "-". */
 export async function readText(file: string): Promise<string> {
+  return decodeLeniently(await readAll(file));
+}
+
+export async function readAll(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of readChunks(file)) {
@@ -14,7 +18,7 @@ export async function readText(file: string): Promise<string> {
     if (size > MAX_REQUEST_BYTES) throw tooLarge(nameOf(file), MAX_REQUEST_BYTES);
     chunks.push(chunk);
   }
-  return decodeLeniently(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
 /** An argument as it was typed, or standard input for "-". */

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { decodeUtf8, encodingLabel, guessEncoding } from '@/server/rules/encoding';
+import { decodeUtf8, guessEncoding } from '@/server/rules/encoding';
+import { encodingLabel } from '@/server/rules/encoding-names';
 import { parseEntries } from '@/server/rules/entries';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { Refusal } from '@/server/rules/refusal';

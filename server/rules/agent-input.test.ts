@@ -5,7 +5,7 @@ import { parse as parseYaml } from 'yaml';
 import { clientSetup } from './client-setup';
 import { AppError } from './errors';
 import { parseMessages } from './incoming-message';
-import { rewriteThroughJson } from './rewrite-json';
+import { rewriteDeeply } from './rewrite-text';
 import { LINE_FAULTS, parseExportLine } from './session-export';
 
 const field = fc.oneof(fc.jsonValue(), fc.string());
@@ -46,10 +46,16 @@ test('any export line is a session or a known fault', () => {
 test('a rewrite reaches into nested JSON, and leaves other text byte for byte', () => {
   const blank = (text) => text.replaceAll('a"b\n', '_');
   const nest = (text) => JSON.stringify([{ arguments: JSON.stringify({ content: `(${text})` }) }]);
-  expect(rewriteThroughJson(nest('a"b\n'), blank)).toBe(nest('_'));
+  expect(rewriteDeeply(nest('a"b\n'), blank)).toBe(nest('_'));
   for (const text of ['{ "n": 1.0, "s": "\\u4e2d" }', '[not JSON', '['.repeat(5000) + ']'.repeat(5000)]) {
-    expect(rewriteThroughJson(text, blank)).toBe(text);
+    expect(rewriteDeeply(text, blank)).toBe(text);
   }
+});
+
+test('a rewrite copes with millions of escapes, in a whole string or one cut short', () => {
+  const start = `"${'\\"'.repeat(10_000_000)}key`;
+  const blank = (text) => text.replaceAll('key', '_');
+  for (const end of ['"', '']) expect(rewriteDeeply(start + end, blank).slice(-4)).toBe(`\\"\\"_${end}`.slice(-4));
 });
 
 test('set-up survives paths with spaces, quotes and shell signs', () => {

@@ -1,14 +1,14 @@
-export const ENCODINGS = [
-  'utf-16le',
-  'utf-16be',
-  'gb18030',
-  'big5',
-  'shift_jis',
-  'euc-kr',
-  'windows-1252',
-  'utf-8',
-] as const;
-export type Encoding = (typeof ENCODINGS)[number];
+import type { Encoding } from './encoding-names';
+import { loadDetector } from './load-detector.cjs';
+
+/** The detector's names for the encodings that it chooses from, and ours. */
+const LEGACY: Record<string, Encoding> = {
+  gb18030: 'gb18030',
+  cp1252: 'windows-1252',
+  cp932: 'shift_jis',
+  big5hkscs: 'big5',
+  cp949: 'euc-kr',
+};
 
 /** The text with any byte-order mark still on it, or undefined if the bytes are not UTF-8 text. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
@@ -24,13 +24,23 @@ export function guessEncoding(bytes: Uint8Array): Encoding {
   const lossy = foreignLines.map((line) => new TextDecoder().decode(line)).join('');
   const damaged = lossy.split('\ufffd').length - 1;
   if ((lossy.match(/[\u0800-\ufffc]/g)?.length ?? 0) > damaged) return 'utf-8';
-  // Common GBK characters are two high bytes; accented Latin letters stand alone between ASCII ones.
-  const chinese = foreignLines.every(
-    (line) =>
-      decodeStrictly(line, 'gb18030') !== undefined &&
-      line.some((byte, index) => byte > 0x7f && (line[index + 1] ?? 0) > 0x7f),
+  // Each encoding spells Hermes's separator differently, and in English notes it is the only evidence.
+  const shortLines = foreignLines.filter((line) => line.length <= 4);
+  const bySeparator = Object.values(LEGACY).find((encoding) =>
+    shortLines.some((line) => decodeStrictly(line, encoding)?.trim() === '§'),
   );
-  return chinese ? 'gb18030' : 'windows-1252';
+  return bySeparator ?? detect(foreignLines.slice(0, 100));
+}
+
+function detect(lines: Uint8Array[]): Encoding {
+  // Given the ASCII too, the detector takes a Chinese name in an English sentence for Windows-1252.
+  const nearForeign = (_byte: number, at: number, line: Uint8Array) =>
+    [at - 2, at - 1, at, at + 1].some((index) => (line[index] ?? 0) > 0x7f);
+  const sample = Uint8Array.from(lines.flatMap((line) => [...line.filter(nearForeign)]));
+  // A few characters of GBK are just as plausible as Big5 or Korean.
+  const excludeEncodings = sample.length < 16 ? ['big5hkscs', 'cp949'] : undefined;
+  const options = { includeEncodings: Object.keys(LEGACY), excludeEncodings, compatNames: false };
+  return LEGACY[loadDetector().detect(sample, options).encoding ?? ''] ?? 'windows-1252';
 }
 
 /** Decodes for a conversion. Where an editor appended to a UTF-8 file, the lines that are UTF-8 stay so. */
@@ -44,15 +54,16 @@ export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
   return beganAsUtf8 ? lines.map(({ line, utf8 }) => utf8 ?? decode(line)).join('') : decode(bytes);
 }
 
-/** For files that we only read: whatever the encoding, give the likeliest text, with no byte-order mark. */
-export function decodeLeniently(bytes: Uint8Array): string {
-  return (decodeUtf8(bytes) ?? decodeAs(bytes, guessEncoding(bytes))).replace(/^\ufeff/, '');
+/** The text with no byte-order mark, in the encoding given or else the likeliest. */
+export function decodeText(bytes: Uint8Array, chosen?: Encoding): { text: string; encoding: Encoding } {
+  const utf8 = chosen ? undefined : decodeUtf8(bytes);
+  const encoding = chosen ?? (utf8 === undefined ? guessEncoding(bytes) : 'utf-8');
+  return { text: (utf8 ?? decodeAs(bytes, encoding)).replace(/^\ufeff/, ''), encoding };
 }
 
-export function encodingLabel(encoding: Encoding): string {
-  if (encoding === 'gb18030') return 'GBK';
-  if (encoding === 'utf-8') return 'damaged UTF-8';
-  return encoding.toUpperCase().replace(/^(UTF-16)(..)$/, '$1 $2');
+/** For files that we only read, where nobody can be asked. */
+export function decodeLeniently(bytes: Uint8Array): string {
+  return decodeText(bytes).text;
 }
 
 function guessUtf16(bytes: Uint8Array): Encoding | undefined {

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { ENCODINGS, encodingLabel, type Encoding } from '@/server/rules/encoding';
+import { ENCODINGS, encodingLabel, type Encoding } from '@/server/rules/encoding-names';
 import { cleanEntry } from '@/server/rules/entries';
 import type { Operation } from '@/server/rules/payload';
 import { Refusal } from '@/server/rules/refusal';

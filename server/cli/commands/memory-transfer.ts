@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
+import { encodingName, ENCODINGS, type Encoding } from '@/server/rules/encoding-names';
 import { joinEntries } from '@/server/rules/entries';
 import { AppError } from '@/server/rules/errors';
 import { STORES, targetOfFile, TARGETS, type Target } from '@/server/rules/targets';
 import type { ImportReport } from '@/server/services/transfer/schemas';
 import { changeLines, meter, plural } from '../format';
 import { examples } from '../help';
-import { readText } from '../input';
+import { readAll } from '../input';
 import { action, type Invocation } from '../invocation';
 import { targetOption } from '../options';
 
@@ -50,6 +51,7 @@ export function registerMemoryTransfers(memory: Command): void {
     .description('add the entries of an export or a memory file; "-" is standard input')
     .addOption(targetOption('where plain text goes, or which store of an export to take'))
     .option('--replace', 'make the store equal to the file, removing other entries')
+    .addOption(new Option('--encoding <name>', 'overrides the guess').choices(ENCODINGS))
     .option('--dry-run', 'preview, and change nothing')
     .addHelpText('after', examples(['memdesk memory import backup.json --dry-run']))
     .action(action(importStores));
@@ -100,11 +102,13 @@ async function importStores({
   profile,
   parse,
   print,
-}: Invocation<{ target?: Target; replace?: boolean; dryRun?: boolean }>) {
+}: Invocation<{ target?: Target; encoding?: Encoding; replace?: boolean; dryRun?: boolean }>) {
   const { importMemory } = await import('@/server/services/transfer/import-memory');
   const input = await parse((await loadSchemas()).importInput, {
     profile: profile(),
-    content: await readText(file),
+    content: (await readAll(file)).toString('base64'),
+    base64: true,
+    encoding: options.encoding,
     target: options.target ?? targetOfFile(path.basename(file)),
     mode: options.replace ? 'replace' : 'merge',
     dryRun: options.dryRun,
@@ -112,7 +116,7 @@ async function importStores({
   print(await importMemory(ctx, input), renderImport);
 }
 
-function renderImport({ applied, stores }: ImportReport): string {
+function renderImport({ applied, encoding = 'utf-8', stores }: ImportReport): string {
   const [add, remove] = applied ? ['added', 'removed'] : ['to add', 'to remove'];
   const lines = stores.flatMap(({ target, added, removed, alreadyPresent, usedAfter, limit, problem }) => [
     `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
@@ -121,5 +125,7 @@ function renderImport({ applied, stores }: ImportReport): string {
     ...(problem ? [`Would be refused: ${problem.message}`] : []),
   ]);
   const outcome = stores.some(({ revision }) => revision !== undefined) ? 'Imported.' : 'Nothing was changed.';
+  const remedy = `${applied ? 'undo this and ' : ''}try another --encoding`;
+  if (encoding !== 'utf-8') lines.push(`Read as ${encodingName(encoding)}. If the text looks garbled, ${remedy}.`);
   return [...lines, applied ? outcome : `This is a preview. ${outcome}`].join('\n');
 }

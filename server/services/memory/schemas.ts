@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ENCODINGS } from '@/server/rules/encoding';
+import { ENCODINGS } from '@/server/rules/encoding-names';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { ACTIONS } from '@/server/rules/payload';
 import { TARGETS } from '@/server/rules/targets';

@@ -1,8 +1,9 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/batch';
 import { without } from '@/server/rules/changes';
+import { decodeText } from '@/server/rules/encoding';
 import { countUsed } from '@/server/rules/entries';
-import { fromProblem, toProblem } from '@/server/rules/errors';
+import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { splitOversized } from '@/server/rules/split';
 import type { Context } from '../context';
 import { readMemory } from '../memory/read-memory';
@@ -13,7 +14,8 @@ import type { ImportInput, ImportReport, StoreImport } from './schemas';
 /** Every store is tried dry first, so that one that does not fit stops the others too. */
 export async function importMemory(ctx: Context, input: ImportInput): Promise<ImportReport> {
   const profile = resolveProfile(ctx.home, input.profile);
-  const imported = parseImport(input.content, input.target);
+  const { text, encoding } = decodeContent(input);
+  const imported = parseImport(text, input.target, input.textTarget);
   const previews = imported.map((store) => {
     const { entries, limit, problem } = readMemory(ctx, { profile: profile.name, target: store.target });
     const { report } = planImport(
@@ -24,7 +26,7 @@ export async function importMemory(ctx: Context, input: ImportInput): Promise<Im
     );
     return { ...report, problem: problem ?? report.problem };
   });
-  if (input.dryRun) return { applied: false, stores: previews };
+  if (input.dryRun) return { applied: false, encoding, stores: previews };
   previews.forEach(assertPossible);
 
   const stores: StoreImport[] = [];
@@ -41,7 +43,20 @@ export async function importMemory(ctx: Context, input: ImportInput): Promise<Im
     });
     stores.push({ ...outcome.report, revision });
   }
-  return { applied: true, stores };
+  return { applied: true, encoding, stores };
+}
+
+function decodeContent({ content, base64, encoding }: ImportInput) {
+  if (!base64 && !encoding) return { text: content, encoding };
+  const bytes = Buffer.from(content, 'base64');
+  // Node skips whatever is not Base64, so plain text would arrive as garbage.
+  if (!base64 || bytes.toString('base64') !== content.replace(/\s/g, '')) {
+    throw new AppError(
+      'invalid_input',
+      "To name or guess an encoding, send the file's bytes in Base64, and set base64.",
+    );
+  }
+  return decodeText(bytes, encoding);
 }
 
 function planImport(current: string[], store: ImportedStore, limit: number, mode: ImportInput['mode']) {

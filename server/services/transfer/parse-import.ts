@@ -22,12 +22,12 @@ const CAUSES = {
 };
 
 /** Reads one of our exports, or else the text of a memory file. */
-export function parseImport(content: string, only?: Target): ImportedStore[] {
+export function parseImport(content: string, only?: Target, textTarget: Target = 'memory'): ImportedStore[] {
   const text = content.replace(/^\ufeff/, '');
   if (text.includes('\0') || /^(%PDF-|\{\\rtf)/.test(text)) throw invalidImport('binary');
   const stores = looksLikeJson(text)
     ? parseExport(text)
-    : { [only ?? 'memory']: parseEntries(text).flatMap(splitAtEverySeparator) };
+    : { [only ?? textTarget]: parseEntries(text).flatMap(splitAtEverySeparator) };
   const imported = (only ? [only] : TARGETS).flatMap((target) => {
     const entries = stores[target]?.map((entry) => checkedEntry(trimSeparators(entry)));
     return entries ? [{ target, entries: dedupe(entries.filter(Boolean)) }] : [];

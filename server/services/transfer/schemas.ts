@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ENCODINGS } from '@/server/rules/encoding-names';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { problem, profileInput, profileName, storeInput, target, timestamp } from '../schemas';
 
@@ -22,9 +23,12 @@ export const memoryExport = z.object({
 
 export const importInput = profileInput.extend({
   content: z.string().describe('A memdesk export, or the text of a MEMORY.md or USER.md.'),
+  base64: z.boolean().optional().describe("Whether `content` is the file's bytes in Base64, in any text encoding."),
+  encoding: z.enum(ENCODINGS).optional().describe('With `base64`: overrides the guess.'),
   target: target
     .optional()
     .describe('Where plain text goes (by default "memory"), or which store of an export to take.'),
+  textTarget: target.optional().describe('Where plain text goes without a `target`. An export ignores it.'),
   mode: z.enum(['merge', 'replace']).default('merge'),
   dryRun: z.boolean().default(false),
 });
@@ -39,7 +43,11 @@ const storeImport = z.object({
   problem: problem.optional().describe('In a preview: why the import would be refused.'),
   revision: z.number().optional(),
 });
-export const importReport = z.object({ applied: z.boolean(), stores: z.array(storeImport) });
+export const importReport = z.object({
+  applied: z.boolean(),
+  encoding: z.enum(ENCODINGS).optional().describe('With `base64`: how the bytes were read.'),
+  stores: z.array(storeImport),
+});
 
 export type TransferInput = z.infer<typeof transferInput>;
 export type TransferResult = z.infer<typeof transferResult>;

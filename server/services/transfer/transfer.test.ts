@@ -111,6 +111,12 @@ describe('export and import', () => {
     expect(read(MEMORY)).toBe(store('a', 'b'));
   });
 
+  it.each([{ base64: true }, { encoding: 'big5' }])('refuses plain text that is sent with %j', async (fields) => {
+    const { ctx, read } = testHome({ [MEMORY]: 'a' });
+    await expect(importMemory(ctx, { ...merge, ...fields, content: 'Likes tea.' })).rejects.toThrow('Base64');
+    expect(read(MEMORY)).toBe('a');
+  });
+
   it('changes neither store when one does not fit', async () => {
     const { ctx, read } = testHome({ [MEMORY]: 'a', [USER]: 'u'.repeat(1375) });
     const content = JSON.stringify({ format: 'memdesk-memory', version: 1, stores: { memory: ['b'], user: ['c'] } });

@@ -1,4 +1,4 @@
-import { rewriteThroughJson } from '@/server/rules/rewrite-json';
+import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Context } from '../../context';
 import { changeSessions } from './marker';
@@ -6,7 +6,7 @@ import { rewriteToolCalls, toolCallsOf, type Scrub } from './rows';
 
 /** Covers every profile of every home, and counts the messages, titles and snapshots that held the text. */
 export async function eraseFromSessions(ctx: Context, text: string, dryRun: boolean): Promise<number> {
-  const blank: Scrub = (stored) => rewriteThroughJson(stored, (part) => part.replaceAll(text, ERASED_MARK));
+  const blank: Scrub = (stored) => rewriteDeeply(stored, (part) => part.replaceAll(text, ERASED_MARK));
   const database = await ctx.db();
   let count = 0;
   for (const { key, profilePath } of await database.agentSession.findMany({

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from '@/server/rules/incoming-message';
-import { rewriteThroughJson } from '@/server/rules/rewrite-json';
+import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { toIsoTime } from '@/server/rules/sessions/decode';
 import type { StoredMessage, StoredSession, StoredToolCall } from '@/server/rules/sessions/stored';
 import { loadErasures, redact } from '@/server/storage/erasures';
@@ -14,7 +14,7 @@ export type Scrub = (text: string) => string;
 export async function loadScrub(ctx: Context): Promise<Scrub> {
   const erasures = await loadErasures(await ctx.db());
   const blank = (text: string) => redact(text, erasures);
-  return (text) => (erasures.length > 0 ? rewriteThroughJson(text, blank) : text).replace(/\p{Cs}/gu, '\ufffd');
+  return (text) => (erasures.length > 0 ? rewriteDeeply(text, blank) : text).replace(/\p{Cs}/gu, '\ufffd');
 }
 
 export function toMessageRow(message: IncomingMessage, scrub: Scrub): MessageRow {

@@ -1,0 +1,3 @@
+import type { chardet } from 'jschardet';
+
+export function loadDetector(): typeof chardet;
