@@ -1,1 +1,4 @@
-export { OverviewPage as default } from '@/components/overview/overview-page';
+import { OverviewPage } from '@/components/overview/overview-page';
+import { prefetched } from './prefetch';
+
+export default prefetched(OverviewPage, (trpc) => [trpc.profiles.overview.queryOptions()]);

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { expect, expectAccessible, MEMORY, test } from './support/fixtures';
+import { expect, expectAccessible, MEMORY, test, USER } from './support/fixtures';
 
 test('shows the demo when there is no home, and creates one only when asked', async ({ page, open, sandbox }) => {
   fs.rmdirSync(sandbox.home);
@@ -118,6 +118,84 @@ test('keeps an error in view while it tries again', async ({ page, open, sandbox
   await page.keyboard.press('Enter');
   await answered;
   await expect(retry).toBeFocused();
+});
+
+test('opens every page with its first queries answered, and with no secret', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, 'A prefetched note');
+  sandbox.write('.env', 'MEM0_API_KEY=m0-planted-secret\n');
+  sandbox.write('profiles/work/.env', '');
+  sandbox.write(`profiles/work/${USER}`, 'A colleague');
+  const { origin } = await open();
+  const asked = [];
+  page.on('request', (request) => request.method() === 'POST' && asked.push(request.url().split('/').at(-1)));
+  const shell = ['profiles.list', 'home.read', 'pending.counts'];
+  for (const [path, queries, text] of [
+    ['/', ['profiles.overview'], 'Needs you'],
+    ['/memory', ['memory.read'], 'A prefetched note'],
+    ['/memory?profile=work&target=user', ['memory.read'], 'A colleague'],
+    ['/pending', ['pending.list'], 'Pending'],
+    ['/sessions', ['sessions.openChats'], 'Sessions'],
+    ['/doctor', ['doctor.lost', 'doctor.health'], 'Doctor'],
+    ['/providers', ['providers.status'], 'Holographic'],
+    ['/connect', ['agents.launch'], 'mcp'],
+    ['/update', ['update.status'], 'Update'],
+    ['/settings', ['settings.read', 'settings.backups'], 'Settings'],
+  ]) {
+    // A server that has just started announces every file as changed, and the page rightly asks again.
+    await expect(async () => {
+      await page.goto('about:blank');
+      asked.length = 0;
+      const [response] = await Promise.all([page.goto(origin + path), page.waitForResponse(/home\.changes/)]);
+      await expect(page.getByRole('main')).toContainText(text);
+      await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
+      expect(await response.text()).not.toMatch(new RegExp(`planted-secret|${sandbox.env.MEMDESK_TOKEN}`));
+      expect(
+        asked.filter((name) => [...shell, ...queries].includes(name)),
+        path,
+      ).toEqual([]);
+    }).toPass({ timeout: 30_000 });
+  }
+  // The filters ask this procedure too, so its absence proves nothing: the list must show with no answer at all.
+  await page.route('**/sessions.list', () => undefined);
+  await page.goto(`${origin}/sessions`);
+  await expect(page.getByText('No conversations to show')).toBeVisible();
+});
+
+test('shows what changed between the prefetch and the start of live updates', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, 'Before');
+  const stream = new Promise((resolve) => void page.route(/home\.changes/, resolve, { times: 1 }));
+  await open('/memory');
+  await expect(page.getByText('Before', { exact: true })).toBeVisible();
+  sandbox.write(MEMORY, 'In between');
+  // Long enough for the watcher to announce it to nobody.
+  await page.waitForTimeout(1500);
+  await (await stream).continue();
+  await expect(page.getByText('In between')).toBeVisible();
+});
+
+test('shows a skeleton during a prefetch, and gives up on one that hangs', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, 'Worth the wait');
+  // Only the server asks with GET.
+  const hang = `let api; Object.defineProperty(globalThis, 'memdeskApi', { set: (handler) => (api = handler), get: () => (request) =>
+    request.method === 'GET' && request.url.includes('memory.read') ? new Promise(() => {}) : api(request) });`;
+  const { origin } = await open('/memory', [], {
+    nodeArgs: ['--import', `data:text/javascript,${encodeURIComponent(hang)}`],
+  });
+  await expect(page.getByText('Worth the wait')).toBeVisible();
+  await page.goto(`${origin}/memory`, { waitUntil: 'commit' });
+  await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
+  await expect(page.getByText('Worth the wait')).toBeVisible();
+});
+
+test('serves its manifest and icons with no cookie', async ({ page, open, request }) => {
+  const { origin } = await open();
+  const devtools = await page.context().newCDPSession(page);
+  const { errors, data } = await devtools.send('Page.getAppManifest');
+  expect(errors).toEqual([]);
+  const touchIcon = await page.locator('link[rel=apple-touch-icon]').getAttribute('href');
+  for (const path of [touchIcon, ...JSON.parse(data).icons.map(({ src }) => src)])
+    expect((await request.get(origin + path)).headers()['content-type'], path).toBe('image/png');
+  expect((await page.request.get(`${origin}/icon.svg`)).headers()['content-type']).toBe('image/svg+xml');
 });
 
 for (const [locale, theme, width] of [

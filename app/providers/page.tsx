@@ -1,1 +1,4 @@
-export { ProvidersPage as default } from '@/components/providers/providers-page';
+import { ProvidersPage } from '@/components/providers/providers-page';
+import { prefetched } from '../prefetch';
+
+export default prefetched(ProvidersPage, (trpc, { profile }) => [trpc.providers.status.queryOptions({ profile })]);

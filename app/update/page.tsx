@@ -1,1 +1,4 @@
-export { UpdatePage as default } from '@/components/update/update-page';
+import { UpdatePage } from '@/components/update/update-page';
+import { prefetched } from '../prefetch';
+
+export default prefetched(UpdatePage, (trpc, { view }) => [!view && trpc.update.status.queryOptions()]);

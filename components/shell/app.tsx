@@ -1,6 +1,6 @@
 'use client';
 
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { HydrationBoundary, QueryClient, QueryClientProvider, type DehydratedState } from '@tanstack/react-query';
 import { createTRPCClient, httpLink, httpSubscriptionLink, splitLink } from '@trpc/client';
 import { useState, type ReactNode } from 'react';
 import type { AppRouter } from '@/server/api/types';
@@ -8,13 +8,17 @@ import type { Preferences } from '../lib/preferences';
 import { TRPCProvider } from '../lib/trpc';
 import { PreferencesProvider } from './preferences-provider';
 import { Shell } from './shell';
+import { staleTime } from './use-live-updates';
 
 const url = '/api/trpc';
 
 function createClients() {
   // The server is on this machine: being offline means nothing, and a refusal is no reason to retry.
   const queryClient = new QueryClient({
-    defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+    defaultOptions: {
+      queries: { retry: false, networkMode: 'always', staleTime },
+      mutations: { networkMode: 'always' },
+    },
   });
   const trpcClient = createTRPCClient<AppRouter>({
     links: [
@@ -28,13 +32,23 @@ function createClients() {
   return { queryClient, trpcClient };
 }
 
-export function App({ preferences, children }: { preferences: Preferences; children: ReactNode }) {
+interface AppProps {
+  preferences: Preferences;
+  /** The shell's prefetched queries, and the server's time before they ran. */
+  state?: DehydratedState;
+  since: number;
+  children: ReactNode;
+}
+
+export function App({ preferences, state, since, children }: AppProps) {
   const [clients] = useState(createClients);
   return (
     <QueryClientProvider client={clients.queryClient}>
       <TRPCProvider {...clients}>
         <PreferencesProvider initial={preferences}>
-          <Shell>{children}</Shell>
+          <HydrationBoundary state={state}>
+            <Shell since={since}>{children}</Shell>
+          </HydrationBoundary>
         </PreferencesProvider>
       </TRPCProvider>
     </QueryClientProvider>

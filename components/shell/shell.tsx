@@ -1,14 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { usePathname } from 'next/navigation';
-import { Fragment, useContext, useState, type ReactNode } from 'react';
+import { Fragment, Suspense, use, useContext, useState, type ReactNode } from 'react';
+import { browser } from 'react-dom';
 import { Toaster } from 'sonner';
 import { useHotkeys } from '../lib/keyboard';
 import { ConnectedContext } from '../lib/navigate';
 import { ProfilesContext, type ProfileView } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
-import { Loaded } from '../ui/loaded';
+import { Loaded, Skeleton } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { CommandPalette } from './command-palette';
@@ -19,23 +20,28 @@ import { usePreferences } from './preferences-provider';
 import { Rail } from './rail';
 import { useLiveUpdates } from './use-live-updates';
 
-export function Shell({ children }: { children: ReactNode }) {
+export function Shell({ since, children }: { since: number; children: ReactNode }) {
   const t = useTranslations('shell');
   const [{ theme }] = usePreferences();
   const list = useQuery(useTRPC().profiles.list.queryOptions());
   const profiles = list.data?.profiles;
-  const connected = useLiveUpdates();
+  const connected = useLiveUpdates(since);
   return (
     <ConnectedContext value={connected}>
       {profiles?.length ? (
-        <Frame profiles={profiles}>{children}</Frame>
+        <Suspense
+          fallback={
+            <Splash>
+              <Skeleton />
+            </Splash>
+          }
+        >
+          <Frame profiles={profiles}>{children}</Frame>
+        </Suspense>
       ) : (
-        <main>
-          <title>memdesk</title>
-          <Page title="memdesk">
-            <Loaded query={list}>{() => <Notice tone="danger">{t('homeGone')}</Notice>}</Loaded>
-          </Page>
-        </main>
+        <Splash>
+          <Loaded query={list}>{() => <Notice tone="danger">{t('homeGone')}</Notice>}</Loaded>
+        </Splash>
       )}
       <Toaster
         theme={theme}
@@ -49,7 +55,18 @@ export function Shell({ children }: { children: ReactNode }) {
   );
 }
 
+function Splash({ children }: { children: ReactNode }) {
+  return (
+    <main>
+      <title>memdesk</title>
+      <Page title="memdesk">{children}</Page>
+    </main>
+  );
+}
+
 function Frame({ profiles, children }: { profiles: ProfileView[]; children: ReactNode }) {
+  // The server sends data and no markup: only the browser knows its time zone, drafts and keyboard.
+  use(browser());
   const t = useTranslations('shell');
   const connected = useContext(ConnectedContext);
   const [named] = useUrlParam('profile');
@@ -70,12 +87,28 @@ function Frame({ profiles, children }: { profiles: ProfileView[]; children: Reac
               {t('disconnected')}
             </Notice>
           )}
-          {/* Keyed, so that nothing typed for one profile can be saved into another. */}
-          {named && !chosen ? <UnknownProfilePage name={named} /> : <Fragment key={current.path}>{children}</Fragment>}
+          <Suspense fallback={<PageSkeleton />}>
+            {/* Keyed, so that nothing typed for one profile can be saved into another. */}
+            {named && !chosen ? (
+              <UnknownProfilePage name={named} />
+            ) : (
+              <Fragment key={current.path}>{children}</Fragment>
+            )}
+          </Suspense>
         </main>
       </div>
       {paletteOpen && <CommandPalette onClose={() => setPaletteOpen(false)} />}
     </ProfilesContext>
+  );
+}
+
+function PageSkeleton() {
+  const t = useTranslations('nav');
+  const entry = navEntryAt(usePathname());
+  return (
+    <Page title={entry ? t(entry.label) : 'memdesk'}>
+      <Skeleton />
+    </Page>
   );
 }
 

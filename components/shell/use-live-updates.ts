@@ -1,10 +1,11 @@
-import { useQueryClient } from '@tanstack/react-query';
+import { useQueryClient, type Query } from '@tanstack/react-query';
 import { useSubscription } from '@trpc/tanstack-react-query';
 import { useEffect, useSyncExternalStore } from 'react';
 import { reloadQueries } from '../lib/reload';
 import { useTRPC } from '../lib/trpc';
 
 const HIDDEN_REFRESH_MS = 20_000;
+const PREFETCH_FRESH_MS = 10_000;
 
 /** Routers whose answers also depend on a topic other than their own. */
 const DEPENDENTS: Record<string, string[] | undefined> = {
@@ -13,8 +14,16 @@ const DEPENDENTS: Record<string, string[] | undefined> = {
   sessions: ['doctor'],
 };
 
+let streamsOpened = 0;
+let heardChange = false;
+
+/** Only prefetched data counts as fresh, and not after a change, which may be heard before that data arrives. */
+export function staleTime(query: Pick<Query, 'isFetched'>): number {
+  return query.isFetched() || heardChange ? 0 : PREFETCH_FRESH_MS;
+}
+
 /** Reloads queries as the server sees files change. Gives false while the server cannot be reached. */
-export function useLiveUpdates(): boolean {
+export function useLiveUpdates(since: number): boolean {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
   const visible = useSyncExternalStore(
@@ -25,10 +34,14 @@ export function useLiveUpdates(): boolean {
 
   // A browser allows six connections to a server, so a hidden tab gives up its stream and polls instead.
   const subscription = useSubscription(
-    trpc.home.changes.subscriptionOptions(undefined, {
+    trpc.home.changes.subscriptionOptions(since, {
       enabled: visible,
-      onStarted: () => void reloadQueries(queryClient),
+      onStarted() {
+        // The first stream tells what changed since the prefetch. A later one may reach a new server, which cannot.
+        if (streamsOpened++ > 0 || performance.now() > PREFETCH_FRESH_MS) void reloadQueries(queryClient);
+      },
       onData(topic) {
+        heardChange = true;
         for (const name of [topic, ...(DEPENDENTS[topic] ?? [])])
           void queryClient.invalidateQueries({ queryKey: [[name]] });
       },

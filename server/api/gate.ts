@@ -9,13 +9,16 @@ import { errorResponse } from './responses';
 import { REST_PREFIX } from './rest';
 import { unauthorized } from './trpc';
 
+/** Browsers fetch these without cookies. They are the same for everyone. */
+const PUBLIC_FILES = ['/manifest.webmanifest', '/icon-192.png', '/icon-512.png', '/apple-touch-icon.png'];
+
 /** Stands before every request, pages and assets too. Gives an answer of its own, or undefined to let it in. */
 export async function gate(target: string, headers: Headers, workspace: Workspace): Promise<Response | undefined> {
   try {
     checkOrigin(headers, workspace.env);
     if (!target.startsWith('/')) throw new AppError('invalid_input', 'The request target must be a path.');
     const url = new URL(`http://memdesk${target}`);
-    if (url.pathname === `${REST_PREFIX}/health`) return undefined;
+    if (url.pathname === `${REST_PREFIX}/health` || PUBLIC_FILES.includes(target)) return undefined;
 
     const isApi = url.pathname.startsWith('/api/');
     if (!isApi && isOwnerToken(url.searchParams.get('token') ?? undefined, workspace))

@@ -1,6 +1,7 @@
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import type { Workspace } from '@/server/services/home/workspace';
 import { authenticate } from './authenticate';
+import { lastChanges } from './changes';
 import { errorResponse, readBody } from './responses';
 import { handleRest, REST_PREFIX } from './rest';
 import { appRouter } from './router';
@@ -9,6 +10,8 @@ import type { RequestContext } from './trpc';
 /** Answers /api/v1 and /api/trpc. Each procedure checks the caller again, whatever the gate let through. */
 export async function handleApi(request: Request, workspace: Workspace): Promise<Response> {
   try {
+    // Before any read, so that whatever changes after it is on record.
+    workspace.ctx.use(lastChanges);
     const ctx = { ...workspace.ctx, workspace, principal: await authenticate(request.headers, workspace) };
     const isRest = new URL(request.url).pathname.startsWith(`${REST_PREFIX}/`);
     return await (isRest ? handleRest(request, ctx) : handleTrpc(request, ctx));

@@ -1,6 +1,6 @@
-import { on } from 'node:events';
-import { changeFeed } from '@/server/services/changes/watcher';
+import { z } from 'zod';
 import { homeView, openHomeInput } from '@/server/services/home/schemas';
+import { streamChanges } from '../changes';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const homeRouter = router({
@@ -15,7 +15,7 @@ export const homeRouter = router({
     .output(homeView)
     .mutation(({ ctx, input }) => ctx.workspace.leaveDemo(input)),
 
-  changes: ownerProcedure.subscription(async function* ({ ctx, signal }) {
-    for await (const [topic] of on(ctx.use(changeFeed), 'change', { signal })) yield topic as string;
-  }),
+  changes: ownerProcedure
+    .input(z.number().optional())
+    .subscription(({ ctx, input, signal }) => streamChanges(ctx, input, signal)),
 });
