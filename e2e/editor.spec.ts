@@ -258,7 +258,6 @@ test('names the encoding of an import, and takes another', async ({ page, open, 
   await expect(page.getByLabel('Read it as')).toHaveValue('gb18030');
   await page.getByLabel('Read it as').selectOption('big5');
   await expect(page.getByRole('dialog')).toContainText('貓');
-  await page.screenshot({ path: '/tmp/plumb/import.png' });
   await button(page, 'Import').click();
   await expect.poll(() => sandbox.read('memories/USER.md')).toContain('貓');
 });

@@ -2,45 +2,40 @@ import type { Encoding } from './encoding-names';
 import { loadDetector } from './load-detector.cjs';
 
 /** The detector's names for the encodings that it chooses from, and ours. */
-const LEGACY: Record<string, Encoding> = {
+const DETECTED: Record<string, Encoding> = {
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
   gb18030: 'gb18030',
   cp1252: 'windows-1252',
   cp932: 'shift_jis',
   big5hkscs: 'big5',
   cp949: 'euc-kr',
 };
+const CONFIDENT = 0.2;
 
 /** The text with any byte-order mark still on it, or undefined if the bytes are not UTF-8 text. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
   // UTF-16 with no mark is often valid UTF-8, but only by way of NULs.
-  return guessUtf16(bytes) ? undefined : decodeStrictly(bytes, 'utf-8');
+  return bytes.includes(0) && detect(bytes).encoding.startsWith('utf-16') ? undefined : decodeStrictly(bytes);
 }
 
-/** A best guess for bytes that are not UTF-8. 'utf-8' itself means UTF-8 with a few damaged bytes. */
+/** A best guess for bytes that are not UTF-8. 'utf-8' itself means a file of Hermes's with a few damaged bytes. */
 export function guessEncoding(bytes: Uint8Array): Encoding {
-  const utf16 = guessUtf16(bytes);
-  if (utf16) return utf16;
-  const foreignLines = splitLines(bytes).filter((line) => decodeStrictly(line, 'utf-8') === undefined);
+  const { encoding, confidence } = detect(bytes);
+  if (encoding.startsWith('utf-16')) return encoding;
+  const foreignLines = splitLines(bytes).filter((line) => decodeStrictly(line) === undefined);
   const lossy = foreignLines.map((line) => new TextDecoder().decode(line)).join('');
-  const damaged = lossy.split('\ufffd').length - 1;
-  if ((lossy.match(/[\u0800-\ufffc]/g)?.length ?? 0) > damaged) return 'utf-8';
-  // Each encoding spells Hermes's separator differently, and in English notes it is the only evidence.
-  const shortLines = foreignLines.filter((line) => line.length <= 4);
-  const bySeparator = Object.values(LEGACY).find((encoding) =>
-    shortLines.some((line) => decodeStrictly(line, encoding)?.trim() === '§'),
-  );
-  return bySeparator ?? detect(foreignLines.slice(0, 100));
+  if ((lossy.match(/[\u0800-\ufffc]/g)?.length ?? 0) >= lossy.split('\ufffd').length) return 'utf-8';
+  // English notes with one Chinese name, or only a GBK separator, give the detector too little to go by.
+  const rest = foreignLines.map((line) => new TextDecoder('latin1').decode(line).replace(/[¡-÷][¡-þ]/g, ''));
+  return confidence < CONFIDENT && !/[^\0-\x7f]/.test(rest.join('')) ? 'gb18030' : encoding;
 }
 
-function detect(lines: Uint8Array[]): Encoding {
-  // Given the ASCII too, the detector takes a Chinese name in an English sentence for Windows-1252.
-  const nearForeign = (_byte: number, at: number, line: Uint8Array) =>
-    [at - 2, at - 1, at, at + 1].some((index) => (line[index] ?? 0) > 0x7f);
-  const sample = Uint8Array.from(lines.flatMap((line) => [...line.filter(nearForeign)]));
-  // A few characters of GBK are just as plausible as Big5 or Korean.
-  const excludeEncodings = sample.length < 16 ? ['big5hkscs', 'cp949'] : undefined;
-  const options = { includeEncodings: Object.keys(LEGACY), excludeEncodings, compatNames: false };
-  return LEGACY[loadDetector().detect(sample, options).encoding ?? ''] ?? 'windows-1252';
+function detect(bytes: Uint8Array): { encoding: Encoding; confidence: number } {
+  const options = { includeEncodings: [...Object.keys(DETECTED), 'utf-16'], compatNames: false };
+  const { encoding, confidence } = loadDetector().detect(bytes, options);
+  const name = encoding === 'utf-16' ? (bytes[0] === 0xff ? 'utf-16-le' : 'utf-16-be') : encoding;
+  return { encoding: DETECTED[name ?? ''] ?? 'windows-1252', confidence };
 }
 
 /** Decodes for a conversion. Where an editor appended to a UTF-8 file, the lines that are UTF-8 stay so. */
@@ -49,7 +44,7 @@ export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
   if (encoding.startsWith('utf-')) return decoder.decode(bytes);
   // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and so loses curly quotes, dashes and the euro sign.
   const decode = (part: Uint8Array) => decoder.decode(part, { stream: true }) + decoder.decode();
-  const lines = splitLines(bytes).map((line) => ({ line, utf8: decodeStrictly(line, 'utf-8') }));
+  const lines = splitLines(bytes).map((line) => ({ line, utf8: decodeStrictly(line) }));
   const beganAsUtf8 = lines.some(({ utf8 }) => utf8?.trim() === '§');
   return beganAsUtf8 ? lines.map(({ line, utf8 }) => utf8 ?? decode(line)).join('') : decode(bytes);
 }
@@ -66,22 +61,9 @@ export function decodeLeniently(bytes: Uint8Array): string {
   return decodeText(bytes).text;
 }
 
-function guessUtf16(bytes: Uint8Array): Encoding | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  let even = 0;
-  let odd = 0;
-  for (let index = bytes.indexOf(0); index >= 0; index = bytes.indexOf(0, index + 1)) {
-    if (index % 2 === 0) even++;
-    else odd++;
-  }
-  if (even + odd < Math.max(2, bytes.length / 50)) return undefined;
-  return odd >= even ? 'utf-16le' : 'utf-16be';
-}
-
-function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | undefined {
+function decodeStrictly(bytes: Uint8Array): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     return undefined;
   }

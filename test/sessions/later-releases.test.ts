@@ -3,15 +3,14 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { resolveProfile } from '@/server/hermes/profiles';
-import { withStateDb } from '@/server/hermes/state-db/connection';
+import { StateDb } from '@/server/hermes/state-db/connection';
 import { readSystemPrompt } from '@/server/hermes/state-db/sessions';
 import { parseExportLine } from '@/server/rules/session-export';
 import { readMemoryCall } from '@/server/rules/sessions/memory-call';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { testHome } from '../support/home';
 import { filesOfRelease } from '../support/sandbox';
-import { addSessions, chat, runSql } from '../support/state-db';
+import { addSessions, chat, runSql, stateDbFile } from '../support/state-db';
 
 // What the Hermes that the tests run does not write.
 
@@ -53,8 +52,10 @@ test('an import reads them in the same way', () => {
 
 test('a prompt that an older release wrote after a rollback wins over the stale hash', async () => {
   const home = testHome();
-  addSessions(home, [{ ...chat('a', 'Hello.'), systemPrompt: 'From the later release.' }]);
-  const read = () => withStateDb(resolveProfile(home.ctx.home, profile), (state) => readSystemPrompt(state, 'a'));
+  addSessions(home, [{ ...chat('a', 'Hello.'), prompt: 'From the later release.' }]);
+  const state = await StateDb.open(stateDbFile(home));
+  home.onRemove(() => state.close());
+  const read = () => readSystemPrompt(state, 'a');
   expect(await read()).toBe('From the later release.');
   runSql(home, "UPDATE sessions SET system_prompt = 'After the rollback.'");
   expect(await read()).toBe('After the rollback.');
