@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { checkHealth } from '@/server/services/doctor/check-health';
-import { takePoint } from '@/server/services/restore-points/take-point';
+import { takePoint } from '@/server/services/install/restore-points/take-point';
 import { repairConfig } from '@/server/services/settings/repair-config';
 import { writeConfig, writeConfigValues } from '@/server/services/settings/write-config';
 import { doctorHome } from './doctor/support';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
 import { parseEntries } from '@/server/rules/entries';
-import { listHistory } from '@/server/services/history/list-history';
+import { listHistory } from '@/server/services/memory/history/list-history';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { faultAt } from './support/faults';
 import { MEMORY, store, testHome } from './support/home';

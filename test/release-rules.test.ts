@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { undoChange } from '@/server/services/history/undo-change';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { readMemory } from '@/server/services/memory/read-memory';
 import { listPending } from '@/server/services/pending/list-pending';
-import { transferEntries } from '@/server/services/transfer/transfer-entries';
+import { transferEntries } from '@/server/services/memory/transfer/transfer-entries';
 import { MEMORY, store, testHome } from './support/home';
 import { connectMcp } from './support/mcp';
 import { add, queueOf, remove } from './support/pending';

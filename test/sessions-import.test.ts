@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { importSessions } from '@/server/services/agents/sessions/import-sessions';
+import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { readTranscript } from '@/server/services/sessions/read-transcript';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { eraseText } from '@/server/services/history/erase-text';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { listConfigBackups, restoreConfig } from '@/server/services/settings/config-backups';
 import { readSettings } from '@/server/services/settings/read-settings';
 import { updateSettings } from '@/server/services/settings/update-settings';

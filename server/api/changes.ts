@@ -1,5 +1,5 @@
 import { on } from 'node:events';
-import { changeFeed } from '@/server/services/changes/watcher';
+import { changeFeed } from '@/server/services/watcher';
 import type { Context, Resource } from '@/server/services/context';
 
 /** When each topic last changed, from the first request on. */

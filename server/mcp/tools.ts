@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { toProblem } from '@/server/rules/errors';
 import { callMemoryTool } from '@/server/services/agents/memory-tool';
 import { callSearchTool } from '@/server/services/agents/search/search-tool';
-import { messageFields, sessionDetails } from '@/server/services/agents/sessions/schemas';
+import { messageFields, sessionDetails } from '@/server/services/sessions/recorded/schemas';
 import { defineTool, listTools } from '@/server/services/agents/tool-definitions';
 import type { Context } from '@/server/services/context';
 import { recallForAgent } from '@/server/services/providers/recall';

@@ -5,7 +5,7 @@ import { memoryFeature } from './memory/feature';
 import { pendingFeature } from './pending/feature';
 import { providersFeature } from './providers/feature';
 import { sessionsFeature } from './sessions/feature';
-import { updateFeature } from './update/feature';
+import { updateFeature } from './install/feature';
 
 export const FEATURES: readonly Feature[] = [
   memoryFeature,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkHealth } from '@/server/services/doctor/check-health';
 import { readOrigins } from '@/server/services/doctor/read-origins';
-import { undoChange } from '@/server/services/history/undo-change';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { MEMORY, store, USER } from '../support/home';
 import { chat, STARTED_AT } from '../support/state-db';

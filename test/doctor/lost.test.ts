@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { saveLost } from '@/server/services/doctor/settle-lost';
-import { eraseText } from '@/server/services/history/erase-text';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { MEMORY, USER } from '../support/home';
 import { addSessions, chat, memoryCall, STARTED_AT, toolCall } from '../support/state-db';

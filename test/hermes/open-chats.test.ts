@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { listActiveSessions } from '@/server/hermes/active-sessions';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
-import { openSessions } from '@/server/services/update/preflight';
+import { openSessions } from '@/server/services/install/update/preflight';
 import { HERMES_PYTHON, UV, UV_CACHE } from '../../scripts/hermes.mjs';
 import { MEMORY, store, testHome, USER } from '../support/home';
 import { addHermes, calling } from '../support/real-hermes';

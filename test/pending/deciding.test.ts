@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { renderSkill } from '@/server/hermes/skills';
-import { eraseText } from '@/server/services/history/erase-text';
-import { undoChange } from '@/server/services/history/undo-change';
+import { eraseText } from '@/server/services/erase/erase-text';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { approvePending } from '@/server/services/pending/approve-pending';
 import { approveAll, rejectAll } from '@/server/services/pending/decide-many';
 import { listDecisions } from '@/server/services/pending/list-decisions';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { undoChange } from '@/server/services/history/undo-change';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { listMemories } from '@/server/services/providers/list-memories';
 import { describeMove, moveToProvider } from '@/server/services/providers/move-to-provider';
 import { faultAt } from '../support/faults';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { eraseText } from '@/server/services/history/erase-text';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { previewRecall, recall } from '@/server/services/providers/recall';
 import { updateSpillSettings } from '@/server/services/providers/spill/spill-settings';
 import { clearSpilled, listSpilled, readSpilled } from '@/server/services/providers/spill/spilled-files';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { eraseText } from '@/server/services/history/erase-text';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { syncSlice } from '@/server/services/sessions/indexing/sync-slice';
 import { findScopes } from '@/server/services/sessions/scopes';
 import { searchSessions } from '@/server/services/sessions/search-sessions';

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installKey } from '../../server/hermes/install-launcher';
-import { buildInstall, ownGateways, publish } from '../../server/services/update/demo/build-install';
-import { FIRST_RELEASE, versionFile } from '../../server/services/update/demo/releases';
+import { buildInstall, ownGateways, publish } from '../../server/services/install/demo/build-install';
+import { FIRST_RELEASE, versionFile } from '../../server/services/install/demo/releases';
 import { inspectProcess } from '../../server/system/process-info';
 
-export { BROKEN_RELEASE, defaultsFile, GOOD_RELEASE } from '../../server/services/update/demo/releases';
+export { BROKEN_RELEASE, defaultsFile, GOOD_RELEASE } from '../../server/services/install/demo/releases';
 
 /** The newer generation's package manager, as far as memdesk sees it: it makes an environment, and drops the venv. */
 export const PM_FILES = {

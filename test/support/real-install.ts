@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { EARLIER_VERSION, HERMES_HISTORY, HERMES_PYTHON, HERMES_VERSION, UV, UV_CACHE } from '../../scripts/hermes.mjs';
 import { findGateway } from '../../server/hermes/gateway';
-import { publish } from '../../server/services/update/demo/build-install';
+import { publish } from '../../server/services/install/demo/build-install';
 import { addHermes } from './real-hermes';
 
 export { EARLIER_VERSION, HERMES_VERSION };

@@ -1,8 +1,8 @@
-import { appendMessages } from '@/server/services/agents/sessions/append-messages';
-import { deleteSession } from '@/server/services/agents/sessions/delete-session';
-import { endSession } from '@/server/services/agents/sessions/end-session';
-import { importSessions } from '@/server/services/agents/sessions/import-sessions';
-import { readSession } from '@/server/services/agents/sessions/read-session';
+import { appendMessages } from '@/server/services/sessions/recorded/append-messages';
+import { deleteSession } from '@/server/services/sessions/recorded/delete-session';
+import { endSession } from '@/server/services/sessions/recorded/end-session';
+import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
+import { readSession } from '@/server/services/sessions/recorded/read-session';
 import {
   appended,
   appendInput,
@@ -13,8 +13,8 @@ import {
   sessionInput,
   sessionView,
   startInput,
-} from '@/server/services/agents/sessions/schemas';
-import { renewSession, startSession } from '@/server/services/agents/sessions/start-session';
+} from '@/server/services/sessions/recorded/schemas';
+import { renewSession, startSession } from '@/server/services/sessions/recorded/start-session';
 import { agentProcedure, ownerProcedure, rest, router } from '../trpc';
 
 export const agentSessionsRouter = router({

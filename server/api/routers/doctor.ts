@@ -5,10 +5,17 @@ import { listLost } from '@/server/services/doctor/list-lost';
 import { readOrigins } from '@/server/services/doctor/read-origins';
 import * as schemas from '@/server/services/doctor/schemas';
 import { dismissLost, saveLost, undismissLost } from '@/server/services/doctor/settle-lost';
-import { makeRoom } from '@/server/services/room/make-room';
-import { planRoom } from '@/server/services/room/plan-room';
-import { planInput, roomInput, roomPlan, roomResult, roomUndone, undoRoomInput } from '@/server/services/room/schemas';
-import { undoRoom } from '@/server/services/room/undo-room';
+import { makeRoom } from '@/server/services/checkup/room/make-room';
+import { planRoom } from '@/server/services/checkup/room/plan-room';
+import {
+  planInput,
+  roomInput,
+  roomPlan,
+  roomResult,
+  roomUndone,
+  undoRoomInput,
+} from '@/server/services/checkup/room/schemas';
+import { undoRoom } from '@/server/services/checkup/room/undo-room';
 import { profileInput, storeInput } from '@/server/services/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 

@@ -1,6 +1,6 @@
-import { eraseText } from '@/server/services/history/erase-text';
-import { listHistory, showRevision } from '@/server/services/history/list-history';
-import { restoreRevision } from '@/server/services/history/restore-revision';
+import { eraseText } from '@/server/services/erase/erase-text';
+import { listHistory, showRevision } from '@/server/services/memory/history/list-history';
+import { restoreRevision } from '@/server/services/memory/history/restore-revision';
 import {
   eraseInput,
   eraseReport,
@@ -10,8 +10,8 @@ import {
   revisionDetail,
   revisionInput,
   undoInput,
-} from '@/server/services/history/schemas';
-import { undoChange } from '@/server/services/history/undo-change';
+} from '@/server/services/memory/history/schemas';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const historyRouter = router({

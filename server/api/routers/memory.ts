@@ -10,8 +10,8 @@ import {
   toolResult,
 } from '@/server/services/memory/schemas';
 import { storeInput } from '@/server/services/schemas';
-import { exportMemory } from '@/server/services/transfer/export-memory';
-import { importMemory } from '@/server/services/transfer/import-memory';
+import { exportMemory } from '@/server/services/memory/transfer/export-memory';
+import { importMemory } from '@/server/services/memory/transfer/import-memory';
 import {
   exportInput,
   importInput,
@@ -19,8 +19,8 @@ import {
   memoryExport,
   transferInput,
   transferResult,
-} from '@/server/services/transfer/schemas';
-import { transferEntries } from '@/server/services/transfer/transfer-entries';
+} from '@/server/services/memory/transfer/schemas';
+import { transferEntries } from '@/server/services/memory/transfer/transfer-entries';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const memoryRouter = router({

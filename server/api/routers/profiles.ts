@@ -1,6 +1,6 @@
 import { createProfile } from '@/server/services/profiles/create-profile';
 import { describeProfiles } from '@/server/services/profiles/list-profiles';
-import { readOverview } from '@/server/services/profiles/read-overview';
+import { readOverview } from '@/server/services/home/read-overview';
 import { createProfileInput, overview, profileList, profileView } from '@/server/services/profiles/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 

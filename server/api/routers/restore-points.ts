@@ -1,7 +1,7 @@
-import { createPoint } from '@/server/services/restore-points/create-point';
-import { listRestorePoints, showRestorePoint } from '@/server/services/restore-points/list-points';
-import { deletePoint } from '@/server/services/restore-points/prune-points';
-import { restoreFile } from '@/server/services/restore-points/restore-file';
+import { createPoint } from '@/server/services/install/restore-points/create-point';
+import { listRestorePoints, showRestorePoint } from '@/server/services/install/restore-points/list-points';
+import { deletePoint } from '@/server/services/install/restore-points/prune-points';
+import { restoreFile } from '@/server/services/install/restore-points/restore-file';
 import {
   createPointInput,
   pointDetail,
@@ -10,7 +10,7 @@ import {
   pointView,
   restoredFile,
   restoreFileInput,
-} from '@/server/services/restore-points/schemas';
+} from '@/server/services/install/restore-points/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const restorePointsRouter = router({

@@ -1,19 +1,19 @@
-import { checkConfig } from '@/server/services/config/check-config';
-import { chooseOptions } from '@/server/services/config/choose-options';
-import { migrateConfig } from '@/server/services/config/migrate-config';
-import { configReport, migrationReport, optionsInput } from '@/server/services/config/schemas';
+import { checkConfig } from '@/server/services/install/config/check-config';
+import { chooseOptions } from '@/server/services/install/config/choose-options';
+import { migrateConfig } from '@/server/services/install/config/migrate-config';
+import { configReport, migrationReport, optionsInput } from '@/server/services/install/config/schemas';
 import { profileInput } from '@/server/services/schemas';
-import { planUninstall } from '@/server/services/uninstall/plan-uninstall';
+import { planUninstall } from '@/server/services/install/uninstall/plan-uninstall';
 import {
   uninstallInput,
   uninstallPlan,
   uninstallPlanInput,
   uninstallReport,
-} from '@/server/services/uninstall/schemas';
-import { uninstall } from '@/server/services/uninstall/uninstall';
-import { planRollback } from '@/server/services/update/plan-rollback';
-import { checkUpdate } from '@/server/services/update/preflight';
-import { readStatus, showRun } from '@/server/services/update/read-status';
+} from '@/server/services/install/uninstall/schemas';
+import { uninstall } from '@/server/services/install/uninstall/uninstall';
+import { planRollback } from '@/server/services/install/update/plan-rollback';
+import { checkUpdate } from '@/server/services/install/update/preflight';
+import { readStatus, showRun } from '@/server/services/install/update/read-status';
 import {
   preflight,
   rollbackInput,
@@ -22,8 +22,14 @@ import {
   runView,
   updateInput,
   updateStatus,
-} from '@/server/services/update/schemas';
-import { dismissRun, finishRun, startRestart, startRollback, startUpdate } from '@/server/services/update/start-run';
+} from '@/server/services/install/update/schemas';
+import {
+  dismissRun,
+  finishRun,
+  startRestart,
+  startRollback,
+  startUpdate,
+} from '@/server/services/install/update/start-run';
 import { ownerProcedure, rest, router } from '../trpc';
 import { restorePointsRouter } from './restore-points';
 

@@ -48,8 +48,8 @@ async function startNext({
   parse,
   print,
 }: Invocation<{ source?: string; title?: string }>) {
-  const { renewSession, startSession } = await import('@/server/services/agents/sessions/start-session');
-  const { startInput } = await import('@/server/services/agents/sessions/schemas');
+  const { renewSession, startSession } = await import('@/server/services/sessions/recorded/start-session');
+  const { startInput } = await import('@/server/services/sessions/recorded/schemas');
   const input = await parse(startInput, { profile: profile(), source: options.source, title: options.title });
   const session =
     id === undefined
@@ -59,14 +59,14 @@ async function startNext({
 }
 
 async function appendOne({ ctx, args: [id = '', role, text], profile, print }: Invocation) {
-  const { appendMessages } = await import('@/server/services/agents/sessions/append-messages');
+  const { appendMessages } = await import('@/server/services/sessions/recorded/append-messages');
   const appended = await appendMessages(ctx, { profile: profile(), id, role, content: await textArgument(text) });
   print(appended, ({ messageCount }) => `Recorded. The session has ${plural(messageCount, 'message')}.`);
 }
 
 async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invocation<{ yes?: boolean }>) {
-  const { deleteSession } = await import('@/server/services/agents/sessions/delete-session');
-  const { readSession } = await import('@/server/services/agents/sessions/read-session');
+  const { deleteSession } = await import('@/server/services/sessions/recorded/delete-session');
+  const { readSession } = await import('@/server/services/sessions/recorded/read-session');
   const input = { profile: profile(), id };
   const { title, messageCount } = await readSession(ctx, input);
   const question = `Delete "${oneLine(title ?? id, 40)}" and its ${plural(messageCount, 'message')} for good?`;
@@ -78,7 +78,7 @@ async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invo
   }
   const deleted = await deleteSession(ctx, input);
   const { updateExistingIndex } = await import('@/server/services/sessions/update-index');
-  const { ownSessions } = await import('@/server/services/agents/sessions/source');
+  const { ownSessions } = await import('@/server/services/sessions/recorded/source');
   await updateExistingIndex(ctx, input.profile, ownSessions.name).catch((error: unknown) => {
     note(`Its words are still in the search index: ${toProblem(error).message}`);
   });

@@ -1,8 +1,8 @@
 import { hasCode } from '@/server/rules/errors';
 import { UNFOLDED_UP_TO } from '@/server/rules/update';
-import { checkConfig } from '@/server/services/config/check-config';
-import { chooseOptions } from '@/server/services/config/choose-options';
-import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/config/schemas';
+import { checkConfig } from '@/server/services/install/config/check-config';
+import { chooseOptions } from '@/server/services/install/config/choose-options';
+import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/install/config/schemas';
 import type { Context } from '@/server/services/context';
 import { oneLine, paint, plural, printable, table } from '../format';
 import { ask, Cancelled, hasTerminal } from '../prompt';

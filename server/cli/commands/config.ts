@@ -32,7 +32,7 @@ export function registerConfig(program: Command): void {
     .description('show the version gap, and the new, skipped, changed and overridden options')
     .action(
       installAction(async ({ ctx, options, profile, print }) => {
-        const { checkConfig } = await import('@/server/services/config/check-config');
+        const { checkConfig } = await import('@/server/services/install/config/check-config');
         const { renderConfigReport } = await loadOffer();
         print(await checkConfig(ctx, { profile: profile() }), (report) =>
           withScope(renderConfigReport(report), options),
@@ -55,10 +55,10 @@ export function registerConfig(program: Command): void {
         const { ctx, options, parse, print } = invocation;
         const [{ checkConfig }, { migrateConfig }, { checkChoices, chooseOptions }, { optionsInput }, offer] =
           await Promise.all([
-            import('@/server/services/config/check-config'),
-            import('@/server/services/config/migrate-config'),
-            import('@/server/services/config/choose-options'),
-            import('@/server/services/config/schemas'),
+            import('@/server/services/install/config/check-config'),
+            import('@/server/services/install/config/migrate-config'),
+            import('@/server/services/install/config/choose-options'),
+            import('@/server/services/install/config/schemas'),
             loadOffer(),
           ]);
         const choices = await parse(optionsInput, { ...options, profile: invocation.profile() });

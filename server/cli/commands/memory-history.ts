@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
-import type { EraseReport, HistoryPage, HistoryWrite, RevisionView } from '@/server/services/history/schemas';
+import type { EraseReport, HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
 import { changeLines, formatTime, meter, paint, plural, printable, table } from '../format';
 import { examples } from '../help';
 import { textArgument } from '../input';
@@ -12,7 +12,7 @@ const PROPOSERS = new Map([
   ['background_review', "Hermes's background review"],
 ]);
 
-const loadSchemas = () => import('@/server/services/history/schemas');
+const loadSchemas = () => import('@/server/services/memory/history/schemas');
 
 export function registerMemoryHistory(memory: Command): void {
   memory
@@ -24,7 +24,7 @@ export function registerMemoryHistory(memory: Command): void {
     .addHelpText('after', examples(['memdesk memory history --target user -n 5']))
     .action(
       action<{ target?: Target; limit: number; before?: number }>(async ({ ctx, options, profile, parse, print }) => {
-        const { listHistory } = await import('@/server/services/history/list-history');
+        const { listHistory } = await import('@/server/services/memory/history/list-history');
         const input = await parse((await loadSchemas()).historyInput, {
           ...options,
           profile: profile(),
@@ -43,7 +43,7 @@ export function registerMemoryHistory(memory: Command): void {
     .addHelpText('after', examples(['memdesk memory undo', 'memdesk memory undo 12']))
     .action(
       action<{ target?: Target; force?: boolean }>(async ({ ctx, options, args: [id], profile, parse, print }) => {
-        const { undoChange } = await import('@/server/services/history/undo-change');
+        const { undoChange } = await import('@/server/services/memory/history/undo-change');
         const input = await parse((await loadSchemas()).undoInput, {
           ...options,
           profile: profile(),
@@ -60,7 +60,7 @@ export function registerMemoryHistory(memory: Command): void {
     .addHelpText('after', examples(['memdesk memory restore 12']))
     .action(
       action(async ({ ctx, args: [id], profile, parse, print }) => {
-        const { restoreRevision } = await import('@/server/services/history/restore-revision');
+        const { restoreRevision } = await import('@/server/services/memory/history/restore-revision');
         const input = await parse((await loadSchemas()).revisionInput, { profile: profile(), id: Number(id) });
         print(await restoreRevision(ctx, input), renderWrite);
       }),
@@ -76,7 +76,7 @@ export function registerMemoryHistory(memory: Command): void {
     )
     .action(
       action<{ dryRun?: boolean }>(async ({ ctx, options: { dryRun }, args: [text], parse, print }) => {
-        const { eraseText } = await import('@/server/services/history/erase-text');
+        const { eraseText } = await import('@/server/services/erase/erase-text');
         const input = await parse((await loadSchemas()).eraseInput, { text: await textArgument(text), dryRun });
         print(await eraseText(ctx, input), (report) => renderErasure(report, input.dryRun));
       }),

@@ -4,7 +4,7 @@ import { encodingName, ENCODINGS, type Encoding } from '@/server/rules/encoding-
 import { joinEntries } from '@/server/rules/entries';
 import { AppError } from '@/server/rules/errors';
 import { STORES, targetOfFile, TARGETS, type Target } from '@/server/rules/targets';
-import type { ImportReport } from '@/server/services/transfer/schemas';
+import type { ImportReport } from '@/server/services/memory/transfer/schemas';
 import { changeLines, meter, plural } from '../format';
 import { examples } from '../help';
 import { readAll } from '../input';
@@ -17,7 +17,7 @@ interface TransferOptions {
   toTarget?: Target;
 }
 
-const loadSchemas = () => import('@/server/services/transfer/schemas');
+const loadSchemas = () => import('@/server/services/memory/transfer/schemas');
 
 export function registerMemoryTransfers(memory: Command): void {
   for (const verb of ['copy', 'move']) {
@@ -58,7 +58,7 @@ export function registerMemoryTransfers(memory: Command): void {
 }
 
 async function transfer({ ctx, options, args, profile, parse, print }: Invocation<TransferOptions>, move: boolean) {
-  const { transferEntries } = await import('@/server/services/transfer/transfer-entries');
+  const { transferEntries } = await import('@/server/services/memory/transfer/transfer-entries');
   const { target, toTarget = target, toProfile = profile() } = options;
   if (options.toProfile === undefined && options.toTarget === undefined) {
     throw new AppError('invalid_input', 'Say where to, with --to-profile NAME or --to-target memory|user.');
@@ -85,7 +85,7 @@ async function exportStores({
   profile,
   print,
 }: Invocation<{ target?: Target; format: string }>) {
-  const { exportMemory } = await import('@/server/services/transfer/export-memory');
+  const { exportMemory } = await import('@/server/services/memory/transfer/export-memory');
   const markdownOf = options.format === 'markdown' ? (options.target ?? 'memory') : undefined;
   const data = exportMemory(ctx, { profile: profile(), target: markdownOf ?? options.target });
   const text = markdownOf ? joinEntries(data.stores[markdownOf] ?? []) : JSON.stringify(data, null, 2);
@@ -103,7 +103,7 @@ async function importStores({
   parse,
   print,
 }: Invocation<{ target?: Target; encoding?: Encoding; replace?: boolean; dryRun?: boolean }>) {
-  const { importMemory } = await import('@/server/services/transfer/import-memory');
+  const { importMemory } = await import('@/server/services/memory/transfer/import-memory');
   const input = await parse((await loadSchemas()).importInput, {
     profile: profile(),
     content: (await readAll(file)).toString('base64'),

@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel } from '@/server/rules/update';
 import type { Context } from '@/server/services/context';
-import type { PointDetail, PointList, RestoredFile } from '@/server/services/restore-points/schemas';
+import type { PointDetail, PointList, RestoredFile } from '@/server/services/install/restore-points/schemas';
 import { formatTime, oneLine, printable, table } from '../format';
 import { examples } from '../help';
 import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
-const loadSchemas = () => import('@/server/services/restore-points/schemas');
-const loadListing = () => import('@/server/services/restore-points/list-points');
+const loadSchemas = () => import('@/server/services/install/restore-points/schemas');
+const loadListing = () => import('@/server/services/install/restore-points/list-points');
 
 const ID_HELP = 'a restore point from "list", or "latest"';
 
@@ -41,7 +41,7 @@ export function registerRestorePoints(program: Command): void {
     .addHelpText('after', examples(['memdesk restore-points create --label "before the move"']))
     .action(
       installAction<{ label?: string; conversations: boolean }>(async ({ ctx, options, parse, print }) => {
-        const { createPoint } = await import('@/server/services/restore-points/create-point');
+        const { createPoint } = await import('@/server/services/install/restore-points/create-point');
         const input = await parse((await loadSchemas()).createPointInput, options);
         progress('Copying every profile…');
         const point = await createPoint(ctx, input);
@@ -76,7 +76,7 @@ export function registerRestorePoints(program: Command): void {
     .action(
       installAction(async ({ ctx, options, args: [typed = '', path = ''], profile, parse, print }) => {
         const id = await pointIdOf(ctx, typed);
-        const { findPointFile, restoreFile } = await import('@/server/services/restore-points/restore-file');
+        const { findPointFile, restoreFile } = await import('@/server/services/install/restore-points/restore-file');
         const input = await parse((await loadSchemas()).restoreFileInput, { id, path, profile: profile() });
         findPointFile(ctx, input);
         await requireConsent(options, `Put back ${printable(path)} of ${input.profile} from ${id}?`);
@@ -93,7 +93,7 @@ export function registerRestorePoints(program: Command): void {
     .action(
       installAction(async ({ ctx, options, args: [typed = ''], print }) => {
         const id = await pointIdOf(ctx, typed);
-        const { assertDeletable, deletePoint } = await import('@/server/services/restore-points/prune-points');
+        const { assertDeletable, deletePoint } = await import('@/server/services/install/restore-points/prune-points');
         await assertDeletable(ctx, { id });
         await requireConsent(options, `Delete restore point ${id}?`);
         print(await deletePoint(ctx, { id }), () => `Deleted restore point ${id}.`);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits, isRecord } from '@/server/rules/text';
-import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/room/schemas';
+import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/checkup/room/schemas';
 import { changeLines, meter, paint, plural, printable } from '../format';
 import { examples } from '../help';
 import { textArgument } from '../input';
@@ -19,8 +19,8 @@ interface RoomOptions {
   file?: string;
 }
 
-const loadSchemas = () => import('@/server/services/room/schemas');
-const loadPlanner = () => import('@/server/services/room/plan-room');
+const loadSchemas = () => import('@/server/services/checkup/room/schemas');
+const loadPlanner = () => import('@/server/services/checkup/room/plan-room');
 const REASONS = {
   duplicate: 'merge near-duplicates',
   subject: 'merge notes on one subject',
@@ -75,7 +75,7 @@ export function registerRoom(program: Command): void {
     )
     .action(
       action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
-        const { makeRoom } = await import('@/server/services/room/make-room');
+        const { makeRoom } = await import('@/server/services/checkup/room/make-room');
         const { locateEntry } = await import('@/server/rules/operation');
         const store = { profile: profile(), target: options.target };
         const { roomInput } = await loadSchemas();
@@ -106,7 +106,7 @@ export function registerRoom(program: Command): void {
     .addHelpText('after', examples(['memdesk room undo', 'memdesk room undo 3']))
     .action(
       action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
-        const { undoRoom } = await import('@/server/services/room/undo-room');
+        const { undoRoom } = await import('@/server/services/checkup/room/undo-room');
         const input = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
         print(await undoRoom(ctx, await parse((await loadSchemas()).undoRoomInput, input)), renderUndone);
       }),

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
 import { groupDigits } from '@/server/rules/text';
-import type { ImportReport } from '@/server/services/agents/sessions/schemas';
+import type { ImportReport } from '@/server/services/sessions/recorded/schemas';
 import { paint, plural } from '../format';
 import { examples } from '../help';
 import { action, note, type Invocation } from '../invocation';
@@ -17,7 +17,7 @@ export function registerSessionsImport(sessions: Command): void {
 }
 
 async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {
-  const { importSessions } = await import('@/server/services/agents/sessions/import-sessions');
+  const { importSessions } = await import('@/server/services/sessions/recorded/import-sessions');
   const lines = readLines(file, MAX_IMPORT_LINE_CHARS);
   const report = await importSessions(ctx, { profile: profile(), lines, onProgress: throttled(showProgress) });
   if (!options.json) for (const warning of warnings(report)) note(paint('yellow', warning, process.stderr));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
-import type { UninstallPlan, UninstallReport } from '@/server/services/uninstall/schemas';
+import type { UninstallPlan, UninstallReport } from '@/server/services/install/uninstall/schemas';
 import { printable, table } from '../format';
 import { examples } from '../help';
 import { ask } from '../prompt';
@@ -29,9 +29,9 @@ export function registerUninstall(program: Command): void {
     .action(
       installAction<UninstallOptions>(async ({ ctx, options, parse, print }) => {
         const [{ planUninstall }, { uninstall }, { uninstallPlanInput }] = await Promise.all([
-          import('@/server/services/uninstall/plan-uninstall'),
-          import('@/server/services/uninstall/uninstall'),
-          import('@/server/services/uninstall/schemas'),
+          import('@/server/services/install/uninstall/plan-uninstall'),
+          import('@/server/services/install/uninstall/uninstall'),
+          import('@/server/services/install/uninstall/schemas'),
         ]);
         const input = await parse(uninstallPlanInput, { ...options, exportTo: options.export });
         progress('Measuring the install and the home…');

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
-import { showRun } from '@/server/services/update/read-status';
-import type { Preflight, RunView } from '@/server/services/update/schemas';
+import { showRun } from '@/server/services/install/update/read-status';
+import type { Preflight, RunView } from '@/server/services/install/update/schemas';
 import { note, type Invocation } from '../invocation';
 import { withScope } from '../suggest';
 import { progressPrinter } from './update-progress';

@@ -1,5 +1,5 @@
 import { STEP_TITLES } from '@/server/rules/update';
-import type { RunView, StepView } from '@/server/services/update/schemas';
+import type { RunView, StepView } from '@/server/services/install/update/schemas';
 import { paint, printable } from '../format';
 import { note } from '../invocation';
 

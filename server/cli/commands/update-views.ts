@@ -8,7 +8,7 @@ import type {
   RunSummary,
   RunView,
   UpdateStatus,
-} from '@/server/services/update/schemas';
+} from '@/server/services/install/update/schemas';
 import { formatTime, oneLine, paint, plural, printable, table } from '../format';
 
 const SHOWN_ITEMS = 10;

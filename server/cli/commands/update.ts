@@ -9,8 +9,8 @@ import { pointIdOf, registerRestorePoints } from './restore-points';
 import { registerUninstall } from './uninstall';
 import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
-const loadSchemas = () => import('@/server/services/update/schemas');
-const loadStarter = () => import('@/server/services/update/start-run');
+const loadSchemas = () => import('@/server/services/install/update/schemas');
+const loadStarter = () => import('@/server/services/install/update/start-run');
 const loadViews = () => import('./update-views');
 const loadFollower = () => import('./update-follow');
 const loadRunning = () => Promise.all([loadStarter(), loadFollower()]);
@@ -49,7 +49,7 @@ export function registerUpdate(program: Command): void {
       installAction<UpdateOptions>(async (invocation) => {
         const { ctx, options, parse } = invocation;
         const [{ checkUpdate }, views, follower] = await Promise.all([
-          import('@/server/services/update/preflight'),
+          import('@/server/services/install/update/preflight'),
           loadViews(),
           loadFollower(),
         ]);
@@ -88,7 +88,7 @@ function registerRunCommands(update: Command): void {
     .action(
       installAction(async (invocation) => {
         const { ctx, args, parse, print } = invocation;
-        const { readStatus, showRun } = await import('@/server/services/update/read-status');
+        const { readStatus, showRun } = await import('@/server/services/install/update/read-status');
         const id = args[0] ? Number(args[0]) : (await readStatus(ctx)).runs[0]?.id;
         if (id === undefined) return print({ outcome: null }, () => 'There has been no update through memdesk yet.');
         const run = await showRun(ctx, await parse((await loadSchemas()).runInput, { id }));
@@ -101,7 +101,7 @@ function registerRunCommands(update: Command): void {
     .description('list the recent updates and rollbacks')
     .action(
       installAction(async ({ ctx, print }) => {
-        const { readStatus } = await import('@/server/services/update/read-status');
+        const { readStatus } = await import('@/server/services/install/update/read-status');
         print(await readStatus(ctx), (await loadViews()).renderHistory);
       }),
     );
@@ -162,7 +162,7 @@ function registerRollback(program: Command): void {
       installAction<{ dryRun?: boolean; memory?: boolean; conversations?: boolean }>(async (invocation) => {
         const { ctx, options, args, parse, print } = invocation;
         const [{ planRollback }, { renderRollbackPlan }] = await Promise.all([
-          import('@/server/services/update/plan-rollback'),
+          import('@/server/services/install/update/plan-rollback'),
           loadViews(),
         ]);
         const id = args[0] && (await pointIdOf(ctx, args[0]));
@@ -170,7 +170,7 @@ function registerRollback(program: Command): void {
         progress('Verifying the restore point…');
         if (options.dryRun) return print(await planRollback(ctx, input), renderRollbackPlan);
         const [{ startRollback }, { startAndFollow }] = await loadRunning();
-        const { assertIdle } = await import('@/server/services/update/runs');
+        const { assertIdle } = await import('@/server/services/install/runs');
         await startAndFollow(invocation, async () => {
           await assertIdle(ctx);
           const plan = await planRollback(ctx, input);

@@ -6,7 +6,7 @@ import { joinEntries } from '@/server/rules/entries';
 import type { Target } from '@/server/rules/targets';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../context';
-import { observeStore } from '../history/observe-store';
+import { observeStore } from '../memory/history/observe-store';
 import { applyOperations } from '../memory/apply-operations';
 import { DEMO_NOTES, DEMO_USER_NOTES, DEMO_WORK_NOTES } from './sample-entries';
 

@@ -1,8 +1,8 @@
 import type { Profile } from '@/server/hermes/profiles';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import type { Context } from '../context';
-import { entriesOf } from '../history/content';
-import { observeProfile } from '../history/observe-store';
+import { entriesOf } from '../memory/history/content';
+import { observeProfile } from '../memory/history/observe-store';
 
 export interface Change {
   id: number;

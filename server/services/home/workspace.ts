@@ -7,7 +7,7 @@ import { refuseNewerData } from '@/server/storage/migrate';
 import { loadOwnerToken } from '@/server/storage/owner-token';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { ensureDirectory } from '@/server/system/write-file';
-import { startWatcher } from '../changes/watcher';
+import { startWatcher } from '../watcher';
 import { createContext, openContext, type Context } from '../context';
 import { openDemo } from '../demo/open-demo';
 import { FEATURES } from '../features';

@@ -14,7 +14,7 @@ import { withLock } from '@/server/system/lock';
 import { tooLarge } from '@/server/system/read-file';
 import { ensureDirectory, stageFile } from '@/server/system/write-file';
 import type { Context } from '../context';
-import { RevisionLog } from '../history/revision-log';
+import { RevisionLog } from './history/revision-log';
 
 /** A memory file as it is at this moment, under its lock. */
 export interface StoreState extends StoreRules {

@@ -5,7 +5,7 @@ import { isRecord, normalizeNewlines } from '@/server/rules/text';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import type { Holder } from '../feature';
-import { rewriteText } from '../history/content';
+import { rewriteText } from '../memory/history/content';
 
 type Rewrite = (text: string) => string;
 

@@ -7,7 +7,7 @@ import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
 import { eraseFromConfigBackups, findInConfigs } from '../settings/config-backups';
 import { eraseFromDecisions, findInQueues } from './erase-decisions';
-import { seedPending } from './seed-pending';
+import { seedPending } from '../demo/seed-pending';
 
 export const pendingFeature: Feature = {
   seedDemo: seedPending,

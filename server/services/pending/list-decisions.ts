@@ -2,7 +2,7 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import type { Database } from '@/server/storage/database';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import type { Context } from '../context';
-import { describeRevision } from '../history/revisions';
+import { describeRevision } from '../memory/history/revisions';
 import { keptRecord, viewRecord } from './record-view';
 import type { DecisionPage, DecisionsInput, DecisionView } from './schemas';
 

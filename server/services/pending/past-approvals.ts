@@ -5,7 +5,7 @@ import { without } from '@/server/rules/changes';
 import type { Operation } from '@/server/rules/payload';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../context';
-import { entriesOf } from '../history/content';
+import { entriesOf } from '../memory/history/content';
 
 /** What one approval did to its store. */
 export interface PastEffect {

@@ -7,7 +7,7 @@ import { isTarget } from '@/server/rules/targets';
 import { explainDatabaseError } from '@/server/storage/database';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import type { Context } from '../context';
-import { findLandedRevision } from '../history/observe-store';
+import { findLandedRevision } from '../memory/history/observe-store';
 import { skillToCreate } from './record-view';
 
 // A decision is made under the queue's lock, in this order:

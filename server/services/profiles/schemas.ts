@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { revisionView } from '../history/schemas';
+import { revisionView } from '../memory/history/schemas';
 import { problem, target } from '../schemas';
 
 export const profileView = z.object({ name: z.string(), path: z.string(), active: z.boolean() });

@@ -1,7 +1,7 @@
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { isProviderName } from '@/server/rules/providers';
-import { announceChange } from '../changes/watcher';
+import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { writeConfigValues } from '../settings/write-config';

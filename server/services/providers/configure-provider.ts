@@ -8,7 +8,7 @@ import { AppError } from '@/server/rules/errors';
 import { SETTING_NAMES, type SettingName } from '@/server/rules/providers';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory } from '@/server/system/write-file';
-import { announceChange } from '../changes/watcher';
+import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { writeConfigValues } from '../settings/write-config';
 import { surveyProfile } from './active-provider';

@@ -9,7 +9,7 @@ import { dedupe } from '@/server/rules/entries';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { locateEntry } from '@/server/rules/operation';
 import { truncate } from '@/server/rules/text';
-import { announceChange } from '../changes/watcher';
+import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
 import type { ProfileInput, StoreInput } from '../schemas';

@@ -10,7 +10,7 @@ import {
   wouldSpill,
 } from '@/server/rules/spill';
 import { countChars } from '@/server/rules/text';
-import { announceChange } from '../changes/watcher';
+import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { invalidInput } from '../invalid-input';
 import { openProvider, operationOf } from './open-provider';

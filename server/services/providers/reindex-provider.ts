@@ -1,4 +1,4 @@
-import { announceChange } from '../changes/watcher';
+import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { openProvider, operationOf } from './open-provider';
 import type { Reindexed, ScopeInput } from './schemas';

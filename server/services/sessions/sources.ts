@@ -1,4 +1,4 @@
-import { ownSessions } from '../agents/sessions/source';
+import { ownSessions } from './recorded/source';
 import { hermesSource } from './hermes-source';
 import type { SessionSource } from './source';
 

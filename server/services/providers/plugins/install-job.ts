@@ -1,7 +1,7 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { toProblem } from '@/server/rules/errors';
 import { killGroup } from '@/server/system/run-process';
-import { announceChange } from '../../changes/watcher';
+import { announceChange } from '../../watcher';
 import type { Context, Resource } from '../../context';
 import type { ProfileInput } from '../../schemas';
 import { checkedPlan, installPlugin, installRunning } from './install-plugin';

@@ -3,7 +3,7 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { resolveInProfile, spillDirectory } from '@/server/hermes/spill-files';
 import { AppError } from '@/server/rules/errors';
 import { parseSpillSettings, recallThreshold, SPILL_KEYS } from '@/server/rules/spill';
-import { announceChange } from '../../changes/watcher';
+import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';
 import { writeConfigValues } from '../../settings/write-config';

@@ -6,7 +6,7 @@ import { AppError, fromProblem } from '@/server/rules/errors';
 import { countChars, truncate } from '@/server/rules/text';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { readBytes } from '@/server/system/read-file';
-import { announceChange } from '../../changes/watcher';
+import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';
 import type { ClearInput, SpillFileInput, SpillFileList } from './schemas';

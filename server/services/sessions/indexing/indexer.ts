@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '@/server/rules/errors';
-import { announceChange } from '../../changes/watcher';
+import { announceChange } from '../../watcher';
 import type { Context, Resource } from '../../context';
 import { stampOf, type Scope } from '../scopes';
 import type { SliceOptions } from './sync-slice';

@@ -1,0 +1,51 @@
+import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
+import { activeProfileName, listProfiles } from '@/server/hermes/profiles';
+import { toProblem } from '@/server/rules/errors';
+import { hasPaddedSeparator } from '@/server/rules/split';
+import { TARGETS, type Target } from '@/server/rules/targets';
+import type { Context } from '../context';
+import { describeRevision } from '../memory/history/revisions';
+import type { RevisionView } from '../memory/history/schemas';
+import { readMemory } from '../memory/read-memory';
+import type { Overview, ProfileView, StoreSummary } from '../profiles/schemas';
+
+const LATEST_CHANGES = 8;
+
+/** Every profile's two meters and the latest changes. One unreadable file hides nothing else. */
+export async function readOverview(ctx: Context): Promise<Overview> {
+  const activeName = activeProfileName(ctx.home);
+  const profiles = listProfiles(ctx.home).map((profile) => {
+    const { name, path } = profile;
+    const settings = readMemorySettings(profile, ctx.env);
+    const stores = TARGETS.map((target) => summarizeStore(ctx, name, target, settings));
+    return { name, path, active: name === activeName, stores, configProblem: settings.problem };
+  });
+  const missingProfile = profiles.some(({ active }) => active) ? undefined : activeName;
+  try {
+    return { profiles, missingProfile, changes: await latestChanges(ctx, profiles) };
+  } catch (error) {
+    return { profiles, missingProfile, changes: [], historyProblem: toProblem(error) };
+  }
+}
+
+function summarizeStore(ctx: Context, profile: string, target: Target, settings: MemorySettings): StoreSummary {
+  try {
+    const { entries, used, limit, enabled, problem } = readMemory(ctx, { profile, target });
+    const blocked = entries.filter((entry) => entry.blockedBy.length > 0).length;
+    const padded = entries.some(({ text }) => hasPaddedSeparator(text));
+    return { target, enabled, limit, used, entryChars: entries.map((entry) => entry.chars), blocked, padded, problem };
+  } catch (error) {
+    return { target, ...settings.stores[target], entryChars: [], blocked: 0, padded: false, problem: toProblem(error) };
+  }
+}
+
+async function latestChanges(ctx: Context, profiles: ProfileView[]): Promise<RevisionView[]> {
+  const database = await ctx.db();
+  const names = new Map(profiles.map(({ path, name }) => [path, name]));
+  const rows = await database.revision.findMany({
+    where: { profilePath: { in: [...names.keys()] }, tempFile: null, sequence: { gt: 1 } },
+    orderBy: { id: 'desc' },
+    take: LATEST_CHANGES,
+  });
+  return Promise.all(rows.map((row) => describeRevision(database, names.get(row.profilePath) ?? '', row)));
+}

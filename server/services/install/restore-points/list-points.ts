@@ -1,0 +1,43 @@
+import path from 'node:path';
+import { listPointIds, readPoint, shelfOf, tryReadPoint, type RestorePoint } from '@/server/storage/restore-points';
+import { measure } from '@/server/system/disk';
+import type { Context } from '../../context';
+import type { PointDetail, PointInput, PointList, PointView } from './schemas';
+
+export async function listRestorePoints(ctx: Context): Promise<PointList> {
+  const shelf = shelfOf(ctx);
+  const points = listPointIds(shelf).map(async (id): Promise<PointView> => {
+    const point = tryReadPoint(path.join(shelf, id));
+    if (point?.id === id) return describePoint(point);
+    return { id, damaged: true, bytes: await measure(path.join(shelf, id)), conversations: false, profiles: [] };
+  });
+  return { points: await Promise.all(points), folder: shelf };
+}
+
+export function newestPointId(ctx: Context): string | undefined {
+  return listPointIds(shelfOf(ctx))[0];
+}
+
+export function showRestorePoint(ctx: Context, { id }: PointInput): PointDetail {
+  const point = readPoint(shelfOf(ctx), id);
+  const files = point.profiles.flatMap(({ name, files: stored }) =>
+    stored.map(({ path: file, kind, bytes }) => ({ profile: name, path: file, kind, bytes })),
+  );
+  return { ...describePoint(point), files };
+}
+
+export function describePoint({ id, kind, label, createdAt, install, profiles }: RestorePoint): PointView {
+  const files = profiles.flatMap((profile) => profile.files);
+  return {
+    id,
+    damaged: false,
+    kind,
+    label,
+    createdAt,
+    bytes: files.reduce((sum, file) => sum + file.bytes, 0),
+    conversations: files.some((file) => file.kind === 'conversations'),
+    version: install?.version,
+    commit: install?.commit,
+    profiles: profiles.map((profile) => profile.name),
+  };
+}

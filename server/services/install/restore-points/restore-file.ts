@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { databaseInUse } from '@/server/hermes/database-files';
+import { findGateway } from '@/server/hermes/gateway';
+import { isDatabaseFile } from '@/server/hermes/home-files';
+import { findInstall } from '@/server/hermes/install';
+import { resolveProfile } from '@/server/hermes/profiles';
+import { AppError } from '@/server/rules/errors';
+import { truncate } from '@/server/rules/text';
+import { findStoredFile, readPoint, shelfOf } from '@/server/storage/restore-points';
+import type { Context } from '../../context';
+import { withInstallHeld } from '../runs';
+import { prunePoints } from './prune-points';
+import { putBack, readVersions, type PointFile } from './put-back';
+import type { RestoredFile, RestoreFileInput } from './schemas';
+import { takePoint } from './take-point';
+
+/** Puts back one file, and saves the present one first. */
+export async function restoreFile(ctx: Context, input: RestoreFileInput): Promise<RestoredFile> {
+  const file = findPointFile(ctx, input);
+  const { point, profile } = file;
+  const subject = { profile: profile.name, path: input.path };
+  return withInstallHeld(ctx, async () => {
+    if (isDatabaseFile(input.path)) {
+      // A gateway that has the file closed at this moment would go on to use it with what it remembers of the old one.
+      const gateway = findGateway(ctx.home, profile, ctx.now());
+      if (gateway) throw databaseInUse(path.join(profile.path, input.path), [gateway.pid]);
+      return { ...subject, changed: true, notices: await putBack(ctx, file, 'restore') };
+    }
+    const { now, differs } = await readVersions(ctx, file);
+    if (!differs) return { ...subject, changed: false, notices: [] };
+    const request = { kind: 'restore', scope: 'no_databases', install: findInstall(ctx.home, ctx.env) } as const;
+    // With nothing to overwrite, a point would only push an older one out.
+    const saved = now.length > 0 ? await takePoint(ctx, request) : undefined;
+    const notices = await putBack(ctx, file, 'restore');
+    await prunePoints(ctx, point.id);
+    return { ...subject, changed: true, savedPoint: saved?.id, notices };
+  });
+}
+
+export function findPointFile(ctx: Context, input: RestoreFileInput): PointFile {
+  const point = readPoint(shelfOf(ctx), input.id);
+  const profile = resolveProfile(ctx.home, input.profile);
+  if (findStoredFile(point, profile.name, input.path)) return { point, profile, name: input.path };
+  const subject = `${profile.name}/${truncate(input.path, 200)}`;
+  const message = `Restore point ${point.id} has no ${subject}. "memdesk restore-points show ${point.id}" lists its files.`;
+  throw new AppError('not_found', message, { subject });
+}

@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import type { KnownGateway } from '@/server/hermes/updater/gateway-control';
+import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
+import { AppError, toProblem } from '@/server/rules/errors';
+import type { StepName } from '@/server/rules/update';
+import { databasePath } from '@/server/storage/data-directory';
+import { isSameProcess, type ProcessInfo } from '@/server/system/process-info';
+import type { Context } from '../context';
+import type { RollbackInput, RunInput, RunView, StepView, UpdateInput } from './update/schemas';
+
+export type RunRequest =
+  | ({ kind: 'update'; resumes?: number } & UpdateInput)
+  | ({ kind: 'rollback'; id: string } & RollbackInput)
+  | { kind: 'restart' };
+
+/** What a run's process keeps up to date in the database. */
+export interface RunRecord extends Omit<RunView, 'id' | 'state'> {
+  request: RunRequest;
+  worker: ProcessInfo;
+  /** The program that it last started, which can outlive it. */
+  child?: ProcessInfo;
+  /** The gateways that are owed a restart. */
+  gateways: KnownGateway[];
+  /** It has begun to change the install or the home. */
+  changing: boolean;
+  /** It ended in order, and yet left the install between two states. */
+  unfinished?: boolean;
+}
+
+export type Run = RunRecord & Pick<RunView, 'id' | 'state'>;
+
+interface Row {
+  id: number;
+  record: string;
+  settled: boolean;
+}
+
+export function newSteps(names: readonly StepName[]): StepView[] {
+  return names.map((name) => ({ name, status: 'pending', log: [], lineCount: 0 }));
+}
+
+/** This home's runs, newest first. */
+export async function loadRuns(ctx: Context): Promise<Run[]> {
+  if (!fs.existsSync(databasePath(ctx.dataDirectory))) return [];
+  const rows = await (
+    await ctx.db()
+  ).updateRun.findMany({ where: { homePath: ctx.home.root }, orderBy: { id: 'desc' } });
+  return Promise.all(rows.map((row) => interpret(ctx, row)));
+}
+
+export async function loadRun(ctx: Context, { id }: RunInput): Promise<Run> {
+  const row = await (await ctx.db()).updateRun.findFirst({ where: { id, homePath: ctx.home.root } });
+  if (!row) throw new AppError('update_run_not_found', `There is no update run ${id}.`, { id });
+  return interpret(ctx, row);
+}
+
+export function viewOf({ request, worker, child, gateways, changing, unfinished, ...view }: Run): RunView {
+  return view;
+}
+
+export async function assertIdle(ctx: Context): Promise<void> {
+  const running = (await loadRuns(ctx)).find((run) => run.state === 'running');
+  if (running) throw updateRunning(running.worker.pid);
+}
+
+/** For short work that no update, ours or Hermes's, may run beside. */
+export async function withInstallHeld<T>(ctx: Context, work: () => Promise<T>): Promise<T> {
+  await assertIdle(ctx);
+  return withMarker(ctx.home, () => ctx.now(), work);
+}
+
+/** Marks the interrupted runs as dealt with. */
+export async function settleRuns(ctx: Context): Promise<void> {
+  const ids = (await loadRuns(ctx)).filter((run) => run.state === 'interrupted').map((run) => run.id);
+  await (await ctx.db()).updateRun.updateMany({ where: { id: { in: ids } }, data: { settled: true } });
+}
+
+/** Nobody writes that a run was killed: it follows from a record with no outcome and a process that is gone. */
+async function interpret(ctx: Context, row: Row): Promise<Run> {
+  let record = JSON.parse(row.record) as RunRecord;
+  if (record.outcome === null) {
+    if (isSameProcess(record.worker)) return { ...record, id: row.id, state: 'running' };
+    // It may have ended in order since the row was read.
+    const fresh = await (await ctx.db()).updateRun.findUnique({ where: { id: row.id } });
+    record = JSON.parse((fresh ?? row).record) as RunRecord;
+  }
+  if (record.outcome === null) record = cutOff(record);
+  return { ...record, id: row.id, state: record.unfinished && !row.settled ? 'interrupted' : 'done' };
+}
+
+function cutOff(record: RunRecord): RunRecord {
+  const unfinished = record.changing && record.kind !== 'restart';
+  const advice = unfinished ? 'Finish it, or roll back.' : 'The install is as it was.';
+  const error = new AppError('update_interrupted', `The ${record.kind} was cut off before it ended. ${advice}`, {
+    unfinished,
+  });
+  return { ...closeSteps(record), outcome: 'failed', to: null, unfinished, error: toProblem(error) };
+}
+
+/** At the end of a run, a step that was under way has failed, and those that were not reached are skipped. */
+export function closeSteps(record: RunRecord): RunRecord {
+  for (const step of [...record.steps, ...record.recovery]) {
+    if (step.status === 'running') step.status = 'failed';
+    if (step.status === 'pending') step.status = 'skipped';
+  }
+  return record;
+}

@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { git, splitNames } from '@/server/hermes/updater/git';
+import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { withFileErrors } from '@/server/system/fs-errors';
+import { ensureDirectory } from '@/server/system/write-file';
+import type { Context } from '../../context';
+import type { UninstallPlanInput } from './schemas';
+
+/** What an install or a run makes again, wherever it lies. */
+const REBUILT = /^(\.?venv|node_modules|__pycache__|\.\w+_cache|.+\.egg-info|.+\.pid)$/;
+const CACHES = /^home\/(profiles\/[^/]+\/)?(cache|\w+_cache)$/;
+/** Hermes downloads into these. The user may have a folder of the same name, so each is known by a file in it. */
+const DOWNLOADS = new Map([
+  ['home/tools', ['facts.json']],
+  ['home/node', ['bin/node', 'node.exe']],
+]);
+const CONVERSATIONS = /^home\/(profiles\/[^/]+\/)?(state\.db.*|sessions|state-snapshots|backups)$/;
+
+export interface LooseFile {
+  source: string;
+  /** Its place in the export, with forward slashes. */
+  name: string;
+  bytes: number;
+}
+
+/** Whatever else is about to be deleted: all that git does not track in the checkout and, with `full`, the whole home. */
+export async function listLooseFiles(
+  ctx: Context,
+  tools: Toolbox,
+  { full, conversations }: Pick<UninstallPlanInput, 'full' | 'conversations'>,
+): Promise<LooseFile[]> {
+  const { directory, flat } = currentInstall(tools);
+  function walk(source: string, name: string): LooseFile[] {
+    // The checkout's own history goes into the bundle. Any other repository, one of the home included, is the user's.
+    const isCheckout = source === (flat ? path.join(directory, '.git') : directory);
+    if (isCheckout || isRebuilt(source, name) || (!conversations && CONVERSATIONS.test(name))) return [];
+    const stats = withFileErrors(source, () => fs.lstatSync(source, { throwIfNoEntry: false }));
+    if (stats?.isFile() || stats?.isSymbolicLink()) return [{ source, name, bytes: stats.size }];
+    const children = stats?.isDirectory() ? withFileErrors(source, () => fs.readdirSync(source)) : [];
+    return children.flatMap((child) => walk(path.join(source, child), `${name}/${child}`));
+  }
+  const untracked = flat ? [] : splitNames(await git(tools, ['ls-files', '--others', '--directory', '-z']));
+  return [
+    ...untracked.flatMap((name) => walk(path.resolve(directory, name), `untracked/${name.replace(/\/$/, '')}`)),
+    ...(full ? walk(ctx.home.root, 'home') : []),
+  ];
+}
+
+function isRebuilt(source: string, name: string): boolean {
+  if (REBUILT.test(path.basename(source)) || CACHES.test(name)) return true;
+  const signs = /^home\/installs\/[^/]+$/.test(name) ? ['facts.json'] : (DOWNLOADS.get(name) ?? []);
+  return signs.some((sign) => fs.existsSync(path.join(source, sign)));
+}
+
+/** Adds them to an export, with their modes. A database that is there already was copied whole, with its log. */
+export function copyLooseFiles(files: readonly LooseFile[], folder: string): void {
+  const placeOf = (name: string) => path.join(folder, name);
+  const missing = files.filter(({ name }) => !fs.existsSync(placeOf(name.replace(/\.db-(wal|shm|journal)$/, '.db'))));
+  for (const { source, name } of missing) {
+    ensureDirectory(path.dirname(placeOf(name)));
+    withFileErrors(source, () => copyAsItIs(source, placeOf(name)));
+  }
+}
+
+/** Not cpSync, which from Node 22 on refuses a link to a folder. */
+function copyAsItIs(source: string, destination: string): void {
+  if (fs.lstatSync(source).isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), destination);
+  else fs.copyFileSync(source, destination);
+}

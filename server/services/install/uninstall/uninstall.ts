@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { listGateways } from '@/server/hermes/gateway';
+import { requireInstall } from '@/server/hermes/install';
+import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
+import { listServiceFiles } from '@/server/hermes/updater/footprint';
+import { stopGateway } from '@/server/hermes/updater/gateway-control';
+import { MINUTES, runLauncher, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { AppError } from '@/server/rules/errors';
+import { uninstallPhrase } from '@/server/rules/update';
+import { notice, type Notice } from '@/server/rules/update-notices';
+import { explainFileError } from '@/server/system/fs-errors';
+import { describeFailure } from '@/server/system/run-process';
+import type { Context } from '../../context';
+import { openToolbox } from '../open-toolbox';
+import { settleRuns, withInstallHeld } from '../runs';
+import { exportHome } from './export-home';
+import { planUninstall } from './plan-uninstall';
+import type { UninstallInput, UninstallReport } from './schemas';
+
+/** Stops the gateways, exports, lets Hermes's uninstaller do what it can, and removes what of the plan is left. */
+export async function uninstall(
+  ctx: Context,
+  input: UninstallInput,
+  report?: (line: string) => void,
+): Promise<UninstallReport> {
+  const phrase = uninstallPhrase(input.full);
+  if (input.confirm.trim() !== phrase) {
+    throw new AppError('confirmation_required', `Nothing was removed. To go on, confirm with "${phrase}".`, { phrase });
+  }
+  return withInstallHeld(ctx, async () => {
+    const plan = await planUninstall(ctx, input);
+    const { directory, launcher } = requireInstall(ctx.home, ctx.env);
+    const log: string[] = [];
+    const onLine = (line: string) => {
+      log.push(line);
+      report?.(line);
+    };
+    const tools = { ...openToolbox(ctx, directory), onLine };
+    report?.(`Exporting to ${plan.exportTo}…`);
+    // Data that is about to go must not change after its export. Otherwise Hermes runs on until the export is safe.
+    if (!input.full) await exportHome(ctx, tools, plan.exportTo, input);
+    for (const gateway of listGateways(ctx.home, ctx.now())) await stopGateway(tools, launcher, gateway);
+    const [survivor] = listGateways(ctx.home, ctx.now());
+    if (survivor) throw gatewayStillRuns(survivor.owner, survivor.pid);
+    if (input.full) await exportHome(ctx, tools, plan.exportTo, input);
+
+    const notices = await runUninstaller(tools, plan.usesUninstaller ? launcher : undefined, input.full);
+    const removed = plan.items.filter((item) => item.remove).map((item) => item.path);
+    for (const place of removed) {
+      await fs.promises.rm(place, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
+        throw explainFileError(error, place);
+      });
+    }
+    await settleRuns(ctx);
+    notices.push(...listServiceFiles(directory, ctx.env).map((file) => notice('left_behind', { path: file })));
+    return {
+      exportedTo: plan.exportTo,
+      removed,
+      kept: plan.items.filter((item) => !item.remove).map((item) => item.path),
+      log,
+      notices,
+    };
+  });
+}
+
+async function runUninstaller(tools: Toolbox, launcher: string | undefined, full: boolean): Promise<Notice[]> {
+  if (!launcher) return [notice('path_lines_left', {})];
+  const args = ['uninstall', '--yes', ...(full ? ['--full'] : [])];
+  const result = await runLauncher(tools, launcher, { profile: DEFAULT_PROFILE, args, timeoutMs: 10 * MINUTES });
+  return result.ok
+    ? []
+    : [notice('uninstaller_failed', { reason: describeFailure(result) }), notice('path_lines_left', {})];
+}
+
+function gatewayStillRuns(profile: string, pid: number): AppError {
+  const message = `The gateway of ${profile} (pid ${pid}) could not be stopped, so nothing was removed. Stop it and try again.`;
+  return new AppError('gateway_still_running', message, { profile, pid: String(pid) });
+}

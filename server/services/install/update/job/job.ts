@@ -1,0 +1,130 @@
+import type { Toolbox } from '@/server/hermes/updater/toolbox';
+import { toProblem } from '@/server/rules/errors';
+import type { StepName } from '@/server/rules/update';
+import type { Notice } from '@/server/rules/update-notices';
+import { explainDatabaseError } from '@/server/storage/database';
+import { inspectProcess } from '@/server/system/process-info';
+import type { Context } from '../../../context';
+import { loadRedaction } from '../../restore-points/redaction';
+import { openToolbox } from '../../open-toolbox';
+import { rewriteRecord } from '../../rewrite-record';
+import type { RunRecord } from '../../runs';
+import type { StepView } from '../schemas';
+
+const KEPT_LINES = 300;
+const SAVE_DELAY_MS = 150;
+
+/** A run as its own process sees it: the record, and the means to add to it. */
+export class Job {
+  private current?: StepView;
+  private warned = new Set<StepView>();
+  private writing: Promise<void> = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    readonly ctx: Context,
+    readonly id: number,
+    readonly record: RunRecord,
+  ) {}
+
+  /** Programs run through it write to the current step's log. */
+  toolbox(directory: string): Toolbox {
+    const onSpawn = (pid: number) => {
+      const { startedAt, startTicks } = inspectProcess(pid) ?? {};
+      this.record.child = { pid, startedAt, startTicks };
+      void this.saveIfPossible();
+    };
+    return { ...openToolbox(this.ctx, directory), onLine: (line) => this.log(line), onSpawn };
+  }
+
+  /** Runs one step. `work` may return the reason for which it was skipped. */
+  async step(name: StepName, work: () => Promise<Notice | undefined>): Promise<void> {
+    const step = this.enter(name);
+    await this.saveIfPossible();
+    try {
+      step.reason = await work();
+      step.status = step.reason ? 'skipped' : this.warned.has(step) ? 'warning' : 'ok';
+    } catch (error) {
+      step.status = 'failed';
+      this.log(toProblem(error).message);
+      throw error;
+    } finally {
+      this.current = undefined;
+      this.saveSoon();
+    }
+  }
+
+  enter(name: StepName): StepView {
+    this.current = this.find(name);
+    this.current.status = 'running';
+    return this.current;
+  }
+
+  /** Once an automatic rollback has begun, the steps are its own. */
+  find(name: StepName): StepView {
+    const { steps, recovery } = this.record;
+    const step = (recovery.length > 0 ? recovery : steps).find((other) => other.name === name);
+    if (!step) throw new Error(`This run has no step ${name}.`);
+    return step;
+  }
+
+  log(line: string): void {
+    if (!this.current) return;
+    this.current.lineCount++;
+    if (this.current.log.push(line) > KEPT_LINES) this.current.log.shift();
+    this.saveSoon();
+  }
+
+  /** Tells the owner something, and leaves the step's status alone. */
+  inform(...notices: Notice[]): void {
+    for (const added of notices) {
+      if (!this.record.notices.some(({ message }) => message === added.message)) this.record.notices.push(added);
+    }
+  }
+
+  warn(...notices: Notice[]): void {
+    this.inform(...notices);
+    if (this.current && notices.length > 0) this.warned.add(this.current);
+  }
+
+  /** The run goes on, but has not done all of that step. */
+  leftUndone(name: StepName, ...notices: Notice[]): void {
+    if (notices.length === 0) return;
+    const step = this.find(name);
+    this.inform(...notices);
+    this.warned.add(step);
+    if (step.status === 'ok') step.status = 'warning';
+    this.record.partial = true;
+  }
+
+  /** Nothing may be changed before this is on disk, or a kill would leave no sign of it. */
+  async beginChanging(): Promise<void> {
+    this.record.changing = true;
+    await this.save().catch((error: unknown) => {
+      this.record.changing = false;
+      throw explainDatabaseError(error, this.ctx.dataDirectory);
+    });
+  }
+
+  save(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.writing = this.writing.catch(() => undefined).then(() => this.write());
+    return this.writing;
+  }
+
+  /** A full disk must not stop a run half-way, least of all one that is rolling back. */
+  private saveIfPossible(): Promise<void> {
+    return this.save().catch(() => undefined);
+  }
+
+  private saveSoon(): void {
+    this.timer ??= setTimeout(() => void this.saveIfPossible(), SAVE_DELAY_MS);
+  }
+
+  private async write(): Promise<void> {
+    const redaction = await loadRedaction(this.ctx);
+    const record = JSON.stringify(redaction ? rewriteRecord(this.record, redaction) : this.record);
+    await (await this.ctx.db()).updateRun.updateMany({ where: { id: this.id }, data: { record } });
+  }
+}

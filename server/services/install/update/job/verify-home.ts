@@ -1,0 +1,100 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readConfig } from '@/server/hermes/config';
+import { isSound } from '@/server/hermes/database-files';
+import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
+import { findProfile, type Profile } from '@/server/hermes/profiles';
+import { asText } from '@/server/hermes/status-file';
+import { listPackages, type Package } from '@/server/hermes/updater/packages';
+import { listProviderPackages } from '@/server/hermes/updater/provider-packages';
+import type { Toolbox } from '@/server/hermes/updater/toolbox';
+import { decodeLeniently } from '@/server/rules/encoding';
+import { toProblem } from '@/server/rules/errors';
+import { isRecord } from '@/server/rules/text';
+import { notice, type Notice } from '@/server/rules/update-notices';
+import type { RestorePoint, StoredFile } from '@/server/storage/restore-points';
+import type { Context } from '../../../context';
+import { readVersions } from '../../restore-points/put-back';
+import { countMissing } from '../plan-rollback';
+
+/** Requests to pair and their rate limits expire by themselves. */
+const COUNTED_FILES = /^cron\/jobs\.json$|approved\.json$|^feishu_comment_pairing\.json$/;
+
+/** Compares the home with its restore point. Whatever it finds is a warning, since Hermes does start. */
+export async function verifyHome(ctx: Context, tools: Toolbox, point: RestorePoint): Promise<Notice[]> {
+  const installed = (await listPackages(tools))?.packages;
+  const notices: Notice[] = [];
+  for (const { name, provider, files } of point.profiles) {
+    const profile = findProfile(ctx.home, name);
+    if (!profile) {
+      notices.push(notice('profile_gone', { profile: name }));
+      continue;
+    }
+    notices.push(...checkProvider(ctx, point, profile, provider, installed));
+    for (const file of files) {
+      const unchecked = (error: unknown) =>
+        notice('not_verified', { profile: name, file: file.path, reason: toProblem(error).message });
+      const found = await checkFile(ctx, point, profile, file).catch(unchecked);
+      if (found) notices.push(found);
+    }
+  }
+  return notices;
+}
+
+function checkProvider(
+  ctx: Context,
+  { install }: RestorePoint,
+  profile: Profile,
+  before: string,
+  installed?: Package[],
+): Notice[] {
+  const config = readConfig(profile, ctx.env);
+  const after = asText(config.get('memory.provider')) ?? '';
+  if (config.problem) return [];
+  if (after !== before) return [notice('provider_changed', { profile: profile.name, before, after })];
+  if (after === '' || !installed || !install) return [];
+  const lacks = (list: readonly Package[], name: string) => !list.some((item) => item.name === name);
+  // Hermes installs some of these on first use, so one that was never there is not missing.
+  const lost = listProviderPackages(after, profile, install.directory).filter(
+    (name) => lacks(installed, name) && !(install.packages && lacks(install.packages, name)),
+  );
+  return lost.length === 0
+    ? []
+    : [notice('provider_package_missing', { profile: profile.name, provider: after, packages: lost.join(', ') })];
+}
+
+async function checkFile(
+  ctx: Context,
+  point: RestorePoint,
+  profile: Profile,
+  file: StoredFile,
+): Promise<Notice | undefined> {
+  const subject = { profile: profile.name, file: file.path, point: point.id };
+  const live = path.join(profile.path, file.path);
+  const isCounted = COUNTED_FILES.test(file.path);
+  const isMemory = memoryTargetOf(file.path) !== undefined;
+  const mustStay =
+    isCounted || isMemory || ['config.yaml', '.env', 'SOUL.md', 'auth.json', 'state.db'].includes(file.path);
+  if (!fs.existsSync(live)) return mustStay ? notice('file_missing', subject) : undefined;
+  if (isDatabaseFile(file.path)) return isSound(live) ? undefined : notice('database_damaged', subject);
+  if (!isCounted && !isMemory) return undefined;
+
+  const { now, then } = await readVersions(ctx, { point, profile, name: file.path });
+  if (isMemory) {
+    const count = countMissing(then, now);
+    return count > 0 ? notice('memory_changed', { ...subject, count }) : undefined;
+  }
+  const [before, after] = [countRecords(then), countRecords(now)];
+  return after < before ? notice('records_lost', { ...subject, before, after }) : undefined;
+}
+
+/** Jobs are a list, bare or under "jobs". Paired users are the keys of a mapping. */
+function countRecords(bytes: Uint8Array): number {
+  try {
+    const data: unknown = JSON.parse(decodeLeniently(bytes));
+    const records = isRecord(data) ? (data.jobs ?? data.approved ?? data) : data;
+    return typeof records === 'object' && records !== null ? Object.keys(records).length : 0;
+  } catch {
+    return 0;
+  }
+}

@@ -1,0 +1,48 @@
+import { AppError } from '@/server/rules/errors';
+import { listPointIds, listPoints, shelfOf } from '@/server/storage/restore-points';
+import type { Context } from '../../context';
+import { loadRun, loadRuns, viewOf, type Run } from '../runs';
+import type { RunInput, RunView, UpdateStatus } from './schemas';
+
+const LISTED_RUNS = 20;
+
+/** Only reads our own records, so it is cheap enough to poll. */
+export async function readStatus(ctx: Context): Promise<UpdateStatus> {
+  const runs = await loadRuns(ctx);
+  const undoable = findUndoable(ctx, runs);
+  return {
+    demo: ctx.home.source === 'demo',
+    runs: runs.slice(0, LISTED_RUNS).map((run) => {
+      const { steps, recovery, notices, diffs, error, recoveryError, ...summary } = viewOf(run);
+      return summary;
+    }),
+    undoable: typeof undoable === 'string' && listPointIds(shelfOf(ctx)).includes(undoable) ? undoable : undefined,
+  };
+}
+
+export async function showRun(ctx: Context, input: RunInput): Promise<RunView> {
+  return viewOf(await loadRun(ctx, input));
+}
+
+/** The point from before the last update that is still in effect. It never reaches past a rollback by itself. */
+export function findUndoable(ctx: Context, runs: readonly Run[]): string | AppError {
+  for (const run of runs) {
+    if (run.state === 'running' || run.kind === 'restart') continue;
+    if (run.restorePoint && (run.outcome === 'updated' || run.unfinished)) return run.restorePoint;
+    if (run.kind === 'rollback' && run.outcome === 'rolled_back') return nothingToRollBack('undone');
+    if (run.kind === 'update' && run.error?.code === 'update_interrupted') return nothingToRollBack('unchanged');
+  }
+  // The points outlive a history that was moved aside.
+  const orphan = runs.length === 0 ? listPoints(shelfOf(ctx)).find((point) => point.kind === 'update') : undefined;
+  return orphan?.id ?? nothingToRollBack('none');
+}
+
+function nothingToRollBack(why: 'undone' | 'unchanged' | 'none'): AppError {
+  const cause = {
+    undone: 'The last update has been rolled back already.',
+    unchanged: 'The last update was cut off before it changed anything.',
+    none: 'There is no update of ours to undo.',
+  }[why];
+  const message = `${cause} To go back to a restore point, name it; "memdesk restore-points list" shows them.`;
+  return new AppError('nothing_to_roll_back', message, { why });
+}

@@ -1,0 +1,86 @@
+import { resolveProfile } from '@/server/hermes/profiles';
+import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/batch';
+import { without } from '@/server/rules/changes';
+import { decodeText } from '@/server/rules/encoding';
+import { countUsed } from '@/server/rules/entries';
+import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
+import { splitOversized } from '@/server/rules/split';
+import type { Context } from '../../context';
+import { readMemory } from '../read-memory';
+import { writeStore } from '../write-store';
+import { parseImport, trimSeparators, type ImportedStore } from './parse-import';
+import type { ImportInput, ImportReport, StoreImport } from './schemas';
+
+/** Every store is tried dry first, so that one that does not fit stops the others too. */
+export async function importMemory(ctx: Context, input: ImportInput): Promise<ImportReport> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const { text, encoding } = decodeContent(input);
+  const imported = parseImport(text, input.target, input.textTarget);
+  const previews = imported.map((store) => {
+    const { entries, limit, problem } = readMemory(ctx, { profile: profile.name, target: store.target });
+    const { report } = planImport(
+      entries.map(({ text }) => text),
+      store,
+      limit,
+      input.mode,
+    );
+    return { ...report, problem: problem ?? report.problem };
+  });
+  if (input.dryRun) return { applied: false, encoding, stores: previews };
+  previews.forEach(assertPossible);
+
+  const stores: StoreImport[] = [];
+  for (const store of imported) {
+    const { outcome, revision } = await writeStore(ctx, {
+      profile,
+      target: store.target,
+      cause: 'import',
+      change(state) {
+        const plan = planImport(state.entries(), store, state.limit, input.mode);
+        assertPossible(plan.report);
+        return plan;
+      },
+    });
+    stores.push({ ...outcome.report, revision });
+  }
+  return { applied: true, encoding, stores };
+}
+
+function decodeContent({ content, base64, encoding }: ImportInput) {
+  if (!base64 && !encoding) return { text: content, encoding };
+  const bytes = Buffer.from(content, 'base64');
+  // Node skips whatever is not Base64, so plain text would arrive as garbage.
+  if (!base64 || bytes.toString('base64') !== content.replace(/\s/g, '')) {
+    throw new AppError(
+      'invalid_input',
+      "To name or guess an encoding, send the file's bytes in Base64, and set base64.",
+    );
+  }
+  return decodeText(bytes, encoding);
+}
+
+function planImport(current: string[], store: ImportedStore, limit: number, mode: ImportInput['mode']) {
+  const { target } = store;
+  const incoming = splitOversized(store.entries, limit);
+  const added = without(incoming, mode === 'merge' ? current.map(trimSeparators) : current);
+  const entries = mode === 'merge' ? [...current, ...added] : incoming;
+  assertStorable(entries);
+  const [used, usedAfter] = [countUsed(current), countUsed(entries)];
+  const refusal =
+    freeTextRefusal(target, current, limit) ??
+    (usedAfter > Math.max(limit, used) ? doesNotFit(target, used, usedAfter, limit) : undefined);
+  const report: StoreImport = {
+    target,
+    added,
+    removed: without(current, entries),
+    alreadyPresent: incoming.length - added.length,
+    usedAfter,
+    limit,
+    problem: refusal && toProblem(refusal),
+  };
+  return { entries, report };
+}
+
+function assertPossible({ problem }: StoreImport): void {
+  if (problem) throw fromProblem(problem);
+}
