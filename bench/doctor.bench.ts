@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { joinEntries } from '@/server/rules/entries';
+import { joinEntries } from '@/server/rules/memory/entries';
 import { groupDigits } from '@/server/rules/text';
 import { openContext } from '@/server/services/context';
 import { DEMO_NOTES } from '@/server/services/demo/sample-entries';

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureHermes } from '@/scripts/hermes.mjs';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { writeSampleSessions } from '@/server/services/demo/sample-state-db';
 import { startMemoryTool } from '@/test/support/memory-tool';
 import { createSandbox, MEMORY, USER, type Server } from '@/test/support/sandbox';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ruleIds, scanText } from '@/server/rules/scan';
+import { ruleIds, scanText } from '@/server/rules/memory/scan';
 import { STORES, type Target } from '@/server/rules/targets';
 import { openContext } from '@/server/services/context';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';

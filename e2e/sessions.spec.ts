@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { renderBlock } from '@/server/rules/prompt-block';
+import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { addSessions, chat, memoryCall, toolCall, turns } from '../test/support/state-db';
 import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { listHistory } from '@/server/services/memory/history/list-history';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { faultAt } from './support/faults';

@@ -1,5 +1,5 @@
-import { fold, tokenize } from '@/server/rules/search/terms';
-import { STOP_WORDS } from '@/server/rules/search/words';
+import { fold, tokenize } from '@/server/rules/sessions/search/terms';
+import { STOP_WORDS } from '@/server/rules/sessions/search/words';
 import { pick, seededRandom, type Language, type Pool } from './utterances';
 
 // Queries are chosen by how often their words occur, never by name.

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
-import { curlSetup } from '@/server/rules/client-setup';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
+import { curlSetup } from '@/server/rules/agents/client-setup';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -3,7 +3,7 @@ import { Bot } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { LEASE_MINUTES } from '@/server/rules/agent-limits';
+import { LEASE_MINUTES } from '@/server/rules/sessions/agent-limits';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

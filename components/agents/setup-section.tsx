@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { CLIENTS, clientSetup, type Client } from '@/server/rules/client-setup';
+import { CLIENTS, clientSetup, type Client } from '@/server/rules/agents/client-setup';
 import { useHref, useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';

@@ -3,7 +3,7 @@
 import { Stethoscope } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef, useState } from 'react';
-import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/doctor/fact';
+import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/meaning/fact';
 import { isTarget } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useHotkeys } from '../lib/keyboard';

@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { droppedWords } from '@/server/rules/room/merge-text';
+import { droppedWords } from '@/server/rules/checkup/merge-text';
 
 /** Nothing, unless the text that takes the place of these entries lacks some of their words. */
 export function DroppedWords({ entries, text }: { entries: readonly string[]; text: string }) {

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { cleanEntry, countUsed, dedupe } from '@/server/rules/entries';
-import type { Operation } from '@/server/rules/payload';
+import { cleanEntry, countUsed, dedupe } from '@/server/rules/memory/entries';
+import type { Operation } from '@/server/rules/memory/payload';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { useStored, writeStored } from '../lib/browser-store';
 import { isComposing } from '../lib/keyboard';

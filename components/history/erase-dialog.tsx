@@ -1,7 +1,7 @@
 import { useMessages, useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { MIN_ERASE_CHARS } from '@/server/rules/limits';
 import { countChars } from '@/server/rules/text';
 import { onSingleClick } from '../lib/single-click';

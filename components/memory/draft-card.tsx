@@ -1,7 +1,7 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { Trash2, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyBatch } from '@/server/rules/batch';
+import { applyBatch } from '@/server/rules/memory/batch';
 import { entryList, entryText } from '@/test/support/arbitraries';
 import { planDraft } from './draft';
 

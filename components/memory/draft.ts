@@ -1,7 +1,7 @@
-import { without } from '@/server/rules/changes';
-import { cleanEntry, dedupe, hasSeparatorLine } from '@/server/rules/entries';
-import { closestEntries } from '@/server/rules/match';
-import type { Operation } from '@/server/rules/payload';
+import { without } from '@/server/rules/memory/changes';
+import { cleanEntry, dedupe, hasSeparatorLine } from '@/server/rules/memory/entries';
+import { closestEntries } from '@/server/rules/memory/match';
+import type { Operation } from '@/server/rules/memory/payload';
 
 /** One card's unsaved change. It names its entry by text, so it stays true however the file moves under it. */
 export interface Edit {

@@ -1,11 +1,11 @@
 import { useTranslations } from 'next-intl';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
-import { countUsed } from '@/server/rules/entries';
-import { renderBlock } from '@/server/rules/prompt-block';
-import { hasPaddedSeparator } from '@/server/rules/split';
+import { countUsed } from '@/server/rules/memory/entries';
+import { renderBlock } from '@/server/rules/memory/prompt-block';
+import { hasPaddedSeparator } from '@/server/rules/memory/split';
 import { STORES, type Target } from '@/server/rules/targets';
-import { usageLevel } from '@/server/rules/usage';
+import { usageLevel } from '@/server/rules/memory/usage';
 import { useHref, useProfile } from '../lib/profile';
 import { useRelease } from '../lib/release';
 import type { EditorSlotProps } from '../shell/feature';

@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import { Fragment } from 'react';
-import { codePointLabel, ruleIds, scanEntry, type ScanHit } from '@/server/rules/scan';
-import { INVISIBLE_CHARACTER } from '@/server/rules/scan-rules';
+import { codePointLabel, ruleIds, scanEntry, type ScanHit } from '@/server/rules/memory/scan';
+import { INVISIBLE_CHARACTER } from '@/server/rules/memory/scan-rules';
 import { truncate } from '@/server/rules/text';
 import { useRelease } from '../lib/release';
 import { Notice } from '../ui/notice';

@@ -1,7 +1,7 @@
 import { Download, Ellipsis, Eraser, Upload } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { joinEntries } from '@/server/rules/entries';
+import { joinEntries } from '@/server/rules/memory/entries';
 import { STORES, type Target } from '@/server/rules/targets';
 import { EraseDialog } from '../history/erase-dialog';
 import { downloadText } from '../lib/download';

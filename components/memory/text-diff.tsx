@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import type { EntryChange } from '@/server/rules/changes';
-import { diffText } from '@/server/rules/text-diff';
+import type { EntryChange } from '@/server/rules/memory/changes';
+import { diffText } from '@/server/rules/memory/text-diff';
 import { cn } from '../lib/cn';
 
 /** One text with its removed and added words marked in place. With `side`, only that version of it. */

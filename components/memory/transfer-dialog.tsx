@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import { countUsed, dedupe } from '@/server/rules/entries';
+import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { MakeRoomButton } from '../doctor/room/make-room';
 import { useProfiles } from '../lib/profile';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { runOperations } from '@/server/rules/batch';
+import { runOperations } from '@/server/rules/memory/batch';
 import { aimPart, keepTheRest, needsAim, startAmendment, toOperations } from './amendment';
 
 const result = (entries, amendment) =>

@@ -1,9 +1,9 @@
-import { cleanEntry } from '@/server/rules/entries';
-import { applyOperation, type Step } from '@/server/rules/operation';
-import type { Operation } from '@/server/rules/payload';
-import { Refusal } from '@/server/rules/refusal';
-import { netChanges } from '@/server/rules/review';
-import { droppedParts } from '@/server/rules/review-loss';
+import { cleanEntry } from '@/server/rules/memory/entries';
+import { applyOperation, type Step } from '@/server/rules/memory/operation';
+import type { Operation } from '@/server/rules/memory/payload';
+import { Refusal } from '@/server/rules/memory/refusal';
+import { netChanges } from '@/server/rules/pending/review';
+import { droppedParts } from '@/server/rules/pending/loss';
 
 /** One part of a proposal, as the owner edits it: always a whole entry. */
 export interface Part {

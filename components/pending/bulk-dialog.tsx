@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { relateProposals } from '@/server/rules/review-groups';
+import { relateProposals } from '@/server/rules/pending/groups';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

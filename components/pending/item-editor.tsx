@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useRef, useState } from 'react';
-import { reviewProposal } from '@/server/rules/review';
+import { reviewProposal } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
 import { isComposing, useHotkeys } from '../lib/keyboard';
 import { onSingleClick } from '../lib/single-click';

@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars, truncate } from '@/server/rules/text';
 import { EntryChanges } from '../memory/text-diff';
 import { Checkbox, Field, Select, Textarea } from '../ui/fields';

@@ -1,8 +1,8 @@
 import { BookOpen, FileQuestion, Layers, Minus, Pencil, Plus, type LucideIcon } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import type { EntryChange } from '@/server/rules/changes';
-import type { Operation } from '@/server/rules/payload';
+import type { EntryChange } from '@/server/rules/memory/changes';
+import type { Operation } from '@/server/rules/memory/payload';
 import { STORES } from '@/server/rules/targets';
 import { cn } from '../lib/cn';
 import { EntryChanges } from '../memory/text-diff';

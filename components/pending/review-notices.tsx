@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Problem } from '@/server/rules/errors';
-import type { LossWarning, PendingStatus } from '@/server/rules/review';
+import type { LossWarning, PendingStatus } from '@/server/rules/pending/review';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useErrorText } from '../lib/problems';

@@ -1,6 +1,6 @@
 import { Scissors, Trash2, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 import { Button } from '../ui/button';

@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import type { Operation } from '@/server/rules/payload';
+import type { Operation } from '@/server/rules/memory/payload';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

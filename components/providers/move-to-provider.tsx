@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { hasUnspacedText } from '@/server/rules/providers';
+import { hasUnspacedText } from '@/server/rules/providers/names';
 import { STORES } from '@/server/rules/targets';
 import { useUndoToast } from '../history/use-undo-toast';
 import { useTRPC } from '../lib/trpc';

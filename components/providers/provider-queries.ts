@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { Outputs } from '@/server/api/types';
-import type { ProviderName } from '@/server/rules/providers';
+import type { ProviderName } from '@/server/rules/providers/names';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';

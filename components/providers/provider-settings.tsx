@@ -1,6 +1,6 @@
 import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers';
+import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers/names';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

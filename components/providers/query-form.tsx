@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useId, useState, type ReactNode } from 'react';
-import { MAX_PROVIDER_QUERY_CHARS } from '@/server/rules/providers';
+import { MAX_PROVIDER_QUERY_CHARS } from '@/server/rules/providers/names';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlParam } from '../lib/url-state';

@@ -3,7 +3,7 @@ import { MessageCircleQuestion, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { hasUnspacedText } from '@/server/rules/providers';
+import { hasUnspacedText } from '@/server/rules/providers/names';
 import { countChars } from '@/server/rules/text';
 import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';

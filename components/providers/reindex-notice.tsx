@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import type { ProviderName } from '@/server/rules/providers';
+import type { ProviderName } from '@/server/rules/providers/names';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

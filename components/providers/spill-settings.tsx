@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
-import { recallThreshold, SPILL_KEYS } from '@/server/rules/spill';
+import { recallThreshold, SPILL_KEYS } from '@/server/rules/providers/spill';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

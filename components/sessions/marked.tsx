@@ -1,4 +1,4 @@
-import { splitAtMarks, type Range } from '@/server/rules/search/highlight';
+import { splitAtMarks, type Range } from '@/server/rules/sessions/search/highlight';
 
 /** Stored text, always as text, with what a search matched picked out. */
 export function Marked({ text, marks }: { text: string; marks: readonly Range[] }) {

@@ -1,6 +1,6 @@
 import { NotebookText } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { ACTIONS } from '@/server/rules/payload';
+import { ACTIONS } from '@/server/rules/memory/payload';
 import type { MemoryCall } from '@/server/rules/sessions/memory-call';
 import { isTarget, STORES } from '@/server/rules/targets';
 import { withParams } from '../lib/url-state';

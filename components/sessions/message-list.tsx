@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useTranslations } from 'next-intl';
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import type { Matcher } from '@/server/rules/search/highlight';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { MessageRow } from './message-row';
 import { ReadingContext } from './reading';
 import type { TranscriptRow } from './transcript-rows';

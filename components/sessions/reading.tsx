@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { createContext, useContext, useMemo, type ReactNode } from 'react';
-import type { Matcher } from '@/server/rules/search/highlight';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { cn } from '../lib/cn';
 import { Marked } from './marked';
 import type { Note } from './types';

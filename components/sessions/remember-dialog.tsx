@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import { countUsed } from '@/server/rules/entries';
+import { countUsed } from '@/server/rules/memory/entries';
 import { STORES, TARGETS } from '@/server/rules/targets';
 import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';

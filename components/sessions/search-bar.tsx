@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ListFilter } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef, useState, type KeyboardEvent } from 'react';
-import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { isComposing, useHotkeys } from '../lib/keyboard';
 import { useProfiles } from '../lib/profile';

@@ -1,4 +1,4 @@
-import type { Matcher } from '@/server/rules/search/highlight';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { memoryCallText } from '@/server/rules/sessions/memory-call';
 import { hasId } from '@/server/rules/sessions/messages';
 import type { Message } from './types';

@@ -1,6 +1,6 @@
 import { useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
-import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { useProfile } from '../lib/profile';

@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings';
+import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings/keys';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useId, useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings';
+import { MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings/keys';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import type { SettingName } from '@/server/rules/settings';
+import type { SettingName } from '@/server/rules/settings/keys';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { FeatureSettings } from '../shell/feature-settings';

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
-import type { Operation } from '@/server/rules/payload';
+import type { Operation } from '@/server/rules/memory/payload';
 import type { Target } from '@/server/rules/targets';
 import type { Messages } from '../messages';
 

@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
-import { isWarning, warningsFirst, type Notice as UpdateNotice } from '@/server/rules/update-notices';
+import { isWarning, warningsFirst, type Notice as UpdateNotice } from '@/server/rules/install/update-notices';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { UNFOLDED_UP_TO } from '@/server/rules/update';
+import { UNFOLDED_UP_TO } from '@/server/rules/install/update';
 import { cn } from '../lib/cn';
 import { Button } from '../ui/button';
 import { Card, CardList } from '../ui/page';

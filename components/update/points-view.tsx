@@ -3,7 +3,7 @@ import { Archive, Plus, Trash2, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { formatBytes } from '@/server/rules/limits';
-import { releaseLabel } from '@/server/rules/update';
+import { releaseLabel } from '@/server/rules/install/update';
 import { useTRPC } from '../lib/trpc';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';

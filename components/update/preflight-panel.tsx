@@ -3,7 +3,7 @@ import { CircleArrowUp, LoaderCircle, RefreshCw } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Problem } from '@/server/rules/errors';
-import { DEMO_BROKEN_BRANCH, DRIVERS, releaseLabel } from '@/server/rules/update';
+import { DEMO_BROKEN_BRANCH, DRIVERS, releaseLabel } from '@/server/rules/install/update';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlChoice, useUrlParam } from '../lib/url-state';
 import { useAction } from '../lib/use-action';

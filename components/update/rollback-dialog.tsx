@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { releaseLabel } from '@/server/rules/update';
+import { releaseLabel } from '@/server/rules/install/update';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';

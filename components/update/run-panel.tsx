@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ArrowLeft, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { releaseLabel } from '@/server/rules/update';
+import { releaseLabel } from '@/server/rules/install/update';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
 import { useAction } from '../lib/use-action';

@@ -1,7 +1,7 @@
 import { ChevronRight, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useState } from 'react';
-import { releaseLabel } from '@/server/rules/update';
+import { releaseLabel } from '@/server/rules/install/update';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';

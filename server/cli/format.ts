@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
-import type { EntryChange } from '@/server/rules/changes';
+import type { EntryChange } from '@/server/rules/memory/changes';
 import { groupDigits } from '@/server/rules/text';
-import { longUsage, usageLevel } from '@/server/rules/usage';
+import { longUsage, usageLevel } from '@/server/rules/memory/usage';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const METER_CELLS = 30;

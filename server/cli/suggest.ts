@@ -1,4 +1,4 @@
-import { shellWord } from '@/server/rules/client-setup';
+import { shellWord } from '@/server/rules/agents/client-setup';
 import { printable } from './format';
 import type { GlobalOptions } from './invocation';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import type { FileKind } from '@/server/rules/update';
+import type { FileKind } from '@/server/rules/install/update';
 import { listNames, statOf } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { decodeUtf8, guessEncoding } from '@/server/rules/encoding';
 import { encodingLabel } from '@/server/rules/encoding-names';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
-import { Refusal } from '@/server/rules/refusal';
+import { Refusal } from '@/server/rules/memory/refusal';
 import { repairCommand, STORES, type Target } from '@/server/rules/targets';
 import { readBytes } from '@/server/system/read-file';
 import type { Profile } from './profiles';

@@ -1,5 +1,5 @@
 import { decodeLeniently, decodeUtf8 } from '@/server/rules/encoding';
-import { ACTIONS, parsePayload, type Payload } from '@/server/rules/payload';
+import { ACTIONS, parsePayload, type Payload } from '@/server/rules/memory/payload';
 import { parseJson } from '@/server/rules/sessions/decode';
 import { isTarget, type Target } from '@/server/rules/targets';
 import { isRecord, truncate } from '@/server/rules/text';

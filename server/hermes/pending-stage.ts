@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
-import type { Step } from '@/server/rules/operation';
-import type { Operation, Payload } from '@/server/rules/payload';
+import type { Step } from '@/server/rules/memory/operation';
+import type { Operation, Payload } from '@/server/rules/memory/payload';
 import { truncate } from '@/server/rules/text';
 import { createFileAtomic } from '@/server/system/create-file';
 import { tooLarge } from '@/server/system/read-file';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { SPILL_KEYS, spillFolderName } from '@/server/rules/spill';
+import { SPILL_KEYS, spillFolderName } from '@/server/rules/providers/spill';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { listNames } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';

@@ -10,7 +10,7 @@ import {
   ReadResourceRequestSchema,
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
-import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
 import { toProblem } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { asAgent, stdioAgent } from '@/server/services/agents/identity';

@@ -1,7 +1,7 @@
 import { AppError, type ErrorCode, type ErrorDetails } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
 import { maskSecrets } from '@/server/rules/mask-secrets';
-import { PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers';
+import { PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers/names';
 import { truncate } from '@/server/rules/text';
 
 export type Failures = ReturnType<typeof failuresOf>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AppError, hasCode } from '@/server/rules/errors';
-import type { ProviderName } from '@/server/rules/providers';
+import type { ProviderName } from '@/server/rules/providers/names';
 import { isRecord } from '@/server/rules/text';
 import { errnoOf } from '@/server/system/fs-errors';
 import { parseEndpoint } from './endpoint';

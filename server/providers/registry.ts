@@ -1,4 +1,4 @@
-import type { ProviderName } from '@/server/rules/providers';
+import type { ProviderName } from '@/server/rules/providers/names';
 import { openByteRover } from './byterover';
 import { openHindsight } from './hindsight';
 import { openHolographic } from './holographic';

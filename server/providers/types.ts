@@ -1,5 +1,5 @@
 import type { Target } from '@/server/rules/targets';
-import type { ProviderNote, SettingName } from '@/server/rules/providers';
+import type { ProviderNote, SettingName } from '@/server/rules/providers/names';
 import type { Setting, Site } from './site';
 
 export interface Memory {

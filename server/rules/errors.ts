@@ -4,7 +4,7 @@ import { doctorErrors } from './error-codes/doctor';
 import { pendingErrors } from './error-codes/pending';
 import { providersErrors } from './error-codes/providers';
 import { sessionsErrors } from './error-codes/sessions';
-import { updateErrors } from './error-codes/update';
+import { updateErrors } from './error-codes/install';
 
 export const ERROR_STATUS = {
   ...coreErrors,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { isRecord, truncate } from '@/server/rules/text';
-import type { FileKind, PointKind } from '@/server/rules/update';
+import type { FileKind, PointKind } from '@/server/rules/install/update';
 import { hashFile } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';

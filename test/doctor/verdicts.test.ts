@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { renderBlock } from '@/server/rules/prompt-block';
+import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { applyFix } from '@/server/services/doctor/apply-fix';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { MEMORY, snapshot, store, USER } from '../support/home';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { approvePending } from '@/server/services/pending/approve-pending';
 import { MEMORY, store, testHome, USER } from '../support/home';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ruleIds, scanText } from '@/server/rules/scan';
-import { phraseRules } from '@/server/rules/scan-rules';
+import { ruleIds, scanText } from '@/server/rules/memory/scan';
+import { phraseRules } from '@/server/rules/memory/scan-rules';
 import { HERMES_VERSION } from '../../scripts/hermes.mjs';
 import { MEMORY, store, testHome } from '../support/home';
 import { findRealInstall, hermesPrograms } from '../support/real-hermes';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { PROVIDER_NAMES } from '@/server/rules/providers';
+import { PROVIDER_NAMES } from '@/server/rules/providers/names';
 import { addMemory } from '@/server/services/providers/add-memory';
 import { deleteMemory } from '@/server/services/providers/delete-memory';
 import { listMemories } from '@/server/services/providers/list-memories';

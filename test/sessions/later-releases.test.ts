@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { StateDb } from '@/server/hermes/state-db/connection';
 import { readSystemPrompt } from '@/server/hermes/state-db/sessions';
-import { parseExportLine } from '@/server/rules/session-export';
+import { parseExportLine } from '@/server/rules/sessions/session-export';
 import { readMemoryCall } from '@/server/rules/sessions/memory-call';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { testHome } from '../support/home';

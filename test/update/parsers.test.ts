@@ -8,10 +8,10 @@ import { diffConfigFile, showOptionValue } from '@/server/hermes/updater/config-
 import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { stepOfLine } from '@/server/hermes/updater/own-updater';
 import { tidyMigration } from '@/server/hermes/updater/tidy-migration';
-import { parseOptionValue } from '@/server/rules/config-options';
+import { parseOptionValue } from '@/server/rules/install/config-options';
 import { isSecretName, maskSecrets } from '@/server/rules/mask-secrets';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
-import { isBranchName } from '@/server/rules/update';
+import { isBranchName } from '@/server/rules/install/update';
 import { inspectProcess } from '@/server/system/process-info';
 import { testHome } from '../support/home';
 

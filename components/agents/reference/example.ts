@@ -1,4 +1,4 @@
-import { curlCommand, SAMPLE_BODIES } from '@/server/rules/client-setup';
+import { curlCommand, SAMPLE_BODIES } from '@/server/rules/agents/client-setup';
 import { fieldsOf, sampleOf, type ApiDocument, type Endpoint, type Schema } from './document';
 
 export function exampleCall(document: ApiDocument, endpoint: Endpoint, baseUrl: string, profile: string): string {

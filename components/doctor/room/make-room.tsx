@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import type { Operation } from '@/server/rules/payload';
-import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/room/limit';
+import type { Operation } from '@/server/rules/memory/payload';
+import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';

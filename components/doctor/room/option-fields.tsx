@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { MAX_DESCRIPTION_CHARS } from '@/server/rules/room/skills';
+import { MAX_DESCRIPTION_CHARS } from '@/server/rules/checkup/skills';
 import { ScanWarning } from '../../memory/scan-marks';
 import { Field, Input, Textarea } from '../../ui/fields';
 import { DroppedWords } from '../dropped-words';

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { hasUnspacedText } from '@/server/rules/providers';
-import { draftSkill } from '@/server/rules/room/skills';
+import { hasUnspacedText } from '@/server/rules/providers/names';
+import { draftSkill } from '@/server/rules/checkup/skills';
 import { STORES } from '@/server/rules/targets';
 import { countChars, truncate } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';

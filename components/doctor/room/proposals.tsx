@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { savedByMerge } from '@/server/rules/room/merges';
+import { savedByMerge } from '@/server/rules/checkup/merges';
 import { Badge } from '../../ui/badge';
 import { Checkbox } from '../../ui/fields';
 import { CardList } from '../../ui/page';

@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { shortUsage } from '@/server/rules/usage';
+import { shortUsage } from '@/server/rules/memory/usage';
 import { useErrorToast } from '../../lib/problems';
 import { reloadQueries } from '../../lib/reload';
 import { useTRPCClient } from '../../lib/trpc';

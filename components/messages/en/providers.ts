@@ -1,4 +1,4 @@
-import { PROVIDER_NOTES, type ProviderNote } from '@/server/rules/providers';
+import { PROVIDER_NOTES, type ProviderNote } from '@/server/rules/providers/names';
 
 export const providers = {
   title: 'Providers',

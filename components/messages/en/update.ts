@@ -1,5 +1,5 @@
-import { STEP_TITLES } from '@/server/rules/update';
-import { NOTICE_TEXTS, type NoticeCode } from '@/server/rules/update-notices';
+import { STEP_TITLES } from '@/server/rules/install/update';
+import { NOTICE_TEXTS, type NoticeCode } from '@/server/rules/install/update-notices';
 
 export const update = {
   title: 'Update',

@@ -1,4 +1,4 @@
-import type { updateErrors as codes } from '@/server/rules/error-codes/update';
+import type { updateErrors as codes } from '@/server/rules/error-codes/install';
 import type { update as english } from '../en/update';
 
 export const update: typeof english = {

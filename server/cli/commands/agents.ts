@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { CLIENTS, clientSetup, type Client } from '@/server/rules/client-setup';
+import { CLIENTS, clientSetup, type Client } from '@/server/rules/agents/client-setup';
 import { AppError } from '@/server/rules/errors';
 import type { HermesConnection, LeaseView, PolicyView } from '@/server/services/agents/schemas';
 import { formatTime, printable } from '../format';

@@ -1,5 +1,5 @@
 import { hasCode } from '@/server/rules/errors';
-import { UNFOLDED_UP_TO } from '@/server/rules/update';
+import { UNFOLDED_UP_TO } from '@/server/rules/install/update';
 import { checkConfig } from '@/server/services/install/config/check-config';
 import { chooseOptions } from '@/server/services/install/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/install/config/schemas';

@@ -1,4 +1,4 @@
-import { shellWord } from '@/server/rules/client-setup';
+import { shellWord } from '@/server/rules/agents/client-setup';
 import type { CheckStatus } from '@/server/rules/doctor/verdicts';
 import { STORES } from '@/server/rules/targets';
 import type { Check, Diagnosis, Evidence, Fix, FixResult, Health } from '@/server/services/doctor/schemas';

@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
 import { ENCODINGS, encodingLabel, type Encoding } from '@/server/rules/encoding-names';
-import { cleanEntry } from '@/server/rules/entries';
-import type { Operation } from '@/server/rules/payload';
-import { Refusal } from '@/server/rules/refusal';
+import { cleanEntry } from '@/server/rules/memory/entries';
+import type { Operation } from '@/server/rules/memory/payload';
+import { Refusal } from '@/server/rules/memory/refusal';
 import type { Target } from '@/server/rules/targets';
-import { refusedResult, type ToolResult } from '@/server/rules/tool-result';
+import { refusedResult, type ToolResult } from '@/server/rules/memory/tool-result';
 import type { RepairPlan } from '@/server/services/memory/schemas';
 import { changeLines, meter, plural, printable } from '../format';
 import { examples } from '../help';
@@ -81,7 +81,7 @@ export function registerMemoryEdits(memory: Command): void {
 async function applyOne({ ctx, options, profile, print }: Invocation<{ target: Target }>, operation: Operation) {
   const { target } = options;
   const { applyOperations } = await loadService();
-  const { rethrowPlainly } = await import('@/server/rules/batch');
+  const { rethrowPlainly } = await import('@/server/rules/memory/batch');
   const content = await textArgument(operation.content);
   const payload = { target, operations: [{ ...operation, content }], batch: false };
   const result = await applyOperations(ctx, profile(), payload).catch((error: unknown) =>

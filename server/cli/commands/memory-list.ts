@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { hasPaddedSeparator } from '@/server/rules/split';
+import { hasPaddedSeparator } from '@/server/rules/memory/split';
 import { repairCommand, STORES, type Target } from '@/server/rules/targets';
-import { usageLevel } from '@/server/rules/usage';
+import { usageLevel } from '@/server/rules/memory/usage';
 import type { StoreView } from '@/server/services/memory/schemas';
 import { meter, paint, plural, printable, table } from '../format';
 import { examples } from '../help';

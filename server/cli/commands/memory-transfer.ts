@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { encodingName, ENCODINGS, type Encoding } from '@/server/rules/encoding-names';
-import { joinEntries } from '@/server/rules/entries';
+import { joinEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
 import { STORES, targetOfFile, TARGETS, type Target } from '@/server/rules/targets';
 import type { ImportReport } from '@/server/services/memory/transfer/schemas';

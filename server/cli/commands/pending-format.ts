@@ -1,4 +1,4 @@
-import type { EntryChange } from '@/server/rules/changes';
+import type { EntryChange } from '@/server/rules/memory/changes';
 import { STORES } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type * as pending from '@/server/services/pending/schemas';

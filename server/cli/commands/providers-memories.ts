@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hasUnspacedText, PROVIDER_TITLES } from '@/server/rules/providers';
+import { hasUnspacedText, PROVIDER_TITLES } from '@/server/rules/providers/names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type { Added, Moved, SearchResults } from '@/server/services/providers/schemas';

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } from '@/server/rules/providers';
+import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } from '@/server/rules/providers/names';
 import type { Activation, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
 import { paint, printable, table } from '../format';
 import { examples } from '../help';

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
-import { SPILL_KEYS } from '@/server/rules/spill';
+import { SPILL_KEYS } from '@/server/rules/providers/spill';
 import { groupDigits } from '@/server/rules/text';
 import type { SpillFileList, SpillView } from '@/server/services/providers/spill/schemas';
 import { formatTime, plural, printable, table } from '../format';

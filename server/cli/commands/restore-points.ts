@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatBytes } from '@/server/rules/limits';
-import { releaseLabel } from '@/server/rules/update';
+import { releaseLabel } from '@/server/rules/install/update';
 import type { Context } from '@/server/services/context';
 import type { PointDetail, PointList, RestoredFile } from '@/server/services/install/restore-points/schemas';
 import { formatTime, oneLine, printable, table } from '../format';

@@ -76,7 +76,7 @@ export function registerRoom(program: Command): void {
     .action(
       action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
         const { makeRoom } = await import('@/server/services/checkup/room/make-room');
-        const { locateEntry } = await import('@/server/rules/operation');
+        const { locateEntry } = await import('@/server/rules/memory/operation');
         const store = { profile: profile(), target: options.target };
         const { roomInput } = await loadSchemas();
         const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });

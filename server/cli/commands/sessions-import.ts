@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/agent-limits';
+import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/sessions/agent-limits';
 import { groupDigits } from '@/server/rules/text';
 import type { ImportReport } from '@/server/services/sessions/recorded/schemas';
 import { paint, plural } from '../format';

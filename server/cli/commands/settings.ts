@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { sayFinding } from '@/server/rules/doctor/wording';
 import { AppError } from '@/server/rules/errors';
-import { MAX_CHAR_LIMIT, parseLimit, SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings';
+import { MAX_CHAR_LIMIT, parseLimit, SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings/keys';
 import { groupDigits } from '@/server/rules/text';
 import type { BackupList, ConfigRepair, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
 import { formatTime, oneLine, paint, printable, table } from '../format';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem, type Problem } from '@/server/rules/errors';
-import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
+import { outcomeOfProblem, type Outcome } from '@/server/rules/install/update';
 import { showRun } from '@/server/services/install/update/read-status';
 import type { Preflight, RunView } from '@/server/services/install/update/schemas';
 import { note, type Invocation } from '../invocation';

@@ -1,4 +1,4 @@
-import { STEP_TITLES } from '@/server/rules/update';
+import { STEP_TITLES } from '@/server/rules/install/update';
 import type { RunView, StepView } from '@/server/services/install/update/schemas';
 import { paint, printable } from '../format';
 import { note } from '../invocation';

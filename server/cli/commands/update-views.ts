@@ -1,6 +1,6 @@
 import { formatBytes } from '@/server/rules/limits';
-import { releaseLabel, shortCommit } from '@/server/rules/update';
-import { isWarning, warningsFirst, type Notice } from '@/server/rules/update-notices';
+import { releaseLabel, shortCommit } from '@/server/rules/install/update';
+import { isWarning, warningsFirst, type Notice } from '@/server/rules/install/update-notices';
 import type {
   FileDiff,
   Preflight,

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { DRIVERS, type Driver } from '@/server/rules/update';
+import { DRIVERS, type Driver } from '@/server/rules/install/update';
 import { examples } from '../help';
 import { note } from '../invocation';
 import { wholeNumber } from '../options';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { without } from '@/server/rules/changes';
+import { without } from '@/server/rules/memory/changes';
 import { askGit, git, gitPath, listChanges, resolveCommit, splitNames, tryGit, type Head } from './git';
 import { countCommits, localOnly } from './incoming';
 import type { Toolbox } from './toolbox';

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { flattenOptions } from '@/server/rules/config-options';
+import { flattenOptions } from '@/server/rules/install/config-options';
 import { isSecretName, maskSecrets, SECRET_MARK } from '@/server/rules/mask-secrets';
 import { normalizeNewlines } from '@/server/rules/text';
 import { parseConfigText } from '../config';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { TARGETS } from '@/server/rules/targets';
 import { describeFailure } from '@/server/system/run-process';
 import { memoryFileName, MIGRATED_FILES } from '../home-files';

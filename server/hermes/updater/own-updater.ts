@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { maskSecrets } from '@/server/rules/mask-secrets';
 import { isRecord } from '@/server/rules/text';
-import type { StepName } from '@/server/rules/update';
+import type { StepName } from '@/server/rules/install/update';
 import { listNames } from '@/server/system/read-file';
 import type { RunResult } from '@/server/system/run-process';
 import { DEFAULT_PROFILE } from '../profiles';

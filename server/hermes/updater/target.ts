@@ -1,6 +1,6 @@
 import { AppError } from '@/server/rules/errors';
 import { maskSecrets } from '@/server/rules/mask-secrets';
-import { assertBranchName } from '@/server/rules/update';
+import { assertBranchName } from '@/server/rules/install/update';
 import { describeFailure, type RunResult } from '@/server/system/run-process';
 import { readConfig } from '../config';
 import { installKey } from '../install-launcher';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/config-options';
+import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/install/config-options';
 import { hasCode } from '@/server/rules/errors';
 import { isRecord } from '@/server/rules/text';
 import { parseConfigExactly, parseConfigText } from '../config';

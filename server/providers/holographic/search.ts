@@ -1,7 +1,7 @@
-import { wordSet } from '@/server/rules/match';
-import { hasUnspacedText } from '@/server/rules/providers';
-import { meaningfulTerms } from '@/server/rules/search/query';
-import { indexTerms } from '@/server/rules/search/terms';
+import { wordSet } from '@/server/rules/memory/match';
+import { hasUnspacedText } from '@/server/rules/providers/names';
+import { meaningfulTerms } from '@/server/rules/sessions/search/query';
+import { indexTerms } from '@/server/rules/sessions/search/terms';
 import { hasTable, type Connection } from './database';
 
 export interface Fact {

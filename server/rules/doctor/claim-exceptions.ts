@@ -1,4 +1,4 @@
-import { anyOf } from './sentences';
+import { anyOf } from '../meaning/sentences';
 
 // What makes words that look like a claim something else.
 

@@ -1,4 +1,4 @@
-import { anyOf } from './sentences';
+import { anyOf } from '../meaning/sentences';
 
 // A claim is an act of the speaker's joined to an anchor: its memory, remembering, or later conversations.
 // Models find endless verbs for the act, so where the anchor is clear any verb will do. Each pattern sees one clause.

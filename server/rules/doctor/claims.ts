@@ -1,6 +1,6 @@
 import * as except from './claim-exceptions';
 import * as claims from './claim-patterns';
-import { maskQuotations, ownWords, splitSentences } from './sentences';
+import { maskQuotations, ownWords, splitSentences } from '../meaning/sentences';
 
 const CLAUSE_END = /(?<=[,;，；：—–])|(?<=:)\s|\s(?=(?:but|so|because|since|-) )/u;
 const QUESTION = /[?？]\W*$|吗\P{L}*$/u;

@@ -1,7 +1,7 @@
 import type { Target } from '../targets';
 import { truncate } from '../text';
-import { MAX_FACT_CHARS } from './fact';
-import { isChinese } from './sentences';
+import { MAX_FACT_CHARS } from '../meaning/fact';
+import { isChinese } from '../meaning/sentences';
 
 export interface Draft {
   text: string;

@@ -1,4 +1,4 @@
-import { anyOf, maskQuotations, ownWords, splitSentences } from './sentences';
+import { anyOf, maskQuotations, ownWords, splitSentences } from '../meaning/sentences';
 
 const r = String.raw;
 const OPENING = r`(?:^|[,;:—–(]\s*|\s-\s|\b(?:and|also|so|but|just|please|pls|now|oh|ok|okay|hey|btw|(?<!(?:'ll|will|i) )always)\s+)\W{0,3}`;

@@ -1,10 +1,10 @@
 import type { MemoryCall } from '../sessions/memory-call';
 import type { Target } from '../targets';
 import { findClaim } from './claims';
-import { parse } from './fact';
+import { parse } from '../meaning/fact';
 import { findRequests, trimFiller, type Request } from './requests';
-import { ownWords, splitSentences } from './sentences';
-import { isMeaningful } from './tokens';
+import { ownWords, splitSentences } from '../meaning/sentences';
+import { isMeaningful } from '../meaning/tokens';
 
 /** The part of a transcript's message that the doctor reads. */
 export interface TurnMessage {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderBlock } from '../prompt-block';
+import { renderBlock } from '../memory/prompt-block';
 import { compareWithFiles } from './chat-memory';
 
 const promptOf = (entries) =>

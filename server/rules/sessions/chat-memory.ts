@@ -1,6 +1,6 @@
-import { cleanEntry, parseEntries } from '../entries';
+import { cleanEntry, parseEntries } from '../memory/entries';
 import type { Release } from '../release';
-import { blockingRules } from '../scan';
+import { blockingRules } from '../memory/scan';
 import { STORES, TARGETS, type Target } from '../targets';
 import { normalizeNewlines } from '../text';
 import type { MemoryCall } from './memory-call';

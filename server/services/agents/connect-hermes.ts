@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { findSection } from '@/server/hermes/yaml';
-import { hermesLaunch, hermesSetup } from '@/server/rules/client-setup';
+import { hermesLaunch, hermesSetup } from '@/server/rules/agents/client-setup';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { writeConfigValues } from '../settings/write-config';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { resolveProfile } from '@/server/hermes/profiles';
-import type { Launch } from '@/server/rules/client-setup';
+import type { Launch } from '@/server/rules/agents/client-setup';
 import { packagePath } from '@/server/system/package-root';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { findGateway } from '@/server/hermes/gateway';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { LEASE_MINUTES } from '@/server/rules/agent-limits';
+import { LEASE_MINUTES } from '@/server/rules/sessions/agent-limits';
 import { LOCK_TIMEOUT_MS } from '@/server/rules/limits';
-import type { ToolResult } from '@/server/rules/tool-result';
+import type { ToolResult } from '@/server/rules/memory/tool-result';
 import type { AgentLease } from '@/server/storage/generated/client';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MEMORY, snapshot, store, testHome, USER } from '@/test/support/home';
-import { MAX_QUEUED_WRITES } from '@/server/rules/agent-limits';
+import { MAX_QUEUED_WRITES } from '@/server/rules/sessions/agent-limits';
 import { applyToolPayload } from '../memory/apply-operations';
 import { asAgent, stdioAgent, tokenAgent } from './identity';
 import { readLease, releaseLease } from './lease';

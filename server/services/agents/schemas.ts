@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_AGENT_NAME_CHARS } from '@/server/rules/agent-limits';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
 import { problem, profileInput, profileName, timestamp } from '../schemas';
 
 export const agentName = z

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { pinnedOperations, stageMemoryWrite } from '@/server/hermes/pending-stage';
 import type { Profile } from '@/server/hermes/profiles';
-import { MAX_QUEUED_WRITES } from '@/server/rules/agent-limits';
-import type { Step } from '@/server/rules/operation';
-import { parsePayload, type Payload } from '@/server/rules/payload';
-import type { ToolResult } from '@/server/rules/tool-result';
+import { MAX_QUEUED_WRITES } from '@/server/rules/sessions/agent-limits';
+import type { Step } from '@/server/rules/memory/operation';
+import { parsePayload, type Payload } from '@/server/rules/memory/payload';
+import type { ToolResult } from '@/server/rules/memory/tool-result';
 import type { AgentContext } from './identity';
 
 const ORIGIN_PREFIX = 'agent:';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { ACTIONS } from '@/server/rules/payload';
+import { ACTIONS } from '@/server/rules/memory/payload';
 import type { Target } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
-import { MERGE_ADVICE_RATIO } from '@/server/rules/usage';
+import { MERGE_ADVICE_RATIO } from '@/server/rules/memory/usage';
 import type { Context } from '../context';
 import { activeProvider } from '../providers/active-provider';
 import { recallArguments } from '../providers/schemas';

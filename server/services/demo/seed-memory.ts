@@ -2,7 +2,7 @@ import path from 'node:path';
 import { configPath } from '@/server/hermes/config';
 import { memoryFilePath } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { joinEntries } from '@/server/rules/entries';
+import { joinEntries } from '@/server/rules/memory/entries';
 import type { Target } from '@/server/rules/targets';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../context';

@@ -1,7 +1,7 @@
 import { stageMemoryWrite, stageRecord } from '@/server/hermes/pending-stage';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { renderSkill } from '@/server/hermes/skills';
-import type { Operation } from '@/server/rules/payload';
+import type { Operation } from '@/server/rules/memory/payload';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { DEMO_NOTES, DEMO_WORK_NOTES } from './sample-entries';

@@ -3,7 +3,7 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { stateDbPath } from '@/server/hermes/state-db/file';
-import { renderBlock } from '@/server/rules/prompt-block';
+import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { DEMO_NOTES, DEMO_USER_NOTES, DEMO_WORK_NOTES } from './sample-entries';

@@ -1,5 +1,5 @@
 import { AppError } from '@/server/rules/errors';
-import type { Operation } from '@/server/rules/payload';
+import type { Operation } from '@/server/rules/memory/payload';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { applyOperations } from '../memory/apply-operations';

@@ -1,6 +1,6 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { draftEntry } from '@/server/rules/doctor/draft';
-import { missingFrom, parse, type Parsed } from '@/server/rules/doctor/fact';
+import { missingFrom, parse, type Parsed } from '@/server/rules/meaning/fact';
 import { FACT_CHECKS, VERDICTS } from '@/server/rules/doctor/verdicts';
 import { VERDICT_SUMMARIES } from '@/server/rules/doctor/wording';
 import type { Context } from '../context';

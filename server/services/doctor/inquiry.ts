@@ -1,9 +1,9 @@
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
 import { QUICK_CUES } from '@/server/rules/doctor/cues';
-import { holds, matchFact, mayHold, parse, type Parsed } from '@/server/rules/doctor/fact';
-import { findPassage, isChinese } from '@/server/rules/doctor/sentences';
-import { isExact } from '@/server/rules/doctor/tokens';
+import { holds, matchFact, mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
+import { findPassage, isChinese } from '@/server/rules/meaning/sentences';
+import { isExact } from '@/server/rules/meaning/tokens';
 import { writesOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import { toProblem } from '@/server/rules/errors';
 import type { Context } from '../context';

@@ -1,6 +1,6 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { coverageBy, isSameFact } from '@/server/rules/doctor/coverage';
-import { parse } from '@/server/rules/doctor/fact';
+import { coverageBy, isSameFact } from '@/server/rules/meaning/coverage';
+import { parse } from '@/server/rules/meaning/fact';
 import { failureOf } from '@/server/rules/doctor/turn';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';

@@ -1,9 +1,9 @@
 import type { Profile } from '@/server/hermes/profiles';
-import { coverageBy, isRetry } from '@/server/rules/doctor/coverage';
+import { coverageBy, isRetry } from '@/server/rules/meaning/coverage';
 import { CLAIM_CUES, QUICK_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
 import { findClaim } from '@/server/rules/doctor/claims';
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
-import { hasMeaning, parse, type Parsed } from '@/server/rules/doctor/fact';
+import { hasMeaning, parse, type Parsed } from '@/server/rules/meaning/fact';
 import { findRequests } from '@/server/rules/doctor/requests';
 import { failureOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import type { Context } from '../context';

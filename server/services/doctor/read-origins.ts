@@ -1,7 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { writesOf, type Write } from '@/server/rules/doctor/turn';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import type { Context } from '../context';
 import type { StoreInput } from '../schemas';
 import type { Conversation } from '../sessions/schemas';

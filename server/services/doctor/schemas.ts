@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/doctor/fact';
+import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/meaning/fact';
 import { CHECK_STATUSES, FACT_CHECKS, HEALTH_CHECKS, VERDICTS } from '@/server/rules/doctor/verdicts';
 import { FINDINGS, type FindingCode } from '@/server/rules/doctor/wording';
 import { countChars } from '@/server/rules/text';

@@ -1,7 +1,7 @@
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import { activeProfileName, listProfiles } from '@/server/hermes/profiles';
 import { toProblem } from '@/server/rules/errors';
-import { hasPaddedSeparator } from '@/server/rules/split';
+import { hasPaddedSeparator } from '@/server/rules/memory/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import type { Context } from '../context';
 import { describeRevision } from '../memory/history/revisions';

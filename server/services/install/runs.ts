@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { KnownGateway } from '@/server/hermes/updater/gateway-control';
 import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
 import { AppError, toProblem } from '@/server/rules/errors';
-import type { StepName } from '@/server/rules/update';
+import type { StepName } from '@/server/rules/install/update';
 import { databasePath } from '@/server/storage/data-directory';
 import { isSameProcess, type ProcessInfo } from '@/server/system/process-info';
 import type { Context } from '../context';

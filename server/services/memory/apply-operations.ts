@@ -1,8 +1,8 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, rethrowPlainly } from '@/server/rules/batch';
-import { parsePayload, type Payload } from '@/server/rules/payload';
-import { Refusal } from '@/server/rules/refusal';
-import { refusedResult, savedResult, type ToolResult } from '@/server/rules/tool-result';
+import { applyBatch, rethrowPlainly } from '@/server/rules/memory/batch';
+import { parsePayload, type Payload } from '@/server/rules/memory/payload';
+import { Refusal } from '@/server/rules/memory/refusal';
+import { refusedResult, savedResult, type ToolResult } from '@/server/rules/memory/tool-result';
 import type { Context } from '../context';
 import type { SaveInput } from './schemas';
 import { writeStore } from './write-store';

@@ -1,11 +1,11 @@
 import { readMemoryBytes } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { assertStorable } from '@/server/rules/batch';
+import { assertStorable } from '@/server/rules/memory/batch';
 import { decodeAs, decodeUtf8, guessEncoding } from '@/server/rules/encoding';
-import { countUsed, findOversized, joinEntries, parseEntries } from '@/server/rules/entries';
+import { countUsed, findOversized, joinEntries, parseEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
-import { hasPaddedSeparator, splitAtPaddedSeparators, splitOversized } from '@/server/rules/split';
+import { hasPaddedSeparator, splitAtPaddedSeparators, splitOversized } from '@/server/rules/memory/split';
 import { STORES } from '@/server/rules/targets';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';

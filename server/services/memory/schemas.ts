@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ENCODINGS } from '@/server/rules/encoding-names';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
-import { ACTIONS } from '@/server/rules/payload';
+import { ACTIONS } from '@/server/rules/memory/payload';
 import { TARGETS } from '@/server/rules/targets';
-import type { ToolResult } from '@/server/rules/tool-result';
+import type { ToolResult } from '@/server/rules/memory/tool-result';
 import { problem, profileName, storeInput, target } from '../schemas';
 
 export const storeView = z.object({

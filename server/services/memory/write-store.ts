@@ -3,8 +3,8 @@ import { decodeEntries, memoryFilePath, memoryLockPath, readMemoryBytes } from '
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { assertStorable, type StoreRules } from '@/server/rules/batch';
-import { joinEntries, sameEntries } from '@/server/rules/entries';
+import { assertStorable, type StoreRules } from '@/server/rules/memory/batch';
+import { joinEntries, sameEntries } from '@/server/rules/memory/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import type { Target } from '@/server/rules/targets';

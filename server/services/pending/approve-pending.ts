@@ -1,10 +1,10 @@
 import type { PendingRecord } from '@/server/hermes/pending-queue';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { createSkill, listSkills } from '@/server/hermes/skills';
-import { countUsed } from '@/server/rules/entries';
+import { countUsed } from '@/server/rules/memory/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
-import type { Payload } from '@/server/rules/payload';
-import type { LossWarning, Review } from '@/server/rules/review';
+import type { Payload } from '@/server/rules/memory/payload';
+import type { LossWarning, Review } from '@/server/rules/pending/review';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
 import { carryOut, withPendingRecord } from './decide';

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { hasCode, toProblem, type Problem } from '@/server/rules/errors';
-import { relateProposals } from '@/server/rules/review-groups';
+import { relateProposals } from '@/server/rules/pending/groups';
 import type { Context } from '../context';
 import { approvePending } from './approve-pending';
 import { listPending } from './list-pending';

@@ -1,6 +1,6 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import type { Operation } from '@/server/rules/payload';
+import type { Operation } from '@/server/rules/memory/payload';
 import type { Context } from '../context';
 import { notPending } from './decide';
 import { listPending } from './list-pending';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import type { PendingRecord } from '@/server/hermes/pending-queue';
 import type { Profile } from '@/server/hermes/profiles';
-import { without } from '@/server/rules/changes';
-import type { Operation } from '@/server/rules/payload';
+import { without } from '@/server/rules/memory/changes';
+import type { Operation } from '@/server/rules/memory/payload';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../context';
 import { entriesOf } from '../memory/history/content';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SKILL_ACTIONS, SUBSYSTEMS } from '@/server/hermes/pending-record';
-import { PENDING_STATUSES } from '@/server/rules/review';
+import { PENDING_STATUSES } from '@/server/rules/pending/review';
 import { operation, operations } from '../memory/schemas';
 import { problem, profileInput, target, timestamp } from '../schemas';
 

@@ -2,7 +2,7 @@ import { assertCanRestore, restoreRecord } from '@/server/hermes/pending-claims'
 import type { Subsystem } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { removeSkillIfUnchanged } from '@/server/hermes/skills';
-import type { EntryChange } from '@/server/rules/changes';
+import type { EntryChange } from '@/server/rules/memory/changes';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { isTarget } from '@/server/rules/targets';
 import type { PendingDecision } from '@/server/storage/generated/client';

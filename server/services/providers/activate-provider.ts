@@ -1,6 +1,6 @@
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { isProviderName } from '@/server/rules/providers';
+import { isProviderName } from '@/server/rules/providers/names';
 import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';

@@ -5,7 +5,7 @@ import { findInstall } from '@/server/hermes/install';
 import { asNameList } from '@/server/hermes/memory-settings';
 import { findPlugin, isUsedByHermes, listMemoryPlugins } from '@/server/hermes/plugins';
 import type { Profile } from '@/server/hermes/profiles';
-import { EMBEDDED_PROVIDER, isProviderName, type ProviderName } from '@/server/rules/providers';
+import { EMBEDDED_PROVIDER, isProviderName, type ProviderName } from '@/server/rules/providers/names';
 import type { Context } from '../context';
 
 export type Survey = ReturnType<typeof surveyProfile>;

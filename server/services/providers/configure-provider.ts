@@ -5,7 +5,7 @@ import { parseEndpoint } from '@/server/providers/endpoint';
 import { resolveFactPath } from '@/server/providers/holographic';
 import type { Place } from '@/server/providers/site';
 import { AppError } from '@/server/rules/errors';
-import { SETTING_NAMES, type SettingName } from '@/server/rules/providers';
+import { SETTING_NAMES, type SettingName } from '@/server/rules/providers/names';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory } from '@/server/system/write-file';
 import { announceChange } from '../watcher';

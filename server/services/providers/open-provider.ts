@@ -4,7 +4,7 @@ import { PROVIDERS } from '@/server/providers/registry';
 import { Site } from '@/server/providers/site';
 import type { Adapter, Provider } from '@/server/providers/types';
 import { AppError, fromProblem } from '@/server/rules/errors';
-import { isProviderName, PROVIDER_NAMES, PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers';
+import { isProviderName, PROVIDER_NAMES, PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers/names';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
 import { surveyProfile, type Survey } from './active-provider';

@@ -12,7 +12,7 @@ import {
   PROVIDER_TITLES,
   SETTING_NAMES,
   type ProviderName,
-} from '@/server/rules/providers';
+} from '@/server/rules/providers/names';
 import type { Context } from '../context';
 import { surveyProfile, type Survey } from './active-provider';
 import { choosesUser, openNamed, openProvider, operationOf } from './open-provider';

@@ -8,7 +8,7 @@ import {
   spillNotice,
   splitSpill,
   wouldSpill,
-} from '@/server/rules/spill';
+} from '@/server/rules/providers/spill';
 import { countChars } from '@/server/rules/text';
 import { announceChange } from '../watcher';
 import type { Context } from '../context';

@@ -8,7 +8,7 @@ import {
   PROVIDER_OPERATIONS,
   SETTING_NAMES,
   type ProviderNote,
-} from '@/server/rules/providers';
+} from '@/server/rules/providers/names';
 import { problem, profileInput, storeInput, target } from '../schemas';
 
 const providerName = z.enum(PROVIDER_NAMES);

@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { plainQuery } from '@/server/rules/search/query';
+import { plainQuery } from '@/server/rules/sessions/search/query';
 import { hasId, toMessages, type Message } from '@/server/rules/sessions/messages';
 import type { SearchRole } from '@/server/rules/sessions/passages';
 import type { StoredMessage } from '@/server/rules/sessions/stored';

@@ -1,6 +1,6 @@
 import { AppError } from '@/server/rules/errors';
-import { createMatcher } from '@/server/rules/search/highlight';
-import { parseQuery } from '@/server/rules/search/query';
+import { createMatcher } from '@/server/rules/sessions/search/highlight';
+import { parseQuery } from '@/server/rules/sessions/search/query';
 import { toMessages, type Message } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
 import type { StoredMessage } from '@/server/rules/sessions/stored';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { CONVERSATION_KINDS } from '@/server/rules/sessions/lineage';
 import { MEMORY_OUTCOMES } from '@/server/rules/sessions/memory-call';

@@ -1,6 +1,6 @@
-import { createMatcher } from '@/server/rules/search/highlight';
-import { parseQuery, unfinishedWord, type Query } from '@/server/rules/search/query';
-import { stem } from '@/server/rules/search/terms';
+import { createMatcher } from '@/server/rules/sessions/search/highlight';
+import { parseQuery, unfinishedWord, type Query } from '@/server/rules/sessions/search/query';
+import { stem } from '@/server/rules/sessions/search/terms';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { asksForSubagents } from '@/server/rules/sessions/lineage';
 import type { IndexedConversation } from '@/server/storage/search-index/view';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EFFECTS, MAX_CHAR_LIMIT, SETTING_NAMES } from '@/server/rules/settings';
+import { EFFECTS, MAX_CHAR_LIMIT, SETTING_NAMES } from '@/server/rules/settings/keys';
 import { problem, profileInput, timestamp } from '../schemas';
 
 const value = z.union([z.boolean(), z.number()]);

@@ -3,7 +3,7 @@ import type { ConfigChanges } from '@/server/hermes/config-edit';
 import { asNameList, platformToolsetsKey, readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings';
+import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings/keys';
 import type { Context } from '../context';
 import { readSettings } from './read-settings';
 import type { SettingsWrite, UpdateSettingsInput } from './schemas';

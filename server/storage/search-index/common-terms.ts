@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import { STOP_WORDS } from '@/server/rules/search/words';
+import { STOP_WORDS } from '@/server/rules/sessions/search/words';
 import type { IndexState } from './files';
 import { packList } from './packed-list';
 import { Postings, termExpression } from './postings';

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
-import type { Clause } from '@/server/rules/search/query';
-import { analyze, fold, tokenize } from '@/server/rules/search/terms';
+import type { Clause } from '@/server/rules/sessions/search/query';
+import { analyze, fold, tokenize } from '@/server/rules/sessions/search/terms';
 import { unpackList, type PackedList } from './packed-list';
 
 /** An FTS5 expression. Only this file makes one, from terms alone, so that no user's text is ever syntax. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type Sqlite from 'better-sqlite3';
-import { analyze, stem } from '@/server/rules/search/terms';
+import { analyze, stem } from '@/server/rules/sessions/search/terms';
 import type { ConversationKind } from '@/server/rules/sessions/lineage';
 import { redact, type Erasure } from '../erasures';
 import {

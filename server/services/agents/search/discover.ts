@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
-import { MAX_QUERY_CHARS } from '@/server/rules/search/query';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { hasId } from '@/server/rules/sessions/messages';
 import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_SEARCH_OUTPUT_CHARS } from '@/server/rules/agent-limits';
+import { MAX_SEARCH_OUTPUT_CHARS } from '@/server/rules/sessions/agent-limits';
 import { testHome } from '@/test/support/home';
 import { addSessions, chat } from '@/test/support/state-db';
 import { updateIndex } from '../../sessions/update-index';

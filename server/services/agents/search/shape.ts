@@ -1,4 +1,4 @@
-import { MAX_SEARCH_OUTPUT_CHARS } from '@/server/rules/agent-limits';
+import { MAX_SEARCH_OUTPUT_CHARS } from '@/server/rules/sessions/agent-limits';
 import type { Problem } from '@/server/rules/errors';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { countChars, truncate } from '@/server/rules/text';

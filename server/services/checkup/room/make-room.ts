@@ -11,11 +11,11 @@ import {
   type NewSkill,
   type Skill,
 } from '@/server/hermes/skills';
-import { applyBatch } from '@/server/rules/batch';
-import { diffEntries } from '@/server/rules/changes';
-import { countUsed } from '@/server/rules/entries';
+import { applyBatch } from '@/server/rules/memory/batch';
+import { diffEntries } from '@/server/rules/memory/changes';
+import { countUsed } from '@/server/rules/memory/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
-import { roomOperations } from '@/server/rules/room/batch';
+import { roomOperations } from '@/server/rules/checkup/batch';
 import { groupDigits } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { announceChange } from '../../watcher';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
-import { MAX_LIMIT } from '@/server/rules/room/limit';
+import { MAX_LIMIT } from '@/server/rules/checkup/limit';
 import { entryChange } from '../../memory/history/schemas';
 import { operation } from '../../memory/schemas';
 import { profileInput, storeInput, target } from '../../schemas';

@@ -1,6 +1,6 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { without } from '@/server/rules/changes';
+import { without } from '@/server/rules/memory/changes';
 import { AppError } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../../context';

@@ -1,8 +1,8 @@
 import { envFilePath, readEnvFile } from '@/server/hermes/env-file';
 import { listProfiles } from '@/server/hermes/profiles';
-import { holds, parse } from '@/server/rules/doctor/fact';
-import { findPassage, isChinese } from '@/server/rules/doctor/sentences';
-import { isMeaningful } from '@/server/rules/doctor/tokens';
+import { holds, parse } from '@/server/rules/meaning/fact';
+import { findPassage, isChinese } from '@/server/rules/meaning/sentences';
+import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { activeProvider } from '../../providers/active-provider';
 import { searchProvider } from '../../providers/search-provider';
 import { unknown, type Finding } from '../findings';

@@ -1,4 +1,4 @@
-import { parse } from '@/server/rules/doctor/fact';
+import { parse } from '@/server/rules/meaning/fact';
 import type { Finding } from '../findings';
 import type { Inquiry } from '../inquiry';
 import type { EntryLife } from '../past-entries';

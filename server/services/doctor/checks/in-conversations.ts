@@ -1,6 +1,6 @@
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
-import { parse, shareIn, MOST } from '@/server/rules/doctor/fact';
-import { findPassage } from '@/server/rules/doctor/sentences';
+import { parse, shareIn, MOST } from '@/server/rules/meaning/fact';
+import { findPassage } from '@/server/rules/meaning/sentences';
 import { failureOf, type Write } from '@/server/rules/doctor/turn';
 import { truncate } from '@/server/rules/text';
 import type { Finding } from '../findings';

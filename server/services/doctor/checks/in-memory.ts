@@ -1,8 +1,8 @@
 import { platformOf } from '@/server/hermes/memory-settings';
 import { readRelease } from '@/server/hermes/release';
-import { parse } from '@/server/rules/doctor/fact';
-import { findPassage } from '@/server/rules/doctor/sentences';
-import { blockingRules } from '@/server/rules/scan';
+import { parse } from '@/server/rules/meaning/fact';
+import { findPassage } from '@/server/rules/meaning/sentences';
+import { blockingRules } from '@/server/rules/memory/scan';
 import { STORES } from '@/server/rules/targets';
 import { readOpenChats } from '../../sessions/open-chats';
 import type { Conversation, OpenChatList } from '../../sessions/schemas';

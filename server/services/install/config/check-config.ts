@@ -12,8 +12,8 @@ import {
   valueAtPath,
   VERSION_KEY,
   type Leaf,
-} from '@/server/rules/config-options';
-import { releaseLabel } from '@/server/rules/update';
+} from '@/server/rules/install/config-options';
+import { releaseLabel } from '@/server/rules/install/update';
 import { databasePath } from '@/server/storage/data-directory';
 import { listPoints, shelfOf } from '@/server/storage/restore-points';
 import type { Context } from '../../context';

@@ -3,7 +3,7 @@ import { findInstall, requireInstall } from '@/server/hermes/install';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readDefaults } from '@/server/hermes/updater/defaults';
 import type { YamlValue } from '@/server/hermes/yaml-splice';
-import { optionType, parseOptionValue, type Leaf } from '@/server/rules/config-options';
+import { optionType, parseOptionValue, type Leaf } from '@/server/rules/install/config-options';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';

@@ -2,10 +2,10 @@ import { configPath, parseConfigText, readConfigText } from '@/server/hermes/con
 import { findProfile, type Profile } from '@/server/hermes/profiles';
 import { askHermes, changedKeys, READ_FILES, type Reading } from '@/server/hermes/updater/own-reading';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
-import { without } from '@/server/rules/changes';
+import { without } from '@/server/rules/memory/changes';
 import { AppError } from '@/server/rules/errors';
-import { nameSome } from '@/server/rules/update';
-import { notice, type Notice } from '@/server/rules/update-notices';
+import { nameSome } from '@/server/rules/install/update';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import type { RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { readVersions } from '../restore-points/put-back';

@@ -1,7 +1,7 @@
 import { requireInstall } from '@/server/hermes/install';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError, toProblem } from '@/server/rules/errors';
-import { notice } from '@/server/rules/update-notices';
+import { notice } from '@/server/rules/install/update-notices';
 import type { Context } from '../../context';
 import { prunePoints } from '../restore-points/prune-points';
 import { takePoint } from '../restore-points/take-point';

@@ -10,7 +10,7 @@ import { tidyMigration } from '@/server/hermes/updater/tidy-migration';
 import { MINUTES, runLauncher, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
-import { notice, type Notice } from '@/server/rules/update-notices';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { findStoredFile, type RestorePoint } from '@/server/storage/restore-points';
 import { describeFailure } from '@/server/system/run-process';
 import type { Context } from '../../context';

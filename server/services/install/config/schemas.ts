@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OPTION_TYPES } from '@/server/rules/config-options';
+import { OPTION_TYPES } from '@/server/rules/install/config-options';
 import { profileName } from '../../schemas';
 import { fileDiff, noticeView } from '../update/schemas';
 

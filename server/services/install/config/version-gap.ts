@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
 import type { Profile } from '@/server/hermes/profiles';
 import { readLatestConfigVersion } from '@/server/hermes/updater/defaults';
-import { VERSION_KEY } from '@/server/rules/config-options';
+import { VERSION_KEY } from '@/server/rules/install/config-options';
 
 export interface VersionGap {
   /** The profile's own file, unmerged. It can hold secrets. */

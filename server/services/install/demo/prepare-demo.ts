@@ -4,7 +4,7 @@ import { listGateways } from '@/server/hermes/gateway';
 import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
 import { restartGateway } from '@/server/hermes/updater/gateway-control';
 import { currentInstall } from '@/server/hermes/updater/toolbox';
-import { DEMO_BROKEN_BRANCH } from '@/server/rules/update';
+import { DEMO_BROKEN_BRANCH } from '@/server/rules/install/update';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Context, Resource } from '../../context';

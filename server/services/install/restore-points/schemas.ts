@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FILE_KINDS, POINT_KINDS } from '@/server/rules/update';
+import { FILE_KINDS, POINT_KINDS } from '@/server/rules/install/update';
 import { profileName, timestamp } from '../../schemas';
 import { noticeView } from '../update/schemas';
 

@@ -13,7 +13,7 @@ import { listPackages } from '@/server/hermes/updater/packages';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
-import type { PointKind } from '@/server/rules/update';
+import type { PointKind } from '@/server/rules/install/update';
 import {
   clearLitter,
   shelfOf,

@@ -4,7 +4,7 @@ import { listGateways } from '@/server/hermes/gateway';
 import { requireInstall, type Install } from '@/server/hermes/install';
 import { findRuntimeRecord, listLaunchers, looksLikeHome } from '@/server/hermes/updater/footprint';
 import { AppError } from '@/server/rules/errors';
-import { uninstallPhrase } from '@/server/rules/update';
+import { uninstallPhrase } from '@/server/rules/install/update';
 import { freeBytes, measure } from '@/server/system/disk';
 import { resolveUserPath, userHome } from '@/server/system/environment';
 import { isWithin, realPath } from '@/server/system/paths';

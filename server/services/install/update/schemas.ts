@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { INSTALL_METHODS } from '@/server/hermes/install-method';
-import { DRIVERS, OUTCOMES, ROLLBACK_STEPS, STEP_STATUSES, UPDATE_STEPS } from '@/server/rules/update';
-import { NOTICE_CODES } from '@/server/rules/update-notices';
+import { DRIVERS, OUTCOMES, ROLLBACK_STEPS, STEP_STATUSES, UPDATE_STEPS } from '@/server/rules/install/update';
+import { NOTICE_CODES } from '@/server/rules/install/update-notices';
 import { problem, timestamp } from '../../schemas';
 
 export const noticeView = z

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { requireInstall } from '@/server/hermes/install';
 import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { AppError } from '@/server/rules/errors';
-import { assertBranchName, ROLLBACK_STEPS, UPDATE_STEPS } from '@/server/rules/update';
+import { assertBranchName, ROLLBACK_STEPS, UPDATE_STEPS } from '@/server/rules/install/update';
 import { explainDatabaseError } from '@/server/storage/database';
 import { withLock } from '@/server/system/lock';
 import { packagePath } from '@/server/system/package-root';

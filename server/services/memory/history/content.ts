@@ -1,5 +1,5 @@
 import { decodeLeniently } from '@/server/rules/encoding';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { normalizeNewlines } from '@/server/rules/text';
 
 /** A recorded state's entries. History shows a file that was not UTF-8 in its likeliest reading. */

@@ -1,6 +1,6 @@
 import { readMemoryBytes } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { diffEntries } from '@/server/rules/changes';
+import { diffEntries } from '@/server/rules/memory/changes';
 import type { Context } from '../../context';
 import { entriesOf } from './content';
 import { observeProfile } from './observe-store';

@@ -1,7 +1,7 @@
 import { parseRecord } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
-import { diffEntries } from '@/server/rules/changes';
-import { countUsed } from '@/server/rules/entries';
+import { diffEntries } from '@/server/rules/memory/changes';
+import { countUsed } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import type { Database } from '@/server/storage/database';

@@ -1,7 +1,7 @@
 import type { Profile } from '@/server/hermes/profiles';
-import { diffEntries } from '@/server/rules/changes';
+import { diffEntries } from '@/server/rules/memory/changes';
 import { decodeUtf8 } from '@/server/rules/encoding';
-import { countUsed, findUnsafeEntry, joinEntries, parseEntries } from '@/server/rules/entries';
+import { countUsed, findUnsafeEntry, joinEntries, parseEntries } from '@/server/rules/memory/entries';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../../context';
 import { writeStore, type StoreState } from '../write-store';

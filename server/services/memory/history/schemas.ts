@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MIN_ERASE_CHARS } from '@/server/rules/limits';
-import { cleanEntry } from '@/server/rules/entries';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { profileInput, target, timestamp } from '../../schemas';
 

@@ -1,10 +1,10 @@
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { assertStorable } from '@/server/rules/batch';
-import { revertChange } from '@/server/rules/changes';
-import { countUsed, joinEntries } from '@/server/rules/entries';
+import { assertStorable } from '@/server/rules/memory/batch';
+import { revertChange } from '@/server/rules/memory/changes';
+import { countUsed, joinEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
-import { shortUsage } from '@/server/rules/usage';
+import { shortUsage } from '@/server/rules/memory/usage';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../../context';
 import { FEATURES } from '../../features';

@@ -1,10 +1,10 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/batch';
-import { without } from '@/server/rules/changes';
+import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/memory/batch';
+import { without } from '@/server/rules/memory/changes';
 import { decodeText } from '@/server/rules/encoding';
-import { countUsed } from '@/server/rules/entries';
+import { countUsed } from '@/server/rules/memory/entries';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
-import { splitOversized } from '@/server/rules/split';
+import { splitOversized } from '@/server/rules/memory/split';
 import type { Context } from '../../context';
 import { readMemory } from '../read-memory';
 import { writeStore } from '../write-store';

@@ -1,7 +1,7 @@
-import { cleanEntry, dedupe, parseEntries } from '@/server/rules/entries';
+import { cleanEntry, dedupe, parseEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
-import { checkedEntry } from '@/server/rules/operation';
-import { splitAtEverySeparator } from '@/server/rules/split';
+import { checkedEntry } from '@/server/rules/memory/operation';
+import { splitAtEverySeparator } from '@/server/rules/memory/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import { isRecord, looksLikeJson } from '@/server/rules/text';
 import { invalidInput } from '../../invalid-input';

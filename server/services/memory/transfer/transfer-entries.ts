@@ -1,10 +1,10 @@
 import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, assertMayRemove, rethrowPlainly } from '@/server/rules/batch';
-import { without } from '@/server/rules/changes';
-import { dedupe } from '@/server/rules/entries';
+import { applyBatch, assertMayRemove, rethrowPlainly } from '@/server/rules/memory/batch';
+import { without } from '@/server/rules/memory/changes';
+import { dedupe } from '@/server/rules/memory/entries';
 import { AppError, toProblem } from '@/server/rules/errors';
-import { locateEntry } from '@/server/rules/operation';
+import { locateEntry } from '@/server/rules/memory/operation';
 import { statOf } from '@/server/system/read-file';
 import type { Context } from '../../context';
 import { writeStore } from '../write-store';

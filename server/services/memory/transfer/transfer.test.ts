@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseEntries } from '@/server/rules/entries';
+import { parseEntries } from '@/server/rules/memory/entries';
 import { targetOfFile } from '@/server/rules/targets';
 import { fileText } from '@/test/support/arbitraries';
 import { MEMORY, store, testHome, USER } from '@/test/support/home';

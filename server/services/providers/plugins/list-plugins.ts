@@ -1,7 +1,7 @@
 import { readCatalog, removalOf } from '@/server/hermes/plugin-catalog';
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { isProviderName, PROVIDER_NAMES } from '@/server/rules/providers';
+import { isProviderName, PROVIDER_NAMES } from '@/server/rules/providers/names';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';
 import { surveyProfile } from '../active-provider';

@@ -2,7 +2,7 @@ import { readConfig } from '@/server/hermes/config';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { resolveInProfile, spillDirectory } from '@/server/hermes/spill-files';
 import { AppError } from '@/server/rules/errors';
-import { parseSpillSettings, recallThreshold, SPILL_KEYS } from '@/server/rules/spill';
+import { parseSpillSettings, recallThreshold, SPILL_KEYS } from '@/server/rules/providers/spill';
 import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';

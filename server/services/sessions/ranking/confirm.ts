@@ -1,5 +1,5 @@
-import type { Matcher } from '@/server/rules/search/highlight';
-import { makeSnippet } from '@/server/rules/search/snippet';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
+import { makeSnippet } from '@/server/rules/sessions/search/snippet';
 import { toIsoTime } from '@/server/rules/sessions/decode';
 import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
 import { passagesOf } from '@/server/rules/sessions/passages';

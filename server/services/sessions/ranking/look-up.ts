@@ -1,4 +1,4 @@
-import type { Query } from '@/server/rules/search/query';
+import type { Query } from '@/server/rules/sessions/search/query';
 import { DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
 import { isIndexDamage, readIndex } from '@/server/storage/search-index/files';
 import { Postings, sequenceExpression } from '@/server/storage/search-index/postings';

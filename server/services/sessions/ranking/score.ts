@@ -1,5 +1,5 @@
-import { isNearDate } from '@/server/rules/search/dates';
-import type { Query } from '@/server/rules/search/query';
+import { isNearDate } from '@/server/rules/sessions/search/dates';
+import type { Query } from '@/server/rules/sessions/search/query';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import { rarity, saturate } from './bm25';
 import type { Lookup } from './look-up';

@@ -1,7 +1,7 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { MAX_MESSAGES_PER_SESSION } from '@/server/rules/agent-limits';
+import { MAX_MESSAGES_PER_SESSION } from '@/server/rules/sessions/agent-limits';
 import { AppError } from '@/server/rules/errors';
-import { parseMessages } from '@/server/rules/incoming-message';
+import { parseMessages } from '@/server/rules/sessions/incoming-message';
 import { groupDigits } from '@/server/rules/text';
 import type { Context } from '../../context';
 import { requireLiveSession } from './find-session';

@@ -1,5 +1,10 @@
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { LINE_FAULTS, parseExportLine, type ExportedSession, type LineFault } from '@/server/rules/session-export';
+import {
+  LINE_FAULTS,
+  parseExportLine,
+  type ExportedSession,
+  type LineFault,
+} from '@/server/rules/sessions/session-export';
 import type { Context } from '../../context';
 import { findOwnSession, hermesSessionIds } from './find-session';
 import { insertMessages } from './insert-messages';

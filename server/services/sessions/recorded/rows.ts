@@ -1,4 +1,4 @@
-import type { IncomingMessage } from '@/server/rules/incoming-message';
+import type { IncomingMessage } from '@/server/rules/sessions/incoming-message';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { toIsoTime } from '@/server/rules/sessions/decode';
 import type { StoredMessage, StoredSession, StoredToolCall } from '@/server/rules/sessions/stored';

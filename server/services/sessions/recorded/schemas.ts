@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { MAX_MESSAGES_PER_CALL } from '@/server/rules/agent-limits';
-import { MESSAGE_ROLES } from '@/server/rules/incoming-message';
-import { LINE_FAULTS, type LineFault } from '@/server/rules/session-export';
+import { MAX_MESSAGES_PER_CALL } from '@/server/rules/sessions/agent-limits';
+import { MESSAGE_ROLES } from '@/server/rules/sessions/incoming-message';
+import { LINE_FAULTS, type LineFault } from '@/server/rules/sessions/session-export';
 import { profileInput, timestamp } from '../../schemas';
 import { documentedOnly } from '../../agents/schemas';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_MESSAGE_CHARS, MAX_MESSAGES_PER_CALL } from '@/server/rules/agent-limits';
+import { MAX_MESSAGE_CHARS, MAX_MESSAGES_PER_CALL } from '@/server/rules/sessions/agent-limits';
 import { MEMORY, snapshot, store, testHome, USER } from '@/test/support/home';
 import { addSessions, chat } from '@/test/support/state-db';
 import { eraseText } from '../../erase/erase-text';

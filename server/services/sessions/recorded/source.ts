@@ -1,5 +1,5 @@
 import type { Profile } from '@/server/hermes/profiles';
-import { OPEN_SESSION_DAYS } from '@/server/rules/agent-limits';
+import { OPEN_SESSION_DAYS } from '@/server/rules/sessions/agent-limits';
 import { AppError } from '@/server/rules/errors';
 import type { AgentMessage, Prisma } from '@/server/storage/generated/client';
 import { fingerprint } from '@/server/system/read-file';

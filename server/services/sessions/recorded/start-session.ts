@@ -3,7 +3,7 @@ import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { renderBlock } from '@/server/rules/prompt-block';
+import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../../context';
 import { RENEWED, requireLiveSession } from './find-session';

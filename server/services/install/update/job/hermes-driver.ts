@@ -5,8 +5,8 @@ import { partialityIn, runOwnUpdater, stepOfLine } from '@/server/hermes/updater
 import { dependenciesFailed, hasIncompleteMarker } from '@/server/hermes/updater/packages';
 import { currentInstall } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
-import { shortCommit, type StepName } from '@/server/rules/update';
-import { notice } from '@/server/rules/update-notices';
+import { shortCommit, type StepName } from '@/server/rules/install/update';
+import { notice } from '@/server/rules/install/update-notices';
 import { describeFailure } from '@/server/system/run-process';
 import { downloadCache, launcherMissing } from '../preflight';
 import { confirmGateways, restartGateways } from './restart-gateways';

@@ -1,7 +1,7 @@
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
-import type { StepName } from '@/server/rules/update';
-import type { Notice } from '@/server/rules/update-notices';
+import type { StepName } from '@/server/rules/install/update';
+import type { Notice } from '@/server/rules/install/update-notices';
 import { explainDatabaseError } from '@/server/storage/database';
 import { inspectProcess } from '@/server/system/process-info';
 import type { Context } from '../../../context';

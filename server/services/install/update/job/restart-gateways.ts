@@ -10,8 +10,8 @@ import {
 } from '@/server/hermes/updater/gateway-control';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
-import { shortCommit, type Outcome } from '@/server/rules/update';
-import { notice, type Notice } from '@/server/rules/update-notices';
+import { shortCommit, type Outcome } from '@/server/rules/install/update';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { loadRuns } from '../../runs';
 import type { Job } from './job';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withMarker } from '@/server/hermes/updater/marker';
 import { toProblem } from '@/server/rules/errors';
-import { outcomeOfProblem, type Outcome } from '@/server/rules/update';
+import { outcomeOfProblem, type Outcome } from '@/server/rules/install/update';
 import { isSameProcess } from '@/server/system/process-info';
 import { killGroup } from '@/server/system/run-process';
 import type { Context } from '../../../context';

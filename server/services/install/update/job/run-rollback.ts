@@ -15,8 +15,8 @@ import {
 } from '@/server/hermes/updater/packages';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
-import type { Outcome } from '@/server/rules/update';
-import { notice, type Notice, type NoticeCode } from '@/server/rules/update-notices';
+import type { Outcome } from '@/server/rules/install/update';
+import { notice, type Notice, type NoticeCode } from '@/server/rules/install/update-notices';
 import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
 import { judgeRollback } from '../../config/judge-home';
 import { putBack } from '../../restore-points/put-back';

@@ -7,7 +7,7 @@ import { installDependencies } from '@/server/hermes/updater/packages';
 import type { Target } from '@/server/hermes/updater/target';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
-import { notice, type Notice } from '@/server/rules/update-notices';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { judgeHome, type Baseline } from '../../config/judge-home';
 import { reviewMigration, runMigration } from '../../config/migration';
 import { readVersionGap } from '../../config/version-gap';

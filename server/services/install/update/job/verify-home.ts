@@ -11,7 +11,7 @@ import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { toProblem } from '@/server/rules/errors';
 import { isRecord } from '@/server/rules/text';
-import { notice, type Notice } from '@/server/rules/update-notices';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import type { RestorePoint, StoredFile } from '@/server/storage/restore-points';
 import type { Context } from '../../../context';
 import { readVersions } from '../../restore-points/put-back';

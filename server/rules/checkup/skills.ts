@@ -1,0 +1,84 @@
+import { anyOf, isChinese } from '../meaning/sentences';
+import { tokenize } from '../meaning/tokens';
+import { DELIMITER } from '../memory/entries';
+import type { Release } from '../release';
+import { blockingRules } from '../memory/scan';
+import { countChars, truncate } from '../text';
+
+export interface SkillDraft {
+  name: string;
+  description: string;
+}
+
+export interface SkillProposal extends SkillDraft {
+  reason: 'procedure' | 'location';
+  entry: string;
+  saved: number;
+}
+
+/** Hermes refuses a longer description for a new skill. */
+export const MAX_DESCRIPTION_CHARS = 60;
+
+const STEP = /(?:^|[\s:：;；。])(?:\(?\d{1,2}[.)）、](?!\d)|step \d|第[一二三四五六七八九\d]步)|[①-⑨]/gi;
+const SEQUENCE = /\b(?:first|then|next|after that|afterwards|finally)\b|->|→|首先|先|然后|接着|再|最后/gi;
+const HOW_TO =
+  /^(?:to \w+|how to|steps|when \w+ing)\b|^.{0,30}(?:步骤|流程|方法|\b(?:steps|procedure|workflow|checklist))/i;
+const PLACE = /(?:^|[\s(（\P{ASCII}])(?:~?\/[\w.~-]+|[a-z]:\\\S|https?:\/\/\S)/iu;
+const PLACE_VERB = anyOf(
+  String.raw`\b(?:(?:is|are) (?:at|in|under)|lives?|kept|stored|located|mounted|saved|scanned|go(?:es)? (?:to|in)|path|folder|directory)\b`,
+  '放在|位于|存在|存放|保存在|路径|目录|地址|在',
+);
+/** The model reads a skill only when it decides to, so a rule that must always hold stays in memory. */
+const STANDING_RULE = /\b(?:never|always|must|do not|don't)\b|不要|禁止|必须|务必|千万/i;
+const TOPIC_END = /[:：\n,，;；。]|\.\s|\.$|\s(?:is|are|lives?|go(?:es)?)\s|放在|位于|存放|保存在|在|是/;
+
+export function isProcedure(entry: string): boolean {
+  const count = (pattern: RegExp) => entry.match(pattern)?.length ?? 0;
+  const steps = Math.max(count(STEP), count(SEQUENCE));
+  return steps >= 3 || (HOW_TO.test(entry) && Math.max(steps, count(/^\s*[-*•] /gm)) >= 2);
+}
+
+/** Procedures and locations, which the agent needs only now and then. No name in `takenNames` is proposed. */
+export function proposeSkills(
+  entries: readonly string[],
+  takenNames: readonly string[],
+  release: Release,
+): SkillProposal[] {
+  const taken = [...takenNames];
+  const proposals = entries.flatMap((entry): SkillProposal[] => {
+    const isLocation = PLACE.test(entry) && PLACE_VERB.test(entry) && !STANDING_RULE.test(entry);
+    // Moving a blocked entry would carry its text past the scan.
+    if ((!isProcedure(entry) && !isLocation) || blockingRules(entry, release).length > 0) return [];
+    const draft = draftSkill(entry, taken);
+    taken.push(draft.name);
+    const saved = countChars(entry) + (entries.length > 1 ? DELIMITER.length : 0);
+    return [{ reason: isProcedure(entry) ? 'procedure' : 'location', entry, saved, ...draft }];
+  });
+  return proposals.sort((a, b) => b.saved - a.saved);
+}
+
+export function draftSkill(entry: string, takenNames: readonly string[]): SkillDraft {
+  const topic =
+    entry
+      .split(TOPIC_END)
+      .find((part) => part.trim() !== '')
+      ?.trim() ?? entry;
+  const words = tokenize(topic)
+    .filter(({ kind }) => kind !== 'stop')
+    .map(({ text }) => text.toLowerCase().replace(/[^a-z0-9]/g, ''))
+    .filter(Boolean);
+  const base = words.slice(0, 4).join('-').slice(0, 56) || (isProcedure(entry) ? 'procedure' : 'note');
+  let name = base;
+  for (let number = 2; takenNames.includes(name); number++) name = `${base}-${number}`;
+  return { name, description: describe(topic, isProcedure(entry)) };
+}
+
+function describe(topic: string, procedure: boolean): string {
+  const subject = topic.replace(/^(?:The|An?|To|How)\b/, (word) => word.toLowerCase());
+  let description = procedure ? `Use for ${subject}.` : `Use when working with ${subject}.`;
+  if (/^(?:how )?to /.test(subject)) description = `Use when you need ${subject.replace(/^how /, '')}.`;
+  if (isChinese(topic)) description = `涉及“${topic}”时使用。`;
+  return countChars(description) > MAX_DESCRIPTION_CHARS
+    ? truncate(description, MAX_DESCRIPTION_CHARS - 1)
+    : description;
+}

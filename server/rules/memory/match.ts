@@ -1,0 +1,73 @@
+import { dedupe } from './entries';
+import { CJK_RANGES, SPACE, strip } from '../text';
+
+const SPACE_RUN = new RegExp(`${SPACE}+`, 'g');
+const WORD_RUN = new RegExp(`([${CJK_RANGES}]+)|(?:(?![${CJK_RANGES}])[\\p{L}\\p{N}_])+`, 'gu');
+const CLOSE_ENOUGH = 0.3;
+const REMEMBERED_CHARS = 100_000;
+
+const wordsOfEntry = remembering(wordSet);
+const foldEntry = remembering(foldTypography);
+
+/** The distinct entries that `oldText` names. The first tier with a hit decides: equal, containing, folded. */
+export function findMatches(entries: readonly string[], oldText: string): string[] {
+  const needle = strip(oldText);
+  if (entries.includes(needle)) return [needle];
+  const containing = entries.filter((entry) => entry.includes(needle));
+  if (containing.length > 0 || !/[\p{L}\p{N}]/u.test(needle)) return dedupe(containing);
+  const folded = foldTypography(needle);
+  return dedupe(entries.filter((entry) => foldEntry(entry).includes(folded)));
+}
+
+/** Models retype quotes, dashes and line breaks in their own way. */
+function foldTypography(text: string): string {
+  return strip(
+    text
+      .replaceAll('\\n', ' ')
+      .replace(/["`\u2018-\u201f]/g, "'")
+      .replace(/[\u2010-\u2015\u2212]/g, '-')
+      .replace(SPACE_RUN, ' '),
+  );
+}
+
+/** Up to three entries that share the most words with `text`, best first. */
+export function closestEntries(entries: readonly string[], text: string): string[] {
+  const wanted = [...wordSet(text)];
+  return entries
+    .map((entry) => {
+      const words = wordsOfEntry(entry);
+      return { entry, score: wanted.filter((word) => words.has(word)).length / wanted.length };
+    })
+    .filter(({ score }) => score >= CLOSE_ENOUGH)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 3)
+    .map(({ entry }) => entry);
+}
+
+/** Lower-case words. Unspaced scripts give overlapping character pairs instead. */
+export function wordSet(text: string): Set<string> {
+  const words = new Set<string>();
+  for (const [run, unspaced] of text.toLowerCase().matchAll(WORD_RUN)) {
+    const characters = Array.from(unspaced ?? '');
+    if (characters.length < 2) words.add(run);
+    for (let index = 1; index < characters.length; index++) words.add(characters.slice(index - 1, index + 1).join(''));
+  }
+  return words;
+}
+
+/** Every record of a long queue is compared with the same few entries. */
+function remembering<Value>(compute: (entry: string) => Value): (entry: string) => Value {
+  const known = new Map<string, Value>();
+  let chars = 0;
+  return (entry) => {
+    let value = known.get(entry);
+    if (value !== undefined) return value;
+    chars += entry.length;
+    if (chars > REMEMBERED_CHARS) {
+      known.clear();
+      chars = entry.length;
+    }
+    known.set(entry, (value = compute(entry)));
+    return value;
+  };
+}

@@ -1,0 +1,93 @@
+import type { BatchOutcome, StoreRules } from './batch';
+import { countUsed } from './entries';
+import type { Step } from './operation';
+import type { Action, Payload } from './payload';
+import type { Refusal, RefusalHints } from './refusal';
+import type { Release } from '../release';
+import { blockingRules } from './scan';
+import type { Target } from '../targets';
+import { truncate } from '../text';
+import { longUsage } from './usage';
+
+type ByOperationNumber = Record<string, string>;
+
+/** Hermes's keys, plus `code`, `revision` and `warnings`. */
+export interface ToolResult extends RefusalHints {
+  success: boolean;
+  code: string;
+  error?: string;
+  message?: string;
+  done?: boolean;
+  target?: Target;
+  entry_count?: number;
+  staged?: boolean;
+  pending_id?: string;
+  revision?: number;
+  warnings?: string[];
+  removed_entry?: string;
+  replaced_entry?: string;
+  patched_entry_before?: string;
+  patched_entry_after?: string;
+  removed_entries?: ByOperationNumber;
+  replaced_entries?: ByOperationNumber;
+  patched_entries?: ByOperationNumber;
+  patched_entries_after?: ByOperationNumber;
+}
+
+export function refusedResult(refusal: Refusal): ToolResult {
+  return { success: false, code: refusal.code, error: refusal.message, ...refusal.hints };
+}
+
+export function savedResult(
+  payload: Payload,
+  { entries, steps }: BatchOutcome,
+  { limit, release }: StoreRules,
+): ToolResult {
+  const [first] = steps;
+  const warnings = steps.flatMap((step) => scanWarning(step, release));
+  return {
+    success: true,
+    code: 'ok',
+    done: true,
+    target: payload.target,
+    usage: longUsage(countUsed(entries), limit),
+    entry_count: entries.length,
+    ...(first && !payload.batch ? describeStep(first) : describeBatch(steps)),
+    ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+function describeStep({ action, before, after }: Step): Partial<ToolResult> {
+  switch (action) {
+    case 'add':
+      return { message: after === undefined ? 'Entry already exists (no duplicate added).' : 'Entry added.' };
+    case 'patch':
+      return { message: 'Entry patched.', patched_entry_before: before, patched_entry_after: after };
+    case 'replace':
+      return { message: 'Entry replaced.', replaced_entry: before };
+    case 'remove':
+      return { message: 'Entry removed.', removed_entry: before };
+  }
+}
+
+function describeBatch(steps: readonly Step[]): Partial<ToolResult> {
+  const byNumber = (action: Action, side: 'before' | 'after') => {
+    const pairs = steps.flatMap((step, index) =>
+      step.action === action ? [[index + 1, step[side] ?? ''] as const] : [],
+    );
+    return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+  };
+  return {
+    message: `Applied ${steps.length} operation(s).`,
+    removed_entries: byNumber('remove', 'before'),
+    replaced_entries: byNumber('replace', 'before'),
+    patched_entries: byNumber('patch', 'before'),
+    patched_entries_after: byNumber('patch', 'after'),
+  };
+}
+
+function scanWarning({ after = '' }: Step, release: Release): string[] {
+  const rules = blockingRules(after, release);
+  if (rules.length === 0) return [];
+  return [`Saved, but Hermes's scan will probably hide '${truncate(after, 60)}' from the model (${rules.join(', ')}).`];
+}

@@ -1,0 +1,88 @@
+import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
+import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
+import { decodeLink, parseJson } from './decode';
+import { speakerOf } from './speaker';
+import type { StoredSession } from './stored';
+import { groupDigits, isRecord } from '../text';
+
+const MAX_ID_CHARS = 200;
+/** The year 2001 in milliseconds. In seconds it would be 30,000 years away. */
+const LEAST_MILLISECONDS = 1e12;
+
+export const LINE_FAULTS = {
+  not_json: 'It is not valid JSON. An export has one whole conversation on each line.',
+  not_a_session: 'It has no "messages" list. Export with --format jsonl and without --only.',
+  bad_id: `Its "id" must be 1 to ${MAX_ID_CHARS} characters, with no slash or control character.`,
+  bad_message: 'One of its messages is not an object with a "role".',
+  too_long: `It is over ${groupDigits(MAX_IMPORT_LINE_CHARS)} characters or ${groupDigits(MAX_MESSAGES_PER_SESSION)} messages.`,
+  id_taken: 'A session that was started here has the same id.',
+} as const;
+export type LineFault = keyof typeof LINE_FAULTS;
+
+export interface ExportedSession {
+  session: Omit<StoredSession, 'messageCount' | 'archived'>;
+  messages: IncomingMessage[];
+}
+
+/** One line of Hermes's JSONL export, or of ours. */
+export function parseExportLine(line: string): ExportedSession | LineFault {
+  if (line.length > MAX_IMPORT_LINE_CHARS) return 'too_long';
+  const row = parseJson(line.replace(/^\ufeff/, ''));
+  if (row === undefined) return 'not_json';
+  if (!isRecord(row) || !Array.isArray(row.messages)) return 'not_a_session';
+  const { id } = row;
+  if (typeof id !== 'string' || id.length > MAX_ID_CHARS || !/^(?!\.\.?$)[^/\p{Cc}\p{Cs}]+$/u.test(id)) return 'bad_id';
+  if (row.messages.length > MAX_MESSAGES_PER_SESSION) return 'too_long';
+  const items: unknown[] = row.messages;
+  if (!items.every(isMessage)) return 'bad_message';
+
+  const messages = items.filter(isVisible).map(readExportedMessage);
+  const parentId = readText(row.parent_session_id);
+  const startedAt = readExportedTime(row.started_at) ?? messages[0]?.timestamp ?? null;
+  const session = {
+    id,
+    source: readText(row.source === 'local' && row.created_source) ?? readText(row.source) ?? 'import',
+    title: readText(row.title),
+    model: readText(row.model),
+    startedAt,
+    endedAt: readExportedTime(row.ended_at),
+    endReason: readText(row.end_reason),
+    lastActiveAt: messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ?? startedAt,
+    parentId,
+    link: decodeLink(row.model_config, parentId),
+    chatKey: readText(row.session_key),
+  };
+  return { session, messages };
+}
+
+function readExportedMessage(item: Record<string, unknown>): IncomingMessage {
+  const role = String(item.role).trim().toLowerCase();
+  const message = readMessage({ ...item, role });
+  return {
+    ...message,
+    role: speakerOf(role, item.display_kind, message.content),
+    timestamp: readExportedTime(item.timestamp),
+    compacted: isCompacted(item),
+  };
+}
+
+/** A file that another program has rewritten may have its numbers in quotes, or count milliseconds. */
+function readExportedTime(value: unknown): number | null {
+  const time = typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value;
+  return readTime(typeof time === 'number' && time >= LEAST_MILLISECONDS ? time / 1000 : time);
+}
+
+function isMessage(item: unknown): item is Record<string, unknown> {
+  return isRecord(item) && readText(item.role) !== null;
+}
+
+/** A turn that is neither live nor compacted was rewound. */
+function isVisible(item: Record<string, unknown>): boolean {
+  const metadata = parseJson(item.display_metadata);
+  if (item.display_kind === 'hidden' || (isRecord(metadata) && metadata.model_only)) return false;
+  return Boolean(item.active ?? true) || isCompacted(item);
+}
+
+function isCompacted(item: Record<string, unknown>): boolean {
+  return Boolean(item.compacted) && !item.active;
+}

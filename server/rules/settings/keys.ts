@@ -1,0 +1,27 @@
+import { STORES } from '../targets';
+
+/** When a running Hermes notices a new value. */
+export const EFFECTS = ['next_write', 'next_session'] as const;
+
+export const MAX_CHAR_LIMIT = 1_000_000;
+
+/** The settings that memdesk edits, with the config key behind each. */
+export const SETTINGS = {
+  memoryEnabled: { key: 'memory.memory_enabled', default: true, effect: 'next_session' },
+  userEnabled: { key: 'memory.user_profile_enabled', default: true, effect: 'next_session' },
+  memoryLimit: { key: 'memory.memory_char_limit', default: STORES.memory.defaultLimit, effect: 'next_session' },
+  userLimit: { key: 'memory.user_char_limit', default: STORES.user.defaultLimit, effect: 'next_session' },
+  memoryApproval: { key: 'memory.write_approval', default: false, effect: 'next_write' },
+  skillsApproval: { key: 'skills.write_approval', default: false, effect: 'next_write' },
+  toolsetDisabled: { key: 'agent.disabled_toolsets', default: false, effect: 'next_session' },
+} as const;
+
+export type SettingName = keyof typeof SETTINGS;
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Takes "4,000", and the full-width digits of a Chinese input method. */
+export function parseLimit(text: string): number | undefined {
+  const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
+  const limit = Number(digits);
+  return /^\d+$/.test(digits) && limit >= 1 && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+}
