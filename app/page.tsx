@@ -1,4 +1,4 @@
-import { OverviewPage } from '@/components/overview/overview-page';
+import { OverviewPage } from '@/components/home/overview-page';
 import { prefetched } from './prefetch';
 
 export default prefetched(OverviewPage, (trpc) => [trpc.profiles.overview.queryOptions()]);

@@ -1,4 +1,4 @@
-import { UpdatePage } from '@/components/update/update-page';
+import { UpdatePage } from '@/components/install/update-page';
 import { prefetched } from '../prefetch';
 
 export default prefetched(UpdatePage, (trpc, { view }) => [!view && trpc.update.status.queryOptions()]);

@@ -16,7 +16,7 @@ import { Page } from '../ui/page';
 import { DiagnosisView } from './diagnosis';
 import { HealthSection } from './health';
 import { LostSection } from './lost-list';
-import { MakeRoomDialog } from './room/make-room';
+import { MakeRoomDialog } from '../checkup/room/make-room';
 
 export function DoctorPage() {
   const t = useTranslations('doctor');

@@ -14,7 +14,7 @@ import { Button } from '../ui/button';
 import { Form, Select, Textarea } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { DroppedWords } from './dropped-words';
-import { MakeRoomDialog } from './room/make-room';
+import { MakeRoomDialog } from '../checkup/room/make-room';
 
 interface EntryFormProps {
   draft: { text: string; target: Target };

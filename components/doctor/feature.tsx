@@ -4,10 +4,10 @@ import { useTranslations } from 'next-intl';
 import { isLost } from '@/server/rules/doctor/verdicts';
 import { useHref, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
-import { AttentionRow } from '../overview/attention-row';
+import { AttentionRow } from '../shell/attention-row';
 import type { EditorSlotProps, PageFeature } from '../shell/feature';
 import { EntryOrigin } from './origin';
-import { MakeRoomButton } from './room/make-room';
+import { MakeRoomButton } from '../checkup/room/make-room';
 
 export const doctorFeature: PageFeature = {
   nav: { href: '/doctor', icon: Stethoscope, label: 'doctor' },

@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { useUndoToast } from '../history/use-undo-toast';
+import { useUndoToast } from '../memory/history/use-undo-toast';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -3,7 +3,7 @@ import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { isLost } from '@/server/rules/doctor/verdicts';
-import { useUndoToast } from '../history/use-undo-toast';
+import { useUndoToast } from '../memory/history/use-undo-toast';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';

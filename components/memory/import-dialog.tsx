@@ -7,7 +7,7 @@ import { formatBytes, MAX_MEMORY_FILE_BYTES, MAX_OPERATIONS } from '@/server/rul
 import type { Operation } from '@/server/rules/memory/payload';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/memory/usage';
-import { MakeRoomButton } from '../doctor/room/make-room';
+import { MakeRoomButton } from '../checkup/room/make-room';
 import { useProfile } from '../lib/profile';
 import { useTRPC, useTRPCClient } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -3,7 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import { HistoryList } from '../history/history-list';
+import { HistoryList } from './history/history-list';
 import { problemOf } from '../lib/problems';
 import { useProfile, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Encoding } from '@/server/rules/encoding-names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
-import { useUndoToast } from '../history/use-undo-toast';
+import { useUndoToast } from './history/use-undo-toast';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
-import { useUndoToast } from '../history/use-undo-toast';
+import { useUndoToast } from './history/use-undo-toast';
 import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';

@@ -3,7 +3,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
-import { EraseDialog } from '../history/erase-dialog';
+import { EraseDialog } from '../erase/erase-dialog';
 import { useProfile } from '../lib/profile';
 import { FEATURES } from '../shell/features';
 import { Button } from '../ui/button';

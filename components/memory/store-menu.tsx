@@ -3,7 +3,7 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { joinEntries } from '@/server/rules/memory/entries';
 import { STORES, type Target } from '@/server/rules/targets';
-import { EraseDialog } from '../history/erase-dialog';
+import { EraseDialog } from '../erase/erase-dialog';
 import { downloadText } from '../lib/download';
 import { useErrorToast } from '../lib/problems';
 import { useProfile } from '../lib/profile';

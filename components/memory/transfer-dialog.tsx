@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import { MakeRoomButton } from '../doctor/room/make-room';
+import { MakeRoomButton } from '../checkup/room/make-room';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';

@@ -2,7 +2,7 @@ import { Inbox } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useErrorText } from '../lib/problems';
 import { useHref } from '../lib/profile';
-import { AttentionRow } from '../overview/attention-row';
+import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { RelativeTime } from '../ui/time';
 import { usePendingCounts } from './use-pending-counts';

@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Target } from '@/server/rules/targets';
-import { MakeRoomDialog } from '../doctor/room/make-room';
+import { MakeRoomDialog } from '../checkup/room/make-room';
 import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
 

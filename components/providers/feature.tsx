@@ -1,7 +1,7 @@
 import { Boxes, PlugZap } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useHref } from '../lib/profile';
-import { AttentionRow } from '../overview/attention-row';
+import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { MoveToProviderItem } from './move-to-provider';
 import { useStatus } from './provider-queries';

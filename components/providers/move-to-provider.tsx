@@ -6,7 +6,7 @@ import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { hasUnspacedText } from '@/server/rules/providers/names';
 import { STORES } from '@/server/rules/targets';
-import { useUndoToast } from '../history/use-undo-toast';
+import { useUndoToast } from '../memory/history/use-undo-toast';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import type { EntrySlotProps } from '../shell/feature';

@@ -3,7 +3,7 @@ import { MessageCircle, MessagesSquare } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useHref, useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
-import { AttentionRow } from '../overview/attention-row';
+import { AttentionRow } from '../shell/attention-row';
 import type { EditorSlotProps, PageFeature } from '../shell/feature';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';

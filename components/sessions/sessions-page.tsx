@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { ImportSessionsButton } from '../agents/import-sessions-button';
+import { ImportSessionsButton } from './recorded/import-sessions-button';
 import { cn } from '../lib/cn';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';

@@ -2,7 +2,7 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, FileJson, FileText, X } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { useEffect } from 'react';
-import { DeleteSessionButton } from '../agents/delete-session-button';
+import { DeleteSessionButton } from './recorded/delete-session-button';
 import { downloadText } from '../lib/download';
 import { useHotkeys } from '../lib/keyboard';
 import { useErrorToast } from '../lib/problems';

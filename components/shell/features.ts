@@ -5,7 +5,7 @@ import { pendingFeature } from '../pending/feature';
 import { providersFeature } from '../providers/feature';
 import { sessionsFeature } from '../sessions/feature';
 import { settingsFeature } from '../settings/feature';
-import { updateFeature } from '../update/feature';
+import { updateFeature } from '../install/feature';
 import type { NavEntry, PageFeature } from './feature';
 
 /** In the order of the rail. */

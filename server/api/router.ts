@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { packageVersion } from '@/server/system/package-root';
-import { agentsRouter } from './routers/agents';
+import { agentsRouter } from './routers/agents/agents';
 import { doctorRouter } from './routers/doctor';
-import { historyRouter } from './routers/history';
+import { historyRouter } from './routers/memory/history';
 import { homeRouter } from './routers/home';
-import { memoryRouter } from './routers/memory';
+import { memoryRouter } from './routers/memory/memory';
 import { pendingRouter } from './routers/pending';
 import { profilesRouter } from './routers/profiles';
-import { providersRouter } from './routers/providers';
-import { sessionsRouter } from './routers/sessions';
+import { providersRouter } from './routers/providers/providers';
+import { sessionsRouter } from './routers/sessions/sessions';
 import { settingsRouter } from './routers/settings';
-import { updateRouter } from './routers/update';
+import { updateRouter } from './routers/install/update';
 import { publicProcedure, rest, router } from './trpc';
 
 const version = packageVersion();

@@ -9,16 +9,16 @@ interface Group {
 const GROUPS: Group[] = [
   { names: ['serve'], load: async () => (await import('./serve')).registerServe },
   { names: ['profile'], load: async () => (await import('./profile')).registerProfile },
-  { names: ['memory'], load: async () => (await import('./memory')).registerMemory },
-  { names: ['pending'], load: async () => (await import('./pending')).registerPending },
+  { names: ['memory'], load: async () => (await import('./memory/index')).registerMemory },
+  { names: ['pending'], load: async () => (await import('./pending/index')).registerPending },
   { names: ['settings'], load: async () => (await import('./settings')).registerSettings },
-  { names: ['sessions'], load: async () => (await import('./sessions')).registerSessions },
-  { names: ['doctor', 'lost', 'room'], load: async () => (await import('./doctor')).registerDoctor },
-  { names: ['providers', 'plugins'], load: async () => (await import('./providers')).registerProviders },
-  { names: ['mcp', 'agents', 'sessions'], load: async () => (await import('./agents')).registerAgents },
+  { names: ['sessions'], load: async () => (await import('./sessions/index')).registerSessions },
+  { names: ['doctor', 'lost', 'room'], load: async () => (await import('./doctor/index')).registerDoctor },
+  { names: ['providers', 'plugins'], load: async () => (await import('./providers/index')).registerProviders },
+  { names: ['mcp', 'agents', 'sessions'], load: async () => (await import('./agents/index')).registerAgents },
   {
     names: ['update', 'rollback', 'restore-points', 'config', 'uninstall'],
-    load: async () => (await import('./update')).registerUpdate,
+    load: async () => (await import('./install/update')).registerUpdate,
   },
 ];
 

@@ -1,0 +1,141 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import type { Operation } from '@/server/rules/memory/payload';
+import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
+import { STORES, type Target } from '@/server/rules/targets';
+import { countChars } from '@/server/rules/text';
+import { useTRPC } from '../../lib/trpc';
+import { useAction } from '../../lib/use-action';
+import { EntryChanges } from '../../memory/text-diff';
+import { UsageMeter } from '../../memory/usage-meter';
+import { Button } from '../../ui/button';
+import { Dialog, DialogActions } from '../../ui/dialog';
+import { DialogFooter } from '../../ui/dialog-footer';
+import { Checkbox, Input } from '../../ui/fields';
+import { Loaded } from '../../ui/loaded';
+import { ErrorNotice } from '../../ui/notice';
+import type { RoomPlan } from '../../doctor/types';
+import { OtherEntries } from './other-entries';
+import { Proposals } from './proposals';
+import { useChoices } from './use-choices';
+import { useRoomToast } from './use-room-toast';
+
+interface MakeRoomProps {
+  profile: string;
+  target: Target;
+  /** The write that did not fit. It is saved in the same batch. */
+  operations?: readonly Operation[];
+  onDone?: () => void;
+}
+
+type DialogProps = MakeRoomProps & { onClose: () => void };
+
+export function MakeRoomButton(props: MakeRoomProps) {
+  const t = useTranslations('doctor.fix');
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button size="sm" onClick={() => setOpen(true)}>
+        {t('make_room')}
+      </Button>
+      {isOpen && <MakeRoomDialog {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function MakeRoomDialog(props: DialogProps) {
+  const t = useTranslations('doctor.room');
+  const { profile, target, onClose } = props;
+  const plan = useQuery(useTRPC().doctor.planRoom.queryOptions({ profile, target }));
+  return (
+    <Dialog wide title={t('title', { file: STORES[target].fileName })} description={t('about')} onClose={onClose}>
+      <Loaded query={plan}>{(data) => <RoomForm {...props} plan={data} />}</Loaded>
+    </Dialog>
+  );
+}
+
+function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: DialogProps & { plan: RoomPlan }) {
+  const t = useTranslations('doctor.room');
+  const choices = useChoices(plan, operations);
+  const announce = useRoomToast(profile);
+  const [typedLimit, setTypedLimit] = useState<string>();
+  const making = useAction(
+    useTRPC().doctor.makeRoom.mutationOptions({
+      onSuccess(result) {
+        onDone?.();
+        onClose();
+        announce(result);
+      },
+    }),
+    { inlineError: true },
+  );
+  const { usedAfter, entriesAfter, batch, chosen } = choices;
+  const suggested = suggestLimit(usedAfter, plan.limit);
+  const wanted = Number(typedLimit ?? suggested);
+  const isSoundLimit = Number.isInteger(wanted) && wanted > plan.limit && wanted <= MAX_LIMIT;
+  const raised = typedLimit !== undefined && isSoundLimit ? wanted : undefined;
+  const limit = raised ?? plan.limit;
+  const over = usedAfter > plan.used ? usedAfter - limit : 0;
+  const hasWork = chosen.length + operations.length > 0 || raised !== undefined;
+  const canApply = hasWork && over <= 0 && !choices.problem && (typedLimit === undefined || isSoundLimit);
+
+  return (
+    <>
+      {operations.length > 0 && (
+        <div className="flex flex-col gap-1.5">
+          <h3 className="font-medium">{t('waiting')}</h3>
+          <EntryChanges
+            changes={operations.map(({ matched_entry, content }) => ({ before: matched_entry, after: content }))}
+          />
+        </div>
+      )}
+      <Proposals plan={plan} choices={choices} />
+      <OtherEntries profile={profile} plan={plan} choices={choices} />
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <Checkbox
+          label={<span className="font-medium">{t('raise')}</span>}
+          checked={typedLimit !== undefined}
+          onChange={(event) => setTypedLimit(event.target.checked ? String(suggested) : undefined)}
+        />
+        <Input
+          inputMode="numeric"
+          aria-label={t('newLimit')}
+          aria-invalid={!isSoundLimit}
+          className="w-20 tabular-nums"
+          value={typedLimit ?? suggested}
+          onChange={(event) => setTypedLimit(event.target.value)}
+        />
+        <span className="text-[13px] text-muted">
+          {isSoundLimit
+            ? t('price', priceLimit(entriesAfter, plan.limit, wanted))
+            : t('badLimit', { limit: plan.limit, max: MAX_LIMIT })}
+        </span>
+      </div>
+      <DialogFooter>
+        {!making.isPending && <ErrorNotice error={making.error ?? choices.problem} />}
+        <div className="flex flex-wrap items-end justify-end gap-x-6 gap-y-3">
+          <div className="min-w-0 flex-1 basis-64">
+            <UsageMeter
+              label={t('after')}
+              heading={over > 0 ? t('stillOver', { count: over }) : undefined}
+              entryChars={plan.entries.map(countChars)}
+              limit={limit}
+              usedAfter={usedAfter}
+            />
+          </div>
+          <DialogActions>
+            <Button
+              variant="primary"
+              disabled={!canApply && !making.isPending}
+              busy={making.isPending}
+              onClick={() => making.mutate({ profile, target, ...batch, limit: raised })}
+            >
+              {t(operations.length > 0 ? 'applyAndSave' : 'apply')}
+            </Button>
+          </DialogActions>
+        </div>
+      </DialogFooter>
+    </>
+  );
+}

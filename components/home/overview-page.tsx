@@ -1,0 +1,157 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { History, Plus } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import type { Outputs } from '@/server/api/types';
+import { STORES } from '@/server/rules/targets';
+import { RevisionHeading } from '../memory/history/revision-heading';
+import { useHref, useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { EntryChanges } from '../memory/text-diff';
+import { UsageMeter } from '../memory/usage-meter';
+import { NewProfileDialog } from '../shell/profile-switcher';
+import { Badge } from '../ui/badge';
+import { Button, ButtonLink } from '../ui/button';
+import { Link } from '../ui/link';
+import { Loaded } from '../ui/loaded';
+import { ErrorNotice } from '../ui/notice';
+import { Card, CardList, EmptyState, Page, Section } from '../ui/page';
+import type { ProfileSummary } from './home-rows';
+import { NeedsYou } from './needs-you';
+import { ShowAll } from './show-all';
+
+const CHANGES_SHOWN = 2;
+const PROFILES_SHOWN = 5;
+
+export function OverviewPage() {
+  const t = useTranslations();
+  const trpc = useTRPC();
+  const home = useQuery(trpc.home.read.queryOptions()).data;
+  const overview = useQuery(trpc.profiles.overview.queryOptions());
+  const [creating, setCreating] = useState(false);
+  const newProfile = (
+    <Button variant="ghost" size="sm" onClick={() => setCreating(true)}>
+      <Plus />
+      {t('shell.newProfile')}
+    </Button>
+  );
+  return (
+    <Page title={t('nav.overview')} description={home?.demo ? t('overview.demoHome') : (home?.path ?? '\u00a0')}>
+      <Loaded query={overview}>
+        {(data) => (
+          <>
+            <Section title={t('overview.needsYou')}>
+              <NeedsYou overview={data} />
+            </Section>
+            <Section title={t('shell.profiles')} actions={newProfile}>
+              <ProfileList profiles={data.profiles} />
+            </Section>
+            <Section title={t('overview.latest')}>
+              {data.historyProblem ? <ErrorNotice error={data.historyProblem} /> : <LatestChanges overview={data} />}
+            </Section>
+          </>
+        )}
+      </Loaded>
+      {creating && <NewProfileDialog onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}
+
+function ProfileList({ profiles }: { profiles: ProfileSummary[] }) {
+  const current = useProfile();
+  const [showsAll, setShowsAll] = useState(false);
+  const isLong = profiles.length > PROFILES_SHOWN + 1;
+  const isShown = ({ name, active }: ProfileSummary, index: number) =>
+    !isLong || showsAll || index < PROFILES_SHOWN || active || name === current;
+  return (
+    <Card className="overflow-hidden">
+      <ul className="divide-y">
+        {profiles.filter(isShown).map((profile) => (
+          <ProfileRow key={profile.name} profile={profile} />
+        ))}
+      </ul>
+      {isLong && <ShowAll expanded={showsAll} onChange={setShowsAll} className="border-t" />}
+    </Card>
+  );
+}
+
+function ProfileRow({ profile: { name, active, stores } }: { profile: ProfileSummary }) {
+  const t = useTranslations();
+  const href = useHref();
+  return (
+    <li className="grid items-center gap-x-3 px-1.5 py-1.5 sm:grid-cols-[10rem_1fr_1fr]">
+      <h3 className="flex min-w-0 items-center gap-x-2 px-2 py-1 font-medium">
+        <span title={name} className="line-clamp-2 wrap-anywhere">
+          {name}
+        </span>{' '}
+        {active && <Badge>{t('shell.active')}</Badge>}
+      </h3>
+      {stores.map(({ target, entryChars, limit, used, enabled }) => {
+        const file = STORES[target].fileName;
+        return (
+          <Link
+            key={target}
+            href={href('/memory', { profile: name, target })}
+            className="min-w-0 rounded-md p-2 hover:bg-sunken"
+          >
+            {used === undefined ? (
+              <span className="text-xs text-danger">{t('overview.unreadable', { file })}</span>
+            ) : (
+              <UsageMeter
+                compact
+                label={`${name} ${file}`}
+                heading={enabled ? file : t('overview.off', { file })}
+                entryChars={entryChars}
+                limit={limit}
+              />
+            )}
+          </Link>
+        );
+      })}
+    </li>
+  );
+}
+
+function LatestChanges({ overview: { profiles, changes: revisions } }: { overview: Outputs['profiles']['overview'] }) {
+  const t = useTranslations('overview');
+  const tHistory = useTranslations('history');
+  const href = useHref();
+  if (revisions.length === 0) {
+    const isNew = profiles.every(({ stores }) => stores.every(({ used }) => used === 0));
+    const firstSteps = isNew && (
+      <>
+        <ButtonLink variant="primary" href={href('/memory')}>
+          {t('firstEntry')}
+        </ButtonLink>
+        <ButtonLink href={href('/connect')}>{t('connect')}</ButtonLink>
+      </>
+    );
+    return <EmptyState icon={History} title={t('noChanges')} description={t('noChangesAdvice')} actions={firstSteps} />;
+  }
+  return (
+    <CardList>
+      {revisions.map((revision) => {
+        const { id, profile, target, changes } = revision;
+        return (
+          <li key={id} className="flex flex-col gap-1.5 px-3.5 pt-2 pb-3">
+            <RevisionHeading revision={revision}>
+              <Link
+                href={href('/memory', { profile, target, view: 'history' })}
+                className="py-1 text-xs wrap-anywhere link"
+              >
+                {profile} · {STORES[target].fileName}
+              </Link>
+            </RevisionHeading>
+            <EntryChanges changes={changes.slice(0, CHANGES_SHOWN)} className="[&_p]:line-clamp-3" />
+            {changes.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
+            {changes.length > CHANGES_SHOWN && (
+              <p className="text-xs text-muted">{t('moreChanges', { count: changes.length - CHANGES_SHOWN })}</p>
+            )}
+          </li>
+        );
+      })}
+    </CardList>
+  );
+}

@@ -1,0 +1,29 @@
+import { CircleArrowUp } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useHref } from '../lib/profile';
+import { AttentionRow } from '../shell/attention-row';
+import type { PageFeature } from '../shell/feature';
+import { useUpdateStatus } from './use-update';
+
+export const updateFeature: PageFeature = {
+  nav: { href: '/update', icon: CircleArrowUp, label: 'update' },
+  Attention: UnfinishedRun,
+};
+
+function UnfinishedRun() {
+  const t = useTranslations('update.attention');
+  const href = useHref()('/update');
+  const run = useUpdateStatus().data?.runs.find(({ state }) => state !== 'done');
+  if (!run) return null;
+  if (run.state === 'running')
+    return <AttentionRow icon={CircleArrowUp} tone="accent" href={href} title={t('running')} />;
+  return (
+    <AttentionRow
+      icon={CircleArrowUp}
+      tone="danger"
+      href={href}
+      title={t('interrupted')}
+      detail={t('interruptedDetail')}
+    />
+  );
+}

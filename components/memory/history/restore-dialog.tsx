@@ -1,0 +1,57 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import { STORES } from '@/server/rules/targets';
+import { useTRPC } from '../../lib/trpc';
+import { useAction } from '../../lib/use-action';
+import { EntryChanges } from '../text-diff';
+import { Button } from '../../ui/button';
+import { Dialog, DialogActions } from '../../ui/dialog';
+import { DialogFooter } from '../../ui/dialog-footer';
+import { Loaded } from '../../ui/loaded';
+import { ErrorNotice, Notice } from '../../ui/notice';
+import type { Revision } from './revision-heading';
+import { useUndoToast } from './use-undo-toast';
+
+export function RestoreDialog({
+  revision: { profile, id, target },
+  onClose,
+}: {
+  revision: Revision;
+  onClose: () => void;
+}) {
+  const t = useTranslations('history.restoring');
+  const trpc = useTRPC();
+  const announce = useUndoToast();
+  const detail = useQuery(trpc.history.show.queryOptions({ profile, id }));
+  const restore = useAction(
+    trpc.history.restore.mutationOptions({
+      onSuccess(result) {
+        announce(t('done'), profile, result.revision);
+        onClose();
+      },
+    }),
+    { inlineError: true },
+  );
+  return (
+    <Dialog wide title={t('title', { file: STORES[target].fileName })} description={t('about')} onClose={onClose}>
+      <Loaded query={detail}>
+        {({ restoreChanges }) =>
+          restoreChanges.length > 0 ? <EntryChanges changes={restoreChanges} /> : <Notice>{t('same')}</Notice>
+        }
+      </Loaded>
+      <DialogFooter>
+        <ErrorNotice error={restore.error} />
+        <DialogActions>
+          <Button
+            variant="primary"
+            disabled={!detail.data}
+            busy={restore.isPending}
+            onClick={() => restore.mutate({ profile, id })}
+          >
+            {t('confirm')}
+          </Button>
+        </DialogActions>
+      </DialogFooter>
+    </Dialog>
+  );
+}

@@ -1,0 +1,39 @@
+import { Bot, FileClock, UserRound } from 'lucide-react';
+import { useMessages, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { Outputs } from '@/server/api/types';
+import { RelativeTime } from '../../ui/time';
+
+export type Revision = Outputs['history']['list']['revisions'][number];
+
+/** Who changed it, how and when. `children` go at the end of the line. */
+export function RevisionHeading({
+  revision: { actor, cause, proposedBy, at },
+  children,
+}: {
+  revision: Revision;
+  children?: ReactNode;
+}) {
+  const t = useTranslations('history');
+  const causes: Record<string, string | undefined> = useMessages().history.causes;
+  const Icon = actor.kind === 'owner' ? UserRound : cause === 'baseline' ? FileClock : Bot;
+  const approval = (origin: string) =>
+    origin === 'foreground' || origin === 'background_review'
+      ? t(`approved.${origin}`)
+      : t('approved.agent', { name: origin.replace(/^agent:/, '') });
+  return (
+    <div className="flex min-h-7 flex-wrap items-center gap-x-2">
+      <Icon className="text-muted" />
+      {cause !== 'baseline' && (
+        <span className="font-medium wrap-anywhere">{actor.name ?? t(`actors.${actor.kind}`)}</span>
+      )}
+      <span className="min-w-0 wrap-anywhere text-muted">
+        {proposedBy ? approval(proposedBy) : (causes[cause] ?? cause)}
+      </span>
+      <span className="text-xs text-muted">
+        <RelativeTime at={at} />
+      </span>
+      <span className="ml-auto flex items-center gap-1">{children}</span>
+    </div>
+  );
+}

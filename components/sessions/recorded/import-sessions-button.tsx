@@ -1,0 +1,101 @@
+import { Upload } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { formatBytes } from '@/server/rules/limits';
+import { useTRPCClient } from '../../lib/trpc';
+import { useAction } from '../../lib/use-action';
+import { Button } from '../../ui/button';
+import { Dialog, DialogActions } from '../../ui/dialog';
+import { Field, Form, Input } from '../../ui/fields';
+import { ErrorNotice, Notice } from '../../ui/notice';
+import { importInParts, type ImportReport } from './import-in-parts';
+
+/** The page holds the whole file at once. The command reads it a line at a time. */
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+const SHOWN_LINES = 100;
+
+export function ImportSessionsButton({ profile }: { profile: string }) {
+  const t = useTranslations('agents.importing');
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>
+        <Upload />
+        <span className="max-sm:sr-only">{t('confirm')}</span>
+      </Button>
+      {open && <ImportDialog profile={profile} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function ImportDialog({ profile, onClose }: { profile: string; onClose: () => void }) {
+  const t = useTranslations('agents.importing');
+  const client = useTRPCClient();
+  const [file, setFile] = useState<File>();
+  const [progress, setProgress] = useState(0);
+  const [cancelling] = useState(() => new AbortController());
+  const send = (content: string) => client.agents.sessions.import.mutate({ profile, content });
+  const importing = useAction(
+    {
+      async mutationFn(chosen: File) {
+        // Loaded here, because the detector behind it is larger than the rest of the page.
+        const { decodeLeniently } = await import('@/server/rules/encoding');
+        const text = decodeLeniently(new Uint8Array(await chosen.arrayBuffer()));
+        return importInParts(text, send, { onProgress: setProgress, signal: cancelling.signal });
+      },
+    },
+    { inlineError: true },
+  );
+  function close() {
+    cancelling.abort();
+    onClose();
+  }
+  const isTooLarge = file !== undefined && file.size > MAX_FILE_BYTES;
+  return (
+    <Dialog title={t('title')} description={t('about', { profile })} onClose={close}>
+      {importing.data ? (
+        <>
+          <Report report={importing.data} />
+          <DialogActions />
+        </>
+      ) : (
+        <Form onSubmit={() => file && importing.mutate(file)}>
+          <Field label={t('file')} hint={t('fileHint')}>
+            <Input
+              type="file"
+              className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
+              onChange={(event) => setFile(event.target.files?.[0])}
+            />
+          </Field>
+          {isTooLarge && <Notice tone="danger">{t('tooLarge', { limit: formatBytes(MAX_FILE_BYTES) })}</Notice>}
+          {importing.isPending && progress > 0 && <Notice tone="accent">{t('progress', { progress })}</Notice>}
+          <ErrorNotice error={importing.error} />
+          <DialogActions>
+            <Button type="submit" variant="primary" disabled={!file || isTooLarge} busy={importing.isPending}>
+              {t('confirm')}
+            </Button>
+          </DialogActions>
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+function Report({ report: { errors, ...counts } }: { report: ImportReport }) {
+  const t = useTranslations('agents.importing');
+  return (
+    <>
+      <Notice tone={counts.added + counts.extended > 0 ? 'success' : 'neutral'}>{t('summary', counts)}</Notice>
+      {counts.inHermes > 0 && <Notice tone="warning">{t('inHermes', { count: counts.inHermes })}</Notice>}
+      {counts.failed > 0 && (
+        <Notice tone="warning" title={t('skipped', { count: counts.failed })}>
+          <ul>
+            {errors.slice(0, SHOWN_LINES).map(({ line, code }) => (
+              <li key={line}>{t('line', { line, reason: t(`faults.${code}`) })}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { eraseText } from '@/server/services/erase/erase-text';
+import { listHistory, showRevision } from '@/server/services/memory/history/list-history';
+import { restoreRevision } from '@/server/services/memory/history/restore-revision';
+import {
+  eraseInput,
+  eraseReport,
+  historyInput,
+  historyPage,
+  historyWrite,
+  revisionDetail,
+  revisionInput,
+  undoInput,
+} from '@/server/services/memory/history/schemas';
+import { undoChange } from '@/server/services/memory/history/undo-change';
+import { ownerProcedure, rest, router } from '../../trpc';
+
+export const historyRouter = router({
+  list: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/history', 'List revisions, newest first'))
+    .input(historyInput)
+    .output(historyPage)
+    .query(({ ctx, input }) => listHistory(ctx, input)),
+
+  show: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/history/{id}', 'Read a revision and preview restoring it'))
+    .input(revisionInput)
+    .output(revisionDetail)
+    .query(({ ctx, input }) => showRevision(ctx, input)),
+
+  undo: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/history/undo', 'Undo one change and keep the later ones'))
+    .input(undoInput)
+    .output(historyWrite)
+    .mutation(({ ctx, input }) => undoChange(ctx, input)),
+
+  restore: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/history/{id}/restore', 'Restore a whole state'))
+    .input(revisionInput)
+    .output(historyWrite)
+    .mutation(({ ctx, input }) => restoreRevision(ctx, input)),
+
+  erase: ownerProcedure
+    .meta(rest('POST', '/erase', 'Erase a text from all that memdesk stores'))
+    .input(eraseInput)
+    .output(eraseReport)
+    .mutation(({ ctx, input }) => eraseText(ctx, input)),
+});

@@ -1,0 +1,73 @@
+import { profileInput } from '@/server/services/schemas';
+import { exportSession } from '@/server/services/sessions/export-session';
+import { listSessions } from '@/server/services/sessions/list-sessions';
+import { listOpenChats } from '@/server/services/sessions/open-chats';
+import { readMessage, readTranscript } from '@/server/services/sessions/read-transcript';
+import {
+  exportInput,
+  indexInput,
+  indexStatus,
+  listInput,
+  message,
+  messageInput,
+  openChatList,
+  searchInput,
+  searchResults,
+  sessionExport,
+  sessionList,
+  transcript,
+  transcriptInput,
+} from '@/server/services/sessions/schemas';
+import { searchSessions } from '@/server/services/sessions/search-sessions';
+import { readIndexStatus, startIndexing } from '@/server/services/sessions/update-index';
+import { ownerProcedure, rest, router } from '../../trpc';
+
+export const sessionsRouter = router({
+  search: ownerProcedure
+    .meta(rest('GET', '/search', 'Search past conversations'))
+    .input(searchInput)
+    .output(searchResults)
+    .query(({ ctx, input }) => searchSessions(ctx, input)),
+
+  indexStatus: ownerProcedure
+    .meta(rest('GET', '/search/index', "Read the search index's progress"))
+    .input(indexInput.pick({ profile: true }))
+    .output(indexStatus)
+    .query(({ ctx, input }) => readIndexStatus(ctx, input)),
+
+  index: ownerProcedure
+    .meta(rest('POST', '/search/index', 'Rebuild the search index, or choose what it covers'))
+    .input(indexInput)
+    .output(indexStatus)
+    .mutation(({ ctx, input }) => startIndexing(ctx, input)),
+
+  list: ownerProcedure
+    .meta(rest('GET', '/sessions', 'List conversations, latest first'))
+    .input(listInput)
+    .output(sessionList)
+    .query(({ ctx, input }) => listSessions(ctx, input)),
+
+  transcript: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/transcript', 'Read a conversation, compacted turns included'))
+    .input(transcriptInput)
+    .output(transcript)
+    .query(({ ctx, input }) => readTranscript(ctx, input)),
+
+  message: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/messages/{messageId}', 'Read one message in full'))
+    .input(messageInput)
+    .output(message)
+    .query(({ ctx, input }) => readMessage(ctx, input)),
+
+  export: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/export', 'Export a conversation as Markdown or JSONL'))
+    .input(exportInput)
+    .output(sessionExport)
+    .query(({ ctx, input }) => exportSession(ctx, input)),
+
+  openChats: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/open-chats', 'List open chats, and how each differs from the files'))
+    .input(profileInput)
+    .output(openChatList)
+    .query(({ ctx, input }) => listOpenChats(ctx, input)),
+});

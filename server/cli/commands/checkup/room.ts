@@ -1,0 +1,187 @@
+import type { Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
+import { STORES, type Target } from '@/server/rules/targets';
+import { groupDigits, isRecord } from '@/server/rules/text';
+import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/checkup/room/schemas';
+import { changeLines, meter, paint, plural, printable } from '../../format';
+import { examples } from '../../help';
+import { textArgument } from '../../input';
+import { action, note } from '../../invocation';
+import { targetOption, wholeNumber } from '../../options';
+import { readJson } from '../../read-json';
+import { commandPrefix } from '../../suggest';
+
+interface RoomOptions {
+  target: Target;
+  add?: string;
+  limit?: number;
+  toProvider?: string[];
+  file?: string;
+}
+
+const loadSchemas = () => import('@/server/services/checkup/room/schemas');
+const loadPlanner = () => import('@/server/services/checkup/room/plan-room');
+const REASONS = {
+  duplicate: 'merge near-duplicates',
+  subject: 'merge notes on one subject',
+  conflict: 'merge notes that disagree (both values are kept)',
+  procedure: 'move a procedure to the skill',
+  location: 'move a location to the skill',
+};
+
+export function registerRoom(program: Command): void {
+  const room = program
+    .command('room')
+    .description('make room in a full store by merging entries, moving them out or raising the limit')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk room',
+        'memdesk room apply m3f9a1 s07c2e --add "The wiki runs on port 8090."',
+        'memdesk room undo',
+      ]),
+    );
+  const subcommand = (name: string, description: string) =>
+    room
+      .command(name, { isDefault: name === 'plan' })
+      .description(description)
+      .addOption(targetOption().default('memory'))
+      .option('--add <text>', 'an entry that did not fit; "-" reads it from standard input');
+
+  subcommand('plan', 'list the proposals; changes nothing')
+    .addHelpText(
+      'after',
+      examples(['memdesk room plan --target user', 'memdesk room plan --add "The wiki runs on port 8090."']),
+    )
+    .action(
+      action<RoomOptions>(async ({ ctx, options, profile, print }) => {
+        const input = { profile: profile(), target: options.target, operations: await additions(options) };
+        print((await loadPlanner()).planRoom(ctx, input), (plan) => renderPlan(plan, commandPrefix(options)));
+      }),
+    );
+
+  subcommand('apply', 'apply proposals, and the entry that did not fit, as one batch')
+    .argument('[ids...]', 'from "plan", or "merges" for every merge whose entries agree')
+    .option('--limit <chars>', 'raise the limit to this', wholeNumber)
+    .option('--to-provider <text...>', 'move the entries with these words to the active provider')
+    .option('--file <path>', 'your own merges, skills and removals as JSON; "-" reads standard input')
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk room apply merges --add "The wiki runs on port 8090."',
+        'memdesk room apply --limit 3000',
+        'memdesk room apply --file choices.json',
+      ]),
+    )
+    .action(
+      action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
+        const { makeRoom } = await import('@/server/services/checkup/room/make-room');
+        const { locateEntry } = await import('@/server/rules/memory/operation');
+        const store = { profile: profile(), target: options.target };
+        const { roomInput } = await loadSchemas();
+        const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
+        const operations = [...own.operations, ...(await additions(options))];
+        const plan = (await loadPlanner()).planRoom(ctx, { ...store, operations });
+        const chosen = choose(plan, args);
+        const named = (options.toProvider ?? []).map((old_text) =>
+          locateEntry(plan.entries, { action: 'remove', old_text }),
+        );
+        const input = await parse(roomInput, {
+          ...own,
+          operations,
+          merges: [...own.merges, ...chosen.merges],
+          skills: [...own.skills, ...chosen.skills],
+          toProvider: [...own.toProvider, ...named],
+          limit: options.limit ?? own.limit,
+        });
+        print(await makeRoom(ctx, input), (result) => renderResult(result, commandPrefix(options)));
+      }),
+    );
+
+  room
+    .command('undo')
+    .description('undo a batch: its entries, its limit, and its skills if they are unchanged')
+    .argument('[id]', 'by default, the latest', wholeNumber)
+    .option('--force', 'undo even if the store then exceeds its limit')
+    .addHelpText('after', examples(['memdesk room undo', 'memdesk room undo 3']))
+    .action(
+      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
+        const { undoRoom } = await import('@/server/services/checkup/room/undo-room');
+        const input = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
+        print(await undoRoom(ctx, await parse((await loadSchemas()).undoRoomInput, input)), renderUndone);
+      }),
+    );
+}
+
+async function additions({ add }: RoomOptions): Promise<RoomInput['operations']> {
+  return add === undefined ? [] : [{ action: 'add', content: await textArgument(add) }];
+}
+
+async function readChoices({ file, target }: RoomOptions, fields: readonly string[]): Promise<object> {
+  if (file === undefined) return {};
+  const choices = await readJson(file, '--file');
+  const refuse = (fault: string) => new AppError('invalid_input', `--file ${fault}`);
+  if (!isRecord(choices)) throw refuse('must hold a JSON object with "merges", "skills" or "remove".');
+  const stem = (name: string) => name.toLowerCase().replace(/[_-]|s$/g, '');
+  for (const stray of Object.keys(choices).filter((key) => !fields.includes(key))) {
+    const meant = fields.find((field) => stem(field) === stem(stray));
+    // With a misspelt "merges" passed over, the removals beside it would be made alone.
+    if (meant) throw refuse(`has the field "${printable(stray)}". It is spelt "${meant}".`);
+    note(`Warning: the field "${printable(stray)}" of --file is ignored.`);
+  }
+  if ((choices.target ?? target) !== target)
+    throw refuse(`is for another store than ${target}. Name it with --target.`);
+  return choices;
+}
+
+function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
+  const stray = ids.find((id) => id !== 'merges' && ![...merges, ...skills].some((proposal) => proposal.id === id));
+  if (stray !== undefined) {
+    const message = `There is no proposal '${printable(stray)}'. Its entries may have changed; see "memdesk room" again.`;
+    throw new AppError('not_found', message, { subject: stray });
+  }
+  return {
+    merges: merges.filter(({ id, reason }) => ids.includes(id) || (ids.includes('merges') && reason !== 'conflict')),
+    skills: skills.filter(({ id }) => ids.includes(id)),
+  };
+}
+
+function renderPlan({ target, used, usedAfter, limit, merges, skills, raise }: RoomPlan, memdesk: string): string {
+  const flags = `${target === 'memory' ? '' : ` --target ${target}`}${usedAfter === used ? '' : ' --add TEXT'}`;
+  const apply = `${memdesk} room apply${flags}`;
+  const heading = (id: string, what: string, saved: number) =>
+    `\n${paint('bold', id)}  ${what}, saving ${plural(saved, 'character')}`;
+  return [
+    `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
+    ...merges.flatMap(({ id, reason, entries, text, saved }) => [
+      heading(id, REASONS[reason], saved),
+      ...changeLines([...entries.map((before) => ({ before })), { after: text }]),
+    ]),
+    ...skills.flatMap(({ id, reason, name, entry, saved }) => [
+      heading(id, `${REASONS[reason]} ${name}`, saved),
+      ...changeLines([{ before: entry }]),
+    ]),
+    merges.length + skills.length > 0 ? `\nApply some with "${apply} ID…".` : '\nThere is nothing to merge or move.',
+    `"${apply} --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
+      `about ${groupDigits(raise.addedTokens)} tokens, to every prompt.`,
+  ].join('\n');
+}
+
+function renderResult({ id, target, changes, used, limit, skills }: RoomResult, memdesk: string): string {
+  return [
+    ...changeLines(changes),
+    ...skills.map(({ path }) => `Wrote ${printable(path)}`),
+    ...(skills.length > 0 ? ['A running gateway lists a new skill only after a restart.'] : []),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+    `Undo all of it with "${memdesk} room undo ${id}".`,
+  ].join('\n');
+}
+
+function renderUndone({ target, changes, used, limit, removedSkills, keptSkills }: RoomUndone): string {
+  return [
+    ...changeLines(changes),
+    ...removedSkills.map((name) => `Removed the skill ${name}.`),
+    ...keptSkills.map((name) => `Kept the skill ${name}, which has changed since.`),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+  ].join('\n');
+}

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { toProblem, type Problem } from '@/server/rules/errors';
+import { outcomeOfProblem, type Outcome } from '@/server/rules/install/update';
+import { showRun } from '@/server/services/install/update/read-status';
+import type { Preflight, RunView } from '@/server/services/install/update/schemas';
+import { note, type Invocation } from '../../invocation';
+import { withScope } from '../../suggest';
+import { progressPrinter } from './update-progress';
+import { renderPreflight, renderRun } from './update-views';
+
+const POLL_MS = 150;
+
+/** Starts a run and follows it. What keeps it from starting is printed in the shape of a run too. */
+export async function startAndFollow(
+  invocation: Invocation,
+  start: () => Promise<RunView>,
+): Promise<RunView | undefined> {
+  let run: RunView;
+  try {
+    run = await start();
+  } catch (error) {
+    const problem = toProblem(error);
+    if (!invocation.options.json || problem.code === 'invalid_input') throw error;
+    invocation.print(withoutRun(outcomeOfProblem(problem), null, problem), () => '');
+    process.exitCode = 1;
+    return undefined;
+  }
+  return follow(invocation, run);
+}
+
+/** Prints a run's steps and logs as they come. The run is a process of its own, so Ctrl-C only stops the watching. */
+export async function follow({ ctx, options, print }: Invocation, first: RunView): Promise<RunView> {
+  const leave = () => {
+    note(withScope('\nIt goes on in the background. "memdesk update status" shows how.', options));
+    process.exit(130);
+  };
+  process.once('SIGINT', leave);
+  const show = progressPrinter();
+  let run = first;
+  for (; run.state === 'running'; run = await showRun(ctx, { id: run.id })) {
+    show(run);
+    await sleep(POLL_MS);
+  }
+  show(run);
+  process.off('SIGINT', leave);
+  note('');
+  print(run, () => withScope(renderRun(run), options));
+  const wanted: (Outcome | null)[] = run.kind === 'rollback' ? ['rolled_back'] : ['updated', 'up_to_date'];
+  if (!wanted.includes(run.outcome)) process.exitCode = 1;
+  return run;
+}
+
+/** A check has done its job once it could compare. An update that is blocked has not. */
+export function printPreflight({ options, print }: Invocation, report: Preflight, wantsUpdate: boolean): void {
+  const [blocker] = report.blockers;
+  const failure = wantsUpdate || !report.comparison ? blocker : undefined;
+  const outcome = failure ? outcomeOfProblem(failure) : report.status === 'up_to_date' ? 'up_to_date' : null;
+  const base = withoutRun(outcome, report.head?.commit ?? null, failure);
+  const to = outcome === null ? (report.target?.commit ?? null) : base.to;
+  print({ ...base, to, ...report }, () => withScope(renderPreflight(report), options));
+  if (failure) process.exitCode = 1;
+}
+
+function withoutRun(outcome: Outcome | null, commit: string | null, error?: Problem) {
+  return { outcome, from: commit, to: commit, restorePoint: null, steps: [], error };
+}

@@ -1,0 +1,120 @@
+import type { Command } from 'commander';
+import { STORES, type Target } from '@/server/rules/targets';
+import type { EraseReport, HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
+import { changeLines, formatTime, meter, paint, plural, printable, table } from '../../format';
+import { examples } from '../../help';
+import { textArgument } from '../../input';
+import { action } from '../../invocation';
+import { targetOption, wholeNumber } from '../../options';
+
+const PROPOSERS = new Map([
+  ['foreground', 'Hermes in a chat'],
+  ['background_review', "Hermes's background review"],
+]);
+
+const loadSchemas = () => import('@/server/services/memory/history/schemas');
+
+export function registerMemoryHistory(memory: Command): void {
+  memory
+    .command('history')
+    .description('list the changes, newest first')
+    .addOption(targetOption('only this store'))
+    .option('-n, --limit <count>', 'how many to show', wholeNumber, 20)
+    .option('--before <id>', 'only revisions older than this one', wholeNumber)
+    .addHelpText('after', examples(['memdesk memory history --target user -n 5']))
+    .action(
+      action<{ target?: Target; limit: number; before?: number }>(async ({ ctx, options, profile, parse, print }) => {
+        const { listHistory } = await import('@/server/services/memory/history/list-history');
+        const input = await parse((await loadSchemas()).historyInput, {
+          ...options,
+          profile: profile(),
+          cursor: options.before,
+        });
+        print(await listHistory(ctx, input), renderHistory);
+      }),
+    );
+
+  memory
+    .command('undo')
+    .description('undo one change and keep the later ones')
+    .argument('[id]', 'a revision from "history" (default: the latest change not yet undone)', wholeNumber)
+    .addOption(targetOption('the latest change of this store'))
+    .option('--force', 'undo even if the store then exceeds its limit')
+    .addHelpText('after', examples(['memdesk memory undo', 'memdesk memory undo 12']))
+    .action(
+      action<{ target?: Target; force?: boolean }>(async ({ ctx, options, args: [id], profile, parse, print }) => {
+        const { undoChange } = await import('@/server/services/memory/history/undo-change');
+        const input = await parse((await loadSchemas()).undoInput, {
+          ...options,
+          profile: profile(),
+          id: id ? Number(id) : undefined,
+        });
+        print(await undoChange(ctx, input), renderWrite);
+      }),
+    );
+
+  memory
+    .command('restore')
+    .description('put back the whole file as it was at a revision')
+    .argument('<id>', 'a revision from "history"', wholeNumber)
+    .addHelpText('after', examples(['memdesk memory restore 12']))
+    .action(
+      action(async ({ ctx, args: [id], profile, parse, print }) => {
+        const { restoreRevision } = await import('@/server/services/memory/history/restore-revision');
+        const input = await parse((await loadSchemas()).revisionInput, { profile: profile(), id: Number(id) });
+        print(await restoreRevision(ctx, input), renderWrite);
+      }),
+    );
+
+  memory
+    .command('erase <text>')
+    .description('erase a secret from all that memdesk stores, for good; "-" reads it from standard input')
+    .option('--dry-run', 'only say where it is')
+    .addHelpText(
+      'after',
+      examples(['memdesk memory erase "sk-example-1234" --dry-run', 'memdesk memory erase - < secret.txt']),
+    )
+    .action(
+      action<{ dryRun?: boolean }>(async ({ ctx, options: { dryRun }, args: [text], parse, print }) => {
+        const { eraseText } = await import('@/server/services/erase/erase-text');
+        const input = await parse((await loadSchemas()).eraseInput, { text: await textArgument(text), dryRun });
+        print(await eraseText(ctx, input), (report) => renderErasure(report, input.dryRun));
+      }),
+    );
+}
+
+function renderHistory({ revisions, nextCursor }: HistoryPage): string {
+  if (revisions.length === 0) return 'There are no older changes.';
+  const more = nextCursor === undefined ? [] : [paint('dim', `For older changes, add --before ${nextCursor}.`)];
+  return [...revisions.map(renderRevision), ...more].join('\n\n');
+}
+
+function renderRevision(revision: RevisionView): string {
+  const { id, at, target, changes } = revision;
+  const heading = [paint('bold', `#${id}`), formatTime(at), STORES[target].fileName, printable(whoDidWhat(revision))];
+  return [heading.join('  '), ...changeLines(changes)].join('\n');
+}
+
+function whoDidWhat({ actor, cause, proposedBy, entryCount }: RevisionView): string {
+  if (cause === 'baseline') return `first seen, with ${plural(entryCount, 'entry', 'entries')}`;
+  if (cause === 'outside') return 'changed outside memdesk';
+  const done = `${cause.replaceAll('_', ' ')} by ${actor.name ?? actor.kind}`;
+  if (proposedBy === undefined) return done;
+  return `${done}, proposed by ${PROPOSERS.get(proposedBy) ?? proposedBy.replace(/^agent:/, 'agent ')}`;
+}
+
+function renderWrite({ target, revision, changes, used, limit }: HistoryWrite): string {
+  if (revision === undefined) return `${STORES[target].fileName} is already in that state.`;
+  return [
+    ...changeLines(changes),
+    `${STORES[target].fileName}  ${meter(used, limit)}`,
+    `Saved as revision #${revision}.`,
+  ].join('\n');
+}
+
+function renderErasure({ erased, holders }: EraseReport, dryRun: boolean): string {
+  const summary = `${dryRun ? 'Would erase' : 'Erased'} it from ${plural(erased, 'record')} in memdesk.`;
+  if (holders.length === 0) return `${summary}\nIt was not found in Hermes's memory, pending writes or conversations.`;
+  const rows = holders.map(({ profile, kind, location }) => [profile, kind, printable(location)]);
+  return `${summary}\nHermes still holds it here:\n${table(['PROFILE', 'KIND', 'WHERE'], rows)}`;
+}

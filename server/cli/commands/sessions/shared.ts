@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { fromProblem } from '@/server/rules/errors';
+import type { Conversation, ProfileProblem } from '@/server/services/sessions/schemas';
+import { formatTime, paint, printable } from '../../format';
+import { note } from '../../invocation';
+import { wholeNumber } from '../../options';
+
+export interface FilterOptions {
+  source?: string[];
+  after?: string;
+  before?: string;
+  subagents?: boolean;
+  limit: number;
+}
+
+export const loadSchemas = () => import('@/server/services/sessions/schemas');
+
+export function withFilters(command: Command): Command {
+  return command
+    .option('--source <names>', 'only these sources, such as cli,telegram', commaList)
+    .option('--after <date>', 'only from this date or time on', localDate)
+    .option('--before <date>', 'only before this date or time', localDate)
+    .option('--subagents', 'include the conversations of subagents')
+    .option('-n, --limit <count>', 'how many conversations to show', wholeNumber, 20);
+}
+
+export function commaList(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((item) => item.trim())].filter(Boolean);
+}
+
+/** Warns of each profile that could not be read, or fails with the cause if there is nothing at all to show. */
+export function reportProblems(problems: readonly ProfileProblem[], hasAnswer: boolean): void {
+  const failure = problems.find(({ code }) => code !== 'state_db_missing');
+  if (failure && !hasAnswer) throw fromProblem(failure);
+  for (const { profile, message } of problems)
+    note(paint('yellow', `${profile}: ${printable(message)}`, process.stderr));
+}
+
+export function when(time: string | null): string {
+  return time === null ? 'unknown' : formatTime(time);
+}
+
+export function describeConversation({ profile, source, startedAt, sessionId }: Conversation): string {
+  return printable([sessionId, profile, source, when(startedAt)].join('  '));
+}
+
+/** Times are printed by the local clock, so a bare date means local midnight. */
+function localDate(value: string): string {
+  return /^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00` : value;
+}
