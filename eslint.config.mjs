@@ -17,7 +17,37 @@ const LAYERS = {
   cli: ['rules', 'system', 'services', 'mcp', 'api/http-server.ts'],
 };
 
+/** A feature may import only those in later rows. A lower one tells a higher one through `feature.ts`. */
+const FEATURE_ROWS = [
+  ['home'],
+  ['demo', 'erase'],
+  ['install'],
+  ['doctor'],
+  ['checkup'],
+  ['agents'],
+  ['pending', 'providers'],
+  ['sessions', 'skills'],
+  ['memory'],
+  ['profiles', 'settings', 'meaning'],
+];
+
+const featureZones = ['./server/services', './server/rules', './components']
+  .flatMap((root) =>
+    FEATURE_ROWS.flatMap((row, index) =>
+      row.map((feature) => ({
+        target: `${root}/${feature}`,
+        from: FEATURE_ROWS.slice(0, index + 1)
+          .flat()
+          .filter((other) => other !== feature)
+          .map((other) => `${root}/${other}`),
+        message: `${feature} may import only the features below it. See docs/architecture.md.`,
+      })),
+    ),
+  )
+  .filter(({ from }) => from.length > 0);
+
 const zones = [
+  ...featureZones,
   ...Object.entries(LAYERS).map(([layer, allowed]) => ({
     target: `./server/${layer}`,
     from: './server',
@@ -40,13 +70,18 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       'import/no-restricted-paths': ['error', { zones, basePath: import.meta.dirname }],
+      // A promise that is returned without `await` would outlive the lock of a `using`.
+      '@typescript-eslint/return-await': ['error', 'error-handling-correctness-only'],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
   {
     rules: {
       eqeqeq: 'error',
-      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true, ignoreUsingDeclarations: true },
+      ],
     },
   },
   {

@@ -4,6 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { cleanEntry, countUsed, dedupe } from '@/server/rules/memory/entries';
 import type { Operation } from '@/server/rules/memory/payload';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { DroppedWords } from '../checkup/dropped-words';
+import { MakeRoomDialog } from '../checkup/room/make-room';
 import { useStored, writeStored } from '../lib/browser-store';
 import { isComposing } from '../lib/keyboard';
 import { useProfile, useProfiles } from '../lib/profile';
@@ -13,8 +15,6 @@ import { UsageMeter } from '../memory/usage-meter';
 import { Button } from '../ui/button';
 import { Form, Select, Textarea } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
-import { DroppedWords } from './dropped-words';
-import { MakeRoomDialog } from '../checkup/room/make-room';
 
 interface EntryFormProps {
   draft: { text: string; target: Target };

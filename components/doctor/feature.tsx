@@ -5,15 +5,13 @@ import { isLost } from '@/server/rules/doctor/verdicts';
 import { useHref, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../shell/attention-row';
-import type { EditorSlotProps, PageFeature } from '../shell/feature';
+import type { PageFeature } from '../shell/feature';
 import { EntryOrigin } from './origin';
-import { MakeRoomButton } from '../checkup/room/make-room';
 
 export const doctorFeature: PageFeature = {
   nav: { href: '/doctor', icon: Stethoscope, label: 'doctor' },
   Attention: LostCounts,
   EntryMeta: EntryOrigin,
-  RoomActions: EditorRoomButton,
 };
 
 function LostCounts() {
@@ -30,8 +28,4 @@ function LostCount({ profile }: { profile: string }) {
   return (
     <AttentionRow icon={MessageCircleWarning} href={href} title={title} detail={t('overview.inProfile', { profile })} />
   );
-}
-
-function EditorRoomButton({ profile, target, draft, clearDraft }: EditorSlotProps) {
-  return <MakeRoomButton profile={profile} target={target} operations={draft.operations} onDone={clearDraft} />;
 }

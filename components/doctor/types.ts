@@ -5,4 +5,3 @@ export type Check = Diagnosis['checks'][number];
 export type Evidence = Diagnosis['evidence'][number];
 export type Fix = NonNullable<Diagnosis['fix']>;
 export type LostItem = Outputs['doctor']['lost']['items'][number];
-export type RoomPlan = Outputs['doctor']['planRoom'];

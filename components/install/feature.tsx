@@ -5,7 +5,7 @@ import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { useUpdateStatus } from './use-update';
 
-export const updateFeature: PageFeature = {
+export const installFeature: PageFeature = {
   nav: { href: '/update', icon: CircleArrowUp, label: 'update' },
   Attention: UnfinishedRun,
 };

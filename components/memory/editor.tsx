@@ -4,8 +4,8 @@ import type { Outputs } from '@/server/api/types';
 import { countUsed } from '@/server/rules/memory/entries';
 import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { hasPaddedSeparator } from '@/server/rules/memory/split';
-import { STORES, type Target } from '@/server/rules/targets';
 import { usageLevel } from '@/server/rules/memory/usage';
+import { STORES, type Target } from '@/server/rules/targets';
 import { useHref, useProfile } from '../lib/profile';
 import { useRelease } from '../lib/release';
 import type { EditorSlotProps } from '../shell/feature';
@@ -15,6 +15,7 @@ import { CodeBlock } from '../ui/code-block';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { EntryList } from './entry-list';
 import { RepairNotice } from './repair';
+import { RoomButton } from './room-button';
 import { SaveBar } from './save-bar';
 import { UsageMeter } from './usage-meter';
 import { useDraft } from './use-draft';
@@ -82,8 +83,8 @@ export function Editor({ target, store, view }: EditorProps) {
   );
 }
 
-function RoomActions(props: EditorSlotProps) {
-  return FEATURES.map((feature, index) => feature.RoomActions && <feature.RoomActions key={index} {...props} />);
+function RoomActions({ profile, target, draft, clearDraft }: EditorSlotProps) {
+  return <RoomButton profile={profile} target={target} operations={draft.operations} onDone={clearDraft} />;
 }
 
 function RoomNotice({ used, limit, draft, action }: EditorSlotProps & { action: ReactNode }) {

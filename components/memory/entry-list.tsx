@@ -4,12 +4,13 @@ import { useRef, useState, type ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { useHotkeys } from '../lib/keyboard';
 import { useUrlParam } from '../lib/url-state';
+import type { ShowDialog } from '../shell/feature';
 import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { SearchInput } from '../ui/fields';
 import { EmptyState } from '../ui/page';
 import { DraftCard } from './draft-card';
-import { SavedCard, type ShowDialog } from './saved-card';
+import { SavedCard } from './saved-card';
 import type { Draft } from './use-draft';
 import { useKeptFocus } from './use-kept-focus';
 

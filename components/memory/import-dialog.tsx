@@ -5,9 +5,8 @@ import { toast } from 'sonner';
 import type { Inputs, Outputs } from '@/server/api/types';
 import { formatBytes, MAX_MEMORY_FILE_BYTES, MAX_OPERATIONS } from '@/server/rules/limits';
 import type { Operation } from '@/server/rules/memory/payload';
-import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/memory/usage';
-import { MakeRoomButton } from '../checkup/room/make-room';
+import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { useProfile } from '../lib/profile';
 import { useTRPC, useTRPCClient } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -19,6 +18,7 @@ import { Field, Input } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { EncodingField } from './encoding-field';
+import { RoomButton } from './room-button';
 import { EntryChanges } from './text-diff';
 
 type Source = Pick<Inputs['memory']['import'], 'content' | 'textTarget' | 'encoding'>;
@@ -135,9 +135,7 @@ function StorePreview({ store, onSaved }: StorePreviewProps) {
       <ErrorNotice
         error={store.problem}
         action={
-          store.problem?.code === 'over_budget' && (
-            <MakeRoomButton profile={profile} target={store.target} {...waiting} />
-          )
+          store.problem?.code === 'over_budget' && <RoomButton profile={profile} target={store.target} {...waiting} />
         }
       />
       <EntryChanges changes={[...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]} />

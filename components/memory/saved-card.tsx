@@ -1,20 +1,17 @@
-import { ArrowRightLeft, Ellipsis, Eraser, Pencil, Trash2 } from 'lucide-react';
+import { ArrowRightLeft, Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
-import { EraseDialog } from '../erase/erase-dialog';
 import { useProfile } from '../lib/profile';
+import type { ShowDialog } from '../shell/feature';
 import { FEATURES } from '../shell/features';
 import { Button } from '../ui/button';
-import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { Menu, MenuItem } from '../ui/menu';
 import { Card } from '../ui/page';
 import { MarkedEntry, ScanWarning } from './scan-marks';
 import { TransferDialog } from './transfer-dialog';
 import type { Draft } from './use-draft';
 import { TAKES_FOCUS } from './use-kept-focus';
-
-export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
 
 interface SavedCardProps {
   target: Target;
@@ -60,13 +57,6 @@ export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) 
             ({ EntryMenuItems }, index) =>
               EntryMenuItems && <EntryMenuItems key={index} {...slot} showDialog={showDialog} />,
           )}
-          <MenuSeparator />
-          <MenuItem
-            icon={Eraser}
-            onSelect={() => showDialog((close) => <EraseDialog initialText={entry} onClose={close} />)}
-          >
-            {t('erase')}
-          </MenuItem>
         </Menu>
       </div>
     </Card>

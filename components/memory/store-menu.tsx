@@ -1,15 +1,16 @@
-import { Download, Ellipsis, Eraser, Upload } from 'lucide-react';
+import { Download, Ellipsis, Upload } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { joinEntries } from '@/server/rules/memory/entries';
 import { STORES, type Target } from '@/server/rules/targets';
-import { EraseDialog } from '../erase/erase-dialog';
 import { downloadText } from '../lib/download';
 import { useErrorToast } from '../lib/problems';
 import { useProfile } from '../lib/profile';
 import { useTRPCClient } from '../lib/trpc';
+import type { ShowDialog } from '../shell/feature';
+import { FEATURES } from '../shell/features';
 import { Button } from '../ui/button';
-import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { Menu, MenuItem } from '../ui/menu';
 import { ImportDialog } from './import-dialog';
 
 export function StoreMenu({ target }: { target: Target }) {
@@ -17,8 +18,8 @@ export function StoreMenu({ target }: { target: Target }) {
   const profile = useProfile();
   const client = useTRPCClient();
   const showError = useErrorToast();
-  const [dialog, setDialog] = useState<'import' | 'erase'>();
-  const close = () => setDialog(undefined);
+  const [dialog, setDialog] = useState<ReactNode>();
+  const showDialog: ShowDialog = (render) => setDialog(render(() => setDialog(undefined)));
   const { fileName } = STORES[target];
 
   async function exportAll() {
@@ -39,7 +40,10 @@ export function StoreMenu({ target }: { target: Target }) {
   return (
     <>
       <Menu trigger={trigger}>
-        <MenuItem icon={Upload} onSelect={() => setDialog('import')}>
+        <MenuItem
+          icon={Upload}
+          onSelect={() => showDialog((close) => <ImportDialog target={target} onClose={close} />)}
+        >
           {t('import')}
         </MenuItem>
         <MenuItem icon={Download} onSelect={() => void exportAll().catch(showError)}>
@@ -48,13 +52,11 @@ export function StoreMenu({ target }: { target: Target }) {
         <MenuItem icon={Download} onSelect={() => void exportFile().catch(showError)}>
           {t('exportFile', { file: fileName })}
         </MenuItem>
-        <MenuSeparator />
-        <MenuItem icon={Eraser} onSelect={() => setDialog('erase')}>
-          {t('erase')}
-        </MenuItem>
+        {FEATURES.map(
+          ({ StoreMenuItems }, index) => StoreMenuItems && <StoreMenuItems key={index} showDialog={showDialog} />,
+        )}
       </Menu>
-      {dialog === 'import' && <ImportDialog target={target} onClose={close} />}
-      {dialog === 'erase' && <EraseDialog onClose={close} />}
+      {dialog}
     </>
   );
 }

@@ -4,7 +4,6 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import { MakeRoomButton } from '../checkup/room/make-room';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -13,6 +12,7 @@ import { Dialog, DialogActions } from '../ui/dialog';
 import { Field, Select } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { RoomButton } from './room-button';
 import { UsageMeter } from './usage-meter';
 
 export function TransferDialog({ target, entry, onClose }: { target: Target; entry: string; onClose: () => void }) {
@@ -87,7 +87,7 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
         <Notice
           tone="danger"
           action={
-            <MakeRoomButton profile={to.profile} target={to.target} operations={[{ action: 'add', content: entry }]} />
+            <RoomButton profile={to.profile} target={to.target} operations={[{ action: 'add', content: entry }]} />
           }
         >
           {t('noRoom', { count: over })}

@@ -1,9 +1,9 @@
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { applyOperation, type Step } from '@/server/rules/memory/operation';
 import type { Operation } from '@/server/rules/memory/payload';
-import { Refusal } from '@/server/rules/memory/refusal';
-import { netChanges } from '@/server/rules/pending/review';
+import { isRefusal } from '@/server/rules/memory/refusal';
 import { droppedParts } from '@/server/rules/pending/loss';
+import { netChanges } from '@/server/rules/pending/review';
 
 /** One part of a proposal, as the owner edits it: always a whole entry. */
 export interface Part {
@@ -88,7 +88,7 @@ function tryOperation(entries: string[], operation: Operation): Step | undefined
   try {
     return applyOperation(entries, operation);
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
+    if (isRefusal(error)) return undefined;
     throw error;
   }
 }

@@ -30,6 +30,18 @@ export interface EditorSlotProps {
   clearDraft: () => void;
 }
 
+export interface RoomDialogProps {
+  profile: string;
+  target: Target;
+  /** The write that did not fit. It is saved in the same batch. */
+  operations?: readonly Operation[];
+  onDone?: () => void;
+  onClose: () => void;
+}
+
+/** Keeps a dialog alive after the menu that opened it has closed. */
+export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
+
 /** Where a feature shows up outside its own page. */
 export interface PageFeature {
   nav?: NavEntry;
@@ -39,12 +51,14 @@ export interface PageFeature {
   Attention?: ComponentType;
   /** A few words in each entry card's footer. */
   EntryMeta?: ComponentType<EntrySlotProps>;
-  /** `MenuItem`s for an entry's menu. `showDialog` keeps a dialog alive after the menu has closed. */
-  EntryMenuItems?: ComponentType<EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }>;
+  /** `MenuItem`s for an entry's menu. */
+  EntryMenuItems?: ComponentType<EntrySlotProps & { showDialog: ShowDialog }>;
+  /** `MenuItem`s for the menu of a whole store. */
+  StoreMenuItems?: ComponentType<{ showDialog: ShowDialog }>;
   /** A `Notice` above the editor's entries, or null. */
   EditorNotice?: ComponentType<EditorSlotProps>;
-  /** Buttons in the editor's notice, which appears past 80% and when the draft does not fit. */
-  RoomActions?: ComponentType<EditorSlotProps>;
+  /** What opens when a write does not fit, or a store is nearly full. */
+  RoomDialog?: ComponentType<RoomDialogProps>;
   /** A `Section` at the end of the Settings page. */
   SettingsSection?: ComponentType;
 }

@@ -1,11 +1,13 @@
 import { LayoutDashboard, NotebookText } from 'lucide-react';
 import { agentsFeature } from '../agents/feature';
+import { checkupFeature } from '../checkup/feature';
 import { doctorFeature } from '../doctor/feature';
+import { eraseFeature } from '../erase/feature';
+import { installFeature } from '../install/feature';
 import { pendingFeature } from '../pending/feature';
 import { providersFeature } from '../providers/feature';
 import { sessionsFeature } from '../sessions/feature';
 import { settingsFeature } from '../settings/feature';
-import { updateFeature } from '../install/feature';
 import type { NavEntry, PageFeature } from './feature';
 
 /** In the order of the rail. */
@@ -15,10 +17,12 @@ export const FEATURES: readonly PageFeature[] = [
   pendingFeature,
   sessionsFeature,
   doctorFeature,
+  checkupFeature,
   providersFeature,
   agentsFeature,
-  updateFeature,
+  installFeature,
   settingsFeature,
+  eraseFeature,
 ];
 
 export const NAVIGATION = FEATURES.flatMap((feature) => feature.nav ?? []);

@@ -1,34 +1,38 @@
 import { z } from 'zod';
 import { packageVersion } from '@/server/system/package-root';
 import { agentsRouter } from './routers/agents/agents';
+import { roomRouter } from './routers/checkup';
 import { doctorRouter } from './routers/doctor';
+import { eraseRouter } from './routers/erase';
+import { homeRouter, overviewRouter } from './routers/home';
+import { updateRouter } from './routers/install/update';
 import { historyRouter } from './routers/memory/history';
-import { homeRouter } from './routers/home';
 import { memoryRouter } from './routers/memory/memory';
 import { pendingRouter } from './routers/pending';
 import { profilesRouter } from './routers/profiles';
 import { providersRouter } from './routers/providers/providers';
+import { agentSessionsRouter } from './routers/sessions/recorded';
 import { sessionsRouter } from './routers/sessions/sessions';
 import { settingsRouter } from './routers/settings';
-import { updateRouter } from './routers/install/update';
-import { publicProcedure, rest, router } from './trpc';
+import { mergeRouters, publicProcedure, rest, router } from './trpc';
 
 const version = packageVersion();
 
+/** These keys make up OpenAPI's operation ids, which are released. So some hold a second feature's procedures. */
 export const appRouter = router({
   health: publicProcedure
     .meta(rest('GET', '/health', 'Check that the server is up'))
     .output(z.object({ status: z.literal('ok'), version: z.string() }))
     .query(() => ({ status: 'ok' as const, version })),
   home: homeRouter,
-  profiles: profilesRouter,
+  profiles: mergeRouters(profilesRouter, overviewRouter),
   memory: memoryRouter,
-  history: historyRouter,
+  history: mergeRouters(historyRouter, eraseRouter),
   pending: pendingRouter,
   settings: settingsRouter,
   sessions: sessionsRouter,
-  doctor: doctorRouter,
-  agents: agentsRouter,
+  doctor: mergeRouters(doctorRouter, roomRouter),
+  agents: mergeRouters(agentsRouter, router({ sessions: agentSessionsRouter })),
   providers: providersRouter,
   update: updateRouter,
 });

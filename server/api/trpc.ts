@@ -30,7 +30,7 @@ const t = initTRPC
     },
   });
 
-export const router = t.router;
+export const { router, mergeRouters } = t;
 
 export const publicProcedure = t.procedure.meta({ access: 'public' });
 

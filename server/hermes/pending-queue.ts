@@ -3,7 +3,7 @@ import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
-import { withLock } from '@/server/system/lock';
+import { takeLock } from '@/server/system/lock';
 import { listNames } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
 import { invalidRecord, parseRecord, type InvalidCause, type RecordContent, type Subsystem } from './pending-record';
@@ -96,7 +96,7 @@ export function readRecord(file: QueueFile, earlier?: PendingRecord): PendingRec
 }
 
 /** Hermes's own lock on a queue: a flock on its folder, which is created if need be. Not re-entrant. */
-export async function withQueueLock<T>(profile: Profile, subsystem: Subsystem, work: () => T | Promise<T>): Promise<T> {
+export async function lockQueue(profile: Profile, subsystem: Subsystem): Promise<Disposable> {
   const folder = queuePath(profile, subsystem);
   for (const link of [path.dirname(folder), folder]) {
     if (!withFileErrors(link, () => fs.lstatSync(link, { throwIfNoEntry: false }))?.isSymbolicLink()) continue;
@@ -105,5 +105,5 @@ export async function withQueueLock<T>(profile: Profile, subsystem: Subsystem, w
   }
   ensureDirectory(folder);
   const lockPath = process.platform === 'win32' ? path.join(folder, '.store.lock') : folder;
-  return withLock(lockPath, work, QUEUE_LOCK_TIMEOUT_MS);
+  return takeLock(lockPath, QUEUE_LOCK_TIMEOUT_MS);
 }

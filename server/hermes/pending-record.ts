@@ -1,8 +1,7 @@
 import { decodeLeniently, decodeUtf8 } from '@/server/rules/encoding';
 import { ACTIONS, parsePayload, type Payload } from '@/server/rules/memory/payload';
-import { parseJson } from '@/server/rules/sessions/decode';
 import { isTarget, type Target } from '@/server/rules/targets';
-import { isRecord, truncate } from '@/server/rules/text';
+import { isRecord, parseJson, truncate } from '@/server/rules/text';
 
 export const SUBSYSTEMS = ['memory', 'skills'] as const;
 export type Subsystem = (typeof SUBSYSTEMS)[number];

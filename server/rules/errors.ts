@@ -1,24 +1,38 @@
 import { agentsErrors } from './error-codes/agents';
-import { coreErrors, refusalErrors } from './error-codes/core';
+import { checkupErrors } from './error-codes/checkup';
+import { coreErrors } from './error-codes/core';
 import { doctorErrors } from './error-codes/doctor';
+import { installErrors } from './error-codes/install';
+import { memoryErrors, refusalErrors } from './error-codes/memory';
 import { pendingErrors } from './error-codes/pending';
 import { providersErrors } from './error-codes/providers';
 import { sessionsErrors } from './error-codes/sessions';
-import { updateErrors } from './error-codes/install';
+import { settingsErrors } from './error-codes/settings';
+import type { Status } from './error-codes/status';
 
 export const ERROR_STATUS = {
   ...coreErrors,
+  ...memoryErrors,
   ...refusalErrors,
+  ...settingsErrors,
+  ...checkupErrors,
   ...pendingErrors,
   ...sessionsErrors,
-  ...updateErrors,
+  ...installErrors,
   ...doctorErrors,
   ...agentsErrors,
   ...providersErrors,
-} as const;
+};
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 export type ErrorDetails = Record<string, string | number | boolean | string[] | undefined>;
+export type DetailsOf<Code extends ErrorCode> =
+  (typeof ERROR_STATUS)[Code] extends Status<infer Details> ? Details : unknown;
+/** A code's details as a last argument, which may be left out when none of them is required. */
+export type DetailsArgument<Code extends ErrorCode> =
+  Partial<DetailsOf<Code>> extends DetailsOf<Code>
+    ? [details?: DetailsOf<Code> & ErrorDetails]
+    : [details: DetailsOf<Code> & ErrorDetails];
 
 /** An error as every transport sends it. */
 export interface Problem {
@@ -28,27 +42,42 @@ export interface Problem {
 }
 
 /** The message is English and says what to do. Other languages are built from `code` and `details`. */
-export class AppError extends Error {
+export class AppError<Code extends ErrorCode = ErrorCode> extends Error {
   override readonly name = 'AppError';
+  readonly details: ErrorDetails;
 
   constructor(
-    readonly code: ErrorCode,
+    readonly code: Code,
     message: string,
-    readonly details: ErrorDetails = {},
+    ...[details]: DetailsArgument<Code>
   ) {
     super(message);
+    this.details = details ?? {};
   }
 }
 
+/** For a fault that stands in a result, and is not thrown. */
+export function newProblem<Code extends ErrorCode>(
+  code: Code,
+  message: string,
+  ...[details]: DetailsArgument<Code>
+): Problem {
+  return { code, message, details: details ?? {} };
+}
+
 export function toProblem(error: unknown): Problem {
-  if (error instanceof AppError) return { code: error.code, message: error.message, details: error.details };
+  if (error instanceof AppError)
+    return { code: error.code as ErrorCode, message: error.message, details: error.details };
   return { code: 'internal', message: error instanceof Error ? error.message : String(error), details: {} };
 }
 
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is AppError {
-  return error instanceof AppError && codes.includes(error.code);
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is AppError<Code> & { details: DetailsOf<Code> } {
+  return error instanceof AppError && codes.includes(error.code as Code);
 }
 
 export function fromProblem({ code, message, details }: Problem): AppError {
-  return new AppError(code, message, details);
+  return new AppError(code, message, details as never);
 }

@@ -1,4 +1,4 @@
-import { parseJson } from './sessions/decode';
+import { parseJson } from './text';
 
 export type Rewrite = (text: string) => string;
 

@@ -45,3 +45,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function looksLikeJson(text: string): boolean {
   return /^\s*(\{\s*["}]|\[\s*["{])/.test(text) || /"format":\s*"memdesk-/.test(text);
 }
+
+export function parseJson(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined;
+  }
+}

@@ -22,8 +22,6 @@ export interface Watch {
 
 /** How a feature takes part in the jobs that span all of them. */
 export interface Feature {
-  /** Adds sample data to a new demo home, which has the profiles "default" and "work". */
-  seedDemo?(ctx: Context): void | Promise<void>;
   /** Blanks a text in all that the feature stores, and counts the records. A dry run only counts. */
   erase?(ctx: Context, text: string, dryRun: boolean): number | Promise<number>;
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;

@@ -1,18 +1,20 @@
 import { agentsFeature } from './agents/feature';
-import { doctorFeature } from './doctor/feature';
+import { checkupFeature } from './checkup/feature';
 import type { Feature } from './feature';
+import { installFeature } from './install/feature';
 import { memoryFeature } from './memory/feature';
 import { pendingFeature } from './pending/feature';
 import { providersFeature } from './providers/feature';
 import { sessionsFeature } from './sessions/feature';
-import { updateFeature } from './install/feature';
+import { settingsFeature } from './settings/feature';
 
 export const FEATURES: readonly Feature[] = [
   memoryFeature,
   pendingFeature,
+  settingsFeature,
   sessionsFeature,
-  doctorFeature,
+  checkupFeature,
   agentsFeature,
   providersFeature,
-  updateFeature,
+  installFeature,
 ];

@@ -28,3 +28,12 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   if (result.success) return result.data;
   throw invalidInput(result.error);
 }
+
+/** Fields that the API documents but lets through, for a service that words its own refusals for a model. */
+export function documentedOnly(shape: Record<string, z.ZodType>): Record<string, z.ZodOptional<z.ZodUnknown>> {
+  const fields = Object.entries(shape).map(([name, schema]) => {
+    const { $schema, ...documentation } = z.toJSONSchema(schema, { io: 'input' });
+    return [name, z.unknown().optional().meta(documentation)] as const;
+  });
+  return Object.fromEntries(fields);
+}

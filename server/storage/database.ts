@@ -22,11 +22,12 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
   setFlagsFromString('--no-wasm-dynamic-tiering');
   try {
     migrate(file);
-    const database = new PrismaClient({
+    const client = new PrismaClient({
       // The default quotes the calling source, which here is a bundle.
       errorFormat: 'minimal',
       adapter: new PrismaBetterSqlite3({ url: `file:${file}`, timeout: BUSY_TIMEOUT_MS }),
     });
+    const database = withErrorCodes(client, dataDirectory);
     // A revision must be on disk before the file it protects is replaced.
     await database.$queryRaw`PRAGMA synchronous = FULL`;
     // The driver's default of 16 MB only fills with old revisions, which are rarely read again.
@@ -39,8 +40,19 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
   }
 }
 
+function withErrorCodes(client: PrismaClient, dataDirectory: string): Database {
+  const explain = (error: unknown): never => {
+    throw explainDatabaseError(error, dataDirectory);
+  };
+  const queries = client.$extends({ query: { $allOperations: ({ args, query }) => query(args).catch(explain) } });
+  // Beginning and committing are no operations, and can fail too.
+  const $transaction = (...args: Parameters<typeof queries.$transaction>) =>
+    queries.$transaction(...args).catch(explain);
+  return queries.$extends({ client: { $transaction } }) as unknown as Database;
+}
+
 /** Prisma wraps SQLite's errors, and quotes the query, which may hold an entry. Keep the cause alone. */
-export function explainDatabaseError(error: unknown, dataDirectory: string): unknown {
+function explainDatabaseError(error: unknown, dataDirectory: string): unknown {
   if (!(error instanceof Error) || error instanceof AppError) return error;
   const file = databasePath(dataDirectory);
   const as = (code: string) => explainFileError(Object.assign(new Error(code), { code }), file);
@@ -49,11 +61,17 @@ export function explainDatabaseError(error: unknown, dataDirectory: string): unk
   if (/disk I\/O error/.test(error.message)) {
     return fs.statfsSync(dataDirectory).bavail === 0 ? as('ENOSPC') : as('SQLITE_IOERR');
   }
-  if (/not a database|image is malformed/.test(error.message)) {
-    const message = `${file} is damaged. Move it aside and memdesk will start a new history; Hermes's files are not affected.`;
-    return new AppError('data_unreadable', message, { path: file });
+  if (errnoOf(error) === 'P1008' || /database is locked/.test(error.message)) {
+    const message = `${file} is busy with other work. Try again in a moment.`;
+    return new AppError('data_busy', message, { path: file });
   }
-  return error;
+  return /not a database|image is malformed/.test(error.message) ? dataUnreadable(dataDirectory) : error;
+}
+
+function dataUnreadable(dataDirectory: string): AppError {
+  const path = databasePath(dataDirectory);
+  const message = `${path} is damaged. Move it aside and memdesk will start a new history; Hermes's files are not affected.`;
+  return new AppError('data_unreadable', message, { path });
 }
 
 export function isUniqueViolation(error: unknown): boolean {

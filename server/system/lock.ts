@@ -10,26 +10,29 @@ import { copyOwner } from './write-file';
 const POLL_MS = 2;
 
 /**
- * Runs `work` while holding an exclusive flock on a file or folder. Not re-entrant.
+ * Takes an exclusive flock on a file or folder, for `using`. Not re-entrant.
  * A missing lock file is created, and never removed: a second inode would be a second lock.
  */
-export async function withLock<T>(
-  lockPath: string,
-  work: () => T | Promise<T>,
-  timeoutMs = LOCK_TIMEOUT_MS,
-): Promise<T> {
+export async function takeLock(lockPath: string, timeoutMs = LOCK_TIMEOUT_MS): Promise<Disposable> {
   const { tryLockDescriptor } = await import('./native-lock');
   const descriptor = withFileErrors(lockPath, () => openLock(lockPath));
+  const release = () => fs.closeSync(descriptor);
   try {
     const deadline = performance.now() + timeoutMs;
     while (!withFileErrors(lockPath, () => tryLockDescriptor(descriptor))) {
       if (performance.now() >= deadline) throw lockTimeout(lockPath, timeoutMs);
       await sleep(POLL_MS);
     }
-    return await work();
-  } finally {
-    fs.closeSync(descriptor);
+    return { [Symbol.dispose]: release };
+  } catch (error) {
+    release();
+    throw error;
   }
+}
+
+export async function withLock<T>(lockPath: string, work: () => T | Promise<T>, timeoutMs?: number): Promise<T> {
+  using _lock = await takeLock(lockPath, timeoutMs);
+  return await work();
 }
 
 function openLock(lockPath: string): number {

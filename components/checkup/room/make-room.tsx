@@ -1,50 +1,27 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import type { Operation } from '@/server/rules/memory/payload';
 import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
-import { STORES, type Target } from '@/server/rules/targets';
+import { STORES } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';
 import { useAction } from '../../lib/use-action';
 import { EntryChanges } from '../../memory/text-diff';
 import { UsageMeter } from '../../memory/usage-meter';
+import type { RoomDialogProps } from '../../shell/feature';
 import { Button } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
 import { DialogFooter } from '../../ui/dialog-footer';
 import { Checkbox, Input } from '../../ui/fields';
 import { Loaded } from '../../ui/loaded';
 import { ErrorNotice } from '../../ui/notice';
-import type { RoomPlan } from '../../doctor/types';
+import type { RoomPlan } from '../types';
 import { OtherEntries } from './other-entries';
 import { Proposals } from './proposals';
 import { useChoices } from './use-choices';
 import { useRoomToast } from './use-room-toast';
 
-interface MakeRoomProps {
-  profile: string;
-  target: Target;
-  /** The write that did not fit. It is saved in the same batch. */
-  operations?: readonly Operation[];
-  onDone?: () => void;
-}
-
-type DialogProps = MakeRoomProps & { onClose: () => void };
-
-export function MakeRoomButton(props: MakeRoomProps) {
-  const t = useTranslations('doctor.fix');
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        {t('make_room')}
-      </Button>
-      {isOpen && <MakeRoomDialog {...props} onClose={() => setOpen(false)} />}
-    </>
-  );
-}
-
-export function MakeRoomDialog(props: DialogProps) {
+export function MakeRoomDialog(props: RoomDialogProps) {
   const t = useTranslations('doctor.room');
   const { profile, target, onClose } = props;
   const plan = useQuery(useTRPC().doctor.planRoom.queryOptions({ profile, target }));
@@ -55,7 +32,7 @@ export function MakeRoomDialog(props: DialogProps) {
   );
 }
 
-function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: DialogProps & { plan: RoomPlan }) {
+function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: RoomDialogProps & { plan: RoomPlan }) {
   const t = useTranslations('doctor.room');
   const choices = useChoices(plan, operations);
   const announce = useRoomToast(profile);

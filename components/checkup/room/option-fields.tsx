@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { MAX_DESCRIPTION_CHARS } from '@/server/rules/checkup/skills';
 import { ScanWarning } from '../../memory/scan-marks';
 import { Field, Input, Textarea } from '../../ui/fields';
-import { DroppedWords } from '../../doctor/dropped-words';
+import { DroppedWords } from '../dropped-words';
 import type { Choices, Option } from './use-choices';
 
 interface OptionFieldsProps {

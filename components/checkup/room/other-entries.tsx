@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { hasUnspacedText } from '@/server/rules/providers/names';
 import { draftSkill } from '@/server/rules/checkup/skills';
+import { hasUnspacedText } from '@/server/rules/providers/names';
 import { STORES } from '@/server/rules/targets';
 import { countChars, truncate } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';
 import { Select } from '../../ui/fields';
 import { Notice } from '../../ui/notice';
 import { CardList } from '../../ui/page';
-import type { RoomPlan } from '../../doctor/types';
+import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
 import type { Choices, Option } from './use-choices';
 

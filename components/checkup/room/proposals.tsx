@@ -3,7 +3,7 @@ import { savedByMerge } from '@/server/rules/checkup/merges';
 import { Badge } from '../../ui/badge';
 import { Checkbox } from '../../ui/fields';
 import { CardList } from '../../ui/page';
-import type { RoomPlan } from '../../doctor/types';
+import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
 import { BLANK, type Choices, type Option } from './use-choices';
 

@@ -1,10 +1,10 @@
 import { useState } from 'react';
+import { roomOperations } from '@/server/rules/checkup/batch';
+import { toProblem, type Problem } from '@/server/rules/errors';
 import { runOperations } from '@/server/rules/memory/batch';
 import { countUsed } from '@/server/rules/memory/entries';
-import { toProblem, type Problem } from '@/server/rules/errors';
 import type { Operation } from '@/server/rules/memory/payload';
-import { roomOperations } from '@/server/rules/checkup/batch';
-import type { RoomPlan } from '../../doctor/types';
+import type { RoomPlan } from '../types';
 
 /** One thing that could be done to one or more entries. `text` is for a merge, the other two for a skill. */
 export interface Option {

@@ -1,4 +1,3 @@
-import type { doctorErrors as codes } from '@/server/rules/error-codes/doctor';
 import type { doctor as english } from '../en/doctor';
 
 export const doctor: typeof english = {
@@ -280,9 +279,9 @@ export const doctor: typeof english = {
   },
 };
 
-export const doctorErrors: Record<keyof typeof codes, string> = {
+export const doctorErrors = {
   verdict_changed: '诊断结论刚刚变了，所以没有做任何改动。请重新查看。',
   fix_not_automatic: '这个结论无法自动修复，请按页面上的说明操作。',
   lost_not_found: '这条丢失的记忆已不在列表里，可能刚刚被保存了。',
   room_batch_not_found: '没有可以撤销的“腾出空间”操作。',
-};
+} as const;

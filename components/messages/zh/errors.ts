@@ -1,6 +1,4 @@
-import type * as codes from '@/server/rules/error-codes/core';
-
-export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof codes.refusalErrors, string> = {
+export const coreErrors = {
   invalid_input:
     '{fault, select, empty {必填的内容不能为空。} too_short {内容太短，至少需要 {limit, number} 个字符。} too_long {内容太长，最多 {limit, number} 个字符。} too_small {数值不能小于 {limit, number}。} too_big {数量不能超过 {limit, number}。} not_whole {请填写整数。} bad_address {地址须以 http:// 或 https:// 开头。} bad_key {密钥不能含有空格或中文等非 ASCII 字符，请重新复制。} bad_characters {内容不能含有引号、换行或变量引用。} other {输入有误：{message}}}',
   unauthorized: '需要令牌。请打开 memdesk 启动时在终端里显示的链接。',
@@ -25,6 +23,8 @@ export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof cod
     '无法导入：{kind, select, empty {文件里没有任何条目} binary {这不是纯文本文件} malformed {文件像是 JSON，但不完整、格式有误或夹杂了别的文字} foreign {这个 JSON 文件不是 memdesk 导出的} newer {它是更新版本的 memdesk 导出的} other {文件里有字段不对（{cause}）}}。没有做任何改动。',
   data_too_new: '{path} 是更新版本的 memdesk 写入的，已保持原样。请先升级 memdesk。',
   data_unreadable: '{path} 已损坏。把它移走后，memdesk 会重新开始记录历史；Hermes 的文件不受影响。',
+  data_record_unreadable: 'memdesk 数据库里的一条记录（{column}）已损坏，无法读取。Hermes 的文件不受影响。',
+  data_busy: '{path} 正忙于其他操作，请稍后再试。',
   port_in_use: '端口 {port} 不可用，请用 --port 另选一个。',
   too_large: '{subject} 超过了 memdesk 接受的大小（{limit}）。',
   permission_denied:
@@ -50,4 +50,4 @@ export const coreErrors: Record<keyof typeof codes.coreErrors | keyof typeof cod
   drift:
     '{file} 里有一段 {chars, number} 个字符的文字，比整个上限（{limit, number}）还长，改动可能导致它全部丢失。请先在“记忆”页把它拆分成条目。',
   read_failed: '{file} 的编码像是 {encoding}，不是 UTF-8，Hermes 也读不了它。请先在“记忆”页转换。',
-};
+} as const;

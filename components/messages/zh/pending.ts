@@ -1,4 +1,3 @@
-import type { pendingErrors as codes } from '@/server/rules/error-codes/pending';
 import type { pending as english } from '../en/pending';
 
 export const pending: typeof english = {
@@ -180,7 +179,7 @@ export const pending: typeof english = {
   },
 };
 
-export const pendingErrors: Record<keyof typeof codes, string> = {
+export const pendingErrors = {
   pending_not_found: '队列里没有 {id}，它可能已经在 Hermes 里处理过了。',
   pending_decided: '{id} 已经{outcome, select, approved {批准} rejected {拒绝} other {丢弃}}过了。',
   pending_claimed: '{id} 正在别处批准，或者上次批准中途被打断了。如果一直如此，请在“待审核”页处理这条遗留记录。',
@@ -213,4 +212,4 @@ export const pendingErrors: Record<keyof typeof codes, string> = {
   config_backup_not_found: '这个档案没有这份配置备份。',
   config_value_unknown: '没有备份能说明 {key} 被改坏之前的值，所以未作改动。请用编辑器设置。',
   config_backup_erased: '这份备份含有已抹除的文字，所以不再保留。请重新设置各项的值。',
-};
+} as const;

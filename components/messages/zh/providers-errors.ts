@@ -1,6 +1,4 @@
-import type { providersErrors as codes } from '@/server/rules/error-codes/providers';
-
-export const providersErrors: Record<keyof typeof codes, string> = {
+export const providersErrors = {
   unknown_provider: 'memdesk 不支持名为“{provider}”的记忆服务。目前支持：{known}。',
   no_provider: '档案“{profile}”还没有启用记忆服务。请先在“记忆服务”页面启用一个。',
   provider_not_configured:
@@ -42,4 +40,4 @@ export const providersErrors: Record<keyof typeof codes, string> = {
   plugin_install_running: '另一个插件正在安装，请等它完成。',
   plugin_install_failed: 'Hermes 没能安装“{name}”：{reason}',
   plugin_not_verified: 'Hermes 报告安装成功，但 {path} 里没有记忆插件“{name}”。请查看它的输出。',
-};
+} as const;

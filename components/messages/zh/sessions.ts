@@ -1,4 +1,3 @@
-import type { sessionsErrors as codes } from '@/server/rules/error-codes/sessions';
 import type { sessions as english } from '../en/sessions';
 
 export const sessions: typeof english = {
@@ -146,11 +145,11 @@ export const sessions: typeof english = {
   },
 };
 
-export const sessionsErrors: Record<keyof typeof codes, string> = {
+export const sessionsErrors = {
   session_not_found: '档案“{profile}”中没有会话 {id}。它可能已被删除，或属于其他档案。',
   message_not_found: '这个会话中没有消息 {messageId}。它可能已被撤回或删除。',
   state_db_missing: '还没有会话。{path} 不存在或为空，第一次聊天时 Hermes 会创建它。',
   state_db_locked: '{path} 被其他程序锁定，暂时读不了其中的会话。请稍后再试。',
   state_db_damaged: '{path} 已损坏（{reason}）。请运行“hermes doctor”，或从备份恢复。记忆不受影响。',
   state_db_unreadable: '无法读取 {path}（{reason}）。请在同一台机器上，用运行 Hermes 的用户运行 memdesk。',
-};
+} as const;

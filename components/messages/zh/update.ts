@@ -1,4 +1,3 @@
-import type { updateErrors as codes } from '@/server/rules/error-codes/install';
 import type { update as english } from '../en/update';
 
 export const update: typeof english = {
@@ -291,7 +290,7 @@ export const update: typeof english = {
   },
 };
 
-export const updateErrors: Record<keyof typeof codes, string> = {
+export const updateErrors = {
   install_not_found: '没有找到 {path} 对应的 Hermes 程序。请用 --install-dir 指定它的目录。',
   not_an_install: '{path} 不是 Hermes 的安装目录：里面没有 hermes_cli/main.py。请检查 --install-dir。',
   install_not_named: '{path} 在 --home 指定的主目录之外，memdesk 不会改动它。如需使用，请加上 --install-dir {path}。',
@@ -341,4 +340,4 @@ export const updateErrors: Record<keyof typeof codes, string> = {
     'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个目录里，无法只删其一。请先移出数据，或者连数据一起删除} one_profile {它包含所有档案，而你只指定了其中一个。如果要全部删除，请把这个目录指定为主目录} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
   export_place_invalid: '不能导出到 {path}。请在 Hermes 主目录和安装目录之外，指定一个新的或空的目录。',
   demo_install_failed: '无法创建演示用的安装（{reason}）。需要 Linux 或 macOS，并且 PATH 上有 git 和 Python 3。',
-};
+} as const;

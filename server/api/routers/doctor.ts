@@ -5,17 +5,6 @@ import { listLost } from '@/server/services/doctor/list-lost';
 import { readOrigins } from '@/server/services/doctor/read-origins';
 import * as schemas from '@/server/services/doctor/schemas';
 import { dismissLost, saveLost, undismissLost } from '@/server/services/doctor/settle-lost';
-import { makeRoom } from '@/server/services/checkup/room/make-room';
-import { planRoom } from '@/server/services/checkup/room/plan-room';
-import {
-  planInput,
-  roomInput,
-  roomPlan,
-  roomResult,
-  roomUndone,
-  undoRoomInput,
-} from '@/server/services/checkup/room/schemas';
-import { undoRoom } from '@/server/services/checkup/room/undo-room';
 import { profileInput, storeInput } from '@/server/services/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 
@@ -67,22 +56,4 @@ export const doctorRouter = router({
     .input(storeInput)
     .output(schemas.origins)
     .query(({ ctx, input }) => readOrigins(ctx, input)),
-
-  planRoom: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/memory/{target}/room/plan', 'Propose ways to make room; changes nothing'))
-    .input(planInput)
-    .output(roomPlan)
-    .query(({ ctx, input }) => planRoom(ctx, input)),
-
-  makeRoom: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/memory/{target}/room', 'Merge, move and save as one batch'))
-    .input(roomInput)
-    .output(roomResult)
-    .mutation(({ ctx, input }) => makeRoom(ctx, input)),
-
-  undoRoom: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/room/undo', 'Undo a batch of Make room, with its skills and its limit'))
-    .input(undoRoomInput)
-    .output(roomUndone)
-    .mutation(({ ctx, input }) => undoRoom(ctx, input)),
 });

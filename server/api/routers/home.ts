@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { homeView, openHomeInput } from '@/server/services/home/schemas';
+import { readOverview } from '@/server/services/home/read-overview';
+import { homeView, openHomeInput, overview } from '@/server/services/home/schemas';
 import { streamChanges } from '../changes';
 import { ownerProcedure, rest, router } from '../trpc';
 
@@ -18,4 +19,11 @@ export const homeRouter = router({
   changes: ownerProcedure
     .input(z.number().optional())
     .subscription(({ ctx, input, signal }) => streamChanges(ctx, input, signal)),
+});
+
+export const overviewRouter = router({
+  overview: ownerProcedure
+    .meta(rest('GET', '/overview', "Read every profile's meters and the latest changes"))
+    .output(overview)
+    .query(({ ctx }) => readOverview(ctx)),
 });

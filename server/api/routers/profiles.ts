@@ -1,7 +1,6 @@
 import { createProfile } from '@/server/services/profiles/create-profile';
 import { describeProfiles } from '@/server/services/profiles/list-profiles';
-import { readOverview } from '@/server/services/home/read-overview';
-import { createProfileInput, overview, profileList, profileView } from '@/server/services/profiles/schemas';
+import { createProfileInput, profileList, profileView } from '@/server/services/profiles/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const profilesRouter = router({
@@ -15,9 +14,4 @@ export const profilesRouter = router({
     .input(createProfileInput)
     .output(profileView)
     .mutation(({ ctx, input }) => createProfile(ctx, input)),
-
-  overview: ownerProcedure
-    .meta(rest('GET', '/overview', "Read every profile's meters and the latest changes"))
-    .output(overview)
-    .query(({ ctx }) => readOverview(ctx)),
 });

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { parseJson } from '@/server/rules/sessions/decode';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, parseJson } from '@/server/rules/text';
 import type { Profile } from '../profiles';
 import { asNumber, asText, readStatusRecord } from '../status-file';
 import { textCell, type StateDb } from './connection';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/install/config-options';
 import { hasCode } from '@/server/rules/errors';
+import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/install/config-options';
 import { isRecord } from '@/server/rules/text';
 import { parseConfigExactly, parseConfigText } from '../config';
 import { editConfigValue } from '../config-edit';
@@ -35,7 +35,8 @@ export function tidyMigration(before: string, after: string, defaults: Defaults 
   for (const { path } of dumped) removeLeaf(wanted, path);
   // Its save also leaves empty sections behind, such as `agent: {}`, which set nothing.
   for (const { path, value } of flattenOptions(wanted).values()) {
-    if (sameValue(value, {}) && valueAtPath(old, path) === undefined) removeLeaf(wanted, path);
+    const isEmptySection = sameValue(value, {}) && isRecord(valueAtPath(defaults, path));
+    if (isEmptySection && valueAtPath(old, path) === undefined) removeLeaf(wanted, path);
   }
   // Hermes's printer drops a blank default, such as `providers: {}`. That is no migration, so the line stays.
   for (const leaf of flattenOptions(old).values()) {

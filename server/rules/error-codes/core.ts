@@ -1,46 +1,34 @@
-/** Each code with the HTTP status that REST answers for it. */
+import type { Status } from './status';
+
 export const coreErrors = {
-  invalid_input: 400,
+  invalid_input: 400 as Status<{ field?: string; fault?: string; limit?: number; setting?: string }>,
   unauthorized: 401,
   forbidden: 403,
-  foreign_host: 403,
+  foreign_host: 403 as Status<{ host: string }>,
   foreign_origin: 403,
-  not_found: 404,
-  home_not_found: 404,
-  profile_not_found: 404,
-  revision_not_found: 404,
-  profile_exists: 409,
-  invalid_profile_name: 400,
-  config_invalid: 409,
-  file_changed: 409,
-  nothing_to_undo: 409,
-  undo_conflict: 409,
-  nothing_to_repair: 409,
-  move_incomplete: 409,
-  invalid_import: 400,
-  data_too_new: 409,
-  data_unreadable: 500,
-  port_in_use: 409,
-  too_large: 413,
-  permission_denied: 500,
-  io_error: 500,
+  not_found: 404 as Status<{ subject: string }>,
+  home_not_found: 404 as Status<{ path: string; source: string }>,
+  profile_not_found: 404 as Status<{ profile: string; known: string[] }>,
+  profile_exists: 409 as Status<{ profile: string; path: string }>,
+  invalid_profile_name: 400 as Status<{ profile: string; reserved: string[] }>,
+  config_invalid: 409 as Status<{
+    path: string;
+    place: string;
+    cause: string;
+    kind: string;
+    line?: number;
+    key?: string;
+  }>,
+  file_changed: 409 as Status<{ path: string }>,
+  data_too_new: 409 as Status<{ path: string }>,
+  data_unreadable: 500 as Status<{ path: string }>,
+  data_record_unreadable: 500 as Status<{ column: string }>,
+  data_busy: 503 as Status<{ path: string }>,
+  port_in_use: 409 as Status<{ port: number }>,
+  too_large: 413 as Status<{ subject: string; limit: string }>,
+  permission_denied: 500 as Status<{ path: string }>,
+  io_error: 500 as Status<{ path: string; reason: string; fault?: string }>,
   internal: 500,
-  lock_timeout: 503,
-  disk_full: 507,
-} as const;
-
-/** Why a memory write was refused. The names follow Hermes's own classes of failure. */
-export const refusalErrors = {
-  invalid_args: 400,
-  invalid_content: 400,
-  missing_content: 400,
-  missing_old_text: 400,
-  no_match: 409,
-  ambiguous: 409,
-  stale_entry: 409,
-  over_budget: 409,
-  would_empty: 409,
-  scan_blocked: 409,
-  drift: 409,
-  read_failed: 409,
-} as const;
+  lock_timeout: 503 as Status<{ path: string; seconds: number }>,
+  disk_full: 507 as Status<{ path: string }>,
+};

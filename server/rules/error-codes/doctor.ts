@@ -1,6 +1,7 @@
+import type { Status } from './status';
+
 export const doctorErrors = {
-  verdict_changed: 409,
-  fix_not_automatic: 409,
-  lost_not_found: 404,
-  room_batch_not_found: 404,
-} as const;
+  verdict_changed: 409 as Status<{ verdict: string }>,
+  fix_not_automatic: 409 as Status<{ verdict: string }>,
+  lost_not_found: 404 as Status<{ id: string }>,
+};

@@ -1,13 +1,13 @@
-import { without } from './changes';
-import { countUsed, dedupe, findOversized, findUnsafeEntry } from './entries';
 import { AppError, hasCode } from '../errors';
-import { applyOperation, type Step } from './operation';
-import type { Payload } from './payload';
-import { Refusal } from './refusal';
 import { hasChange, type Release } from '../release';
-import { ruleIds, scanText } from './scan';
 import { repairCommand, STORES, type Target } from '../targets';
 import { countChars, groupDigits, truncate } from '../text';
+import { without } from './changes';
+import { countUsed, dedupe, findOversized, findUnsafeEntry } from './entries';
+import { applyOperation, type Step } from './operation';
+import type { Payload } from './payload';
+import { isRefusal, Refusal } from './refusal';
+import { ruleIds, scanText } from './scan';
 import { shortUsage } from './usage';
 
 /** What a write to a store is judged by. */
@@ -46,12 +46,12 @@ export function runOperations(current: readonly string[], payload: Payload, limi
     try {
       return applyOperation(working, operation);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!isRefusal(error)) throw error;
       const message = payload.batch
         ? `Operation ${index + 1} (${operation.action}): ${error.message} Nothing was saved.`
         : error.message;
       const hints = { ...error.hints, ...storeHints(current, limit) };
-      throw new Refusal(error.code, message, hints, { ...error.details, operation: index + 1 });
+      throw new Refusal(error.code, message, hints, { ...error.details, operation: index + 1 } as never);
     }
   });
   // Only at the end: half-way through a batch, two entries may pass through the same text.
@@ -110,7 +110,7 @@ export function doesNotFit(target: Target, used: number, usedAfter: number, limi
 export function rethrowPlainly(target: Target, error: unknown): never {
   if (!hasCode(error, 'over_budget')) throw error;
   const { used, usedAfter, limit } = error.details;
-  const { message } = doesNotFit(target, Number(used), Number(usedAfter), Number(limit));
+  const { message } = doesNotFit(target, used, usedAfter, limit);
   throw new AppError('over_budget', message, error.details);
 }
 

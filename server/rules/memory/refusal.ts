@@ -1,5 +1,5 @@
-import type { refusalErrors } from '../error-codes/core';
-import { AppError, type ErrorDetails } from '../errors';
+import type { refusalErrors } from '../error-codes/memory';
+import { AppError, type DetailsArgument } from '../errors';
 
 export type RefusalCode = keyof typeof refusalErrors;
 
@@ -12,13 +12,17 @@ export interface RefusalHints {
 }
 
 /** A write that the rules turn down. Tool routes answer it as a result; elsewhere it is an ordinary error. */
-export class Refusal extends AppError {
+export class Refusal<Code extends RefusalCode = RefusalCode> extends AppError<Code> {
   constructor(
-    override readonly code: RefusalCode,
+    code: Code,
     message: string,
     readonly hints: RefusalHints = {},
-    details: ErrorDetails = {},
+    ...[details]: DetailsArgument<Code>
   ) {
-    super(code, message, { ...details, ...hints });
+    super(code, message, ...([{ ...details, ...hints }] as unknown as DetailsArgument<Code>));
   }
+}
+
+export function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Refusal;
 }

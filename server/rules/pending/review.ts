@@ -1,16 +1,16 @@
+import { toProblem, type Problem } from '../errors';
 import { applyBatch, runOperations, type BatchOutcome, type StoreRules } from '../memory/batch';
 import type { EntryChange } from '../memory/changes';
 import { countUsed, dedupe } from '../memory/entries';
-import { toProblem, type Problem } from '../errors';
 import { closestEntries, findMatches, wordSet } from '../memory/match';
 import type { Step } from '../memory/operation';
 import type { Operation, Payload } from '../memory/payload';
-import { Refusal } from '../memory/refusal';
-import type { Release } from '../release';
-import { droppedParts, keptShare } from './loss';
+import { isRefusal, Refusal } from '../memory/refusal';
 import { scanText } from '../memory/scan';
+import type { Release } from '../release';
 import { STORES } from '../targets';
 import { groupDigits, truncate } from '../text';
+import { droppedParts, keptShare } from './loss';
 
 export const PENDING_STATUSES = ['ready', 'stale', 'over_budget', 'blocked', 'unsupported', 'invalid'] as const;
 export type PendingStatus = (typeof PENDING_STATUSES)[number];
@@ -46,7 +46,7 @@ export function reviewProposal(entries: readonly string[], payload: Payload, { l
   try {
     outcome = runOperations(entries, payload, limit);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!isRefusal(error)) throw error;
     return reviewFailure(entries, payload, error);
   }
   const review: Review = {
@@ -62,7 +62,7 @@ export function reviewProposal(entries: readonly string[], payload: Payload, { l
     applyBatch(entries, { ...payload, batch: false }, { limit, release, role: 'agent' });
     return review;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!isRefusal(error)) throw error;
     const status = error.code === 'over_budget' ? 'over_budget' : 'blocked';
     return { ...review, status, reason: policyReason(error, payload, outcome, release) };
   }

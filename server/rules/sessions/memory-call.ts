@@ -1,5 +1,4 @@
-import { isRecord } from '../text';
-import { parseJson } from './decode';
+import { isRecord, parseJson } from '../text';
 
 export const MEMORY_TOOL = 'memory';
 /** `unknown` means that the tool's own answer was not stored, so the write may or may not have happened. */

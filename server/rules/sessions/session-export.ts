@@ -1,9 +1,9 @@
+import { groupDigits, isRecord, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
+import { decodeLink } from './decode';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
-import { decodeLink, parseJson } from './decode';
 import { speakerOf } from './speaker';
 import type { StoredSession } from './stored';
-import { groupDigits, isRecord } from '../text';
 
 const MAX_ID_CHARS = 200;
 /** The year 2001 in milliseconds. In seconds it would be 30,000 years away. */

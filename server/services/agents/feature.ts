@@ -1,12 +1,8 @@
 import { gatewayFiles } from '@/server/hermes/gateway';
 import { databasePath } from '@/server/storage/data-directory';
 import type { Feature } from '../feature';
-import { seedAgents } from '../demo/seed-agents';
-import { eraseFromSessions } from '../sessions/recorded/erase-sessions';
 
 export const agentsFeature: Feature = {
-  seedDemo: seedAgents,
-  erase: eraseFromSessions,
   watches: [
     {
       topic: 'agents',

@@ -1,4 +1,5 @@
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
+import { readSearchProfiles } from '@/server/storage/json-columns';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import type { PolicyInput, PolicyView } from './schemas';
@@ -6,7 +7,7 @@ import type { PolicyInput, PolicyView } from './schemas';
 export async function readPolicy(ctx: Context, input: ProfileInput): Promise<PolicyView> {
   const profilePath = resolveProfile(ctx.home, input.profile).path;
   const row = await (await ctx.db()).agentPolicy.findUnique({ where: { profilePath } });
-  const granted = JSON.parse(row?.searchProfiles ?? '[]') as string[];
+  const granted = readSearchProfiles(row?.searchProfiles ?? '[]');
   const searchable = listProfiles(ctx.home).filter(({ path }) => granted.includes(path));
   return { shared: row?.shared ?? false, searchProfiles: searchable.map(({ name }) => name) };
 }

@@ -84,12 +84,3 @@ export type LeaseView = z.infer<typeof leaseView>;
 export type PolicyView = z.infer<typeof policyView>;
 export type PolicyInput = z.infer<typeof policyInput>;
 export type ToolDefinition = z.infer<typeof toolList>['tools'][number];
-
-/** Fields that the API documents but lets through, for a service that words its own refusals for a model. */
-export function documentedOnly(shape: Record<string, z.ZodType>): Record<string, z.ZodOptional<z.ZodUnknown>> {
-  const fields = Object.entries(shape).map(([name, schema]) => {
-    const { $schema, ...documentation } = z.toJSONSchema(schema, { io: 'input' });
-    return [name, z.unknown().optional().meta(documentation)] as const;
-  });
-  return Object.fromEntries(fields);
-}

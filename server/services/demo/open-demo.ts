@@ -7,7 +7,6 @@ import type { Environment } from '@/server/system/environment';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import { createContext, type Context } from '../context';
-import { FEATURES } from '../features';
 
 /** What programs need in order to run at all. No key, install or provider setting gets through. */
 const INHERITED_VARIABLES = ['PATH', 'LANG', 'LC_ALL', 'TZ', 'TMPDIR', 'TEMP', 'TMP', 'SystemRoot', 'PATHEXT'];
@@ -25,7 +24,7 @@ export async function openDemo(env: Environment): Promise<Context> {
     ensureDirectory(path.join(folder, '.hermes'));
     const ctx = demoContext(folder, env);
     createProfileFolder(ctx.home, 'work');
-    for (const feature of FEATURES) await feature.seedDemo?.(ctx);
+    await (await import('./seed')).seedDemo(ctx);
     writeFileAtomic(finished, '');
     return ctx;
   };

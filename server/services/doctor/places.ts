@@ -4,13 +4,13 @@ import { readQueue } from '@/server/hermes/pending-queue';
 import { proposedTexts, SUBSYSTEMS } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { listSkills, readSkill, type Skill } from '@/server/hermes/skills';
-import { runOperations } from '@/server/rules/memory/batch';
+import { toProblem, type Problem } from '@/server/rules/errors';
 import { mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
 import { findPassage } from '@/server/rules/meaning/sentences';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
-import { toProblem, type Problem } from '@/server/rules/errors';
+import { runOperations } from '@/server/rules/memory/batch';
 import type { Payload } from '@/server/rules/memory/payload';
-import { Refusal } from '@/server/rules/memory/refusal';
+import { isRefusal } from '@/server/rules/memory/refusal';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context, Resource } from '../context';
@@ -120,7 +120,7 @@ function resultingTexts(payload: Payload, { entries }: Stores): string[] {
   try {
     return runOperations(current, payload, Infinity).steps.flatMap(({ after }) => after ?? []);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!isRefusal(error)) throw error;
     return proposedTexts({ kind: 'memory', payload });
   }
 }

@@ -3,7 +3,7 @@ import { describeErasure, loadErasures, redact } from '@/server/storage/erasures
 import type { Context } from '../context';
 import type { Holder } from '../feature';
 import { FEATURES } from '../features';
-import type { EraseInput, EraseReport } from '../memory/history/schemas';
+import type { EraseInput, EraseReport } from './schemas';
 
 /** Removes a text's bytes from all that we store, for good, and says where Hermes still holds it. */
 export async function eraseText(ctx: Context, { text, dryRun }: EraseInput): Promise<EraseReport> {

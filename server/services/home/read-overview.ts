@@ -7,7 +7,8 @@ import type { Context } from '../context';
 import { describeRevision } from '../memory/history/revisions';
 import type { RevisionView } from '../memory/history/schemas';
 import { readMemory } from '../memory/read-memory';
-import type { Overview, ProfileView, StoreSummary } from '../profiles/schemas';
+import type { ProfileView } from '../profiles/schemas';
+import type { Overview, StoreSummary } from './schemas';
 
 const LATEST_CHANGES = 8;
 

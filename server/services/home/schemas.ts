@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { revisionView } from '../memory/history/schemas';
+import { profileView } from '../profiles/schemas';
+import { problem, target } from '../schemas';
 
 export const homeView = z.object({
   path: z.string(),
@@ -17,5 +20,25 @@ export const openHomeInput = z.object({
   create: z.boolean().default(false),
 });
 
+const storeSummary = z.object({
+  target,
+  enabled: z.boolean(),
+  limit: z.number(),
+  used: z.number().optional().describe('Absent when the file cannot be read.'),
+  entryChars: z.array(z.number()),
+  blocked: z.number(),
+  padded: z.boolean().describe('A § line has spaces in it, so Hermes reads several entries as one.'),
+  problem: problem.optional(),
+});
+
+export const overview = z.object({
+  profiles: z.array(profileView.extend({ stores: z.array(storeSummary), configProblem: problem.optional() })),
+  missingProfile: z.string().optional().describe('The name in active_profile, when there is no such profile.'),
+  changes: z.array(revisionView),
+  historyProblem: problem.optional(),
+});
+
 export type HomeView = z.infer<typeof homeView>;
 export type OpenHomeInput = z.infer<typeof openHomeInput>;
+export type StoreSummary = z.infer<typeof storeSummary>;
+export type Overview = z.infer<typeof overview>;

@@ -4,10 +4,9 @@ import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import type { Feature } from '../feature';
 import { rewriteRecord } from './rewrite-record';
-import type { RunRecord } from './runs';
 
 // The demo's install takes seconds to build, so it is made when the Update page first asks: see demo/prepare-demo.ts.
-export const updateFeature: Feature = {
+export const installFeature: Feature = {
   async erase(ctx, text, dryRun) {
     const { eraseFromPoints } = await import('./restore-points/erase-from-points');
     const rewrite = (stored: string) => stored.replaceAll(text, ERASED_MARK);
@@ -21,11 +20,13 @@ export const updateFeature: Feature = {
 };
 
 async function eraseFromRuns(ctx: Context, rewrite: (text: string) => string, dryRun: boolean): Promise<number> {
+  const { readRunRecord } = await import('./runs');
   const database = await ctx.db();
   let count = 0;
   for (const { id, record } of await database.updateRun.findMany()) {
-    const erased = JSON.stringify(rewriteRecord(JSON.parse(record) as RunRecord, rewrite));
-    if (erased === record) continue;
+    const stored = readRunRecord(record);
+    const erased = JSON.stringify(rewriteRecord(stored, rewrite));
+    if (erased === JSON.stringify(stored)) continue;
     count++;
     // A run that has written since has seen the erasure itself.
     if (!dryRun) await database.updateRun.updateMany({ where: { id, record }, data: { record: erased } });

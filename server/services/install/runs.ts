@@ -1,32 +1,43 @@
 import fs from 'node:fs';
-import type { KnownGateway } from '@/server/hermes/updater/gateway-control';
+import { z } from 'zod';
 import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
 import { AppError, toProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/install/update';
 import { databasePath } from '@/server/storage/data-directory';
-import { isSameProcess, type ProcessInfo } from '@/server/system/process-info';
+import { jsonColumn } from '@/server/storage/json-columns';
+import { isSameProcess } from '@/server/system/process-info';
 import type { Context } from '../context';
-import type { RollbackInput, RunInput, RunView, StepView, UpdateInput } from './update/schemas';
+import { rollbackInput, runView, updateInput, type RunInput, type RunView, type StepView } from './update/schemas';
 
-export type RunRequest =
-  | ({ kind: 'update'; resumes?: number } & UpdateInput)
-  | ({ kind: 'rollback'; id: string } & RollbackInput)
-  | { kind: 'restart' };
+const processInfo = z.object({
+  pid: z.number(),
+  startedAt: z.number().optional(),
+  startTicks: z.number().optional(),
+  commandLine: z.string().optional(),
+});
 
 /** What a run's process keeps up to date in the database. */
-export interface RunRecord extends Omit<RunView, 'id' | 'state'> {
-  request: RunRequest;
-  worker: ProcessInfo;
+const runRecord = runView.omit({ id: true, state: true }).extend({
+  request: z.discriminatedUnion('kind', [
+    updateInput.extend({ kind: z.literal('update'), resumes: z.number().optional() }),
+    rollbackInput.extend({ kind: z.literal('rollback'), id: z.string() }),
+    z.object({ kind: z.literal('restart') }),
+  ]),
+  worker: processInfo,
   /** The program that it last started, which can outlive it. */
-  child?: ProcessInfo;
+  child: processInfo.optional(),
   /** The gateways that are owed a restart. */
-  gateways: KnownGateway[];
+  gateways: z.array(z.object({ profile: z.string(), pid: z.number(), codeSha: z.string().optional() })),
   /** It has begun to change the install or the home. */
-  changing: boolean;
+  changing: z.boolean(),
   /** It ended in order, and yet left the install between two states. */
-  unfinished?: boolean;
-}
+  unfinished: z.boolean().optional(),
+});
 
+export const readRunRecord = jsonColumn('UpdateRun.record', runRecord);
+
+export type RunRecord = z.infer<typeof runRecord>;
+export type RunRequest = RunRecord['request'];
 export type Run = RunRecord & Pick<RunView, 'id' | 'state'>;
 
 interface Row {
@@ -77,12 +88,12 @@ export async function settleRuns(ctx: Context): Promise<void> {
 
 /** Nobody writes that a run was killed: it follows from a record with no outcome and a process that is gone. */
 async function interpret(ctx: Context, row: Row): Promise<Run> {
-  let record = JSON.parse(row.record) as RunRecord;
+  let record = readRunRecord(row.record);
   if (record.outcome === null) {
     if (isSameProcess(record.worker)) return { ...record, id: row.id, state: 'running' };
     // It may have ended in order since the row was read.
     const fresh = await (await ctx.db()).updateRun.findUnique({ where: { id: row.id } });
-    record = JSON.parse((fresh ?? row).record) as RunRecord;
+    record = readRunRecord((fresh ?? row).record);
   }
   if (record.outcome === null) record = cutOff(record);
   return { ...record, id: row.id, state: record.unfinished && !row.settled ? 'interrupted' : 'done' };

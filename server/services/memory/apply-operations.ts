@@ -1,7 +1,7 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { applyBatch, rethrowPlainly } from '@/server/rules/memory/batch';
 import { parsePayload, type Payload } from '@/server/rules/memory/payload';
-import { Refusal } from '@/server/rules/memory/refusal';
+import { isRefusal } from '@/server/rules/memory/refusal';
 import { refusedResult, savedResult, type ToolResult } from '@/server/rules/memory/tool-result';
 import type { Context } from '../context';
 import type { SaveInput } from './schemas';
@@ -41,7 +41,7 @@ export async function asToolResult(run: () => Promise<ToolResult>): Promise<Tool
   try {
     return await run();
   } catch (error) {
-    if (error instanceof Refusal) return refusedResult(error);
+    if (isRefusal(error)) return refusedResult(error);
     throw error;
   }
 }

@@ -8,13 +8,11 @@ import { TARGETS } from '@/server/rules/targets';
 import { normalizeNewlines } from '@/server/rules/text';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
 import type { Context } from '../context';
-import { seedMemory } from '../demo/seed-memory';
 import type { Feature, Holder, Watch } from '../feature';
 import { eraseFromRevisions } from './history/erase-revisions';
 import { observeStore } from './history/observe-store';
 
 export const memoryFeature: Feature = {
-  seedDemo: seedMemory,
   erase: eraseFromRevisions,
   findHolders: findInMemoryFolders,
   watches: [

@@ -3,12 +3,11 @@ import { decodeEntries, memoryFilePath, memoryLockPath, readMemoryBytes } from '
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { assertStorable, type StoreRules } from '@/server/rules/memory/batch';
-import { joinEntries, sameEntries } from '@/server/rules/memory/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
+import { assertStorable, type StoreRules } from '@/server/rules/memory/batch';
+import { joinEntries, sameEntries } from '@/server/rules/memory/entries';
 import type { Target } from '@/server/rules/targets';
-import { explainDatabaseError } from '@/server/storage/database';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { tooLarge } from '@/server/system/read-file';
@@ -56,19 +55,15 @@ export async function writeStore<Outcome extends NextState>(
   const log = await RevisionLog.open(ctx, profile, target);
   const file = memoryFilePath(profile, target);
   ensureDirectory(path.dirname(file));
-  try {
-    return await withLock(memoryLockPath(profile, target), async () => {
-      for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const written = await tryWrite(ctx, write, log, rules);
-        if (written) return written;
-      }
-      throw new AppError('file_changed', `${file} keeps changing. Close what is writing to it and try again.`, {
-        path: file,
-      });
+  return withLock(memoryLockPath(profile, target), async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const written = await tryWrite(ctx, write, log, rules);
+      if (written) return written;
+    }
+    throw new AppError('file_changed', `${file} keeps changing. Close what is writing to it and try again.`, {
+      path: file,
     });
-  } catch (error) {
-    throw explainDatabaseError(error, ctx.dataDirectory);
-  }
+  });
 }
 
 async function tryWrite<Outcome extends NextState>(

@@ -1,13 +1,12 @@
 import type { PendingRecord } from '@/server/hermes/pending-queue';
-import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { createSkill, listSkills } from '@/server/hermes/skills';
-import { countUsed } from '@/server/rules/memory/entries';
 import { AppError, fromProblem } from '@/server/rules/errors';
-import type { Payload } from '@/server/rules/memory/payload';
-import type { LossWarning, Review } from '@/server/rules/pending/review';
+import { countUsed } from '@/server/rules/memory/entries';
+import type { Review } from '@/server/rules/pending/review';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
-import { carryOut, withPendingRecord } from './decide';
+import { beginDecision, holdQueueOf, requireRecord } from './decide';
 import { loadPastApprovals } from './past-approvals';
 import { skillToCreate } from './record-view';
 import { assertAsSeen, readStoreSnapshot, reviewInStore, reviewRecord, type Surroundings } from './review-record';
@@ -19,35 +18,19 @@ type Approval = ApproveInput & {
 };
 
 /** Applies one record, or the owner's edit of it, exactly once. On any failure the record stays in the queue. */
-export function approvePending(ctx: Context, input: Approval): Promise<Decided> {
+export async function approvePending(ctx: Context, input: Approval): Promise<Decided> {
   const profile = resolveProfile(ctx.home, input.profile);
-  return withPendingRecord(ctx, profile, input, async (record) => {
-    const surroundings: Surroundings = {
-      profile,
-      store: (target) => readStoreSnapshot(ctx, profile, target),
-      skills: () => listSkills(profile, ctx.env),
-      past: await loadPastApprovals(ctx, profile, [record]),
-    };
-    const { proposal } = record;
-    if (proposal.kind === 'memory') return approveMemoryWrite(ctx, record, proposal.payload, input, surroundings);
-    assertApprovable(record, reviewRecord(record, surroundings), input);
-    return approveNewSkill(ctx, profile, record, input);
-  });
-}
+  using queue = await holdQueueOf(ctx, profile, input);
+  const record = await requireRecord(ctx, profile, queue.subsystem, input.id);
+  const surroundings: Surroundings = {
+    profile,
+    store: (target) => readStoreSnapshot(ctx, profile, target),
+    skills: () => listSkills(profile, ctx.env),
+    past: await loadPastApprovals(ctx, profile, [record]),
+  };
+  if (record.proposal.kind !== 'memory') return await approveNewSkill(ctx, record, input, surroundings);
 
-function lossRefusal(id: string, warnings: readonly LossWarning[]): AppError {
-  return new AppError('pending_lossy', warnings.map(({ message }) => message).join(' '), { id });
-}
-
-function approveMemoryWrite(
-  ctx: Context,
-  record: PendingRecord,
-  proposed: Payload,
-  input: Approval,
-  surroundings: Surroundings,
-): Promise<Decided> {
-  const { profile } = surroundings;
-  const { target } = proposed;
+  const { target } = record.proposal.payload;
   const edit = input.operations && { target, operations: input.operations, batch: input.operations.length > 1 };
   const judge = (store: StoreSnapshot) => {
     const review = edit ? reviewInStore(edit, store) : reviewRecord(record, { ...surroundings, store: () => store });
@@ -58,28 +41,38 @@ function approveMemoryWrite(
   const snapshot = surroundings.store(target);
   judge(snapshot);
 
-  async function apply(reference: string) {
+  const decision = await beginDecision(ctx, profile, record, 'approved', edit !== undefined);
+  try {
     const { outcome, limit, revision } = await writeStore(ctx, {
       profile,
       target,
       cause: 'approval',
-      reference,
+      reference: decision.reference,
       change: (state) => judge({ ...snapshot, entries: state.entries(), limit: state.limit }),
     });
     const { changes, warnings } = outcome.review;
-    return { changes, warnings, revision, used: countUsed(outcome.entries), limit };
+    return await decision.finish({ changes, warnings, revision, used: countUsed(outcome.entries), limit });
+  } catch (error) {
+    return await decision.recover(error);
   }
-  return carryOut(ctx, profile, record, { outcome: 'approved', edited: edit !== undefined, apply });
 }
 
-function approveNewSkill(ctx: Context, profile: Profile, record: PendingRecord, input: Approval): Promise<Decided> {
+async function approveNewSkill(
+  ctx: Context,
+  record: PendingRecord,
+  input: Approval,
+  surroundings: Surroundings,
+): Promise<Decided> {
+  assertApprovable(record, reviewRecord(record, surroundings), input);
   const skill = skillToCreate(record.proposal);
   if (!skill || input.operations) throw new AppError('invalid_input', '"operations" can only edit a memory write.');
-  const apply = () => {
-    createSkill(profile, ctx.env, skill);
-    return { changes: [], warnings: [] };
-  };
-  return carryOut(ctx, profile, record, { outcome: 'approved', apply });
+  const decision = await beginDecision(ctx, surroundings.profile, record, 'approved');
+  try {
+    createSkill(surroundings.profile, ctx.env, skill);
+    return await decision.finish();
+  } catch (error) {
+    return decision.recover(error);
+  }
 }
 
 function assertApprovable(record: PendingRecord, review: Review, { seen, operations, refuseLoss }: Approval): void {
@@ -89,5 +82,7 @@ function assertApprovable(record: PendingRecord, review: Review, { seen, operati
   }
   // An edit names the entries that it was written for by itself.
   assertAsSeen(seen, record, operations ? undefined : review);
-  if (refuseLoss && review.warnings.length > 0) throw lossRefusal(record.id, review.warnings);
+  if (refuseLoss && review.warnings.length > 0) {
+    throw new AppError('pending_lossy', review.warnings.map(({ message }) => message).join(' '), { id: record.id });
+  }
 }

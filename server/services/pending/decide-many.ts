@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { hasCode, toProblem, type Problem } from '@/server/rules/errors';
+import { hasCode, newProblem, toProblem, type Problem } from '@/server/rules/errors';
 import { relateProposals } from '@/server/rules/pending/groups';
 import type { Context } from '../context';
 import { approvePending } from './approve-pending';
@@ -101,9 +101,9 @@ async function attempt(id: string, decide: () => Promise<Decided>): Promise<Resu
 
 function competing({ id, warnings }: PendingItem): Problem {
   const message = ['It competes with another proposal for the same entry.', ...warnings.map((loss) => loss.message)];
-  return { code: 'pending_competes', message: message.join(' '), details: { id } };
+  return newProblem('pending_competes', message.join(' '), { id });
 }
 
 function duplicate(id: string, twin: string): Problem {
-  return { code: 'pending_duplicate', message: `It repeats ${twin}, which was just approved.`, details: { id, twin } };
+  return newProblem('pending_duplicate', `It repeats ${twin}, which was just approved.`, { id, twin });
 }

@@ -11,43 +11,50 @@ import type { Context } from '../context';
 import { rewriteRecord } from './erase-decisions';
 import { changedSinceSeen } from './review-record';
 import type { Decided, ItemInput } from './schemas';
-import { finishDecision, settleClaim, withSettledQueue, writeReference } from './settle';
+import { finishDecision, holdQueue, settleClaim, writeReference } from './settle';
 
 /** An oversized record is still kept with its rejection, up to this size. */
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
 
 type Effect = Pick<Decided, 'changes' | 'warnings' | 'revision' | 'used' | 'limit'>;
 
-interface Verdict {
-  outcome: Decided['outcome'];
-  edited?: boolean;
-  /** Makes the write, under the given reference. */
-  apply?: (reference: string) => Effect | Promise<Effect>;
+/** A decision that is logged and has claimed its record. */
+interface OpenDecision {
+  /** Goes with the write, so that a crash can be told from a write that landed. */
+  reference: string;
+  finish(effect?: Effect): Promise<Decided>;
+  /** Puts the record back and throws the error again, unless it came after the write had landed. */
+  recover(error: unknown): Promise<Decided>;
 }
 
-/** Runs `work` on the record with this id while nobody else can decide it. */
-export async function withPendingRecord<T>(
+/** Locks the queue that has this id. Until the lock goes, nobody else can decide its records. */
+export async function holdQueueOf(
   ctx: Context,
   profile: Profile,
   input: ItemInput,
-  work: (record: PendingRecord) => Promise<T>,
-): Promise<T> {
-  const { id } = input;
+): Promise<Disposable & { subsystem: Subsystem }> {
   const subsystem = findSubsystem(profile, input);
-  if (!subsystem) throw await notPending(ctx, profile, id);
-  return withSettledQueue(ctx, profile, subsystem, async () => {
-    const { records, claims } = listQueue(profile, subsystem);
-    if (claims.some((claim) => claim.id === id)) {
-      const message =
-        `Record ${id} is claimed: another approval is applying it, or was interrupted. ` +
-        'If it stays so, resolve it in the Pending page or with "memdesk pending resolve".';
-      throw new AppError('pending_claimed', message, { id });
-    }
-    const file = records.find((other) => other.id === id);
-    const record = file && readRecord(file);
-    if (!record) throw await notPending(ctx, profile, id);
-    return work(record);
-  });
+  if (!subsystem) throw await notPending(ctx, profile, input.id);
+  return { ...(await holdQueue(ctx, profile, subsystem)), subsystem };
+}
+
+export async function requireRecord(
+  ctx: Context,
+  profile: Profile,
+  subsystem: Subsystem,
+  id: string,
+): Promise<PendingRecord> {
+  const { records, claims } = listQueue(profile, subsystem);
+  if (claims.some((claim) => claim.id === id)) {
+    const message =
+      `Record ${id} is claimed: another approval is applying it, or was interrupted. ` +
+      'If it stays so, resolve it in the Pending page or with "memdesk pending resolve".';
+    throw new AppError('pending_claimed', message, { id });
+  }
+  const file = records.find((other) => other.id === id);
+  const record = file && readRecord(file);
+  if (!record) throw await notPending(ctx, profile, id);
+  return record;
 }
 
 /** The queue that holds this id, as a record or a claim. */
@@ -57,13 +64,14 @@ export function findSubsystem(profile: Profile, { id, subsystem }: ItemInput): S
   );
 }
 
-/** Carries out a decision exactly once, in the order that settle.ts describes. The queue's lock must be held. */
-export async function carryOut(
+/** The first two steps of those in settle.ts, which make a decision happen exactly once. The queue must be held. */
+export async function beginDecision(
   ctx: Context,
   profile: Profile,
   record: PendingRecord,
-  { outcome, edited = false, apply }: Verdict,
-): Promise<Decided> {
+  outcome: Decided['outcome'],
+  edited = false,
+): Promise<OpenDecision> {
   const { id, subsystem, hash } = record;
   const database = await ctx.db();
   const erasures = await loadErasures(database);
@@ -90,19 +98,22 @@ export async function carryOut(
 
   const claim = claimRecord(record, token);
   if (!claim) throw await notPending(ctx, profile, id);
-  let effect: Effect = { changes: [], warnings: [] };
-  try {
-    // Older versions of Hermes take no lock, so the file may have been swapped since it was read.
-    if (apply && readRecord(claim)?.hash !== hash) throw changedSinceSeen(id);
-    if (apply) effect = await apply(writeReference(token));
-    await finishDecision(ctx, claim, decision.id, effect.revision);
-  } catch (error) {
-    // An error can also come after the write has landed, and is then no failure of the approval.
-    const landed = await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
-    if (!landed) throw error;
-    effect = { ...effect, ...landed };
-  }
-  return { id, subsystem, outcome, decision: decision.id, target, ...effect };
+  const decided = { id, subsystem, outcome, decision: decision.id, target, changes: [], warnings: [] };
+  const open: OpenDecision = {
+    reference: writeReference(token),
+    async finish(effect) {
+      await finishDecision(ctx, claim, decision.id, effect?.revision);
+      return { ...decided, ...effect };
+    },
+    async recover(error) {
+      const landed = await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
+      if (!landed) throw error;
+      return { ...decided, ...landed };
+    },
+  };
+  // Older versions of Hermes take no lock, so the file may have been swapped since it was read.
+  if (outcome === 'approved' && readRecord(claim)?.hash !== hash) await open.recover(changedSinceSeen(id));
+  return open;
 }
 
 /** Says what became of the record, if we were the ones to decide it. */

@@ -5,15 +5,11 @@ import { queuePath } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
-import { eraseFromConfigBackups, findInConfigs } from '../settings/config-backups';
 import { eraseFromDecisions, findInQueues } from './erase-decisions';
-import { seedPending } from '../demo/seed-pending';
 
 export const pendingFeature: Feature = {
-  seedDemo: seedPending,
-  erase: async (ctx, text, dryRun) =>
-    (await eraseFromDecisions(ctx, text, dryRun)) + (await eraseFromConfigBackups(ctx, text, dryRun)),
-  findHolders: (ctx, text) => [...findInQueues(ctx, text), ...findInConfigs(ctx, text)],
+  erase: eraseFromDecisions,
+  findHolders: findInQueues,
   watches: [
     {
       topic: 'pending',
@@ -25,6 +21,5 @@ export const pendingFeature: Feature = {
         path.join(profile.path, 'skills'),
       ],
     },
-    { topic: 'settings', paths: (_ctx, profile) => [configPath(profile)] },
   ],
 };

@@ -55,8 +55,8 @@ function refreshStore(ctx: Context, profile: Profile, target: Target): StoreSnap
 async function finishOwnClaims(ctx: Context, profile: Profile): Promise<void> {
   for (const subsystem of SUBSYSTEMS) {
     if (!listQueue(profile, subsystem).claims.some((claim) => claim.token)) continue;
-    const { withSettledQueue } = await import('./settle');
-    await withSettledQueue(ctx, profile, subsystem, () => undefined).catch(() => undefined);
+    const { holdQueue } = await import('./settle');
+    using _queue = await holdQueue(ctx, profile, subsystem).catch(() => undefined);
   }
 }
 

@@ -5,9 +5,9 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { carryOut, findSubsystem } from './decide';
+import { beginDecision, findSubsystem } from './decide';
 import type { Resolved, ResolveInput } from './schemas';
-import { withSettledQueue } from './settle';
+import { holdQueue } from './settle';
 
 /** Hermes holds no lock while it applies a claim, which takes it milliseconds. A younger claim may be live. */
 const LEFTOVER_AGE_MS = 2000;
@@ -25,13 +25,12 @@ export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<R
   const age = Math.max(0, Date.now() - findClaim().touchedAt);
   if (age < LEFTOVER_AGE_MS) await sleep(LEFTOVER_AGE_MS - age);
 
-  return withSettledQueue(ctx, profile, subsystem, async () => {
-    const claim = findClaim();
-    if (input.resolution === 'discard') {
-      const { decision } = await carryOut(ctx, profile, claim, { outcome: 'discarded' });
-      return { id: claim.id, decision };
-    }
-    releaseClaim(claim);
-    return { id: claim.id };
-  });
+  using _queue = await holdQueue(ctx, profile, subsystem);
+  const claim = findClaim();
+  if (input.resolution === 'discard') {
+    const { decision } = await (await beginDecision(ctx, profile, claim, 'discarded')).finish();
+    return { id: claim.id, decision };
+  }
+  releaseClaim(claim);
+  return { id: claim.id };
 }

@@ -5,9 +5,9 @@ import type { Fault, InvalidCause } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { assertCanCreateSkill, type Skill } from '@/server/hermes/skills';
-import { countUsed } from '@/server/rules/memory/entries';
-import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { AppError, newProblem, toProblem, type Problem } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
+import { countUsed } from '@/server/rules/memory/entries';
 import { findMatches } from '@/server/rules/memory/match';
 import type { Payload } from '@/server/rules/memory/payload';
 import { aimsOf, reviewProposal, unreviewable, type Review } from '@/server/rules/pending/review';
@@ -67,29 +67,25 @@ export function reviewRecord(record: PendingRecord, surroundings: Surroundings):
   if (proposal.kind === 'invalid') {
     const { cause, fault = cause } = proposal;
     const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Reject it, or mend ${record.path}.`;
-    return unreviewable('invalid', {
-      code: 'pending_invalid',
-      message,
-      details: { id, cause, fault, path: record.path },
-    });
+    return unreviewable('invalid', newProblem('pending_invalid', message, { id, cause, fault, path: record.path }));
   }
   if (proposal.kind === 'unsupported') {
     const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
-    return unreviewable('unsupported', { code: 'pending_unsupported', message, details: { id } });
+    return unreviewable('unsupported', newProblem('pending_unsupported', message, { id }));
   }
   if (proposal.kind === 'skills') return reviewSkillWrite(record, surroundings);
   const store = surroundings.store(proposal.payload.target);
   const applied = surroundings.past.ofRecord.get(record.hash);
   if (applied && stillStands(applied, store.entries)) {
     const message = `Record ${id} was approved before, and its file has come back. Reject it, or edit it to apply it anew.`;
-    return unreviewable('stale', { code: 'pending_replayed', message, details: { id } });
+    return unreviewable('stale', newProblem('pending_replayed', message, { id }));
   }
   const review = reviewInStore(proposal.payload, store);
   const rewritten = findRewrittenAim(record, proposal.payload, review, surroundings.past);
   if (rewritten === undefined) return review;
   const message =
     'Another proposal for the same entry was approved after this one was written, and this would undo it.';
-  return { ...unreviewable('stale', { code: 'pending_superseded', message, details: { id } }), closest: [rewritten] };
+  return { ...unreviewable('stale', newProblem('pending_superseded', message, { id })), closest: [rewritten] };
 }
 
 export function reviewInStore(payload: Payload, store: StoreSnapshot): Review {
@@ -139,7 +135,7 @@ function reviewSkillWrite({ id, proposal }: PendingRecord, { profile, skills }: 
   const skill = skillToCreate(proposal);
   if (!skill) {
     const message = `memdesk approves only the creation of a skill. For this change, send "/skills approve ${id}" to Hermes.`;
-    return unreviewable('unsupported', { code: 'pending_hermes_only', message, details: { id } });
+    return unreviewable('unsupported', newProblem('pending_hermes_only', message, { id }));
   }
   try {
     assertCanCreateSkill(profile, skill, skills());
@@ -154,5 +150,5 @@ function reviewSkillWrite({ id, proposal }: PendingRecord, { profile, skills }: 
 function storeOff(target: Target): Problem {
   const file = STORES[target].fileName;
   const message = `${file} is turned off in this profile, so Hermes would refuse the write. Turn it on in Settings first.`;
-  return { code: 'pending_store_off', message, details: { file } };
+  return newProblem('pending_store_off', message, { file });
 }

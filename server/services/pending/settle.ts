@@ -1,10 +1,9 @@
 import { releaseClaim, removeClaim } from '@/server/hermes/pending-claims';
-import { listQueue, readRecord, withQueueLock, type QueueFile } from '@/server/hermes/pending-queue';
+import { listQueue, lockQueue, readRecord, type QueueFile } from '@/server/hermes/pending-queue';
 import type { Subsystem } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { isSkillUnchanged } from '@/server/hermes/skills';
 import { isTarget } from '@/server/rules/targets';
-import { explainDatabaseError } from '@/server/storage/database';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import type { Context } from '../context';
 import { findLandedRevision } from '../memory/history/observe-store';
@@ -18,27 +17,22 @@ interface Landed {
   revision?: number;
 }
 
-/** Runs `work` under the queue's lock, once any decision that a crash interrupted is finished or taken back. */
-export async function withSettledQueue<T>(
-  ctx: Context,
-  profile: Profile,
-  subsystem: Subsystem,
-  work: () => T | Promise<T>,
-): Promise<T> {
+/** Takes the queue's lock, and finishes or takes back any decision that a crash interrupted. */
+export async function holdQueue(ctx: Context, profile: Profile, subsystem: Subsystem): Promise<Disposable> {
   const database = await ctx.db();
+  const lock = await lockQueue(profile, subsystem);
   try {
-    return await withQueueLock(profile, subsystem, async () => {
-      for (const claim of listQueue(profile, subsystem).claims) {
-        const { token } = claim;
-        const decision =
-          token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.path } }));
-        // A claim that is not in our log is left for the owner. So is one that cannot be settled just now.
-        if (decision) await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
-      }
-      return work();
-    });
+    for (const claim of listQueue(profile, subsystem).claims) {
+      const { token } = claim;
+      const decision =
+        token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.path } }));
+      // A claim that is not in our log is left for the owner. So is one that cannot be settled just now.
+      if (decision) await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
+    }
+    return lock;
   } catch (error) {
-    throw explainDatabaseError(error, ctx.dataDirectory);
+    lock[Symbol.dispose]();
+    throw error;
   }
 }
 

@@ -2,18 +2,18 @@ import { assertCanRestore, restoreRecord } from '@/server/hermes/pending-claims'
 import type { Subsystem } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { removeSkillIfUnchanged } from '@/server/hermes/skills';
-import type { EntryChange } from '@/server/rules/memory/changes';
 import { AppError, hasCode } from '@/server/rules/errors';
+import type { EntryChange } from '@/server/rules/memory/changes';
 import { isTarget } from '@/server/rules/targets';
 import type { PendingDecision } from '@/server/storage/generated/client';
-import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { findLandedRevision } from '../memory/history/observe-store';
 import { revisionReference } from '../memory/history/rewind';
 import { undoChange } from '../memory/history/undo-change';
+import { announceChange } from '../watcher';
 import { keptRecord, skillToCreate } from './record-view';
 import type { UndoDecisionInput, Undone } from './schemas';
-import { withSettledQueue } from './settle';
+import { holdQueue } from './settle';
 
 /**
  * Takes back what an approval wrote, and returns the record to the queue. Safe to repeat after a crash.
@@ -26,22 +26,21 @@ export async function undoDecision(
   const profile = resolveProfile(ctx.home, input.profile);
   const { id, ...chosen } = await loadStanding(ctx, profile, input.id);
   const subsystem = chosen.subsystem as Subsystem;
-  return withSettledQueue(ctx, profile, subsystem, async () => {
-    // Read again: another undo may have held the lock before us.
-    const decision = await loadStanding(ctx, profile, id);
-    const { recordId, record } = decision;
-    if (!record) {
-      const message = `Record ${recordId} could not be read when it was ${decision.outcome}, so there is no copy to put back.`;
-      throw new AppError('decision_not_kept', message, { id: recordId });
-    }
-    const kept = { id: recordId, subsystem, bytes: record };
-    assertCanRestore(profile, kept);
-    const changes = decision.outcome === 'approved' ? await takeBack(ctx, profile, decision, input.force) : [];
-    restoreRecord(profile, kept);
-    await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { undoneAt: ctx.now() } });
-    announceChange(ctx, 'pending');
-    return { id, recordId, subsystem, outcome: decision.outcome as Undone['outcome'], changes };
-  });
+  using _queue = await holdQueue(ctx, profile, subsystem);
+  // Read again: another undo may have held the lock before us.
+  const decision = await loadStanding(ctx, profile, id);
+  const { recordId, record } = decision;
+  if (!record) {
+    const message = `Record ${recordId} could not be read when it was ${decision.outcome}, so there is no copy to put back.`;
+    throw new AppError('decision_not_kept', message, { id: recordId });
+  }
+  const kept = { id: recordId, subsystem, bytes: record };
+  assertCanRestore(profile, kept);
+  const changes = decision.outcome === 'approved' ? await takeBack(ctx, profile, decision, input.force) : [];
+  restoreRecord(profile, kept);
+  await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { undoneAt: ctx.now() } });
+  announceChange(ctx, 'pending');
+  return { id, recordId, subsystem, outcome: decision.outcome as Undone['outcome'], changes };
 }
 
 async function loadStanding(ctx: Context, profile: Profile, id?: number): Promise<PendingDecision> {

@@ -58,7 +58,7 @@ function assertFits({ maxTextChars: limit = Infinity, title }: OpenedProvider, t
 
 /** The request may have been carried out, and only its answer lost. */
 function mayHaveLanded(error: unknown): boolean {
-  if (hasCode(error, 'provider_http_error')) return Number(error.details.status) >= 500;
+  if (hasCode(error, 'provider_http_error')) return error.details.status >= 500;
   return hasCode(error, 'provider_timeout', 'provider_unreachable', 'provider_bad_reply', 'provider_reply_too_large');
 }
 

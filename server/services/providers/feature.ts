@@ -15,7 +15,6 @@ const WATCHED = [
 
 // There is nothing to erase: no provider's text is ever stored in MEMDESK_HOME.
 export const providersFeature: Feature = {
-  seedDemo: async (ctx) => (await import('../demo/seed-providers')).seedProviders(ctx),
   findHolders: async (ctx, text) => (await import('./find-holders')).findProviderHolders(ctx, text),
   watches: [
     {

@@ -5,16 +5,16 @@ import { memoryFilePath } from '@/server/hermes/memory-file';
 import { routesFilePath } from '@/server/hermes/state-db/routes';
 import { terminalSessionsFolder } from '@/server/hermes/terminal';
 import { TARGETS } from '@/server/rules/targets';
-import { seedSessions } from '../demo/seed-sessions';
 import type { Feature } from '../feature';
 import { eraseFromIndex, findInConversations } from './erase';
 import { indexer } from './indexing/indexer';
 import { removeOrphanIndexes } from './indexing/remove-indexes';
+import { eraseFromSessions } from './recorded/erase-sessions';
 import { allScopes } from './scopes';
 
 export const sessionsFeature: Feature = {
-  seedDemo: seedSessions,
-  erase: eraseFromIndex,
+  erase: async (ctx, text, dryRun) =>
+    (await eraseFromIndex(ctx, text, dryRun)) + (await eraseFromSessions(ctx, text, dryRun)),
   findHolders: findInConversations,
   watches: [
     // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.

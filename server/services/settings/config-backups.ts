@@ -4,6 +4,7 @@ import { envFilePath } from '@/server/hermes/env-file';
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
+import { readConfigKeys } from '@/server/storage/json-columns';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
 import type { Holder } from '../feature';
@@ -29,7 +30,7 @@ export async function listConfigBackups(ctx: Context, input: ProfileInput): Prom
     id,
     at: createdAt.toISOString(),
     cause: cause as 'edit' | 'restore',
-    keys: JSON.parse(keys) as string[],
+    keys: readConfigKeys(keys),
     restorable: content !== null,
     differs: content ? differingKeys(currentData, dataOf(textOf(content))) : [],
     changedSince: nextHash !== sha256(current),

@@ -4,7 +4,6 @@ import { editConfigText, type ConfigChanges } from '@/server/hermes/config-edit'
 import type { Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
-import { explainDatabaseError } from '@/server/storage/database';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
@@ -41,19 +40,15 @@ export async function writeConfigValues(ctx: Context, profile: Profile, changes:
 export async function writeConfig(ctx: Context, profile: Profile, write: ConfigChange): Promise<ConfigWrite> {
   await ctx.db();
   const file = configPath(profile);
-  try {
-    // Hermes takes no lock on its config, so this one only orders our own processes.
-    return await withLock(path.join(ctx.dataDirectory, 'config.lock'), async () => {
-      for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const written = await tryWrite(ctx, profile, write);
-        if (written) return written;
-      }
-      const message = `${file} keeps changing. Close what is writing to it and try again.`;
-      throw new AppError('file_changed', message, { path: file });
-    });
-  } catch (error) {
-    throw explainDatabaseError(error, ctx.dataDirectory);
-  }
+  // Hermes takes no lock on its config, so this one only orders our own processes.
+  return withLock(path.join(ctx.dataDirectory, 'config.lock'), async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const written = await tryWrite(ctx, profile, write);
+      if (written) return written;
+    }
+    const message = `${file} keeps changing. Close what is writing to it and try again.`;
+    throw new AppError('file_changed', message, { path: file });
+  });
 }
 
 async function tryWrite(ctx: Context, profile: Profile, write: ConfigChange): Promise<ConfigWrite | undefined> {

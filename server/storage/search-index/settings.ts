@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { parseJson } from '@/server/rules/sessions/decode';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, parseJson } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import { refuseNewerData } from '../migrate';

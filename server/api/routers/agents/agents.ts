@@ -18,12 +18,10 @@ import {
 import { createToken, listTokens, revokeToken } from '@/server/services/agents/tokens';
 import { profileInput } from '@/server/services/schemas';
 import { ownerProcedure, rest, router } from '../../trpc';
-import { agentSessionsRouter } from '../sessions/recorded';
 import { agentToolsRouter } from './tools';
 
 export const agentsRouter = router({
   tools: agentToolsRouter,
-  sessions: agentSessionsRouter,
 
   tokens: ownerProcedure
     .meta(rest('GET', '/profiles/{profile}/agents/tokens', "List a profile's agent tokens"))

@@ -1,9 +1,6 @@
-import { eraseText } from '@/server/services/erase/erase-text';
 import { listHistory, showRevision } from '@/server/services/memory/history/list-history';
 import { restoreRevision } from '@/server/services/memory/history/restore-revision';
 import {
-  eraseInput,
-  eraseReport,
   historyInput,
   historyPage,
   historyWrite,
@@ -38,10 +35,4 @@ export const historyRouter = router({
     .input(revisionInput)
     .output(historyWrite)
     .mutation(({ ctx, input }) => restoreRevision(ctx, input)),
-
-  erase: ownerProcedure
-    .meta(rest('POST', '/erase', 'Erase a text from all that memdesk stores'))
-    .input(eraseInput)
-    .output(eraseReport)
-    .mutation(({ ctx, input }) => eraseText(ctx, input)),
 });

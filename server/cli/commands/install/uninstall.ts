@@ -4,8 +4,8 @@ import { formatBytes } from '@/server/rules/limits';
 import type { UninstallPlan, UninstallReport } from '@/server/services/install/uninstall/schemas';
 import { printable, table } from '../../format';
 import { examples } from '../../help';
-import { ask } from '../../prompt';
 import { note } from '../../invocation';
+import { ask } from '../../prompt';
 import { installAction, installDirOption, progress, yesOption } from './update-shared';
 
 interface UninstallOptions {
@@ -45,6 +45,7 @@ export function registerUninstall(program: Command): void {
           throw new AppError(
             'confirmation_required',
             'Nothing was removed: there is no terminal to ask at. Add --yes to go on.',
+            { phrase: '--yes' },
           );
         }
         print(await uninstall(ctx, { ...input, exportTo: plan.exportTo, confirm }, progress), renderReport);

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { Option } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { paint, printable } from '../../format';
-import { confirm, hasTerminal } from '../../prompt';
 import { action, note, type Invocation } from '../../invocation';
+import { confirm, hasTerminal } from '../../prompt';
 
 export interface InstallOptions {
   installDir?: string;
@@ -37,7 +37,7 @@ export async function requireConsent({ yes }: InstallOptions, question: string):
   const message = hasTerminal()
     ? 'Nothing was changed.'
     : 'Nothing was changed: there is no terminal to ask at. Add --yes to go on.';
-  throw new AppError('confirmation_required', message);
+  throw new AppError('confirmation_required', message, { phrase: '--yes' });
 }
 
 /** Tells someone at a terminal what the wait is for. */

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
-import type { EraseReport, HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
-import { changeLines, formatTime, meter, paint, plural, printable, table } from '../../format';
+import type { HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
+import { changeLines, formatTime, meter, paint, plural, printable } from '../../format';
 import { examples } from '../../help';
-import { textArgument } from '../../input';
 import { action } from '../../invocation';
 import { targetOption, wholeNumber } from '../../options';
 
@@ -65,22 +64,6 @@ export function registerMemoryHistory(memory: Command): void {
         print(await restoreRevision(ctx, input), renderWrite);
       }),
     );
-
-  memory
-    .command('erase <text>')
-    .description('erase a secret from all that memdesk stores, for good; "-" reads it from standard input')
-    .option('--dry-run', 'only say where it is')
-    .addHelpText(
-      'after',
-      examples(['memdesk memory erase "sk-example-1234" --dry-run', 'memdesk memory erase - < secret.txt']),
-    )
-    .action(
-      action<{ dryRun?: boolean }>(async ({ ctx, options: { dryRun }, args: [text], parse, print }) => {
-        const { eraseText } = await import('@/server/services/erase/erase-text');
-        const input = await parse((await loadSchemas()).eraseInput, { text: await textArgument(text), dryRun });
-        print(await eraseText(ctx, input), (report) => renderErasure(report, input.dryRun));
-      }),
-    );
 }
 
 function renderHistory({ revisions, nextCursor }: HistoryPage): string {
@@ -110,11 +93,4 @@ function renderWrite({ target, revision, changes, used, limit }: HistoryWrite): 
     `${STORES[target].fileName}  ${meter(used, limit)}`,
     `Saved as revision #${revision}.`,
   ].join('\n');
-}
-
-function renderErasure({ erased, holders }: EraseReport, dryRun: boolean): string {
-  const summary = `${dryRun ? 'Would erase' : 'Erased'} it from ${plural(erased, 'record')} in memdesk.`;
-  if (holders.length === 0) return `${summary}\nIt was not found in Hermes's memory, pending writes or conversations.`;
-  const rows = holders.map(({ profile, kind, location }) => [profile, kind, printable(location)]);
-  return `${summary}\nHermes still holds it here:\n${table(['PROFILE', 'KIND', 'WHERE'], rows)}`;
 }

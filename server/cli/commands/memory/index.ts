@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { examples } from '../../help';
+import { registerErase } from '../erase';
 import { registerMemoryEdits } from './edit';
 import { registerMemoryHistory } from './history';
 import { registerMemoryList } from './list';
@@ -22,6 +23,7 @@ export function registerMemory(program: Command): void {
   registerMemoryList(memory);
   registerMemoryEdits(memory);
   registerMemoryHistory(memory);
+  registerErase(memory);
   registerMemoryTransfers(memory);
   registerOrigins(memory);
 }

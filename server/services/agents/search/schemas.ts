@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { profileInput } from '../../schemas';
-import { documentedOnly } from '../schemas';
+import { documentedOnly, profileInput } from '../../schemas';
 
 /** Hermes's parameters. Numbers out of range are clamped, as there. */
 export const searchArguments = z.object({

@@ -3,13 +3,14 @@ import type { Profile } from '@/server/hermes/profiles';
 import { createSkill, listSkills, readSkill, removeSkillIfUnchanged, type NewSkill } from '@/server/hermes/skills';
 import type { Target } from '@/server/rules/targets';
 import type { RoomBatch } from '@/server/storage/generated/client';
+import { readBatchSkills } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
 import { writeConfigValues } from '../../settings/write-config';
 
 // What a batch does outside the memory file, and so outside history: its skills and its limit.
 
 export function skillsOf(batch: Pick<RoomBatch, 'skills'>): NewSkill[] {
-  return JSON.parse(batch.skills) as NewSkill[];
+  return readBatchSkills(batch.skills);
 }
 
 export async function setLimit(ctx: Context, profile: Profile, target: Target, limit: number): Promise<void> {

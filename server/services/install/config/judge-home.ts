@@ -2,10 +2,11 @@ import { configPath, parseConfigText, readConfigText } from '@/server/hermes/con
 import { findProfile, type Profile } from '@/server/hermes/profiles';
 import { askHermes, changedKeys, READ_FILES, type Reading } from '@/server/hermes/updater/own-reading';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
-import { without } from '@/server/rules/memory/changes';
 import { AppError } from '@/server/rules/errors';
 import { nameSome } from '@/server/rules/install/update';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { without } from '@/server/rules/memory/changes';
+import { readConfigKeys } from '@/server/storage/json-columns';
 import type { RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { readVersions } from '../restore-points/put-back';
@@ -106,7 +107,7 @@ async function findUnasked(subject: Subject, changed: string[]): Promise<string[
     where: { profilePath: profile.path, createdAt: { gte: new Date(point.createdAt) } },
     select: { keys: true },
   });
-  const edited = edits.flatMap(({ keys }) => JSON.parse(keys) as string[]);
+  const edited = edits.flatMap(({ keys }) => readConfigKeys(keys));
   const suspects = changed.filter((key) => !UPDATERS_OWN.test(key) && !edited.includes(key));
   if (suspects.length === 0) return [];
   const replay = await read(subject, 'then', true);

@@ -4,17 +4,16 @@ import { requireInstall } from '@/server/hermes/install';
 import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { AppError } from '@/server/rules/errors';
 import { assertBranchName, ROLLBACK_STEPS, UPDATE_STEPS } from '@/server/rules/install/update';
-import { explainDatabaseError } from '@/server/storage/database';
 import { withLock } from '@/server/system/lock';
 import { packagePath } from '@/server/system/package-root';
 import { inspectProcess } from '@/server/system/process-info';
-import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
+import { announceChange } from '../../watcher';
 import { prepareDemoInstall } from '../demo/prepare-demo';
+import { assertIdle, loadRuns, newSteps, settleRuns, type Run, type RunRecord, type RunRequest } from '../runs';
 import { planRollback } from './plan-rollback';
 import { launcherMissing, updateUnfinished } from './preflight';
 import { readStatus, showRun } from './read-status';
-import { assertIdle, loadRuns, newSteps, settleRuns, type Run, type RunRecord, type RunRequest } from '../runs';
 import type { RollbackInput, RunView, UpdateInput, UpdateStatus } from './schemas';
 
 const KEPT_RUNS = 50;
@@ -95,8 +94,6 @@ async function launch(ctx: Context, request: RunRequest): Promise<RunView> {
       const row = await database.updateRun.create({ data: { homePath: ctx.home.root, record, createdAt: ctx.now() } });
       handover = JSON.stringify({ id: row.id, home: ctx.home, dataDirectory: ctx.dataDirectory } satisfies Handover);
       return row.id;
-    } catch (error) {
-      throw explainDatabaseError(error, ctx.dataDirectory);
     } finally {
       child.stdin.end(handover);
     }

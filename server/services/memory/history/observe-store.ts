@@ -3,7 +3,6 @@ import { memoryLockPath, readMemoryBytes } from '@/server/hermes/memory-file';
 import type { Profile } from '@/server/hermes/profiles';
 import { hasCode } from '@/server/rules/errors';
 import { TARGETS, type Target } from '@/server/rules/targets';
-import { explainDatabaseError } from '@/server/storage/database';
 import { withLock } from '@/server/system/lock';
 import type { Context } from '../../context';
 import { RevisionLog } from './revision-log';
@@ -15,9 +14,7 @@ export async function observeStore(ctx: Context, profile: Profile, target: Targe
   const observe = () => log.observe(readMemoryBytes(profile, target));
   // The lock keeps us from taking our own write, half done, for someone else's. With no lock file there is none.
   const lockPath = memoryLockPath(profile, target);
-  await (fs.existsSync(lockPath) ? withLock(lockPath, observe) : observe()).catch((error: unknown) => {
-    throw explainDatabaseError(error, ctx.dataDirectory);
-  });
+  await (fs.existsSync(lockPath) ? withLock(lockPath, observe) : observe());
 }
 
 /** For reading history: what is already recorded can be shown even while a store is locked or unreadable. */

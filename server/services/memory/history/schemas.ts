@@ -1,7 +1,4 @@
 import { z } from 'zod';
-import { MIN_ERASE_CHARS } from '@/server/rules/limits';
-import { cleanEntry } from '@/server/rules/memory/entries';
-import { countChars } from '@/server/rules/text';
 import { profileInput, target, timestamp } from '../../schemas';
 
 const revisionId = z.number().int().positive();
@@ -54,21 +51,6 @@ export const historyWrite = z.object({
   limit: z.number(),
 });
 
-export const eraseInput = z.object({
-  text: z
-    .string()
-    .max(65_536)
-    .overwrite(cleanEntry)
-    .refine((text) => countChars(text) >= MIN_ERASE_CHARS, `must be at least ${MIN_ERASE_CHARS} characters`)
-    .refine((text) => !text.split('\n').includes('§'), 'must not span entries'),
-  dryRun: z.boolean().default(false),
-});
-
-export const eraseReport = z.object({
-  erased: z.number().describe('How many of our records held the text.'),
-  holders: z.array(z.object({ kind: z.string(), profile: z.string(), location: z.string() })),
-});
-
 export type RevisionView = z.infer<typeof revisionView>;
 export type HistoryInput = z.infer<typeof historyInput>;
 export type HistoryPage = z.infer<typeof historyPage>;
@@ -76,5 +58,3 @@ export type RevisionInput = z.infer<typeof revisionInput>;
 export type RevisionDetail = z.infer<typeof revisionDetail>;
 export type UndoInput = z.infer<typeof undoInput>;
 export type HistoryWrite = z.infer<typeof historyWrite>;
-export type EraseInput = z.infer<typeof eraseInput>;
-export type EraseReport = z.infer<typeof eraseReport>;

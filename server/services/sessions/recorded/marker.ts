@@ -14,7 +14,6 @@ export function markerPath(ctx: Context, profilePath: string): string {
 /** Runs one change to a profile's sessions at a time, across processes, and tells whoever watches them. */
 export async function changeSessions<T>(ctx: Context, profilePath: string, change: () => Promise<T>): Promise<T> {
   const marker = markerPath(ctx, profilePath);
-  const { explainDatabaseError } = await import('@/server/storage/database');
   ensureDirectory(path.dirname(marker));
   const run = async () => {
     // Before as well as after, so that a crash just past the commit does not hide the change.
@@ -25,7 +24,5 @@ export async function changeSessions<T>(ctx: Context, profilePath: string, chang
       writeFileAtomic(marker, '');
     }
   };
-  return withLock(`${marker}.lock`, run, LOCK_TIMEOUT_MS).catch((error: unknown) => {
-    throw explainDatabaseError(error, ctx.dataDirectory);
-  });
+  return withLock(`${marker}.lock`, run, LOCK_TIMEOUT_MS);
 }

@@ -1,9 +1,10 @@
-import type { IncomingMessage } from '@/server/rules/sessions/incoming-message';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { toIsoTime } from '@/server/rules/sessions/decode';
+import type { IncomingMessage } from '@/server/rules/sessions/incoming-message';
 import type { StoredMessage, StoredSession, StoredToolCall } from '@/server/rules/sessions/stored';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { AgentMessage, AgentSession } from '@/server/storage/generated/client';
+import { readToolCalls } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
 import type { SessionView } from './schemas';
 
@@ -37,7 +38,7 @@ export function rewriteToolCalls(calls: readonly StoredToolCall[], rewrite: Scru
 }
 
 export function toolCallsOf(row: Pick<AgentMessage, 'toolCalls'>): StoredToolCall[] {
-  return JSON.parse(row.toolCalls ?? '[]') as StoredToolCall[];
+  return readToolCalls(row.toolCalls ?? '[]');
 }
 
 export function toStoredMessage({ sessionKey, ...row }: AgentMessage, sessionId: string): StoredMessage {

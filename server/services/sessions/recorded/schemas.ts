@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { MAX_MESSAGES_PER_CALL } from '@/server/rules/sessions/agent-limits';
 import { MESSAGE_ROLES } from '@/server/rules/sessions/incoming-message';
 import { LINE_FAULTS, type LineFault } from '@/server/rules/sessions/session-export';
-import { profileInput, timestamp } from '../../schemas';
-import { documentedOnly } from '../../agents/schemas';
+import { documentedOnly, profileInput, timestamp } from '../../schemas';
 
 const label = (max: number) => z.string().trim().min(1).max(max);
 

@@ -1,9 +1,7 @@
 import type { Profile } from '@/server/hermes/profiles';
 import { OPEN_SESSION_DAYS } from '@/server/rules/sessions/agent-limits';
-import { AppError } from '@/server/rules/errors';
 import type { AgentMessage, Prisma } from '@/server/storage/generated/client';
 import { fingerprint } from '@/server/system/read-file';
-import { databasePath } from '@/server/storage/data-directory';
 import type { Context } from '../../context';
 import type { SessionReader, SessionSource } from '../source';
 import { markerPath } from './marker';
@@ -82,15 +80,7 @@ function createReader(ctx: Context, { path: profilePath }: Profile): SessionRead
 }
 
 async function read<T>(ctx: Context, query: (database: Awaited<ReturnType<Context['db']>>) => Promise<T>): Promise<T> {
-  try {
-    return await query(await ctx.db());
-  } catch (error) {
-    const { explainDatabaseError } = await import('@/server/storage/database');
-    const explained = explainDatabaseError(error, ctx.dataDirectory);
-    if (explained instanceof AppError) throw explained;
-    const path = databasePath(ctx.dataDirectory);
-    throw new AppError('io_error', `The sessions in ${path} could not be read. Try again.`, { path, reason: 'SQLite' });
-  }
+  return query(await ctx.db());
 }
 
 async function inChunks<Id, Row>(ids: readonly Id[], find: (chunk: Id[]) => Promise<Row[]>): Promise<Row[]> {

@@ -2,11 +2,10 @@ import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/install/update';
 import type { Notice } from '@/server/rules/install/update-notices';
-import { explainDatabaseError } from '@/server/storage/database';
 import { inspectProcess } from '@/server/system/process-info';
 import type { Context } from '../../../context';
-import { loadRedaction } from '../../restore-points/redaction';
 import { openToolbox } from '../../open-toolbox';
+import { loadRedaction } from '../../restore-points/redaction';
 import { rewriteRecord } from '../../rewrite-record';
 import type { RunRecord } from '../../runs';
 import type { StepView } from '../schemas';
@@ -102,7 +101,7 @@ export class Job {
     this.record.changing = true;
     await this.save().catch((error: unknown) => {
       this.record.changing = false;
-      throw explainDatabaseError(error, this.ctx.dataDirectory);
+      throw error;
     });
   }
 

@@ -1,0 +1,3 @@
+import type { Outputs } from '@/server/api/types';
+
+export type RoomPlan = Outputs['doctor']['planRoom'];

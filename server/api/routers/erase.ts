@@ -1,0 +1,11 @@
+import { eraseText } from '@/server/services/erase/erase-text';
+import { eraseInput, eraseReport } from '@/server/services/erase/schemas';
+import { ownerProcedure, rest, router } from '../trpc';
+
+export const eraseRouter = router({
+  erase: ownerProcedure
+    .meta(rest('POST', '/erase', 'Erase a text from all that memdesk stores'))
+    .input(eraseInput)
+    .output(eraseReport)
+    .mutation(({ ctx, input }) => eraseText(ctx, input)),
+});

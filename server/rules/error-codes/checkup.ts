@@ -1,0 +1,3 @@
+export const checkupErrors = {
+  room_batch_not_found: 404,
+};

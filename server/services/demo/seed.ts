@@ -1,0 +1,12 @@
+import type { Context } from '../context';
+import { seedAgents } from './seed-agents';
+import { seedDoctor } from './seed-doctor';
+import { seedMemory } from './seed-memory';
+import { seedPending } from './seed-pending';
+import { seedProviders } from './seed-providers';
+import { seedSessions } from './seed-sessions';
+
+/** Fills a new demo home, which has the profiles "default" and "work". Each step builds on those before it. */
+export async function seedDemo(ctx: Context): Promise<void> {
+  for (const seed of [seedMemory, seedPending, seedSessions, seedDoctor, seedAgents, seedProviders]) await seed(ctx);
+}
