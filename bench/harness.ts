@@ -7,7 +7,7 @@ export interface BenchOptions {
 export type Bench = (options: BenchOptions) => Promise<void>;
 
 /** Milliseconds of wall time for each of `runs` calls, after one that warms up. */
-export async function time(runs: number, work: () => unknown): Promise<number[]> {
+async function time(runs: number, work: () => unknown): Promise<number[]> {
   await work();
   const samples: number[] = [];
   for (let run = 0; run < runs; run++) samples.push(await timeOnce(work));

@@ -5,7 +5,7 @@ const CONFIG = '# Mine.\n_config_version: 37\n';
 const STEPS = ['Restore point', 'Code', 'Syntax check', 'Dependencies', 'Config migration', 'Restart gateways'];
 const SLOW = { timeout: 120_000 };
 
-// A test here runs pip several times, and starts two servers.
+// A test here runs several updates, and starts two servers.
 test.describe.configure({ timeout: 600_000 });
 
 async function installed(sandbox, releases) {

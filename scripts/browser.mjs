@@ -25,7 +25,7 @@ export function installDebianPackages(packages) {
   const installed =
     process.getuid?.() === 0 &&
     attempt('apt-get', ['update', '-qq'], { env }) &&
-    attempt('apt-get', ['install', '-y', '-qq', ...packages], { env });
+    attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env });
   if (installed) return;
   console.error(`The tests need ${packages.join(' and ')}. On Debian or Ubuntu, run:`);
   console.error(`  sudo apt-get install ${packages.join(' ')}`);

@@ -13,7 +13,7 @@ const COMMON = {
   minifySyntax: true,
   platform: 'node',
   target: 'node20.19',
-  external: ['next', 'better-sqlite3', 'koffi'],
+  external: ['next', 'better-sqlite3', 'jschardet', 'koffi'],
 };
 
 const AS_SCRIPT = { format: 'cjs', supported: { 'dynamic-import': false } };

@@ -1,6 +1,7 @@
 // Shared by the set-up scripts. They run before anything is installed, so they import only Node's own modules.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -34,6 +35,25 @@ export function node(args, options) {
 export function npm(args, options) {
   if (process.env.npm_execpath) node([process.env.npm_execpath, ...args], options);
   else run('npm', args, { ...options, shell: process.platform === 'win32' });
+}
+
+/** Runs each lane's npm commands in turn, and the lanes at once. */
+export async function sideBySide(...lanes) {
+  const runLane = async (lane) => {
+    for (const args of lane) {
+      const started = performance.now();
+      const child = spawn(process.execPath, [process.env.npm_execpath, ...args], {
+        cwd: ROOT,
+        stdio: ['ignore', 'inherit', 'inherit'],
+        env: { ...process.env, ...QUIET_TOOLS },
+      });
+      const [code] = await once(child, 'close');
+      const seconds = Math.round((performance.now() - started) / 1000);
+      console.log(`${code === 0 ? 'Passed' : 'Failed'} in ${seconds} s: npm ${args.join(' ')}`);
+      if (code !== 0) process.exitCode = 1;
+    }
+  };
+  await Promise.all(lanes.map(runLane));
 }
 
 /** Does a step unless its output exists and was made from these very inputs. */

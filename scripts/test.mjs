@@ -1,22 +1,20 @@
-// `npm test`: sets up all that the checks need, then runs them.
-import { ensureBrowser, installDebianPackages } from './browser.mjs';
-import { ensureHermes } from './hermes.mjs';
+// `npm test` sets up all that the checks need, then runs them. `npm run check`, with --quick, runs the fast ones.
 import { ensureInstalled } from './install.mjs';
-import { attempt, node, npm } from './run.mjs';
+import { attempt, node, sideBySide } from './run.mjs';
+
+const script = (...args) => ['run', '--silent', ...args];
+const STATIC_CHECKS = [script('lint'), script('types')];
 
 ensureInstalled();
-node(['scripts/build.mjs']);
-await ensureBrowser();
-if (!attempt('git', ['--version'], { stdio: 'ignore' })) installDebianPackages(['git']);
-await ensureHermes();
-
-for (const check of [
-  ['lint'],
-  ['types'],
-  ['migration', '--', '--check'],
-  ['openapi', '--', '--check'],
-  ['test:unit'],
-  ['test:e2e'],
-]) {
-  npm(['run', ...check], { stdout: 1 });
+if (process.argv.includes('--quick')) {
+  node(['scripts/build.mjs', '--cli']);
+  await sideBySide(STATIC_CHECKS, [script('test:unit', '--', '--project', 'unit')]);
+} else {
+  node(['scripts/build.mjs']);
+  const { ensureBrowser, installDebianPackages } = await import('./browser.mjs');
+  await ensureBrowser();
+  if (!attempt('git', ['--version'], { stdio: 'ignore' })) installDebianPackages(['git']);
+  await (await import('./hermes.mjs')).ensureHermes();
+  const generated = ['migration', 'openapi'].map((name) => script(name, '--', '--check'));
+  await sideBySide([...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]);
 }

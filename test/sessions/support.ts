@@ -12,7 +12,7 @@ export function homeWith(sessions: SampleSession[], files = {}) {
   return { ...home, ...searcher(home.ctx) };
 }
 
-export function searcher(ctx: Context) {
+function searcher(ctx: Context) {
   async function search(q: string, input: Partial<SearchInput> = {}) {
     await updateIndex(ctx);
     return searchSessions(ctx, { q, ...input });

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HERMES_PYTHON, UV } from '../../scripts/hermes.mjs';
 import { installKey } from '../../server/hermes/install-launcher';
 import { buildInstall, ownGateways, publish } from '../../server/services/install/demo/build-install';
 import { FIRST_RELEASE, versionFile } from '../../server/services/install/demo/releases';
@@ -58,11 +59,16 @@ export function release(version, files = {}) {
  */
 export async function addInstall(
   sandbox,
-  { generation = 'venv', directory = sandbox.at('hermes-agent'), files = {} } = {},
+  { generation = 'venv', directory = sandbox.at('hermes-agent'), files = {}, installer = 'uv' } = {},
 ) {
   const wheels = path.join(sandbox.root, 'wheels');
   fs.mkdirSync(wheels);
   Object.assign(sandbox.env, {
+    // Python itself and not a version manager's shim, and uv unless a test is about pip: both start much faster.
+    PATH: [fs.realpathSync(HERMES_PYTHON), ...(installer === 'uv' ? [UV] : [])]
+      .map((file) => path.dirname(file))
+      .concat(sandbox.env.PATH)
+      .join(path.delimiter),
     PIP_NO_INDEX: '1',
     PIP_FIND_LINKS: wheels,
     UV_OFFLINE: '1',

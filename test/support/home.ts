@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { openContext } from '@/server/services/context';
 import { createSandbox } from './sandbox';
 
-export { MEMORY, snapshot, store, TOKEN, USER } from './sandbox';
+export { MEMORY, snapshot, store, USER } from './sandbox';
 
 /** A sandbox that lasts for one test, with `ctx` for calling services in this process. */
 export function testHome(files = {}) {

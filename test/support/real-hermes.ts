@@ -12,7 +12,7 @@ export { calling } from './scripted-model';
 const PATIENCE_MS = 110_000;
 
 /** Aims Hermes at the scripted model, and keeps it from downloading anything. */
-export function scriptedConfig(url) {
+function scriptedConfig(url) {
   return `model:
   provider: custom
   default: scripted

@@ -12,7 +12,7 @@ import { addHermes } from './real-hermes';
 export { EARLIER_VERSION, HERMES_VERSION };
 
 /** In the manner of the installer's: comments, quotes, indented lists, and a version that calls for a migration. */
-export const STOCK_CONFIG = `# Settings for Hermes.
+const STOCK_CONFIG = `# Settings for Hermes.
 _config_version: 32
 
 terminal:

@@ -1,10 +1,6 @@
 import Sqlite from 'better-sqlite3';
-import { vi } from 'vitest';
 import { addInstall } from '../support/hermes-install';
 import { MEMORY, store, testHome } from '../support/home';
-
-// One test may run a dozen updates and rollbacks, each with pip.
-vi.setConfig({ testTimeout: 600_000 });
 
 export const CONFIG = '# Mine. Keep this note.\n_config_version: 37\nmodel:\n  default: small  # cheap\n';
 export const API_KEY = 'hunter2-not-a-real-key';

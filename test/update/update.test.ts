@@ -9,7 +9,7 @@ const ALL_OK = { restore_point: 'ok', code: 'ok', syntax: 'ok', dependencies: 'o
 
 describe.each(['hermes', 'git'])('the %s driver', (driver) => {
   test('updates in six steps, and a rollback undoes it while keeping what was written since', async () => {
-    const box = await installedHome();
+    const box = await installedHome({ installer: driver === 'git' ? 'pip' : 'uv' });
     for (const [name, version] of [
       ['tinydep', '1.0'],
       ['tinydep', '2.0'],

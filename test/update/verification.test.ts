@@ -6,7 +6,7 @@ import { MEMORY } from '../support/home';
 import { addMessage, API_KEY, codes, CONFIG, installedHome, JOBS, readMessages, statuses } from './setup';
 
 test('an install whose dependencies were left incomplete is not up to date', async () => {
-  const box = await installedHome();
+  const box = await installedHome({ installer: 'pip' });
   box.edit('.update-incomplete', '');
   const check = await box.json(['update', '--check']);
   expect([check.status, codes(check.notices)]).toEqual([

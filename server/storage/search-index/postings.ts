@@ -26,7 +26,7 @@ export function sequenceExpression(text: string): Expression | undefined {
   return combine('AND', [inOrder(sequence), ...pairs.slice(0, MAX_PHRASE_TERMS).map(termExpression)]);
 }
 
-export function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expression {
+function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expression {
   return `(${parts.join(` ${operator} `)})` as Expression;
 }
 

@@ -125,8 +125,9 @@ def install_dependencies():
     marker = SOURCE / ".update-incomplete"
     marker.touch()
     hook("dependencies")
-    command = ["pm.cli", "install"] if is_managed() else ["pip", "install", "--quiet", "-e", ".[all]"]
-    if subprocess.run([sys.executable, "-m", *command], cwd=SOURCE).returncode:
+    pip = ["uv", "pip"] if shutil.which("uv") else [sys.executable, "-m", "pip"]
+    command = [sys.executable, "-m", "pm.cli", "install"] if is_managed() else [*pip, "install", "--quiet", "-e", ".[all]"]
+    if subprocess.run(command, cwd=SOURCE, env={**os.environ, "VIRTUAL_ENV": sys.prefix}).returncode:
         sys.exit("✗ The dependencies failed to install.")
     marker.unlink()
 
