@@ -6,14 +6,6 @@ export interface BenchOptions {
 /** Each bench/NAME.bench.ts exports one of these as `run`. */
 export type Bench = (options: BenchOptions) => Promise<void>;
 
-/** Milliseconds of wall time for each of `runs` calls, after one that warms up. */
-async function time(runs: number, work: () => unknown): Promise<number[]> {
-  await work();
-  const samples: number[] = [];
-  for (let run = 0; run < runs; run++) samples.push(await timeOnce(work));
-  return samples;
-}
-
 export async function timeOnce(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();

@@ -19,7 +19,7 @@ await whenStale(
 );
 
 if (!process.argv.includes('--cli')) {
-  const inputs = ['app', 'components', 'server/rules', 'server/api/bridge.ts', 'next.config.js', LOCK];
+  const inputs = ['app', 'components', 'public', 'server/rules', 'server/api/bridge.ts', 'next.config.js', LOCK];
   await whenStale('page', { inputs, output: '.next/BUILD_ID' }, () => {
     console.error('Building the page. This can take a minute.');
     node(['node_modules/next/dist/bin/next', 'build'], { quiet: true });

@@ -1,4 +1,4 @@
-import { useQueryClient, type Query } from '@tanstack/react-query';
+import { useQueryClient, type Query, type QueryClient } from '@tanstack/react-query';
 import { useSubscription } from '@trpc/tanstack-react-query';
 import { useEffect, useSyncExternalStore } from 'react';
 import { reloadQueries } from '../lib/reload';
@@ -36,15 +36,8 @@ export function useLiveUpdates(since: number): boolean {
   const subscription = useSubscription(
     trpc.home.changes.subscriptionOptions(since, {
       enabled: visible,
-      onStarted() {
-        // The first stream tells what changed since the prefetch. A later one may reach a new server, which cannot.
-        if (streamsOpened++ > 0 || performance.now() > PREFETCH_FRESH_MS) void reloadQueries(queryClient);
-      },
-      onData(topic) {
-        heardChange = true;
-        for (const name of [topic, ...(DEPENDENTS[topic] ?? [])])
-          void queryClient.invalidateQueries({ queryKey: [[name]] });
-      },
+      onStarted: () => catchUp(queryClient),
+      onData: (topic) => reloadTopic(queryClient, topic),
     }),
   );
   useEffect(() => {
@@ -54,6 +47,16 @@ export function useLiveUpdates(since: number): boolean {
   }, [visible, queryClient]);
 
   return !subscription.error;
+}
+
+/** The first stream tells what changed since the prefetch. A later one may reach a new server, which cannot. */
+function catchUp(queryClient: QueryClient): void {
+  if (streamsOpened++ > 0 || performance.now() > PREFETCH_FRESH_MS) void reloadQueries(queryClient);
+}
+
+function reloadTopic(queryClient: QueryClient, topic: string): void {
+  heardChange = true;
+  for (const name of [topic, ...(DEPENDENTS[topic] ?? [])]) void queryClient.invalidateQueries({ queryKey: [[name]] });
 }
 
 function onVisibilityChange(listener: () => void): () => void {

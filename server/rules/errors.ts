@@ -79,5 +79,5 @@ export function hasCode<Code extends ErrorCode>(
 }
 
 export function fromProblem({ code, message, details }: Problem): AppError {
-  return new AppError(code, message, details as never);
+  return new AppError(code, message, details);
 }

@@ -6,7 +6,10 @@ import { seedPending } from './seed-pending';
 import { seedProviders } from './seed-providers';
 import { seedSessions } from './seed-sessions';
 
+type Seed = (ctx: Context) => void | Promise<void>;
+
 /** Fills a new demo home, which has the profiles "default" and "work". Each step builds on those before it. */
 export async function seedDemo(ctx: Context): Promise<void> {
-  for (const seed of [seedMemory, seedPending, seedSessions, seedDoctor, seedAgents, seedProviders]) await seed(ctx);
+  const seeds: Seed[] = [seedMemory, seedPending, seedSessions, seedDoctor, seedAgents, seedProviders];
+  for (const seed of seeds) await seed(ctx);
 }

@@ -1,6 +1,6 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { newSpillPath, spillDirectory, writeSpillFile } from '@/server/hermes/spill-files';
-import { AppError } from '@/server/rules/errors';
+import { AppError, toProblem } from '@/server/rules/errors';
 import {
   parseSpillSettings,
   recallSource,
@@ -10,9 +10,9 @@ import {
   wouldSpill,
 } from '@/server/rules/providers/spill';
 import { countChars } from '@/server/rules/text';
-import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { invalidInput } from '../invalid-input';
+import { announceChange } from '../watcher';
 import { openProvider, operationOf } from './open-provider';
 import {
   recallArguments,
@@ -46,7 +46,7 @@ export async function recallForAgent(ctx: Context, input: RecallToolInput): Prom
     return { success: true, code: result.chars > 0 ? 'recalled' : 'nothing_recalled', ...result };
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
-    return { success: false, code: error.code, error: error.message };
+    return { success: false, code: toProblem(error).code, error: error.message };
   }
 }
 

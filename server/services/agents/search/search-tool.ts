@@ -1,5 +1,5 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { AppError } from '@/server/rules/errors';
+import { AppError, toProblem } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';
 import { readPolicy } from '../policy';
@@ -22,7 +22,8 @@ export async function callSearchTool(ctx: Context, profileName: string, input: u
     return await (args.query === undefined ? browse(ctx, profile, args) : discover(ctx, profile, args));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
-    return { success: false, code: error.code === 'invalid_input' ? 'invalid_args' : error.code, error: error.message };
+    const { code, message } = toProblem(error);
+    return { success: false, code: code === 'invalid_input' ? 'invalid_args' : code, error: message };
   }
 }
 
