@@ -259,7 +259,8 @@ test('names the encoding of an import, and takes another', async ({ page, open, 
   await page.getByLabel('Read it as').selectOption('big5');
   await expect(page.getByRole('dialog')).toContainText('貓');
   await button(page, 'Import').click();
-  await expect.poll(() => sandbox.read('memories/USER.md')).toContain('貓');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(sandbox.read('memories/USER.md')).toContain('貓');
 });
 
 test('exports, imports with a preview, and erases a secret', async ({ page, open, sandbox }) => {

@@ -128,7 +128,7 @@ test('a migration may change what it asks to, and one that wrecks the config is 
   );
   expect(await box.json('config', 'migrate', '--yes')).toMatchObject({
     exit: 1,
-    error: { code: 'config_migration_failed', message: expect.stringContaining('terminal.cwd') },
+    error: { code: 'config_migration_failed', message: expect.stringContaining('model.base_url') },
   });
   expect(box.read('config.yaml')).toBe(config);
 });

@@ -167,8 +167,17 @@ test("pruning spares the point in use, an interrupted run's, and the one that th
   const [inUse, interrupted, unneeded] = [await take(), await take(), await take()];
   write('config.yaml', 'a: 2\n');
   const { savedPoint } = (await cli(['rollback', unneeded, '--yes', '--json'])).json();
-  const record = JSON.stringify({ kind: 'update', outcome: 'failed', unfinished: true, restorePoint: interrupted });
-  await (await ctx.db()).updateRun.create({ data: { homePath: ctx.home.root, record, createdAt: ctx.now() } });
+  const { updateRun } = await ctx.db();
+  const rollback = JSON.parse((await updateRun.findFirstOrThrow()).record);
+  const failed = {
+    kind: 'update',
+    outcome: 'failed',
+    unfinished: true,
+    restorePoint: interrupted,
+    savedPoint: undefined,
+  };
+  const record = JSON.stringify({ ...rollback, ...failed });
+  await updateRun.create({ data: { homePath: ctx.home.root, record, createdAt: ctx.now() } });
   for (let count = 0; count < 10; count++) await take();
 
   write('config.yaml', 'a: 3\n');
