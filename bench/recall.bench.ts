@@ -6,9 +6,11 @@ import { addSessions, stateDbFile } from '@/test/support/state-db';
 import { report, type Bench } from './harness';
 import { buildBaseline, HermesBaseline } from './search/hermes-baseline';
 import { readRecallSets, type RecallSet } from './search/reference';
+import { seededRandom } from './search/utterances';
 
 const TARGETS = { 'locomo.json': 86, 'kdconv.json': 90 };
 const TOP = 5;
+const TYPO_MARGIN = 2;
 
 /** R@5: the mean share of a question's right sessions that are among the first five results. */
 export const run: Bench = async ({ dataDirectory }) => {
@@ -18,7 +20,7 @@ export const run: Bench = async ({ dataDirectory }) => {
       console.log(`  ${file}: skipped. Pass a folder that holds search/${file}.`);
       continue;
     }
-    const { ours, hermes, questions } = await measure(sets);
+    const { ours, misspelt, uncorrected, hermes, questions } = await measure(sets);
     report({
       name: `R@5, ${file} (${questions} questions)`,
       ours: ours.toFixed(1),
@@ -26,13 +28,22 @@ export const run: Bench = async ({ dataDirectory }) => {
       target: String(target),
       met: ours >= target,
     });
+    if (file !== 'locomo.json') continue;
+    report({
+      name: '  less one letter of the longest word',
+      ours: `${misspelt.toFixed(1)} (${(misspelt - ours).toFixed(1)})`,
+      baseline: `as typed ${uncorrected.toFixed(1)}`,
+      target: `within ${TYPO_MARGIN}`,
+      met: ours - misspelt <= TYPO_MARGIN,
+    });
   }
 };
 
 async function measure(sets: readonly RecallSet[]) {
   const sandbox = createSandbox();
   const ctx = openContext(undefined, sandbox.env);
-  const sums = { ours: 0, hermes: 0, questions: 0 };
+  const sums = { ours: 0, misspelt: 0, uncorrected: 0, hermes: 0, questions: 0 };
+  const random = seededRandom(4);
   try {
     for (const [place, { sessions, questions }] of sets.entries()) {
       const profile = `set-${place}`;
@@ -46,8 +57,14 @@ async function measure(sets: readonly RecallSet[]) {
       await updateIndex(ctx, { profile });
       for (const { query, sessions: right } of questions) {
         const share = (ids: string[]) => right.filter((id) => ids.slice(0, TOP).includes(id)).length / right.length;
-        const { results } = await searchSessions(ctx, { q: query, profile, limit: TOP });
-        sums.ours += share(results.map((result) => result.sessionId));
+        const score = async (q: string, asTyped = false) =>
+          share(
+            (await searchSessions(ctx, { q, profile, asTyped, limit: TOP })).results.map(({ sessionId }) => sessionId),
+          );
+        const typo = dropLetter(query, random);
+        sums.ours += await score(query);
+        sums.misspelt += await score(typo);
+        sums.uncorrected += await score(typo, true);
         sums.hermes += share(baseline.search(query));
         sums.questions++;
       }
@@ -57,6 +74,21 @@ async function measure(sets: readonly RecallSet[]) {
     await ctx.close();
     await sandbox.remove();
   }
-  const { ours, hermes, questions } = sums;
-  return { ours: (100 * ours) / questions, hermes: (100 * hermes) / questions, questions };
+  const { ours, misspelt, uncorrected, hermes, questions } = sums;
+  const mean = (sum: number) => (100 * sum) / questions;
+  return {
+    ours: mean(ours),
+    misspelt: mean(misspelt),
+    uncorrected: mean(uncorrected),
+    hermes: mean(hermes),
+    questions,
+  };
+}
+
+/** Any letter of the longest word, the first and the last included. */
+function dropLetter(query: string, random: () => number): string {
+  const [longest] = [...query.matchAll(/[a-z]+/gi)].sort((a, b) => b[0].length - a[0].length);
+  if (!longest) return query;
+  const at = longest.index + Math.floor(random() * longest[0].length);
+  return query.slice(0, at) + query.slice(at + 1);
 }

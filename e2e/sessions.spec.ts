@@ -132,3 +132,30 @@ test('the editor says that an open chat still has a deleted entry', async ({ pag
   await expect(page.getByRole('list', { name: /What it still has/ })).toHaveText('The router is in the hall.');
   await expectAccessible(page);
 });
+
+test('corrects a word with a way back, keeps "Show more", and reaches the end of a long message', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  const long = `${'A long preamble.\n'.repeat(2000)}The pelican left.`;
+  addSessions(sandbox, [
+    ...Array.from({ length: 30 }, (_, n) => chat(`s${n}`, 'The thermostat is broken')),
+    chat('long', 'Hello', long, 'Goodbye'),
+  ]);
+  await open('/sessions?q=thermstat');
+  await expect(page.getByText('Showing results for “thermostat”')).toBeVisible();
+  await page.getByRole('button', { name: 'Show more' }).click();
+  await expect(results(page)).toHaveCount(30);
+  await page.getByRole('link', { name: 'Doctor' }).click();
+  await expect(page).toHaveURL(/doctor/);
+  await page.goBack();
+  await expect(results(page)).toHaveCount(30);
+  await page.getByRole('button', { name: 'Search as typed' }).click();
+  await expect(page.getByText('No conversation matches')).toBeVisible();
+
+  await page.getByRole('searchbox', { name: 'Search conversations' }).fill('pelcan');
+  await results(page).click();
+  await expect(transcript(page).locator('mark')).toBeInViewport();
+  await expect(transcript(page)).toContainText('1 of 1');
+});

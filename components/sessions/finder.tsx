@@ -1,9 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
+import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button, ButtonLink } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
@@ -11,6 +12,7 @@ import { EmptyState } from '../ui/page';
 import { ConversationList, ConversationRow } from './conversation-row';
 import { IndexProgress, MissingFileNote, ProblemNotices, PruningNotice } from './notices';
 import { SearchBar } from './search-bar';
+import { NO_SELECTION } from './selection';
 import type { OpenChats } from './types';
 import { clearFilters, useFilters, type Filters } from './use-filters';
 
@@ -31,17 +33,31 @@ export function Finder({ pruning }: { pruning?: OpenChats['pruning'] }) {
 
 function Results({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions.list');
-  const { q, shared, role, sort } = filters;
-  const input = { ...shared, q, role: role && [role], sort, complete: true, hits: 2 };
-  const [limit, more] = useLimit(input);
+  const { q, shared, role, sort, asTyped } = filters;
+  const input = { ...shared, q, role: role && [role], sort, asTyped, complete: true, hits: 2 };
+  const [limit, more] = useLimit();
   const search = useQuery(
-    useTRPC().sessions.search.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
+    useTRPC().sessions.search.queryOptions(
+      { ...input, limit },
+      { placeholderData: keepPreviousData, trpc: { abortOnUnmount: true } },
+    ),
   );
   return (
     <Loaded query={search}>
-      {({ results, hasMore, indexing, missingPhrases, problems, query }) => (
+      {({ results, hasMore, indexing, missingPhrases, corrections, problems, query }) => (
         <>
           <ProblemNotices problems={problems} />
+          {corrections.length > 0 && (
+            <Notice
+              action={
+                <Button size="sm" onClick={() => setUrlParams({ asTyped: 1, ...NO_SELECTION }, 'push')}>
+                  {t('asTyped')}
+                </Button>
+              }
+            >
+              {t('corrected', { query, words: corrections.map(({ from }) => from).join(t('betweenPhrases')) })}
+            </Notice>
+          )}
           {missingPhrases.length > 0 && (
             <Notice>
               {t(results.length > 0 ? 'phraseLeftOut' : 'phraseMissing', {
@@ -87,7 +103,7 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
   const href = useHref();
   const { shared, archived, sort, activeCount } = filters;
   const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
-  const [limit, more] = useLimit(input);
+  const [limit, more] = useLimit();
   const list = useQuery(
     useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
   );
@@ -136,21 +152,16 @@ function ClearFilters({ filters }: { filters: Filters }) {
   return <Button onClick={clearFilters}>{t('clear')}</Button>;
 }
 
-/** How many rows to ask for, and the button that asks for more. It starts again when the input changes. */
-function useLimit(input: object): [number, (busy: boolean) => ReactNode] {
+/** How many rows to ask for, and the button that asks for more. It is in the URL, so that going back keeps it. */
+function useLimit(): [number, (busy: boolean) => ReactNode] {
   const t = useTranslations('sessions.list');
-  const key = JSON.stringify(input);
-  const [raised, setRaised] = useState({ key, limit: PAGE_SIZE });
-  const limit = raised.key === key ? raised.limit : PAGE_SIZE;
+  const [rows, setRows] = useUrlParam('rows');
+  const limit = Math.min(Math.max(Number.parseInt(rows) || 0, PAGE_SIZE), MOST_ROWS);
   const renderMore = (busy: boolean) =>
     limit >= MOST_ROWS && !busy ? (
       <p className="text-center text-muted">{t('narrowDown')}</p>
     ) : (
-      <Button
-        className="self-center"
-        busy={busy}
-        onClick={() => setRaised({ key, limit: Math.min(limit * 2, MOST_ROWS) })}
-      >
+      <Button className="self-center" busy={busy} onClick={() => setRows(String(Math.min(limit * 2, MOST_ROWS)))}>
         {t('more')}
       </Button>
     );

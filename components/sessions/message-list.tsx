@@ -4,7 +4,7 @@ import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { MessageRow } from './message-row';
 import { ReadingContext } from './reading';
-import type { TranscriptRow } from './transcript-rows';
+import { placeOfMessage, type TranscriptRow } from './transcript-rows';
 import type { Conversation, Note } from './types';
 
 const ESTIMATED_ROW_PX = 84;
@@ -40,6 +40,15 @@ export function MessageList({ conversation, rows, current, matcher, onRemember }
     return () => clearTimeout(timer);
   }, [current, virtualizer]);
 
+  const currentRow = rows[current];
+  const onWhole = useCallback(
+    (messageId: number) => {
+      if (currentRow && matcher && placeOfMessage([currentRow], messageId) === 0)
+        setTimeout(() => revealMark(scroller.current), SETTLE_MS);
+    },
+    [currentRow, matcher],
+  );
+
   // Kept here, because a row that scrolls out of view forgets its own state.
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const { profile, sessionId } = conversation;
@@ -49,10 +58,11 @@ export function MessageList({ conversation, rows, current, matcher, onRemember }
       sessionId,
       matcher,
       onRemember,
+      onWhole,
       toggled,
       toggle: (key: string, isOpen: boolean) => setToggled((earlier) => ({ ...earlier, [key]: isOpen })),
     }),
-    [profile, sessionId, matcher, onRemember, toggled],
+    [profile, sessionId, matcher, onRemember, onWhole, toggled],
   );
 
   return (

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { BookmarkPlus, ImageIcon } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
-import { memo, type ReactNode } from 'react';
+import { memo, useEffect, type ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { useTRPC } from '../lib/trpc';
 import { Badge } from '../ui/badge';
@@ -17,9 +17,10 @@ export const MessageRow = memo(function MessageRow({ row, isCurrent }: { row: Tr
   const t = useTranslations('sessions');
   const { matcher, toggled, toggle } = useReading();
   const { id, role, text, context, images, toolCalls, toolName, clipped } = row.message;
-  const holdsHit = (folded = '') => isCurrent && Boolean(matcher?.(folded).marks.length);
+  const holdsHit = (folded = '', isCut = false) =>
+    isCurrent && matcher !== undefined && (isCut || matcher(folded).marks.length > 0);
   const hasHeading = role !== 'tool' && (text !== '' || images > 0);
-  const isWhole = toggled[`${id}/whole`];
+  const isWhole = toggled[`${id}/whole`] ?? (isCurrent && matcher !== undefined);
   return (
     <div
       className={cn(
@@ -38,7 +39,7 @@ export const MessageRow = memo(function MessageRow({ row, isCurrent }: { row: Tr
           name={`${id}/context`}
           label={t(`transcript.contexts.${context.kind}`)}
           glimpse={context.text}
-          opensItself={context.kind === 'channel' && holdsHit(context.text)}
+          opensItself={context.kind === 'channel' && holdsHit(context.text, clipped)}
         >
           <Whole message={row.message} render={(whole) => <Code text={whole.context?.text ?? ''} />} />
         </Fold>
@@ -66,7 +67,7 @@ export const MessageRow = memo(function MessageRow({ row, isCurrent }: { row: Tr
       {toolCalls.map((call, place) => {
         if (call.memory) return <MemoryCallCard key={place} call={call.memory} />;
         const result = row.results.find((candidate) => candidate.id === call.resultId);
-        const opensItself = isCurrent && (text === '' || holdsHit(result?.text));
+        const opensItself = isCurrent && (text === '' || holdsHit(result?.text, result?.clipped && !holdsHit(text)));
         return <FoldedCall key={place} {...{ message: row.message, call, place, result, opensItself }} />;
       })}
     </div>
@@ -137,8 +138,9 @@ function FoldedCall({ message, call, place, result, opensItself }: FoldedCallPro
 
 /** Shows a clipped message until the whole of it has been fetched. */
 function Whole({ message, render }: { message: Message; render: (whole: Message) => ReactNode }) {
-  const { profile, sessionId } = useReading();
+  const { profile, sessionId, onWhole } = useReading();
   const input = { profile, id: sessionId, messageId: message.id };
   const { data } = useQuery(useTRPC().sessions.message.queryOptions(input, { enabled: message.clipped === true }));
+  useEffect(() => data && onWhole(data.id), [data, onWhole]);
   return render((message.clipped && data) || message);
 }

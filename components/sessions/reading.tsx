@@ -11,6 +11,8 @@ interface Reading {
   sessionId: string;
   matcher?: Matcher;
   onRemember: (note: Note) => void;
+  /** The rest of a clipped message has come. */
+  onWhole: (messageId: number) => void;
   toggled: Record<string, boolean | undefined>;
   toggle: (key: string, isOpen: boolean) => void;
 }

@@ -2,18 +2,17 @@ import { useQuery } from '@tanstack/react-query';
 import { ListFilter } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef, useState, type KeyboardEvent } from 'react';
-import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { isComposing, useHotkeys } from '../lib/keyboard';
 import { useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
-import { setUrlParams } from '../lib/url-state';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
 import { conversationLinks } from './conversation-row';
 import { NO_SELECTION } from './selection';
-import { clearFilters, SORTS, type Filters } from './use-filters';
+import { clearFilters, setFilters, SORTS, type Filters } from './use-filters';
 
 export function SearchBar({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions.filters');
@@ -41,7 +40,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
           label={t('search')}
           maxLength={MAX_QUERY_CHARS}
           value={typed}
-          onValue={(q) => setUrlParams({ q, ...NO_SELECTION })}
+          onValue={(q) => setFilters({ q, asTyped: undefined, ...NO_SELECTION })}
           onKeyDown={enterList}
         />
         {all.length > 1 && (
@@ -49,7 +48,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
             aria-label={t('profiles')}
             className="flex-auto max-sm:w-0"
             value={isEveryProfile ? 'all' : 'profile'}
-            onChange={(event) => setUrlParams({ scope: event.target.value })}
+            onChange={(event) => setFilters({ scope: event.target.value })}
           >
             <option value="all">{t('everyProfile')}</option>
             <option value="profile">{t('onlyProfile', { name: current.name })}</option>
@@ -59,7 +58,7 @@ export function SearchBar({ filters }: { filters: Filters }) {
           aria-label={t('order')}
           className="flex-auto max-sm:w-0"
           value={sorts.find((sort) => sort === filters.sort) ?? sorts[0]}
-          onChange={(event) => setUrlParams({ sort: event.target.value })}
+          onChange={(event) => setFilters({ sort: event.target.value })}
         >
           {sorts.map((sort) => (
             <option key={sort} value={sort}>
@@ -83,9 +82,9 @@ function FilterFields({ filters }: { filters: Filters }) {
   const { shared, isSearch, role, from, to, archived, activeCount } = filters;
   const known = useQuery(useTRPC().sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
   const sources = [...new Set([...(known ?? []), ...(shared.source ?? [])])];
-  const setter = (key: string) => (event: { target: { value: string } }) => setUrlParams({ [key]: event.target.value });
+  const setter = (key: string) => (event: { target: { value: string } }) => setFilters({ [key]: event.target.value });
   const toggler = (key: string) => (event: { target: { checked: boolean } }) =>
-    setUrlParams({ [key]: event.target.checked ? 1 : undefined });
+    setFilters({ [key]: event.target.checked ? 1 : undefined });
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
       <Field label={t('filters.source')}>
@@ -135,7 +134,7 @@ function DateInput({ name, value }: { name: string; value: string }) {
       onBlur={() => setTyped(undefined)}
       onChange={({ target }) => {
         setTyped(target.value);
-        setUrlParams({ [name]: target.value });
+        setFilters({ [name]: target.value });
       }}
     />
   );

@@ -1,6 +1,6 @@
-import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { memoryCallText } from '@/server/rules/sessions/memory-call';
 import { hasId } from '@/server/rules/sessions/messages';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import type { Message } from './types';
 
 /** A message with the results of its tool calls, which are shown inside it. */
@@ -33,8 +33,14 @@ export function placeOfMessage(rows: readonly TranscriptRow[], id: number | unde
 }
 
 /** Looks where search does: at what was said and at `memory` calls, and at tool output only if that is indexed. */
-export function findHitRows(rows: readonly TranscriptRow[], matcher: Matcher, toolOutput: boolean): number[] {
+export function findHitRows(
+  rows: readonly TranscriptRow[],
+  matcher: Matcher,
+  toolOutput: boolean,
+  foundByServer: ReadonlySet<number>,
+): number[] {
   return rows.flatMap(({ message, results }, place) => {
+    if ([message, ...results].some(({ id }) => foundByServer.has(id))) return [place];
     const texts = [
       message.role !== 'tool' || toolOutput ? message.text : '',
       message.context?.kind === 'channel' ? message.context.text : '',

@@ -14,6 +14,7 @@ import { MessageList } from './message-list';
 import { RememberDialog } from './remember-dialog';
 import { findHitRows, placeOfMessage, toRows } from './transcript-rows';
 import type { Note, Transcript } from './types';
+import { useSettled } from './use-filters';
 
 export function TranscriptView({ transcript, messageId }: { transcript: Transcript; messageId?: number }) {
   const t = useTranslations('sessions.transcript');
@@ -27,9 +28,17 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
 
   const rows = useMemo(() => toRows(messages), [messages]);
   const matcher = useMemo(() => (sought.trim() ? createMatcher(parseQuery(sought)) : undefined), [sought]);
+  // Only the server can look at the rest of a clipped text.
+  const isClipped = messages.some(({ clipped, role }) => clipped && (role !== 'tool' || toolOutput));
+  const foundByServer = useQuery(
+    useTRPC().sessions.hits.queryOptions(
+      { profile: conversation.profile, id: conversation.sessionId, q: useSettled(sought) },
+      { enabled: isClipped && matcher !== undefined, trpc: { abortOnUnmount: true } },
+    ),
+  ).data;
   const hits = useMemo(
-    () => (matcher ? findHitRows(rows, matcher, toolOutput ?? false) : []),
-    [rows, matcher, toolOutput],
+    () => (matcher ? findHitRows(rows, matcher, toolOutput ?? false, new Set(foundByServer)) : []),
+    [rows, matcher, toolOutput, foundByServer],
   );
   const named = useMemo(() => placeOfMessage(rows, messageId), [rows, messageId]);
   const current = named === -1 ? (hits[0] ?? -1) : named;

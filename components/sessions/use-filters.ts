@@ -1,8 +1,8 @@
 import { useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
-import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { useProfile } from '../lib/profile';
 import { setUrlParams } from '../lib/url-state';
 
@@ -29,6 +29,7 @@ export function useFilters() {
     role: SEARCH_ROLES.find((role) => role === get('role')),
     sort: SORTS.find((sort) => sort === get('sort')),
     archived: get('archived') === '1',
+    asTyped: get('asTyped') === '1',
     from: get('from'),
     to: get('to'),
     activeCount: FILTER_KEYS.filter((key) => key !== 'scope' && get(key) !== '').length,
@@ -44,11 +45,16 @@ export function useFilters() {
 
 export type Filters = ReturnType<typeof useFilters>;
 
-export function clearFilters(): void {
-  setUrlParams(Object.fromEntries(FILTER_KEYS.map((key) => [key, undefined])));
+/** Another list starts at its first page. */
+export function setFilters(values: Parameters<typeof setUrlParams>[0]): void {
+  setUrlParams({ ...values, rows: undefined });
 }
 
-function useSettled(value: string): string {
+export function clearFilters(): void {
+  setFilters(Object.fromEntries(FILTER_KEYS.map((key) => [key, undefined])));
+}
+
+export function useSettled(value: string): string {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);

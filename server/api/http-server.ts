@@ -1,16 +1,20 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { AppError } from '@/server/rules/errors';
+import type { Duplex } from 'node:stream';
+import { AppError, toProblem } from '@/server/rules/errors';
 import type { Workspace } from '@/server/services/home/workspace';
 import { errnoOf } from '@/server/system/fs-errors';
 import { packagePath } from '@/server/system/package-root';
+import { tooLarge } from '@/server/system/read-file';
 import { provideApi } from './bridge';
 import { gate } from './gate';
 import { handleApi } from './handler';
 import { errorResponse } from './responses';
 
 const HOST = '127.0.0.1';
+/** The longest Chinese query takes 18 KB once escaped, and a browser sends the page's URL again as the Referer. */
+const MAX_HEADER_BYTES = 128 * 1024;
 
 export interface RunningServer {
   origin: string;
@@ -20,7 +24,7 @@ export interface RunningServer {
 /** Serves the page and the API on loopback. Port 0 takes any free port. */
 export async function startServer(workspace: Workspace, requestedPort: number): Promise<RunningServer> {
   const dev = workspace.env.MEMDESK_DEV === '1';
-  const server = createServer();
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }).on('clientError', refuseUnreadable);
   await once(server.listen(requestedPort, HOST), 'listening').catch((error: unknown) => {
     throw explainListenError(error, requestedPort);
   });
@@ -86,6 +90,18 @@ function headersOf(request: IncomingMessage): Headers {
 async function send(answer: Response, response: ServerResponse): Promise<void> {
   response.writeHead(answer.status, { ...Object.fromEntries(answer.headers), 'Cache-Control': 'no-store' });
   response.end(await answer.text());
+}
+
+/** Node's own answer has no body. */
+function refuseUnreadable(error: Error, socket: Duplex): void {
+  const isTooLong = errnoOf(error) === 'HPE_HEADER_OVERFLOW';
+  const cause = isTooLong
+    ? tooLarge("The request's address, with its headers,", MAX_HEADER_BYTES)
+    : new AppError('invalid_input', `The request could not be read: ${error.message}.`);
+  const status = isTooLong ? '431 Request Header Fields Too Large' : '400 Bad Request';
+  const head = `HTTP/1.1 ${status}\r\nContent-Type: application/json\r\nConnection: close`;
+  if (socket.writable) socket.end(`${head}\r\n\r\n${JSON.stringify({ error: toProblem(cause) })}`);
+  else socket.destroy();
 }
 
 function explainListenError(error: unknown, port: number): unknown {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { exportSession } from '@/server/services/sessions/export-session';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats, readOpenChats } from '@/server/services/sessions/open-chats';
 import { readTranscript } from '@/server/services/sessions/read-transcript';
-import { resolveProfile } from '@/server/hermes/profiles';
 import { snapshot } from '../support/home';
 import { chat, DAY, runSql, STARTED_AT, stateDbFile, turns } from '../support/state-db';
 import { homeWith } from './support';
@@ -83,7 +83,7 @@ describe('faults that Hermes users have reported', () => {
     const { content } = await exportSession(home.ctx, { profile, id: 'a', format: 'jsonl' });
     expect(JSON.parse(content).messages.map((message) => message.content)).toEqual(texts);
     const markdown = await exportSession(home.ctx, { profile, id: 'a', format: 'markdown' });
-    for (const text of texts) expect(markdown.content).toContain(`\n${text}\n`);
+    for (const text of texts) expect(markdown.content).toContain(`\n    ${text}\n`);
   });
 
   test('#69672: the text of a multimodal message is indexed, and its image is not', async () => {

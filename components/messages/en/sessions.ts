@@ -37,6 +37,8 @@ export const sessions = {
     nothingYet: 'Nothing so far; indexing is still under way',
     syntax:
       'Try other words, or a whole question. <code>"Quotes"</code> mean exact, <code>-word</code> excludes, and <code>prefix*</code> completes.',
+    corrected: 'Showing results for “{query}”. No conversation has “{words}”.',
+    asTyped: 'Search as typed',
     betweenPhrases: '” or “',
     phraseLeftOut: 'No conversation has “{phrase}”. These match the other words.',
     phraseMissing: 'No conversation has “{phrase}” exactly. Try it without the quotes.',

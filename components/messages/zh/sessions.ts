@@ -39,6 +39,8 @@ export const sessions: typeof english = {
     nothingYet: '暂时没找到，索引还在建立中',
     syntax:
       '换几个词试试，也可以直接输入整句问题。<code>"加引号"</code> 精确匹配，<code>-某词</code> 排除，<code>deploy*</code> 匹配前缀。',
+    corrected: '以下是“{query}”的结果。没有会话包含“{words}”。',
+    asTyped: '仍按原词搜索',
     betweenPhrases: '”或“',
     phraseLeftOut: '没有会话包含“{phrase}”，以下是其余词语的结果。',
     phraseMissing: '没有会话原样包含“{phrase}”，可以去掉引号再试。',

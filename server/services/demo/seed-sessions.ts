@@ -48,6 +48,15 @@ const AT_HOME: Sample[] = [
     ],
   },
   {
+    id: 'demo_restore',
+    daysAgo: 19,
+    title: 'Testing the NAS backup',
+    messages: turns(
+      'Did the Sunday backup of the photos run? I would like to know that a restore works.',
+      'It ran at 03:00. I restored ten photos from that backup into a temporary folder, and their checksums match.',
+    ),
+  },
+  {
     id: 'demo_database',
     daysAgo: 15,
     title: 'Slow harvest report',

@@ -17,7 +17,9 @@ import { findScopes } from './scopes';
 export async function eraseFromIndex(ctx: Context, text: string, dryRun: boolean): Promise<number> {
   const { scopes, problems } = findScopes(ctx);
   const expression = sequenceExpression(text);
-  const { found } = await readIndexes(ctx, scopes, problems, (postings) => postings.documents(expression).length);
+  const { found } = await readIndexes(ctx, scopes, problems, (indexes) =>
+    indexes.map(({ postings }) => postings.documents(expression).length),
+  );
   if (!dryRun) await removeIndexes(ctx, () => true);
   return found.reduce((sum, count) => sum + count, 0);
 }

@@ -6,6 +6,8 @@ import type { Context } from '../context';
 import { readRows, withConversation } from './read-conversation';
 import type { Conversation, ExportInput, SessionExport } from './schemas';
 
+const SPEAKERS = new Map(Object.entries({ user: 'User', assistant: 'Assistant', system: 'System' }));
+
 /** Unlike Hermes's own export, this one keeps the turns that compaction summarised away. */
 export function exportSession(ctx: Context, input: ExportInput): Promise<SessionExport> {
   return withConversation(ctx, input, async ({ conversation, lineage, reader }) => {
@@ -55,33 +57,37 @@ function toMarkdown(conversation: Conversation, messages: readonly Message[]): s
     Started: startedAt,
   });
   const blocks = [
-    `# ${(title ?? sessionId).replace(/\s+/g, ' ')}`,
-    facts.map(([name, value]) => `- ${name}: ${value ?? 'unknown'}`).join('\n'),
+    `# ${inline(title ?? sessionId)}`,
+    facts.map(([name, value]) => `- ${name}: ${inline(value ?? 'unknown')}`).join('\n'),
     ...messages.flatMap(messageBlocks),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
 function messageBlocks({ role, toolName, at, compacted, context, text, images, toolCalls }: Message): string[] {
-  const speaker = role === 'tool' ? `Result of ${toolName ?? 'a tool'}` : role.charAt(0).toUpperCase() + role.slice(1);
+  const speaker =
+    role === 'tool' ? `Result of ${inline(toolName ?? 'a tool')}` : (SPEAKERS.get(role) ?? `Role ${inline(role)}`);
   return [
     `## ${[speaker, at, compacted && 'compacted'].filter(Boolean).join(' · ')}`,
-    context ? `Context (${context.kind}):\n\n${fenced(context.text)}` : '',
-    role === 'tool' ? fenced(text) : text,
+    verbatim(text),
+    context ? `Context (${context.kind}):\n\n${verbatim(context.text)}` : '',
     images > 0 ? `_${images === 1 ? 'An image is' : `${images} images are`} left out._` : '',
     ...toolCalls.map(callBlock),
   ];
 }
 
 function callBlock({ name, arguments: given, memory }: ToolCall): string {
-  if (!memory) return `Calls \`${name}\`:\n\n${fenced(given)}`;
-  const actions = memory.operations.map(({ action }) => action).join(', ');
-  return `Calls \`memory\` (${actions} in ${memory.target}): **${OUTCOME_WORDS[memory.outcome]}**\n\n${fenced(memoryCallText(memory))}`;
+  if (!memory) return `Calls ${inline(name)}:\n\n${verbatim(given)}`;
+  const actions = inline(`${memory.operations.map(({ action }) => action).join(', ')} in ${memory.target}`);
+  return `Calls memory (${actions}): **${OUTCOME_WORDS[memory.outcome]}**\n\n${verbatim(memoryCallText(memory))}`;
 }
 
-/** The fence is longer than any run of backticks inside it. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+/** Indented, and not fenced, so that no line passes for a heading with somebody who reads the file as plain text either. */
+function verbatim(text: string): string {
+  return text.replace(/^(?=.)/gm, '    ');
+}
+
+/** One line with no markup. An underscore inside a word is none, and ids are full of them. */
+function inline(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').replace(/[\\`*[\]<>&#~]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
 }

@@ -1,17 +1,17 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { plainQuery } from '@/server/rules/sessions/search/query';
 import { hasId, toMessages, type Message } from '@/server/rules/sessions/messages';
 import type { SearchRole } from '@/server/rules/sessions/passages';
+import { plainQuery } from '@/server/rules/sessions/search/query';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { MEMORY_CALL_TERM } from '@/server/storage/search-index/documents';
-import { termExpression, type Postings } from '@/server/storage/search-index/postings';
+import { termExpression } from '@/server/storage/search-index/postings';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { describeLineage } from './catalog';
 import { indexer } from './indexing/indexer';
 import { catchUp } from './indexing/progress';
 import { readDocuments, readLineage } from './ranking/confirm';
-import { lookUp, narrow, readIndexes, type Snapshot } from './ranking/look-up';
+import { lookUp, narrow, readIndexes, type SearchedIndex, type Snapshot } from './ranking/look-up';
 import { bestFirst } from './ranking/order';
 import { scoreDocuments } from './ranking/score';
 import type { Sheet } from './ranking/sheet';
@@ -65,11 +65,13 @@ export async function findMessages(ctx: Context, input: FindInput): Promise<Foun
   const { scopes, problems } = findScopes(ctx, input.profile);
   const isBehind = await catchUp(ctx, scopes, problems);
   const query = plainQuery(input.about ?? '');
-  const { found: looked, indexing } = await readIndexes(ctx, scopes, problems, (postings, snapshot) => {
-    const lookup = lookUp(postings, snapshot, query, { roles: input.roles });
-    const isHopeless = input.about !== undefined && lookup.lists.every((list) => list.length === 0);
-    return { lookup, required: isHopeless ? undefined : markRequired(postings, snapshot, input) };
-  });
+  const { found: looked, indexing } = await readIndexes(ctx, scopes, problems, (indexes) =>
+    indexes.map((index) => {
+      const lookup = lookUp(index, query, { roles: input.roles });
+      const isHopeless = input.about !== undefined && lookup.lists.every((list) => list.length === 0);
+      return { lookup, required: isHopeless ? undefined : markRequired(index, input) };
+    }),
+  );
 
   const sheets =
     input.about === undefined
@@ -146,7 +148,7 @@ function listMatches(
 }
 
 /** By document id, 1 for those that hold what is required. Undefined if nothing is. */
-function markRequired(postings: Postings, { columns }: Snapshot, input: FindInput): Uint8Array | undefined {
+function markRequired({ postings, snapshot: { columns } }: SearchedIndex, input: FindInput): Uint8Array | undefined {
   // A lookup for each phrase costs less than one for all of them: FTS5 visits every branch of an OR at each row.
   const groups = (input.all ?? []).map((phrases) => phrases.map((phrase) => postings.ofText(phrase)));
   if (input.roles.every((role) => role === 'memory'))

@@ -1,8 +1,8 @@
 import { AppError } from '@/server/rules/errors';
-import { createMatcher } from '@/server/rules/sessions/search/highlight';
-import { parseQuery } from '@/server/rules/sessions/search/query';
 import { toMessages, type Message } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
+import { createMatcher } from '@/server/rules/sessions/search/highlight';
+import { parseQuery } from '@/server/rules/sessions/search/query';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
@@ -25,6 +25,11 @@ export function readTranscript(ctx: Context, input: TranscriptInput): Promise<Tr
       hits: messages.map(({ id }) => id).filter((id) => matching.has(id)),
     };
   });
+}
+
+/** For a reader who has the transcript already, but only the beginnings of its long texts. */
+export async function readHits(ctx: Context, input: TranscriptInput): Promise<number[]> {
+  return (await readTranscript(ctx, input)).hits;
 }
 
 /** One message, unclipped. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { startsWithRealDay } from '@/server/rules/sessions/calendar';
 import { CONVERSATION_KINDS } from '@/server/rules/sessions/lineage';
 import { MEMORY_OUTCOMES } from '@/server/rules/sessions/memory-call';
 import type { Message } from '@/server/rules/sessions/messages';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { CONTEXT_KINDS } from '@/server/rules/sessions/unwrap';
 import { problem, profileInput, profileName, target, timestamp } from '../schemas';
 
@@ -59,6 +59,7 @@ export const searchInput = z.object({
   limit: z.number().int().min(1).max(1000).optional().describe('20 by default.'),
   hits: z.number().int().min(1).max(100).optional().describe('The most hits in each result: 3 by default.'),
   complete: z.boolean().optional().describe('Take the last word as a prefix if nothing holds it as it is.'),
+  asTyped: z.boolean().optional().describe('Do not correct a word that no conversation has.'),
 });
 
 const hit = z.object({
@@ -81,6 +82,9 @@ export const searchResults = z.object({
   indexing: z.boolean().describe('True while results may be incomplete.'),
   hasMore: z.boolean(),
   query: z.string().describe('The query as it was run.'),
+  corrections: z
+    .array(z.object({ from: z.string(), to: z.string() }))
+    .describe('Words that no conversation has, each with the guess that was searched for in its place.'),
   missingPhrases: z.array(z.string()).describe('Quoted phrases that no conversation has, and that were left out.'),
   problems,
 });

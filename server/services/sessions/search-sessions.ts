@@ -1,14 +1,15 @@
-import { createMatcher } from '@/server/rules/sessions/search/highlight';
-import { parseQuery, unfinishedWord, type Query } from '@/server/rules/sessions/search/query';
-import { stem } from '@/server/rules/sessions/search/terms';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { asksForSubagents } from '@/server/rules/sessions/lineage';
+import { createMatcher } from '@/server/rules/sessions/search/highlight';
+import { parseQuery, type Query } from '@/server/rules/sessions/search/query';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { indexer } from './indexing/indexer';
 import { catchUp } from './indexing/progress';
+import { completeLastWord, correctSpelling } from './ranking/amend-query';
+import { confirmNamed, findNamed, type Named } from './ranking/by-id';
 import { confirmResult, rankHits } from './ranking/confirm';
-import { lookUp, readIndexes } from './ranking/look-up';
+import { lookUp, readIndexes, type Lookup, type SearchedIndex } from './ranking/look-up';
 import { inOrder } from './ranking/order';
 import { scoreConversations } from './ranking/score';
 import { inBatches } from './read-ahead';
@@ -32,20 +33,24 @@ export async function searchSessions(ctx: Context, input: SearchInput): Promise<
   const indexing = await catchUp(ctx, scopes, problems);
   const search: Search = { ctx, input, scopes, problems, readers: new Readers(ctx, problems), indexing };
   try {
-    const text = input.complete ? await completeLastWord(search) : input.q;
-    const query = parseQuery(text);
     const limit = input.limit ?? DEFAULT_LIMIT;
-    let results = await run(search, query, limit + 1);
-    const missingPhrases = results.length > 0 ? [] : await findMissingPhrases(search, query);
+    const { text, corrections, query, lookups, named } = await read(search, (indexes) => plan(search, indexes));
+    const byId = await readNamed(search, named.slice(0, limit + 1));
+    let results = await rank(search, query, lookups, limit + 1);
+    const missingPhrases = results.length + byId.length > 0 ? [] : await findMissingPhrases(search, query);
     if (missingPhrases.length > 0) {
       const phrases = query.phrases.filter((phrase) => !missingPhrases.includes(phrase));
       results = await run(search, { ...query, phrases }, limit + 1);
     }
+    const isNamed = ({ profile, sessionId }: SearchResult) =>
+      byId.some((other) => other.profile === profile && other.sessionId === sessionId);
+    results = [...byId, ...results.filter((result) => !isNamed(result))];
     return {
       results: results.slice(0, limit),
       indexing: search.indexing,
       hasMore: results.length > limit,
-      query: text,
+      query: results.length > 0 ? text : input.q,
+      corrections: results.length > 0 ? corrections : [],
       missingPhrases,
       problems: problems.list(),
     };
@@ -54,17 +59,51 @@ export async function searchSessions(ctx: Context, input: SearchInput): Promise<
   }
 }
 
-async function run(search: Search, query: Query, limit: number): Promise<SearchResult[]> {
-  const { ctx, input, scopes, problems, readers } = search;
-  const filter = { roles: input.role, after: toSeconds(input.after), before: toSeconds(input.before) };
-  const { found, indexing } = await readIndexes(ctx, scopes, problems, (postings, snapshot) =>
-    lookUp(postings, snapshot, query, filter),
-  );
+async function read<T>(search: Search, look: (indexes: SearchedIndex[]) => T): Promise<T> {
+  const { found, indexing } = await readIndexes(search.ctx, search.scopes, search.problems, look);
   search.indexing ||= indexing;
+  return found;
+}
 
+/** Settles what to search for, and looks it up. */
+function plan({ input, indexing }: Search, indexes: readonly SearchedIndex[]) {
+  const named = findNamed(indexes, input.q, conversationFilter({ ...input, subagents: true }));
+  const postings = indexes.map((index) => index.postings);
+  const text = input.complete ? completeLastWord(input.q, postings) : input.q;
+  const query = parseQuery(text);
+  const lookups = lookUpAll(indexes, query, input);
+  const asTyped = { text, corrections: [], query, lookups, named };
+  const isAbsent = (place: number) => lookups.every(({ lists }) => !lists[query.phrases.length + place]?.length);
+  // An index that is still being built lacks words that are spelt right.
+  if (input.asTyped || indexing || named.length > 0 || !query.clauses.some((_, place) => isAbsent(place)))
+    return asTyped;
+  const { query: corrected, corrections } = correctSpelling(text, postings);
+  if (corrections.length === 0) return asTyped;
+  const guessed = parseQuery(corrected);
+  return { text: corrected, corrections, query: guessed, lookups: lookUpAll(indexes, guessed, input), named };
+}
+
+function lookUpAll(indexes: readonly SearchedIndex[], query: Query, { role, after, before }: SearchInput): Lookup[] {
+  const filter = { roles: role, after: toSeconds(after), before: toSeconds(before) };
+  return indexes.map((index) => lookUp(index, query, filter));
+}
+
+async function readNamed({ readers }: Search, named: readonly Named[]): Promise<SearchResult[]> {
+  const results: SearchResult[] = [];
+  for (const each of named)
+    results.push(...((await readers.use(each.scope, (reader) => confirmNamed(each, reader))) ?? []));
+  return results;
+}
+
+async function run(search: Search, query: Query, limit: number): Promise<SearchResult[]> {
+  return rank(search, query, await read(search, (indexes) => lookUpAll(indexes, query, search.input)), limit);
+}
+
+async function rank(search: Search, query: Query, lookups: readonly Lookup[], limit: number): Promise<SearchResult[]> {
+  const { ctx, input, readers } = search;
   const task = { matcher: createMatcher(query), phrases: query.phrases, hitsWanted: input.hits ?? DEFAULT_HITS };
   const results: SearchResult[] = [];
-  const candidates = inOrder(scoreConversations(found, query, conversationFilter(input)), input.sort);
+  const candidates = inOrder(scoreConversations(lookups, query, conversationFilter(input)), input.sort);
   for (const batch of inBatches(candidates, limit)) {
     const proposals = batch.map((candidate) => {
       const { scope, columns } = candidate.sheet.lookup;
@@ -103,12 +142,4 @@ async function findMissingPhrases(search: Search, query: Query): Promise<string[
     if (isWholeQuery || (await run(search, alone, 1)).length === 0) missing.push(phrase);
   }
   return missing;
-}
-
-/** While the user types "depl", results for "deploy" are more use than none. */
-async function completeLastWord({ ctx, input, scopes, problems }: Search): Promise<string> {
-  const word = unfinishedWord(input.q);
-  if (word === undefined || word.length < 2) return input.q;
-  const { found } = await readIndexes(ctx, scopes, problems, (postings) => postings.has(stem(word)));
-  return found.includes(true) ? input.q : `${input.q}*`;
 }

@@ -10,12 +10,12 @@ import { ensureDirectory } from '@/server/system/write-file';
 import { refuseNewerData } from '../migrate';
 
 /** Raise it when the tables or the terms change. An index of another format is built again. */
-const FORMAT = 3;
+const FORMAT = 4;
 const LOCK_TIMEOUT_MS = 120_000;
 const SUFFIXES = ['', '-wal', '-shm'];
 
 // `terms` holds no text, only which documents have which terms. A document is one passage of one message.
-// `words` holds the words that differ from their stem, so that a prefix can still complete to them.
+// `words` holds the words as they were written, to complete a prefix and to correct a misspelling.
 // `common` repeats the commonest terms' lists of documents in a form that is quicker to read.
 const SCHEMA = `
   CREATE TABLE state (json TEXT NOT NULL);
@@ -124,21 +124,30 @@ export function openIndexForWriting(file: string, owner: IndexOwner): Sqlite.Dat
   return new Sqlite(file, { fileMustExist: true });
 }
 
-/** Runs `read` on one consistent state of the index. Undefined when there is no index yet. */
-export function readIndex<T>(file: string, read: (database: Sqlite.Database, state: IndexState) => T): T | undefined {
+export interface OpenIndex extends Disposable {
+  database: Sqlite.Database;
+  state: IndexState;
+}
+
+/** One consistent state of the index, for `using`. Undefined when there is no index yet. */
+export function openIndex(file: string): OpenIndex | undefined {
   if (!fs.existsSync(file)) return undefined;
-  let database: Sqlite.Database | undefined;
+  let opened: Sqlite.Database | undefined;
   try {
-    database = new Sqlite(file, { readonly: true, fileMustExist: true });
+    const database = (opened = new Sqlite(file, { readonly: true, fileMustExist: true }));
     database.exec('BEGIN');
-    return read(database, readState(database));
+    return { database, state: readState(database), [Symbol.dispose]: () => void database.close() };
   } catch (error) {
+    opened?.close();
     // Another process has just removed it, to build it again.
     if (!fs.existsSync(file)) return undefined;
     throw error;
-  } finally {
-    database?.close();
   }
+}
+
+export function readIndex<T>(file: string, read: (database: Sqlite.Database, state: IndexState) => T): T | undefined {
+  using index = openIndex(file);
+  return index && read(index.database, index.state);
 }
 
 export function readState(database: Sqlite.Database): IndexState {

@@ -32,19 +32,17 @@ function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expressi
 
 /** Reads which documents hold what, from one open index. Every list is in rising order. */
 export class Postings {
-  private readonly matching: Sqlite.Statement<[string, bigint], Buffer | null>;
-  private readonly common: Sqlite.Statement<[string], PackedList>;
+  private readonly statements = new Map<string, unknown>();
 
-  constructor(private readonly database: Sqlite.Database) {
-    // One cell, because making a JavaScript value of each row would cost several times the search itself.
-    const sql = 'SELECT CAST(group_concat(rowid) AS BLOB) FROM terms WHERE terms MATCH ? AND rowid > ?';
-    this.matching = database.prepare<[string, bigint], Buffer | null>(sql).pluck();
-    this.common = database.prepare('SELECT count, last, gaps FROM common WHERE term = ?');
-  }
+  constructor(
+    private readonly database: Sqlite.Database,
+    private readonly onUse?: () => unknown,
+  ) {}
 
   /** It may name documents that have since been deleted. */
   ofClause(clause: Pick<Clause, 'type' | 'text'>): Uint32Array {
-    const packed = clause.type === 'term' ? this.common.get(clause.text) : undefined;
+    const common = this.sql<[string], PackedList>('SELECT count, last, gaps FROM common WHERE term = ?');
+    const packed = clause.type === 'term' ? common.get(clause.text) : undefined;
     const newer = this.documents(this.expressionOf(clause), packed?.last);
     return packed ? unpackList(packed, newer) : newer;
   }
@@ -57,15 +55,32 @@ export class Postings {
     return this.ofClause(isOneTerm ? { type: 'term', text: only } : { type: 'sequence', text });
   }
 
-  has(term: string): boolean {
-    return this.database.prepare('SELECT 1 FROM terms WHERE terms MATCH ?').get(termExpression(term)) !== undefined;
+  has(clause: Pick<Clause, 'type' | 'text'>): boolean {
+    return this.sql('SELECT 1 FROM terms WHERE terms MATCH ?').get(this.expressionOf(clause)) !== undefined;
+  }
+
+  wordsLike(first: string, length: number): string[] {
+    const sql = 'SELECT word FROM words WHERE word >= ? AND word < ? AND abs(length(word) - ?) <= 2';
+    return this.sql<unknown[], string>(sql).pluck().all(first, `${first}\u{10ffff}`, length);
+  }
+
+  wordsAmong(words: readonly string[]): string[] {
+    const sql = 'SELECT word FROM words WHERE word IN (SELECT value FROM json_each(?))';
+    return this.sql<[string], string>(sql).pluck().all(JSON.stringify(words));
+  }
+
+  /** The numbers of the sessions that have this id, or else whose ids end so. */
+  sessionsNamed({ id, mayBeEnding }: { id: string; mayBeEnding: boolean }): number[] {
+    const where = (condition: string) =>
+      this.sql<object, number>(`SELECT number FROM sessions WHERE ${condition}`).pluck().all({ id });
+    const exact = where('id = @id');
+    return exact.length > 0 || !mayBeEnding ? exact : where('lower(substr(id, -length(@id))) = lower(@id)');
   }
 
   private expressionOf({ type, text }: Pick<Clause, 'type' | 'text'>): Expression | undefined {
     if (type === 'term') return termExpression(text);
     if (type === 'sequence') return sequenceExpression(text);
-    const stems = this.database
-      .prepare<[string, string], string>('SELECT DISTINCT stem FROM words WHERE word >= ? AND word < ?')
+    const stems = this.sql<[string, string], string>('SELECT DISTINCT stem FROM words WHERE word >= ? AND word < ?')
       .pluck()
       .all(text, `${text}\u{10ffff}`)
       .filter((stem) => !stem.startsWith(text));
@@ -81,8 +96,10 @@ export class Postings {
   }
 
   documents(expression: Expression | undefined, after = 0): Uint32Array {
+    // One cell, because making a JavaScript value of each row would cost several times the search itself.
+    const sql = 'SELECT CAST(group_concat(rowid) AS BLOB) FROM terms WHERE terms MATCH ? AND rowid > ?';
     // FTS5 skips ahead only for an integer, and a plain number is bound as a real.
-    const digits = expression && this.matching.get(expression, BigInt(after));
+    const digits = expression && this.sql<[string, bigint], Buffer | null>(sql).pluck().get(expression, BigInt(after));
     if (!digits) return new Uint32Array(0);
     const ids = new Uint32Array(Math.ceil(digits.length / 2));
     let count = 0;
@@ -98,5 +115,11 @@ export class Postings {
     }
     ids[count++] = id;
     return ids.subarray(0, count);
+  }
+
+  private sql<Given extends unknown[] | object = unknown[], Row = unknown>(text: string) {
+    this.onUse?.();
+    if (!this.statements.has(text)) this.statements.set(text, this.database.prepare(text));
+    return this.statements.get(text) as Sqlite.Statement<Given extends unknown[] ? Given : [Given], Row>;
   }
 }

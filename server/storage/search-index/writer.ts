@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type Sqlite from 'better-sqlite3';
-import { analyze, stem } from '@/server/rules/sessions/search/terms';
 import type { ConversationKind } from '@/server/rules/sessions/lineage';
+import { isSpellable } from '@/server/rules/sessions/search/spelling';
+import { analyze, stem } from '@/server/rules/sessions/search/terms';
 import { redact, type Erasure } from '../erasures';
 import {
   checksumOf,
@@ -155,7 +156,8 @@ export class IndexWriter {
     if (this.stems.size >= MAX_CACHED_STEMS) this.stems.clear();
     const stemmed = stem(word);
     this.stems.set(word, stemmed);
-    if (stemmed !== word && word.length < 40) this.sql('INSERT OR IGNORE INTO words VALUES (?, ?)').run(word, stemmed);
+    if (isSpellable(word) || (stemmed !== word && word.length < 40))
+      this.sql('INSERT OR IGNORE INTO words VALUES (?, ?)').run(word, stemmed);
     return stemmed;
   };
 

@@ -2,7 +2,7 @@ import { profileInput } from '@/server/services/schemas';
 import { exportSession } from '@/server/services/sessions/export-session';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
-import { readMessage, readTranscript } from '@/server/services/sessions/read-transcript';
+import { readHits, readMessage, readTranscript } from '@/server/services/sessions/read-transcript';
 import {
   exportInput,
   indexInput,
@@ -52,6 +52,11 @@ export const sessionsRouter = router({
     .input(transcriptInput)
     .output(transcript)
     .query(({ ctx, input }) => readTranscript(ctx, input)),
+
+  hits: ownerProcedure
+    .input(transcriptInput)
+    .output(transcript.shape.hits)
+    .query(({ ctx, input }) => readHits(ctx, input)),
 
   message: ownerProcedure
     .meta(rest('GET', '/profiles/{profile}/sessions/{id}/messages/{messageId}', 'Read one message in full'))

@@ -15,18 +15,19 @@ import {
   type FilterOptions,
 } from './shared';
 
-type SearchOptions = FilterOptions & Pick<SearchInput, 'role' | 'sort' | 'hits'>;
+type SearchOptions = FilterOptions & Pick<SearchInput, 'role' | 'sort' | 'hits' | 'asTyped'>;
 
 export function registerSessionsSearch(sessions: Command): void {
   withFilters(sessions.command('search'))
     .description('search the conversations of every profile, or of the one named with -p')
     .argument(
       '<query...>',
-      `words or a question; put operators inside single quotes: '"exact phrase" -without prefix*'`,
+      `words, a question or a session id; put operators inside single quotes: '"exact phrase" -without prefix*'`,
     )
     .option('--role <roles>', 'only in these: user, assistant, memory, tool', commaList)
     .addOption(new Option('--sort <order>', 'the order of the results').choices(['relevance', 'newest', 'oldest']))
     .option('--hits <count>', 'how many hits to show of each conversation (default: 3)', wholeNumber)
+    .option('--as-typed', 'do not correct a word that no conversation has')
     .addHelpText(
       'after',
       examples([
@@ -45,6 +46,8 @@ export function registerSessionsSearch(sessions: Command): void {
         waitForWholeIndex(ctx);
         const found = await searchSessions(ctx, input);
         reportProblems(found.problems, index.indexed > 0);
+        if (found.corrections.length > 0)
+          note(`Showing results for: ${printable(found.query)}\nAdd --as-typed to search for what you typed.`);
         const advice = found.results.length > 0 ? 'These match the other words.' : 'Try it without the quotes.';
         for (const phrase of found.missingPhrases) note(`No conversation has "${printable(phrase)}". ${advice}`);
         print(found, ({ results }) => results.map(renderResult).join('\n\n') || 'Nothing found.');

@@ -5,7 +5,9 @@ export interface NamedDate {
   day?: number;
 }
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+export const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
 const MONTH = `(?<month>${MONTHS.join('|')}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\b`;
 const DAY = '(?<day>[0-3]?\\d)(?:st|nd|rd|th)?\\b';
 const YEAR = '(?<year>(?:19|20)\\d\\d)';

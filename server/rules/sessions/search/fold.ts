@@ -1,3 +1,5 @@
+import { unifyChinese } from './chinese-forms';
+
 const ASCII = /^[\0-\x7f]*$/;
 /** Accents, variation selectors and characters of no width. Kana voicing marks stay: they change the word. */
 const IGNORED = /[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200d\u2060\ufeff]/g;
@@ -18,11 +20,10 @@ const HAS_PLAIN_FORM = new RegExp(`[${Object.keys(PLAIN_FORMS).join('')}]`, 'g')
 /** A character with whatever combines with it, or one that folding may change in length. */
 const CLUSTER = /[^](?:\p{M}|[\u1160-\u11ff\uff9e\uff9f\u00ad\u2060\ufeff]|[\u200b-\u200d])+|[^\0-\x7f\u4e00-\u9fff]/gu;
 
-/** Text as search compares it: without case, accents or full-width forms. */
+/** Text as search compares it: without case, accents, full-width forms or Traditional characters. */
 export function fold(text: string): string {
   if (ASCII.test(text)) return text.toLowerCase();
-  return text
-    .normalize('NFKD')
+  return unifyChinese(text.normalize('NFKD'))
     .toLowerCase()
     .replace(IGNORED, '')
     .replace(HAS_PLAIN_FORM, (letter) => PLAIN_FORMS[letter] ?? letter)
@@ -38,7 +39,7 @@ export interface Range {
 export function foldTraceably(text: string): { folded: string; trace: (range: Range) => Range } {
   const resized: { from: Range; to: Range }[] = [];
   let shift = 0;
-  const folded = text
+  const plainText = text
     .replace(CLUSTER, (cluster, offset: number) => {
       const plain = fold(cluster);
       if (plain.length === cluster.length) return plain;
@@ -48,6 +49,7 @@ export function foldTraceably(text: string): { folded: string; trace: (range: Ra
       return plain;
     })
     .toLowerCase();
+  const folded = unifyChinese(plainText);
 
   /** The range of the original that gave one unit of the folded text. */
   function originOf(offset: number): Range {

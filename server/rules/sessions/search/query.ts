@@ -1,10 +1,8 @@
 import { findDates, type NamedDate } from './dates';
-import { fold, pairsOf, stem, tokenize, type Token } from './terms';
+import { fold, pairsOf, stem, tokenize, WORD_CHARACTER, type Token } from './terms';
 import { STOP_WORDS } from './words';
 
 export const MAX_QUERY_CHARS = 2000;
-/** Further phrases count as plain words. */
-const MAX_PHRASES = 16;
 
 /** One thing to look for. */
 export interface Clause {
@@ -29,6 +27,9 @@ const PART = /(?:(?<!\S)([-－]))?(?:["“”＂]([^"“”＂]*)["“”＂]|([
 /** A run this long is taken for a sentence even with no stop word in it. */
 const SENTENCE_CHARS = 7;
 const SEGMENTER_LOCALE = 'zh';
+const WORD = new RegExp(`${WORD_CHARACTER}+[*＊]?`, 'gu');
+/** A path, an address or an identifier. */
+const TECHNICAL = /[/\\_@=]|\w\.\w|^--/;
 
 /** Any text is a query: what is not an operator is a word. */
 export function parseQuery(text: string): Query {
@@ -40,7 +41,7 @@ export function parseQuery(text: string): Query {
     if (body === '') continue;
     // "--force" is a word, and "-5" a number.
     if (minus && (quoted !== undefined || /^\p{L}/u.test(body))) excluded.add(body);
-    else if (quoted !== undefined && phrases.size < MAX_PHRASES) phrases.add(body);
+    else if (quoted !== undefined) phrases.add(body);
     else plain.push(fold(whole));
   }
   const meaningful = plain.flatMap((chunk) => clausesOf(chunk, STOP_WORDS));
@@ -72,6 +73,21 @@ export function unfinishedWord(text: string): string | undefined {
   const folded = fold(last[3]);
   const token = tokenize(folded).at(-1);
   return token && !token.cjk && folded.endsWith(token.text) ? token.text : undefined;
+}
+
+/** Passes each word of a query that is neither quoted, excluded, a prefix nor part of a path through `replace`. */
+export function replacePlainWords(text: string, replace: (word: string) => string): string {
+  return text.replace(PART, (whole, minus?: string, _quoted?: string, bare?: string) => {
+    if (minus || bare === undefined || TECHNICAL.test(bare)) return whole;
+    return bare.replace(WORD, (word) => (/^\p{L}+$/u.test(word) ? replace(word) : word));
+  });
+}
+
+/** The session that a query may be naming: by its id, by Hermes's link to it, or by the last part of its id. */
+export function namedSession(text: string): { id: string; mayBeEnding: boolean } | undefined {
+  const id = /^["“]?(?:@session:[^\s/]+\/)?(\S+?)["”]?$/.exec(text.trim())?.[1];
+  // An ordinary word is not taken for the end of an id.
+  return id === undefined ? undefined : { id, mayBeEnding: id.length >= 6 && /[\d_]|^[a-f]+$/i.test(id) };
 }
 
 function clausesOf(chunk: string, stopWords: ReadonlySet<string>): Clause[] {

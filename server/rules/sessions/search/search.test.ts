@@ -5,9 +5,10 @@ import { fold, foldTraceably } from './fold';
 import { createMatcher, splitAtMarks } from './highlight';
 import { meaningfulTerms, parseQuery } from './query';
 import { makeSnippet } from './snippet';
+import { STOP_WORDS } from './words';
 
 const awkward = fc.string({
-  unit: fc.constantFrom(...'aZ ßİΣé\u0301ﬁ㍿Ａ猫𠮷ｶﾞ\n\u200b🎉'),
+  unit: fc.constantFrom(...'aZ ßİΣé\u0301ﬁ㍿Ａ猫𠮷貓著着𠵾㗲ｶﾞ\n\u200b🎉'),
   maxLength: 400,
   size: 'max',
 });
@@ -24,6 +25,10 @@ test('marks the text as it was written, wherever folding changes its length', ()
 
 test('folding with a trace gives the same text as folding for the index', () => {
   fc.assert(fc.property(awkward, (text) => void expect(foldTraceably(text).folded).toBe(fold(text))));
+});
+
+test('stop words are in their folded form', () => {
+  expect([...STOP_WORDS].filter((word) => fold(word) !== word)).toEqual([]);
 });
 
 test('a snippet is one short, well-formed line whose marks lie inside it', () => {

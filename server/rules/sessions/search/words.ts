@@ -1,6 +1,6 @@
 const list = (words: string) => words.trim().split(/\s+/);
 
-/** Indexed, so that a phrase can hold them, but left out of a query that has other words. */
+/** Indexed, so that a phrase can hold them, but left out of a query that has other words. They are in their folded form. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   list(`
     a about after again all also am an and any are aren as at be because been before being both but by can could
@@ -9,10 +9,9 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
     not of on once only or other our ours ourselves own re s same shall she should shouldn so some such t than that the
     their theirs them themselves then there these they this those through to too until us ve very was wasn we were
     weren what when where which while who whom whose why will with would wouldn you your yours yourself
-    的 地 得 了 着 过 是 在 有 和 与 及 或 也 都 就 还 又 很 把 被 给 对 从 吗 呢 吧 啊 呀 嘛 么 哦 请 个 这 那 哪 谁 几 啥 不
+    的 地 得 了 著 过 是 在 有 和 与 及 或 也 都 就 还 又 很 把 被 给 对 从 吗 呢 吧 啊 呀 嘛 么 哦 请 个 们 这 那 哪 谁 几 啥 不
     我 你 您 他 她 它 我们 你们 他们 她们 咱们 我的 你的 他的 她的 它的 是的 的是 这个 那个 这些 那些 这是 那是 哪个 哪些 哪里 哪儿 一个
     一下 一些 什么 怎么 怎样 怎么样 如何 为什么 多少 是否 是不是 有没有 还是 就是 可以 请问 以及 或者 但是 因为 所以 如果 关于
-    這 嗎 麼 誰 個 們 這個 那個 什麼 怎麼 為什麼 哪裡 我們 你們 他們
     は が を に で と も の へ か です ます
   `),
 );

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
-import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { hasId } from '@/server/rules/sessions/messages';
+import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../../context';
@@ -45,6 +45,9 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
   const missesTools = role.includes('tool') && !readSearchSettings(ctx.dataDirectory).toolOutput;
   const notes = [
     ...(conversations.length === 0 ? ['No conversation matches.'] : []),
+    ...found.corrections.map(
+      ({ from, to }) => `No conversation has "${from}", so "${to}" was searched for. Quote a word to keep it as it is.`,
+    ),
     ...(missesTools ? ['Tool output was not searched: the owner has not turned its indexing on.'] : []),
     ...problems.map(({ message }) => `Some conversations could not be searched: ${message}`),
     ...(found.missingPhrases.length > 0 ? ['No conversation has the quoted phrase, so it was not required.'] : []),

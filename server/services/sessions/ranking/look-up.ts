@@ -1,6 +1,6 @@
 import type { Query } from '@/server/rules/sessions/search/query';
 import { DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
-import { isIndexDamage, readIndex } from '@/server/storage/search-index/files';
+import { isIndexDamage, openIndex, type OpenIndex } from '@/server/storage/search-index/files';
 import { Postings, sequenceExpression } from '@/server/storage/search-index/postings';
 import { IndexView, type IndexContents } from '@/server/storage/search-index/view';
 import { explainFileError } from '@/server/system/fs-errors';
@@ -25,36 +25,64 @@ export interface Lookup extends Snapshot {
   excluded: Uint32Array[];
 }
 
-/** Runs `read` on each scope's index. A damaged one is built again, and `indexing` says if that takes a while. */
+export interface SearchedIndex {
+  postings: Postings;
+  snapshot: Snapshot;
+}
+
+/** Runs `read` on the scopes' indexes, all open at once. A damaged one is built again; `indexing` says if that is slow. */
 export async function readIndexes<T>(
   ctx: Context,
   scopes: readonly Scope[],
   problems: Problems,
-  read: (postings: Postings, snapshot: Snapshot) => T,
-): Promise<{ found: T[]; indexing: boolean }> {
-  const found: T[] = [];
+  read: (indexes: SearchedIndex[]) => T,
+): Promise<{ found: T; indexing: boolean }> {
+  const rebuilt = new Set<Scope>();
   let indexing = false;
-  for (const scope of scopes) {
-    const attempt = () =>
-      readIndex(scope.file, (database, state) => {
-        const view = ctx.use(views).get(scope.file) ?? new IndexView();
-        ctx.use(views).set(scope.file, view);
-        found.push(read(new Postings(database), { ...view.read(database, state), scope }));
+  for (let usable = scopes; ;) {
+    const blamed: { scope?: Scope } = {};
+    try {
+      return { found: readOnce(ctx, usable, blamed, read), indexing };
+    } catch (error) {
+      const { scope } = blamed;
+      if (!scope) throw error;
+      const isMended = await problems.attempt(scope, () => {
+        if (!isIndexDamage(error) || rebuilt.has(scope)) throw explainFileError(error, scope.file);
+        rebuilt.add(scope);
+        return awaitIndex(ctx, scope, true);
       });
-    await problems.attempt(scope, async () => {
-      try {
-        attempt();
-      } catch (error) {
-        if (!isIndexDamage(error)) throw explainFileError(error, scope.file);
-        if (await awaitIndex(ctx, scope, true)) attempt();
-        else indexing = true;
-      }
-    });
+      indexing ||= isMended === false;
+      if (!isMended) usable = usable.filter((other) => other !== scope);
+    }
   }
-  return { found, indexing };
 }
 
-export function lookUp(postings: Postings, snapshot: Snapshot, query: Query, filter: DocumentFilter): Lookup {
+/** Notes in `blamed` whose index was used last, since SQLite's errors do not name the file. */
+function readOnce<T>(
+  ctx: Context,
+  scopes: readonly Scope[],
+  blamed: { scope?: Scope },
+  read: (indexes: SearchedIndex[]) => T,
+): T {
+  const opened: OpenIndex[] = [];
+  try {
+    const indexes = scopes.flatMap((scope) => {
+      blamed.scope = scope;
+      const index = openIndex(scope.file);
+      if (!index) return [];
+      opened.push(index);
+      const view = ctx.use(views).get(scope.file) ?? new IndexView();
+      ctx.use(views).set(scope.file, view);
+      const postings = new Postings(index.database, () => (blamed.scope = scope));
+      return { postings, snapshot: { ...view.read(index.database, index.state), scope } };
+    });
+    return read(indexes);
+  } finally {
+    for (const index of opened) index[Symbol.dispose]();
+  }
+}
+
+export function lookUp({ postings, snapshot }: SearchedIndex, query: Query, filter: DocumentFilter): Lookup {
   const lists = [
     ...query.phrases.map((phrase) => postings.documents(sequenceExpression(phrase))),
     ...query.clauses.map((clause) => postings.ofClause(clause)),

@@ -25,8 +25,9 @@ export interface Candidate {
   coverage: number;
 }
 
+/** Beyond thirty, phrases share a bit. It only says which hits are worth reading for a phrase. */
 export function phraseFlag(place: number): number {
-  return IS_HIT << (place + 1);
+  return IS_HIT << ((place % 30) + 1);
 }
 
 /** One sheet for each lookup. */
