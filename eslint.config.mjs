@@ -102,6 +102,21 @@ export default defineConfig(
       'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use ctx.env.' }],
     },
   },
+  {
+    files: ['server/services/**'],
+    // The search index is a cache, and goes by the path.
+    ignores: [...TESTS, 'server/services/sessions/indexing/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ":matches([key.name='profilePath'], [id.name='profilePath']) > MemberExpression[property.name='path']",
+          message: 'Records are stored under profile.key, which survives a rename.',
+        },
+      ],
+    },
+  },
   { files: ['**/*.tsx'], rules: { 'react/no-danger': 'error' } },
   // The React rules are slow, and only the page has components.
   {

@@ -4,13 +4,18 @@ import { AppError } from '@/server/rules/errors';
 import { resolveUserPath, userHome, type Environment } from '@/server/system/environment';
 import { isDirectory } from '@/server/system/read-file';
 
-export interface Home {
+export interface HomeFolder {
   /** The real path of the folder that is profile `default` and holds `profiles/`. */
   root: string;
   /** Set when the home was named by a profile's own folder, which beats `active_profile`. */
   pinnedProfile?: string;
   /** With `flag`, an install outside the home is changed only when named. With `demo`, never. */
   source: 'flag' | 'environment' | 'default' | 'demo';
+}
+
+export interface Home extends HomeFolder {
+  /** The folder of ours that remembers which profile is which. */
+  registry: string;
 }
 
 export function defaultHomePath(env: Environment): string {
@@ -22,7 +27,7 @@ export function defaultHomePath(env: Environment): string {
 }
 
 /** The home named by `--home`, else by HERMES_HOME, else Hermes's default. It must exist. */
-export function findHome(flag: string | undefined, env: Environment): Home {
+export function findHome(flag: string | undefined, env: Environment): HomeFolder {
   if (flag !== undefined) {
     if (flag.trim() === '') throw new AppError('invalid_input', 'The home must name a folder, but it is empty.');
     return openHome(resolveUserPath(flag, env), 'flag');
@@ -33,7 +38,7 @@ export function findHome(flag: string | undefined, env: Environment): Home {
   return openHome(resolveUserPath(expanded, env), 'environment');
 }
 
-export function openHome(directory: string, source: Home['source']): Home {
+export function openHome(directory: string, source: Home['source']): HomeFolder {
   if (!isDirectory(directory)) {
     const message =
       `There is no Hermes home at ${directory}. Name yours with --home or HERMES_HOME, ` +

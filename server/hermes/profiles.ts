@@ -3,15 +3,19 @@ import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
+import { identifyFolder } from '@/server/system/folder-identity';
 import { isDirectory, listNames, readBytes } from '@/server/system/read-file';
 import type { Home } from './home';
 
 declare const resolved: unique symbol;
 
-/** A profile that was seen to exist. `path` is its real path, and the key for all that we store about it. */
+/** A profile that was seen to exist. */
 export interface Profile {
   readonly name: string;
+  /** Its real path. */
   readonly path: string;
+  /** What our records of it are stored under. It survives a rename or a move, and not a re-creation. */
+  readonly key: string;
   readonly [resolved]: true;
 }
 
@@ -49,12 +53,29 @@ export function activeProfileName(home: Home): string {
 }
 
 export function findProfile(home: Home, name: string): Profile | undefined {
-  if (name === DEFAULT_PROFILE) return isDirectory(home.root) ? ({ name, path: home.root } as Profile) : undefined;
+  if (name === DEFAULT_PROFILE) return isDirectory(home.root) ? profileAt(home, name, home.root) : undefined;
   if (!PROFILE_NAME.test(name) || fs.existsSync(tombstonePath(home, name))) return undefined;
   const directory = path.join(home.root, 'profiles', name);
   if (!isDirectory(directory) || !IDENTITY_FILES.some((file) => isPresent(path.join(directory, file))))
     return undefined;
-  return { name, path: fs.realpathSync(directory) } as Profile;
+  return profileAt(home, name, fs.realpathSync(directory));
+}
+
+/** What a home's restore points and update runs are stored under. They pass to a new home in the same place. */
+export function homeKey(home: Home): string {
+  return identifyFolder(home.registry, home.root).placeKey;
+}
+
+function profileAt(home: Home, name: string, directory: string): Profile {
+  let key: string | undefined;
+  return {
+    name,
+    path: directory,
+    // On first use, so that a plain read leaves our own folder alone too.
+    get key() {
+      return (key ??= identifyFolder(home.registry, directory).key);
+    },
+  } as Profile;
 }
 
 export function tombstonePath(home: Home, name: string): string {

@@ -1,5 +1,5 @@
-import { findHome, type Home } from '@/server/hermes/home';
-import { findDataDirectory } from '@/server/storage/data-directory';
+import { findHome, type Home, type HomeFolder } from '@/server/hermes/home';
+import { findDataDirectory, registryPath } from '@/server/storage/data-directory';
 import type { Database } from '@/server/storage/database';
 import type { Environment } from '@/server/system/environment';
 
@@ -27,7 +27,8 @@ export interface Resource<T> {
   close?(value: T): void | Promise<void>;
 }
 
-export type ContextOptions = Pick<Context, 'home' | 'dataDirectory' | 'env'> & Partial<Pick<Context, 'actor' | 'now'>>;
+export type ContextOptions = Pick<Context, 'dataDirectory' | 'env'> &
+  Partial<Pick<Context, 'actor' | 'now'>> & { home: HomeFolder };
 
 export function createContext(options: ContextOptions): Context {
   const resources = new Map<Resource<unknown>, unknown>();
@@ -36,6 +37,7 @@ export function createContext(options: ContextOptions): Context {
     actor: { kind: 'owner' },
     now: () => new Date(),
     ...options,
+    home: { ...options.home, registry: registryPath(options.dataDirectory) },
     db() {
       database ??= import('@/server/storage/database')
         .then(({ openDatabase }) => openDatabase(options.dataDirectory))

@@ -10,3 +10,7 @@ export function findDataDirectory(env: Environment): string {
 export function databasePath(dataDirectory: string): string {
   return path.join(dataDirectory, 'memdesk.db');
 }
+
+export function registryPath(dataDirectory: string): string {
+  return path.join(dataDirectory, 'identities');
+}

@@ -1,14 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
-import { isRecord, truncate } from '@/server/rules/text';
 import type { FileKind, PointKind } from '@/server/rules/install/update';
+import { isRecord, truncate } from '@/server/rules/text';
 import { hashFile } from '@/server/system/disk';
+import { identifyFolder } from '@/server/system/folder-identity';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
+import { registryPath } from './data-directory';
 import { refuseNewerData } from './migrate';
 
 // restore-points/<home>/<id>/manifest.json, and the files under profiles/<name>/ as they lie in the home.
@@ -60,7 +62,11 @@ export function pointsRoot(dataDirectory: string): string {
 
 /** The folder that holds one home's points. */
 export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: { root: string } }): string {
-  return path.join(pointsRoot(dataDirectory), sha256(home.root).slice(0, 16));
+  return shelfAt(dataDirectory, identifyFolder(registryPath(dataDirectory), home.root).placeKey);
+}
+
+function shelfAt(dataDirectory: string, homeKey: string): string {
+  return path.join(pointsRoot(dataDirectory), sha256(homeKey).slice(0, 16));
 }
 
 /** Orders everything that adds, changes or removes a point. Not re-entrant. */

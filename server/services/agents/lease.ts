@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { findGateway } from '@/server/hermes/gateway';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { LEASE_MINUTES } from '@/server/rules/sessions/agent-limits';
 import { LOCK_TIMEOUT_MS } from '@/server/rules/limits';
 import type { ToolResult } from '@/server/rules/memory/tool-result';
+import { LEASE_MINUTES } from '@/server/rules/sessions/agent-limits';
 import type { AgentLease } from '@/server/storage/generated/client';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
@@ -31,7 +31,7 @@ export async function readLease(ctx: Context, input: ProfileInput): Promise<Leas
 }
 
 export async function releaseLease(ctx: Context, input: ProfileInput): Promise<LeaseView> {
-  const profilePath = resolveProfile(ctx.home, input.profile).path;
+  const profilePath = resolveProfile(ctx.home, input.profile).key;
   await (await ctx.db()).agentLease.deleteMany({ where: { profilePath } });
   return readLease(ctx, input);
 }
@@ -43,7 +43,7 @@ export async function withLease(
   write: () => Promise<ToolResult>,
 ): Promise<ToolResult> {
   const { shared } = await readPolicy(ctx, { profile: profile.name });
-  const lockFile = path.join(ctx.dataDirectory, `lease-${sha256(profile.path).slice(0, 16)}.lock`);
+  const lockFile = path.join(ctx.dataDirectory, `lease-${sha256(profile.key).slice(0, 16)}.lock`);
   const run = async () => {
     const holders = await currentHolders(ctx, profile);
     const refusal = shared ? undefined : refuseSecondAgent(ctx, profile, holders[0]);
@@ -72,13 +72,13 @@ function refuseSecondAgent(ctx: AgentContext, profile: Profile, holder?: AgentLe
 /** Earliest first: when sharing is turned off, the agent that came first stays. */
 async function currentHolders(ctx: Context, profile: Profile): Promise<AgentLease[]> {
   return (await ctx.db()).agentLease.findMany({
-    where: { profilePath: profile.path, lastWriteAt: { gt: new Date(ctx.now().getTime() - LEASE_MS) } },
+    where: { profilePath: profile.key, lastWriteAt: { gt: new Date(ctx.now().getTime() - LEASE_MS) } },
     orderBy: { since: 'asc' },
   });
 }
 
 async function renew(ctx: AgentContext, profile: Profile, holders: readonly AgentLease[]): Promise<void> {
-  const key = { profilePath: profile.path, agentId: ctx.agent.id };
+  const key = { profilePath: profile.key, agentId: ctx.agent.id };
   const since = holders.find(({ agentId }) => agentId === key.agentId)?.since ?? ctx.now();
   const update = { agentName: ctx.agent.name, since, lastWriteAt: ctx.now() };
   const { agentLease } = await ctx.db();

@@ -11,7 +11,7 @@ import type { CreatedToken, CreateTokenInput, RevokeTokenInput, TokenView } from
 import { TOKEN_PREFIX } from './verify-token';
 
 export async function listTokens(ctx: Context, input: ProfileInput): Promise<{ tokens: TokenView[] }> {
-  const profilePath = resolveProfile(ctx.home, input.profile).path;
+  const profilePath = resolveProfile(ctx.home, input.profile).key;
   const rows = await (await ctx.db()).agentToken.findMany({ where: { profilePath }, orderBy: { createdAt: 'asc' } });
   return { tokens: rows.map(describeToken) };
 }
@@ -20,7 +20,7 @@ export async function createToken(ctx: Context, { profile, name }: CreateTokenIn
   const token = TOKEN_PREFIX + randomBytes(32).toString('base64url');
   const data = {
     id: randomBytes(6).toString('hex'),
-    profilePath: resolveProfile(ctx.home, profile).path,
+    profilePath: resolveProfile(ctx.home, profile).key,
     name,
     hash: sha256(token),
     hint: token.slice(-4),
@@ -37,7 +37,7 @@ export async function createToken(ctx: Context, { profile, name }: CreateTokenIn
 
 /** Also ends the token's lease, so that its successor need not wait. */
 export async function revokeToken(ctx: Context, { profile, id }: RevokeTokenInput): Promise<TokenView> {
-  const profilePath = resolveProfile(ctx.home, profile).path;
+  const profilePath = resolveProfile(ctx.home, profile).key;
   const { agentToken, agentLease } = await ctx.db();
   const row =
     (await agentToken.findFirst({ where: { profilePath, id } })) ??

@@ -29,7 +29,7 @@ export async function verifyAgentToken(ctx: Context, token: string): Promise<Gra
 /** A profile that does not exist gets the same answer as another's, so that a token cannot list them. */
 export function assertOwnProfile(ctx: Context, grant: Grant, name: unknown): void {
   const wanted = typeof name === 'string' ? name.trim().toLowerCase() : '';
-  if (findProfile(ctx.home, wanted)?.path === grant.profilePath) return;
+  if (findProfile(ctx.home, wanted)?.key === grant.profilePath) return;
   const profile = truncate(wanted, 80);
   const message = `This token is not for the profile '${profile}'. Use the profile that it was created for.`;
   throw new AppError('profile_not_granted', message, { profile });

@@ -1,7 +1,7 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { failureOf } from '@/server/rules/doctor/turn';
 import { coverageBy, isSameFact } from '@/server/rules/meaning/coverage';
 import { parse } from '@/server/rules/meaning/fact';
-import { failureOf } from '@/server/rules/doctor/turn';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import { briefError } from './checks/in-conversations';
@@ -20,7 +20,7 @@ export type LostGroup = [Slip, ...Slip[]];
 export async function listLost(ctx: Context, input: LostInput): Promise<LostList> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { groups, stores, scan } = await findLost(ctx, profile);
-  const marks = await (await ctx.db()).lostDismissal.findMany({ where: { profilePath: profile.path } });
+  const marks = await (await ctx.db()).lostDismissal.findMany({ where: { profilePath: profile.key } });
   const savedById = new Map(marks.map(({ turnId, saved }) => [turnId, saved]));
   const unsaved = groups.filter((group) => !group.some(({ id }) => savedById.get(id)));
   const isDismissed = (group: LostGroup) => group.some(({ id }) => savedById.has(id));

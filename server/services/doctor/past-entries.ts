@@ -29,7 +29,7 @@ export async function readEntryLives(ctx: Context, profile: Profile): Promise<En
   const database = await ctx.db();
   const lives: EntryLife[] = [];
   for (const target of TARGETS) {
-    const where = { profilePath: profile.path, target, tempFile: null };
+    const where = { profilePath: profile.key, target, tempFile: null };
     const rows = await database.revision.findMany({ where, orderBy: { sequence: 'desc' }, take: MAX_REVISIONS });
     const byText = new Map<string, EntryLife>();
     let present = new Set<string>();

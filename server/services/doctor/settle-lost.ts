@@ -26,7 +26,7 @@ export async function dismissLost(ctx: Context, input: DismissInput): Promise<Lo
 export async function undismissLost(ctx: Context, input: LostItemInput): Promise<LostChange> {
   const profile = resolveProfile(ctx.home, input.profile);
   const ids = (await findGroup(ctx, profile, input.id)).map(({ id }) => id);
-  await (await ctx.db()).lostDismissal.deleteMany({ where: { profilePath: profile.path, turnId: { in: ids } } });
+  await (await ctx.db()).lostDismissal.deleteMany({ where: { profilePath: profile.key, turnId: { in: ids } } });
   return { id: input.id };
 }
 
@@ -41,7 +41,7 @@ async function findGroup(ctx: Context, profile: Profile, id: string): Promise<Lo
 async function mark(ctx: Context, profile: Profile, group: LostGroup, saved: boolean): Promise<void> {
   const database = await ctx.db();
   for (const { id } of group) {
-    const key = { profilePath: profile.path, turnId: id };
+    const key = { profilePath: profile.key, turnId: id };
     const create = { ...key, saved, createdAt: ctx.now() };
     await database.lostDismissal.upsert({ where: { profilePath_turnId: key }, create, update: { saved } });
   }

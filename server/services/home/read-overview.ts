@@ -7,7 +7,6 @@ import type { Context } from '../context';
 import { describeRevision } from '../memory/history/revisions';
 import type { RevisionView } from '../memory/history/schemas';
 import { readMemory } from '../memory/read-memory';
-import type { ProfileView } from '../profiles/schemas';
 import type { Overview, StoreSummary } from './schemas';
 
 const LATEST_CHANGES = 8;
@@ -23,7 +22,7 @@ export async function readOverview(ctx: Context): Promise<Overview> {
   });
   const missingProfile = profiles.some(({ active }) => active) ? undefined : activeName;
   try {
-    return { profiles, missingProfile, changes: await latestChanges(ctx, profiles) };
+    return { profiles, missingProfile, changes: await latestChanges(ctx) };
   } catch (error) {
     return { profiles, missingProfile, changes: [], historyProblem: toProblem(error) };
   }
@@ -40,9 +39,9 @@ function summarizeStore(ctx: Context, profile: string, target: Target, settings:
   }
 }
 
-async function latestChanges(ctx: Context, profiles: ProfileView[]): Promise<RevisionView[]> {
+async function latestChanges(ctx: Context): Promise<RevisionView[]> {
   const database = await ctx.db();
-  const names = new Map(profiles.map(({ path, name }) => [path, name]));
+  const names = new Map(listProfiles(ctx.home).map(({ key, name }) => [key, name]));
   const rows = await database.revision.findMany({
     where: { profilePath: { in: [...names.keys()] }, tempFile: null, sequence: { gt: 1 } },
     orderBy: { id: 'desc' },

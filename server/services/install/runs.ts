@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { z } from 'zod';
+import { homeKey } from '@/server/hermes/profiles';
 import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
 import { AppError, toProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/install/update';
@@ -55,12 +56,12 @@ export async function loadRuns(ctx: Context): Promise<Run[]> {
   if (!fs.existsSync(databasePath(ctx.dataDirectory))) return [];
   const rows = await (
     await ctx.db()
-  ).updateRun.findMany({ where: { homePath: ctx.home.root }, orderBy: { id: 'desc' } });
+  ).updateRun.findMany({ where: { homePath: homeKey(ctx.home) }, orderBy: { id: 'desc' } });
   return Promise.all(rows.map((row) => interpret(ctx, row)));
 }
 
 export async function loadRun(ctx: Context, { id }: RunInput): Promise<Run> {
-  const row = await (await ctx.db()).updateRun.findFirst({ where: { id, homePath: ctx.home.root } });
+  const row = await (await ctx.db()).updateRun.findFirst({ where: { id, homePath: homeKey(ctx.home) } });
   if (!row) throw new AppError('update_run_not_found', `There is no update run ${id}.`, { id });
   return interpret(ctx, row);
 }

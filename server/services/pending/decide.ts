@@ -79,7 +79,7 @@ export async function beginDecision(
   const kept = bytes && erasures.length > 0 ? rewriteRecord(bytes, (text) => redact(text, erasures)) : bytes;
   const target = subsystem === 'memory' ? (record.target ?? null) : null;
   const token = randomUUID();
-  const about = { profilePath: profile.path, subsystem, recordId: id };
+  const about = { profilePath: profile.key, subsystem, recordId: id };
   // With no claim in the queue, an unsettled row is what a crash left before step 2 or after a put-back.
   if (!record.isClaim) await database.pendingDecision.deleteMany({ where: { ...about, settled: false } });
   const decision = await database.pendingDecision.create({
@@ -120,7 +120,7 @@ export async function beginDecision(
 export async function notPending(ctx: Context, profile: Profile, recordId: string): Promise<AppError> {
   const database = await ctx.db();
   const decision = await database.pendingDecision.findFirst({
-    where: { profilePath: profile.path, recordId, settled: true, undoneAt: null },
+    where: { profilePath: profile.key, recordId, settled: true, undoneAt: null },
     orderBy: { id: 'desc' },
     select: { outcome: true },
   });

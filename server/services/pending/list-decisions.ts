@@ -11,7 +11,7 @@ export async function listDecisions(ctx: Context, input: DecisionsInput): Promis
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
   const rows = await database.pendingDecision.findMany({
-    where: { profilePath: profile.path, settled: true, outcome: input.outcome, id: { lt: input.cursor } },
+    where: { profilePath: profile.key, settled: true, outcome: input.outcome, id: { lt: input.cursor } },
     orderBy: { id: 'desc' },
     take: input.limit + 1,
   });

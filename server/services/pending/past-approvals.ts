@@ -35,7 +35,7 @@ export async function loadPastApprovals(
   // Looking at a queue does not create our folder.
   if (records.length === 0 || !fs.existsSync(ctx.dataDirectory)) return past;
   const database = await ctx.db();
-  const standing = { profilePath: profile.path, outcome: 'approved', undoneAt: null, revision: { not: null } };
+  const standing = { profilePath: profile.key, outcome: 'approved', undoneAt: null, revision: { not: null } };
   const select = { hash: true, revision: true };
 
   const hashes = new Set(records.map(({ hash }) => hash));
@@ -85,7 +85,7 @@ async function loadEffects(
   const ids = approvals.flatMap(({ revision }) => revision ?? []);
   const revisions = await database.revision.findMany({ where: { id: { in: ids } }, select });
   const earlier = await database.revision.findMany({
-    where: { profilePath: profile.path, sequence: { in: revisions.map(({ sequence }) => sequence - 1) } },
+    where: { profilePath: profile.key, sequence: { in: revisions.map(({ sequence }) => sequence - 1) } },
     select,
   });
   return approvals.flatMap(({ hash, revision }) => {

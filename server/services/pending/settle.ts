@@ -25,7 +25,7 @@ export async function holdQueue(ctx: Context, profile: Profile, subsystem: Subsy
     for (const claim of listQueue(profile, subsystem).claims) {
       const { token } = claim;
       const decision =
-        token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.path } }));
+        token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.key } }));
       // A claim that is not in our log is left for the owner. So is one that cannot be settled just now.
       if (decision) await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
     }

@@ -46,7 +46,7 @@ export async function undoDecision(
 async function loadStanding(ctx: Context, profile: Profile, id?: number): Promise<PendingDecision> {
   const database = await ctx.db();
   const decision = await database.pendingDecision.findFirst({
-    where: { profilePath: profile.path, settled: true, ...(id === undefined ? { undoneAt: null } : { id }) },
+    where: { profilePath: profile.key, settled: true, ...(id === undefined ? { undoneAt: null } : { id }) },
     orderBy: { id: 'desc' },
   });
   if (!decision)

@@ -20,7 +20,7 @@ export async function listConfigBackups(ctx: Context, input: ProfileInput): Prom
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
   const rows = await database.configBackup.findMany({
-    where: { profilePath: profile.path },
+    where: { profilePath: profile.key },
     orderBy: { id: 'desc' },
     take: LISTED_BACKUPS,
   });
@@ -43,7 +43,7 @@ export async function restoreConfig(ctx: Context, input: RestoreConfigInput): Pr
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
   const row = await database.configBackup.findFirst({
-    where: { profilePath: profile.path, id: input.id },
+    where: { profilePath: profile.key, id: input.id },
     orderBy: { id: 'desc' },
   });
   if (!row) {

@@ -48,7 +48,7 @@ async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
     copies.push({ at: at.getTime(), beforeMigration, valueAt: (path) => valueIn((data ??= dataOf(text)), path) });
   }
   const database = await ctx.db();
-  const rows = await database.configBackup.findMany({ where: { profilePath: profile.path }, orderBy: { id: 'desc' } });
+  const rows = await database.configBackup.findMany({ where: { profilePath: profile.key }, orderBy: { id: 'desc' } });
   // Tidying a migration is the one edit that names no keys.
   for (const { createdAt, cause, keys, content } of rows) {
     if (content) add(createdAt, cause === 'edit' && keys === '[]', textOf(content));

@@ -61,7 +61,7 @@ async function tryWrite(ctx: Context, profile: Profile, write: ConfigChange): Pr
   const plain = normalizeNewlines(before);
   const holdsErasedText = redact(plain, await loadErasures(database)) !== plain;
   const data = {
-    profilePath: profile.path,
+    profilePath: profile.key,
     content: holdsErasedText ? null : new TextEncoder().encode(before),
     keys: JSON.stringify(keys),
     cause: write.cause,

@@ -11,20 +11,20 @@ import {
   type NewSkill,
   type Skill,
 } from '@/server/hermes/skills';
+import { roomOperations } from '@/server/rules/checkup/batch';
+import { AppError, fromProblem } from '@/server/rules/errors';
 import { applyBatch } from '@/server/rules/memory/batch';
 import { diffEntries } from '@/server/rules/memory/changes';
 import { countUsed } from '@/server/rules/memory/entries';
-import { AppError, fromProblem } from '@/server/rules/errors';
-import { roomOperations } from '@/server/rules/checkup/batch';
 import { groupDigits } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
-import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
 import { findLandedRevision } from '../../memory/history/observe-store';
 import { writeStore } from '../../memory/write-store';
 import { holdInProvider } from '../../providers/move-to-provider';
-import { setLimit, takeBack } from './side-effects';
+import { announceChange } from '../../watcher';
 import type { RoomInput, RoomResult } from './schemas';
+import { setLimit, takeBack } from './side-effects';
 
 /**
  * Applies the chosen proposals and the write that did not fit as one change.
@@ -59,7 +59,7 @@ export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResu
   const limits = input.limit === undefined ? {} : { limitBefore, limitAfter: input.limit };
   const reference = `room:${randomUUID()}`;
   const batch = await database.roomBatch.create({
-    data: { profilePath: profile.path, target, reference, skills: record(skills), ...limits, createdAt: ctx.now() },
+    data: { profilePath: profile.key, target, reference, skills: record(skills), ...limits, createdAt: ctx.now() },
   });
   const created: Skill[] = [];
   try {

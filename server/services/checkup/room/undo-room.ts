@@ -1,7 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { without } from '@/server/rules/memory/changes';
 import { AppError } from '@/server/rules/errors';
+import { without } from '@/server/rules/memory/changes';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../../context';
 import { findLandedRevision } from '../../memory/history/observe-store';
@@ -16,7 +16,7 @@ export async function undoRoom(ctx: Context, { id, force, ...input }: UndoRoomIn
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
   const batch = await database.roomBatch.findFirst({
-    where: { id, profilePath: profile.path, undoneAt: null },
+    where: { id, profilePath: profile.key, undoneAt: null },
     orderBy: { id: 'desc' },
   });
   if (!batch) {

@@ -87,6 +87,6 @@ async function findEarlierDefaults(
 
 async function loadSkipped(ctx: Context, profile: Profile): Promise<Set<string>> {
   if (!fs.existsSync(databasePath(ctx.dataDirectory))) return new Set();
-  const rows = await (await ctx.db()).skippedOption.findMany({ where: { profilePath: profile.path } });
+  const rows = await (await ctx.db()).skippedOption.findMany({ where: { profilePath: profile.key } });
   return new Set(rows.map((row) => row.key));
 }

@@ -3,8 +3,8 @@ import { findInstall, requireInstall } from '@/server/hermes/install';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readDefaults } from '@/server/hermes/updater/defaults';
 import type { YamlValue } from '@/server/hermes/yaml-splice';
-import { optionType, parseOptionValue, type Leaf } from '@/server/rules/install/config-options';
 import { AppError } from '@/server/rules/errors';
+import { optionType, parseOptionValue, type Leaf } from '@/server/rules/install/config-options';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';
 import { writeConfigValues } from '../../settings/write-config';
@@ -28,7 +28,7 @@ export async function chooseOptions(ctx: Context, { profile: name, set, skip }: 
   if (Object.keys(changes).length > 0) await writeConfigValues(ctx, profile, changes);
 
   const database = await ctx.db();
-  const profilePath = profile.path;
+  const profilePath = profile.key;
   await database.$transaction([
     database.skippedOption.deleteMany({ where: { profilePath, key: { in: [...Object.keys(set), ...skip] } } }),
     database.skippedOption.createMany({

@@ -104,7 +104,7 @@ async function findUnasked(subject: Subject, changed: string[]): Promise<string[
   const edits = await (
     await ctx.db()
   ).configBackup.findMany({
-    where: { profilePath: profile.path, createdAt: { gte: new Date(point.createdAt) } },
+    where: { profilePath: profile.key, createdAt: { gte: new Date(point.createdAt) } },
     select: { keys: true },
   });
   const edited = edits.flatMap(({ keys }) => readConfigKeys(keys));

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { requireInstall } from '@/server/hermes/install';
+import { homeKey } from '@/server/hermes/profiles';
 import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { AppError } from '@/server/rules/errors';
 import { assertBranchName, ROLLBACK_STEPS, UPDATE_STEPS } from '@/server/rules/install/update';
@@ -91,7 +92,9 @@ async function launch(ctx: Context, request: RunRequest): Promise<RunView> {
     let handover = '';
     try {
       const record = JSON.stringify(newRecord(ctx, request, child.pid ?? 0));
-      const row = await database.updateRun.create({ data: { homePath: ctx.home.root, record, createdAt: ctx.now() } });
+      const row = await database.updateRun.create({
+        data: { homePath: homeKey(ctx.home), record, createdAt: ctx.now() },
+      });
       handover = JSON.stringify({ id: row.id, home: ctx.home, dataDirectory: ctx.dataDirectory } satisfies Handover);
       return row.id;
     } finally {

@@ -16,7 +16,7 @@ export async function listHistory(
   await observeProfile(ctx, profile);
   const database = await ctx.db();
   const rows = await database.revision.findMany({
-    where: { profilePath: profile.path, target, tempFile: null, id: { lt: cursor } },
+    where: { profilePath: profile.key, target, tempFile: null, id: { lt: cursor } },
     orderBy: { id: 'desc' },
     take: limit + 1,
   });

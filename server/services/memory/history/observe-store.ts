@@ -37,7 +37,7 @@ export async function findLandedRevision(
   const revision = await (
     await ctx.db()
   ).revision.findFirst({
-    where: { profilePath: profile.path, target, reference, tempFile: null },
+    where: { profilePath: profile.key, target, reference, tempFile: null },
     orderBy: { id: 'desc' },
     select: { id: true },
   });

@@ -29,7 +29,7 @@ export class RevisionLog {
   ) {}
 
   static async open(ctx: Context, profile: Profile, target: Target): Promise<RevisionLog> {
-    return new RevisionLog(ctx, await ctx.db(), { profilePath: profile.path, target });
+    return new RevisionLog(ctx, await ctx.db(), { profilePath: profile.key, target });
   }
 
   async isCurrent(bytes: Uint8Array): Promise<boolean> {

@@ -1,8 +1,8 @@
 import { parseRecord } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
+import { AppError } from '@/server/rules/errors';
 import { diffEntries } from '@/server/rules/memory/changes';
 import { countUsed } from '@/server/rules/memory/entries';
-import { AppError } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import type { Database } from '@/server/storage/database';
 import type { Revision } from '@/server/storage/generated/client';
@@ -10,7 +10,7 @@ import { entriesOf } from './content';
 import type { RevisionView } from './schemas';
 
 export async function loadRevision(database: Database, profile: Profile, id: number): Promise<Revision> {
-  const revision = await database.revision.findFirst({ where: { id, profilePath: profile.path, tempFile: null } });
+  const revision = await database.revision.findFirst({ where: { id, profilePath: profile.key, tempFile: null } });
   if (revision) return revision;
   throw new AppError('revision_not_found', `Profile '${profile.name}' has no revision ${id}.`, { id });
 }

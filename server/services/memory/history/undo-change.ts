@@ -1,10 +1,10 @@
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { AppError } from '@/server/rules/errors';
 import { assertStorable } from '@/server/rules/memory/batch';
 import { revertChange } from '@/server/rules/memory/changes';
 import { countUsed, joinEntries } from '@/server/rules/memory/entries';
-import { AppError } from '@/server/rules/errors';
-import type { Target } from '@/server/rules/targets';
 import { shortUsage } from '@/server/rules/memory/usage';
+import type { Target } from '@/server/rules/targets';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../../context';
 import { FEATURES } from '../../features';
@@ -48,7 +48,7 @@ export async function undoChange(ctx: Context, input: UndoInput): Promise<Histor
 /** Skips undos and what they took back, so that undoing again steps further into the past. */
 async function latestUndoable(database: Database, profile: Profile, target?: Target): Promise<number | undefined> {
   const rows = await database.revision.findMany({
-    where: { profilePath: profile.path, target, tempFile: null, sequence: { gt: 1 } },
+    where: { profilePath: profile.key, target, tempFile: null, sequence: { gt: 1 } },
     orderBy: { id: 'desc' },
     select: { id: true, cause: true, reference: true },
   });

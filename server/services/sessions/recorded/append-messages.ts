@@ -1,6 +1,6 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { MAX_MESSAGES_PER_SESSION } from '@/server/rules/sessions/agent-limits';
 import { AppError } from '@/server/rules/errors';
+import { MAX_MESSAGES_PER_SESSION } from '@/server/rules/sessions/agent-limits';
 import { parseMessages } from '@/server/rules/sessions/incoming-message';
 import { groupDigits } from '@/server/rules/text';
 import type { Context } from '../../context';
@@ -18,7 +18,7 @@ export async function appendMessages(ctx: Context, input: SessionInput & Record<
   const profile = resolveProfile(ctx.home, input.profile);
   const messages = parseMessages(input);
   const database = await ctx.db();
-  return changeSessions(ctx, profile.path, async () => {
+  return changeSessions(ctx, profile.key, async () => {
     const { key, id, ...session } = await requireLiveSession(ctx, profile, input.id);
     const messageCount = session.messageCount + messages.length;
     if (messageCount > MAX_MESSAGES_PER_SESSION) {
@@ -34,7 +34,7 @@ export async function appendMessages(ctx: Context, input: SessionInput & Record<
     const data = { messageCount, version: { increment: 1 }, lastActiveAt, endedAt: null, endReason: null };
     const [, inserted] = await database.$transaction([
       database.agentSession.updateMany({ where: { key }, data }),
-      insertMessages(database, { profilePath: profile.path, id }, rows),
+      insertMessages(database, { profilePath: profile.key, id }, rows),
     ]);
     return { id, messageIds: inserted.map((row) => Number(row.id)).sort((a, b) => a - b), messageCount };
   });

@@ -8,7 +8,7 @@ import type { SessionInput } from './schemas';
 export async function deleteSession(ctx: Context, input: SessionInput): Promise<{ id: string; messages: number }> {
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
-  return changeSessions(ctx, profile.path, async () => {
+  return changeSessions(ctx, profile.key, async () => {
     const { key, id } = await requireOwnSession(ctx, profile, input.id);
     // Zeroes the freed pages, which would otherwise keep the text.
     await database.$queryRaw`PRAGMA secure_delete = ON`;

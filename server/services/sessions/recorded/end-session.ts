@@ -9,7 +9,7 @@ import type { SessionInput, SessionView } from './schemas';
 export async function endSession(ctx: Context, input: SessionInput): Promise<SessionView> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { agentSession } = await ctx.db();
-  return changeSessions(ctx, profile.path, async () => {
+  return changeSessions(ctx, profile.key, async () => {
     const session = await requireOwnSession(ctx, profile, input.id);
     if (session.endedAt !== null || session.snapshot === null) return toSessionView(session);
     const data = { endedAt: nowInSeconds(ctx), endReason: 'agent_close' };
@@ -20,7 +20,7 @@ export async function endSession(ctx: Context, input: SessionInput): Promise<Ses
 export async function resumeSession(ctx: Context, input: SessionInput): Promise<SessionView> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { agentSession } = await ctx.db();
-  return changeSessions(ctx, profile.path, async () => {
+  return changeSessions(ctx, profile.key, async () => {
     const { key } = await requireLiveSession(ctx, profile, input.id);
     const data = { endedAt: null, endReason: null, lastActiveAt: nowInSeconds(ctx) };
     return toSessionView(await agentSession.update({ where: { key }, data }));

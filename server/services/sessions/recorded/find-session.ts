@@ -9,7 +9,7 @@ import { hermesSource } from '../hermes-source';
 export const RENEWED = 'session_reset';
 
 export async function findOwnSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession | null> {
-  return (await ctx.db()).agentSession.findUnique({ where: { profilePath_id: { profilePath: profile.path, id } } });
+  return (await ctx.db()).agentSession.findUnique({ where: { profilePath_id: { profilePath: profile.key, id } } });
 }
 
 export async function requireOwnSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession> {
@@ -32,7 +32,7 @@ export async function requireLiveSession(ctx: Context, profile: Profile, id: str
   if (session.snapshot !== null && session.endReason !== RENEWED) return session;
   const { agentSession } = await ctx.db();
   const next = await agentSession.findFirst({
-    where: { profilePath: profile.path, parentId: id, snapshot: { not: null } },
+    where: { profilePath: profile.key, parentId: id, snapshot: { not: null } },
   });
   const advice = next ? `Go on in '${next.id}', which followed it.` : 'Start a new one.';
   throw new AppError('session_ended', `Session '${id}' has ended. ${advice}`, { id, next: next?.id });

@@ -36,7 +36,7 @@ export async function importSessions(ctx: Context, input: ImportInput): Promise<
     return UNCHANGED;
   };
   for await (const batch of inBatches(input.lines)) {
-    await changeSessions(ctx, profile.path, async () => {
+    await changeSessions(ctx, profile.key, async () => {
       for (const { line, text } of batch) tally(report, line, await importLine(text));
     });
     input.onProgress?.(batch.at(-1)?.line ?? 0);
@@ -75,7 +75,7 @@ async function store(ctx: Context, profile: Profile, exported: ExportedSession):
   const { agentSession, agentMessage } = database;
   const scrub = await loadScrub(ctx);
   const { title } = exported.session;
-  const session = { ...exported.session, profilePath: profile.path, title: title && scrub(title) };
+  const session = { ...exported.session, profilePath: profile.key, title: title && scrub(title) };
   const rows = exported.messages.map((message) => toMessageRow(message, scrub));
   const existing = await findOwnSession(ctx, profile, session.id);
   if (!existing) {

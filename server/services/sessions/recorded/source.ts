@@ -14,13 +14,13 @@ const IDS_PER_QUERY = 900;
 export const ownSessions: SessionSource = {
   name: 'memdesk',
   stamp(ctx, profile) {
-    const stamp = fingerprint(markerPath(ctx, profile.path));
+    const stamp = fingerprint(markerPath(ctx, profile.key));
     return stamp === 'missing' ? undefined : stamp;
   },
   open: (ctx, profile) => Promise.resolve(createReader(ctx, profile)),
 };
 
-function createReader(ctx: Context, { path: profilePath }: Profile): SessionReader {
+function createReader(ctx: Context, { key: profilePath }: Profile): SessionReader {
   const findMessages = (where: Prisma.AgentMessageWhereInput, id: string, take?: number) =>
     read(ctx, async ({ agentSession, agentMessage }) => {
       const session = await agentSession.findUnique({

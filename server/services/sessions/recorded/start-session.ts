@@ -15,7 +15,7 @@ import type { RenewInput, SessionView, StartInput } from './schemas';
 export async function startSession(ctx: Context, input: StartInput): Promise<SessionView> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { agentSession } = await ctx.db();
-  return changeSessions(ctx, profile.path, async () =>
+  return changeSessions(ctx, profile.key, async () =>
     toSessionView(await agentSession.create({ data: await newSession(ctx, profile, input) })),
   );
 }
@@ -24,7 +24,7 @@ export async function startSession(ctx: Context, input: StartInput): Promise<Ses
 export async function renewSession(ctx: Context, input: RenewInput): Promise<SessionView> {
   const profile = resolveProfile(ctx.home, input.profile);
   const database = await ctx.db();
-  return changeSessions(ctx, profile.path, async () => {
+  return changeSessions(ctx, profile.key, async () => {
     const { key, id, source, model, agentName } = await requireLiveSession(ctx, profile, input.id);
     const details = { ...input, source: input.source ?? source, model: input.model ?? model };
     const next = await newSession(ctx, profile, details);
@@ -42,7 +42,7 @@ async function newSession(ctx: Context, profile: Profile, { source, title, model
   const scrub = await loadScrub(ctx);
   const stamp = ctx.now().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
   return {
-    profilePath: profile.path,
+    profilePath: profile.key,
     id: `${stamp}_${randomBytes(4).toString('hex')}`,
     source: source ?? 'api',
     title: title && scrub(title),
