@@ -7,8 +7,12 @@ import { assertOwnProfile, verifyAgentToken } from '@/server/services/agents/ver
 import { openContext } from '@/server/services/context';
 import { createPoint } from '@/server/services/install/restore-points/create-point';
 import { listRestorePoints } from '@/server/services/install/restore-points/list-points';
+import { restoreFile } from '@/server/services/install/restore-points/restore-file';
+import { planRollback } from '@/server/services/install/update/plan-rollback';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { listHistory } from '@/server/services/memory/history/list-history';
+import { claimRecords } from '@/server/services/profiles/claim-records';
+import { keepApart, listEarlierRecords } from '@/server/services/profiles/earlier-records';
 import { readSession } from '@/server/services/sessions/recorded/read-session';
 import { startSession } from '@/server/services/sessions/recorded/start-session';
 import { snapshot, testHome } from './support/home';
@@ -87,4 +91,69 @@ describe('records follow a profile', () => {
     write(`${WORK}/.env`, '');
     expect(await recordsOf('work')).toEqual(NONE);
   });
+});
+
+describe('where it is unclear, the owner is asked', () => {
+  it('about a home that was copied, and a yes joins the old records with the new', async () => {
+    const { ctx, root, home, open, recordsOf } = await usedHome();
+    const before = await createPoint(ctx, { conversations: true });
+    fs.cpSync(home, path.join(root, 'copy'), { recursive: true });
+    const copy = open(path.join(root, 'copy'));
+    expect((await listEarlierRecords(copy)).records).toEqual([]);
+
+    fs.rmSync(home, { recursive: true });
+    await remember(copy, 'work', 'Learned meanwhile.');
+    await createPoint(copy, { conversations: true, label: 'meanwhile' });
+    expect(await recordsOf('work', copy)).toEqual(NONE);
+    const { records } = await listEarlierRecords(copy);
+    const [work, main] = ['work', 'default'].map((name) => records.find((earlier) => earlier.name === name));
+    expect(work).toMatchObject({ tokens: 1, conversations: 1, candidates: ['work'], unanswered: true });
+    await expect(claimRecords(copy, { id: work.id, profile: 'default' })).rejects.toMatchObject({
+      code: 'records_of_another',
+    });
+
+    await claimRecords(copy, { id: work.id, profile: 'work' });
+    expect(await claimRecords(copy, { id: main.id, profile: 'default' })).toEqual({ records: [] });
+    expect(await recordsOf('work', copy)).toEqual(ALL);
+    const { revisions } = await listHistory(copy, { profile: 'work', limit: 50 });
+    expect(revisions.flatMap(({ changes }) => changes)).toEqual([
+      { after: 'Learned meanwhile.' },
+      { after: 'Stand-up is at ten.' },
+    ]);
+    const { points } = await listRestorePoints(copy);
+    expect(points.map(({ label }) => label)).toEqual(['meanwhile', before.label]);
+    for (const { id } of points) expect((await planRollback(copy, { id })).notices).toEqual([]);
+  });
+
+  it('about a profile that was created again, and a no is remembered', async () => {
+    const { ctx, at, write, recordsOf, cli } = await usedHome();
+    fs.rmSync(at(WORK), { recursive: true });
+    expect((await listEarlierRecords(ctx)).records).toMatchObject([{ name: 'work', unanswered: false }]);
+    write(`${WORK}/.env`, '');
+    const [{ id, unanswered }] = (await cli(['profile', 'earlier', '--json'])).json().records;
+    expect(unanswered).toBe(true);
+    expect((await keepApart(ctx, { id })).records).toMatchObject([{ unanswered: false }]);
+    expect(await recordsOf('work')).toEqual(NONE);
+  });
+
+  it('about a profile that was renamed before identities were kept', async () => {
+    const { at, dataDirectory, recordsOf, cli } = await usedHome();
+    fs.rmSync(path.join(dataDirectory, 'identities'), { recursive: true });
+    fs.renameSync(at(WORK), at('profiles/job'));
+    const [{ id }] = (await cli(['profile', 'earlier', '--json'])).json().records;
+    expect((await cli(['profile', 'claim', id, '-p', 'job'])).code).toBe(0);
+    expect(await recordsOf('job')).toEqual(ALL);
+  });
+});
+
+it('a restore point goes back into a renamed profile, and not into its namesake', async () => {
+  const { ctx, at, write, read } = await usedHome();
+  const { id } = await createPoint(ctx, { conversations: true });
+  fs.renameSync(at(WORK), at('profiles/job'));
+  write('profiles/job/.env', 'KEY=two\n');
+  write(`${WORK}/.env`, 'KEY=new\n');
+  expect((await planRollback(ctx, { id })).config).toMatchObject([{ profile: 'job', file: '.env' }]);
+  await expect(restoreFile(ctx, { id, profile: 'work', path: '.env' })).rejects.toMatchObject({ code: 'not_found' });
+  await restoreFile(ctx, { id, profile: 'job', path: '.env' });
+  expect([read('profiles/job/.env'), read(`${WORK}/.env`)]).toEqual(['KEY=one\n', 'KEY=new\n']);
 });

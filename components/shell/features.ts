@@ -5,6 +5,7 @@ import { doctorFeature } from '../doctor/feature';
 import { eraseFeature } from '../erase/feature';
 import { installFeature } from '../install/feature';
 import { pendingFeature } from '../pending/feature';
+import { profilesFeature } from '../profiles/feature';
 import { providersFeature } from '../providers/feature';
 import { sessionsFeature } from '../sessions/feature';
 import { settingsFeature } from '../settings/feature';
@@ -22,6 +23,7 @@ export const FEATURES: readonly PageFeature[] = [
   agentsFeature,
   installFeature,
   settingsFeature,
+  profilesFeature,
   eraseFeature,
 ];
 

@@ -1,4 +1,5 @@
 import type { Profile } from '@/server/hermes/profiles';
+import type { FolderIdentity } from '@/server/system/folder-identity';
 import type { Context } from './context';
 
 /** Somewhere outside our folder that still holds a text which the owner erased. */
@@ -27,5 +28,7 @@ export interface Feature {
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
   /** Takes back whatever went with a revision that has just been undone. */
   afterUndo?(ctx: Context, profile: Profile, revisionId: number): void | Promise<void>;
+  /** Files what it keeps outside the tables with a `profilePath` under the profile's earlier identity. */
+  mergeRecords?(ctx: Context, from: FolderIdentity, to: FolderIdentity): Promise<void>;
   watches?: Watch[];
 }

@@ -44,6 +44,19 @@ export interface StoredInstall {
   packages?: { name: string; version: string; direct: boolean }[];
 }
 
+export interface StoredProfile {
+  name: string;
+  /** Absent in a point from before profiles had keys. */
+  key?: string;
+  provider: string;
+  files: StoredFile[];
+}
+
+type KeyedProfile = Required<Pick<StoredProfile, 'name' | 'key'>>;
+
+/** A stored file, with the name that its profile has in the point. */
+export type FoundFile = StoredFile & { profile: string };
+
 export interface RestorePoint {
   format: 1;
   id: string;
@@ -53,7 +66,7 @@ export interface RestorePoint {
   install?: StoredInstall;
   /** The profiles whose gateway was running. */
   gateways: string[];
-  profiles: { name: string; provider: string; files: StoredFile[] }[];
+  profiles: StoredProfile[];
 }
 
 export function pointsRoot(dataDirectory: string): string {
@@ -65,7 +78,7 @@ export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: 
   return shelfAt(dataDirectory, identifyFolder(registryPath(dataDirectory), home.root).placeKey);
 }
 
-function shelfAt(dataDirectory: string, homeKey: string): string {
+export function shelfAt(dataDirectory: string, homeKey: string): string {
   return path.join(pointsRoot(dataDirectory), sha256(homeKey).slice(0, 16));
 }
 
@@ -124,12 +137,24 @@ export function storedPath(folder: string, profile: string, file: Pick<StoredFil
   return path.join(folder, 'profiles', profile, file.path);
 }
 
-export function findStoredFile(point: RestorePoint, profile: string, name: string): StoredFile | undefined {
-  return point.profiles.find((stored) => stored.name === profile)?.files.find((file) => file.path === name);
+/** A profile's part of a point, whatever it was called then. A new profile of the same name has none. */
+export function findStoredProfile(point: RestorePoint, profile: KeyedProfile): StoredProfile | undefined {
+  // A point without keys names a profile as its key does, which is the path that it had then.
+  const firstName = /[/\\]profiles[/\\]([^/\\]+)$/.exec(profile.key)?.[1] ?? profile.name;
+  return point.profiles.find(({ name, key }) => {
+    if (name === 'default' || profile.name === 'default') return name === profile.name;
+    return key === undefined ? name === firstName : key === profile.key;
+  });
+}
+
+export function findStoredFile(point: RestorePoint, profile: KeyedProfile, name: string): FoundFile | undefined {
+  const stored = findStoredProfile(point, profile);
+  const file = stored?.files.find((other) => other.path === name);
+  return stored && file && { ...file, profile: stored.name };
 }
 
 /** The path of a stored file that is known to be as it was written. */
-export async function verifiedPath(shelf: string, id: string, profile: string, file: StoredFile): Promise<string> {
+export async function verifiedPath(shelf: string, id: string, { profile, ...file }: FoundFile): Promise<string> {
   const stored = storedPath(path.join(shelf, id), profile, file);
   const hash = statOf(stored)?.isFile() ? await hashFile(stored) : 'missing';
   if (hash !== file.sha256 && hash !== file.nextSha256) throw damaged(id, `${profile}/${file.path}`);

@@ -38,6 +38,18 @@ export function listIdentities(registry: string): (FolderIdentity & { mark: stri
   });
 }
 
+/** From now on the folder is the one that had this identity. */
+export function assignIdentity(
+  registry: string,
+  folder: string,
+  { key, placeKey }: Omit<FolderIdentity, 'path'>,
+): void {
+  const own = markOf(folder);
+  writeIdentity(registry, own, { key, placeKey, path: folder });
+  for (const other of listIdentities(registry))
+    if (other.key === key && other.mark !== own) fs.rmSync(path.join(registry, other.mark), { force: true });
+}
+
 function meet(registry: string, folder: string, mark: string): Omit<FolderIdentity, 'path'> {
   ensureDirectory(registry);
   const all = listIdentities(registry);

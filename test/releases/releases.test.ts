@@ -53,6 +53,10 @@ describe.each(RELEASES)('the release %s', (commit) => {
   test('left a data folder that opens whole', { timeout: 600_000 }, async () => {
     await withLock(`${rootOf(commit)}.lock`, () => openRecorded(commit), 300_000);
   });
+
+  test.each(['before', 'after'])('left records that follow a home moved %s the first use of this one', async (when) => {
+    await withLock(`${rootOf(commit)}.lock`, () => moveRecorded(commit, when), 300_000);
+  });
 });
 
 async function openRecorded(commit) {
@@ -75,6 +79,37 @@ async function openRecorded(commit) {
     // The erasure is still in force, so history does not take the text in again.
     await inProfile('memory/operations', { target: 'memory', action: 'add', content: 'Again 8841-secret.' });
     expect(JSON.stringify((await api('GET', '/profiles/default/history')).body)).toContain('Again [erased].');
+  } finally {
+    await box.remove();
+  }
+}
+
+async function moveRecorded(commit, when) {
+  fs.rmSync(rootOf(commit), { recursive: true, force: true });
+  const box = createSandbox({}, CLI, rootOf(commit));
+  try {
+    execFileSync('tar', ['-xzf', archiveOf(commit), '--no-same-owner', '-C', box.root]);
+    const { answers, token, point } = readRecorded(commit, 'recorded.json');
+    if (when === 'after') await box.cli(['profile', 'earlier']);
+    const moved = `${box.root}/moved`;
+    fs.renameSync(box.home, moved);
+    if (when === 'after') fs.renameSync(`${moved}/profiles/work`, `${moved}/profiles/job`);
+    const { api } = await box.serve(['--home', moved]);
+    const tools = async () => (await api('GET', '/profiles/default/tools', undefined, token)).status;
+    if (when === 'before') {
+      expect(await tools()).toBe(403);
+      const { id } = (await api('GET', '/earlier-records')).body.records.find(({ name }) => name === 'default');
+      await api('POST', `/earlier-records/${id}/claim`, { profile: 'default' });
+    }
+    expect(await tools()).toBe(200);
+    for (const route of Object.keys(answers).filter((other) =>
+      /history|decisions|tokens|transcript|runs/.test(other),
+    )) {
+      const { tokens, ...rest } = answers[route];
+      expect((await api('GET', route)).body, route).toMatchObject(tokens ? { tokens: [{ id: tokens[0].id }] } : rest);
+    }
+    const { files } = (await api('GET', `/restore-points/${point}`)).body;
+    expect(files.at(-1).profile).toBe(when === 'after' ? 'job' : 'work');
   } finally {
     await box.remove();
   }

@@ -4,6 +4,7 @@ import { history } from './history';
 import { memory } from './memory';
 import { overview } from './overview';
 import { pending } from './pending';
+import { profiles } from './profiles';
 import { providers } from './providers';
 import { sessions } from './sessions';
 import { settings } from './settings';
@@ -15,6 +16,7 @@ export const en = {
   nav,
   shell,
   overview,
+  profiles,
   memory,
   history,
   pending,

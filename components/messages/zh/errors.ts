@@ -10,6 +10,7 @@ export const coreErrors = {
   profile_not_found: '没有名为“{profile}”的档案。现有档案：{known}。',
   revision_not_found: '这个档案没有编号为 {id} 的历史记录。',
   profile_exists: '档案“{profile}”的目录已经存在（{path}），请换一个名称。',
+  records_of_another: '这些记录属于另一个档案“{name}”，不能交给“{profile}”：两者曾同时使用，或者类型不同。',
   invalid_profile_name:
     '“{profile}”不能用作档案名。请使用 1 到 64 个小写字母、数字、_ 或 -，以字母或数字开头，且不能是：{reserved}。',
   config_invalid:

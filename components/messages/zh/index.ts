@@ -5,6 +5,7 @@ import { history } from './history';
 import { memory } from './memory';
 import { overview } from './overview';
 import { pending, pendingErrors } from './pending';
+import { profiles } from './profiles';
 import { providers, providersErrors } from './providers';
 import { sessions, sessionsErrors } from './sessions';
 import { settings } from './settings';
@@ -16,6 +17,7 @@ export const zh = {
   nav,
   shell,
   overview,
+  profiles,
   memory,
   history,
   pending,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { describeProfiles } from '@/server/services/profiles/list-profiles';
+import type { EarlierList } from '@/server/services/profiles/schemas';
 import { printable, table } from '../format';
 import { examples } from '../help';
 import { action } from '../invocation';
@@ -7,7 +8,7 @@ import { action } from '../invocation';
 export function registerProfile(program: Command): void {
   const profile = program
     .command('profile')
-    .description('list and create profiles')
+    .description('list and create profiles, and find their earlier records')
     .addHelpText('after', examples(['memdesk profile list', 'memdesk profile create research']));
 
   profile
@@ -34,4 +35,43 @@ export function registerProfile(program: Command): void {
         print(createProfile(ctx, { name }), (created) => `Created profile '${created.name}' at ${created.path}`);
       }),
     );
+
+  profile
+    .command('earlier')
+    .description('list the records of profiles whose folder is gone')
+    .action(
+      action(async ({ ctx, print }) => {
+        const { listEarlierRecords } = await import('@/server/services/profiles/earlier-records');
+        print(await listEarlierRecords(ctx), renderEarlier);
+      }),
+    );
+
+  profile
+    .command('claim <id>')
+    .description('give earlier records to the profile that -p names; their agent tokens work again')
+    .option('--keep-apart', 'instead, say that they belong to no profile of today')
+    .addHelpText('after', examples(['memdesk profile earlier']))
+    .action(
+      action<{ keepApart?: boolean }>(async ({ ctx, options, args: [id = ''], profile: chosen, print }) => {
+        if (options.keepApart) {
+          const { keepApart } = await import('@/server/services/profiles/earlier-records');
+          return print(await keepApart(ctx, { id }), () => 'They are kept apart.');
+        }
+        const { claimRecords } = await import('@/server/services/profiles/claim-records');
+        const name = chosen();
+        print(await claimRecords(ctx, { id, profile: name }), () => `Profile '${name}' has its earlier records back.`);
+      }),
+    );
+}
+
+function renderEarlier({ records }: EarlierList): string {
+  if (records.length === 0) return 'Every record belongs to a profile.';
+  const rows = records.map(({ id, path, revisions, conversations, tokens, candidates }) => [
+    id,
+    ...[revisions, conversations, tokens].map(String),
+    candidates.join(', '),
+    printable(path),
+  ]);
+  const advice = 'If one was copied or restored from a backup, run "memdesk profile claim ID -p NAME".';
+  return `${table(['ID', 'REVISIONS', 'CONVERSATIONS', 'TOKENS', 'MAY BE', 'WAS AT'], rows)}\n${advice}`;
 }

@@ -10,6 +10,7 @@ export const coreErrors = {
   home_not_found: 404 as Status<{ path: string; source: string }>,
   profile_not_found: 404 as Status<{ profile: string; known: string[] }>,
   profile_exists: 409 as Status<{ profile: string; path: string }>,
+  records_of_another: 409 as Status<{ name: string; profile: string }>,
   invalid_profile_name: 400 as Status<{ profile: string; reserved: string[] }>,
   config_invalid: 409 as Status<{
     path: string;

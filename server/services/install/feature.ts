@@ -15,6 +15,7 @@ export const installFeature: Feature = {
       (await eraseFromRuns(ctx, (stored) => rewriteDeeply(stored, rewrite), dryRun))
     );
   },
+  mergeRecords: async (ctx, from, to) => (await import('./restore-points/merge-points')).mergePoints(ctx, from, to),
   // A run that the command line starts writes no file of its own, but it does take Hermes's marker.
   watches: [{ topic: 'update', paths: (_ctx, profile) => [path.join(profile.path, '.hermes-update-in-progress')] }],
 };

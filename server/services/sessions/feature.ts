@@ -10,12 +10,14 @@ import { eraseFromIndex, findInConversations } from './erase';
 import { indexer } from './indexing/indexer';
 import { removeOrphanIndexes } from './indexing/remove-indexes';
 import { eraseFromSessions } from './recorded/erase-sessions';
+import { changeSessions } from './recorded/marker';
 import { allScopes } from './scopes';
 
 export const sessionsFeature: Feature = {
   erase: async (ctx, text, dryRun) =>
     (await eraseFromIndex(ctx, text, dryRun)) + (await eraseFromSessions(ctx, text, dryRun)),
   findHolders: findInConversations,
+  mergeRecords: (ctx, _from, to) => changeSessions(ctx, to.key, () => Promise.resolve()),
   watches: [
     // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.
     {

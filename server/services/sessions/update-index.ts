@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { refuseNewerData } from '@/server/storage/migrate';
 import { indexBytes } from '@/server/storage/search-index/files';
 import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../context';
@@ -23,6 +24,7 @@ const AN_HOUR_MS = 3_600_000;
 
 /** Brings the index up to date in this thread, for a command that has nothing else to do meanwhile. */
 export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Promise<IndexStatus> {
+  refuseNewerData(ctx.dataDirectory);
   const { scopes, problems } = findScopes(ctx, options.profile);
   await applyIndexInput(ctx, scopes, options);
   for (const scope of scopes) await problems.attempt(scope, () => finishIndex(ctx, scope, options));

@@ -54,8 +54,8 @@ async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
     if (content) add(createdAt, cause === 'edit' && keys === '[]', textOf(content));
   }
   for (const point of listPoints(shelfOf(ctx))) {
-    const stored = findStoredFile(point, profile.name, 'config.yaml');
-    const file = stored && (await verifiedPath(shelfOf(ctx), point.id, profile.name, stored).catch(() => undefined));
+    const stored = findStoredFile(point, profile, 'config.yaml');
+    const file = stored && (await verifiedPath(shelfOf(ctx), point.id, stored).catch(() => undefined));
     if (file) add(new Date(point.createdAt), point.kind === 'migration' || point.kind === 'update', tryRead(file));
   }
   return copies.sort((a, b) => b.at - a.at);

@@ -1,5 +1,5 @@
 import { configPath, parseConfigText, readConfigText } from '@/server/hermes/config';
-import { findProfile, type Profile } from '@/server/hermes/profiles';
+import type { Profile } from '@/server/hermes/profiles';
 import { askHermes, changedKeys, READ_FILES, type Reading } from '@/server/hermes/updater/own-reading';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
@@ -9,6 +9,7 @@ import { without } from '@/server/rules/memory/changes';
 import { readConfigKeys } from '@/server/storage/json-columns';
 import type { RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
+import { pairProfiles } from '../restore-points/point-profiles';
 import { readVersions } from '../restore-points/put-back';
 
 /** Later updaters change these on purpose, outside a migration: they switch off a plugin that no longer fits. */
@@ -123,7 +124,7 @@ async function read({ ctx, tools, point, profile }: Subject, when: 'then' | 'now
 }
 
 function profilesIn(ctx: Context, point: RestorePoint): Profile[] {
-  return point.profiles.flatMap(({ name }) => findProfile(ctx.home, name) ?? []);
+  return pairProfiles(ctx, point).flatMap(({ profile }) => profile ?? []);
 }
 
 function setsAnything(profile: Profile): boolean {

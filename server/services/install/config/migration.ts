@@ -14,9 +14,9 @@ import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { findStoredFile, type RestorePoint } from '@/server/storage/restore-points';
 import { describeFailure } from '@/server/system/run-process';
 import type { Context } from '../../context';
+import { writeConfig } from '../../settings/write-config';
 import { putBack, readVersions } from '../restore-points/put-back';
 import { takePoint } from '../restore-points/take-point';
-import { writeConfig } from '../../settings/write-config';
 import type { FileDiff } from '../update/schemas';
 import { readVersionGap } from './version-gap';
 
@@ -64,7 +64,7 @@ export async function reviewMigration(
 /** Puts back what a failed migration changed. What that overwrites goes into a point of its own. */
 export async function undoMigration(ctx: Context, point: RestorePoint, profile: Profile): Promise<void> {
   const changed: string[] = [];
-  for (const name of MIGRATED_FILES.filter((file) => findStoredFile(point, profile.name, file))) {
+  for (const name of MIGRATED_FILES.filter((file) => findStoredFile(point, profile, file))) {
     if ((await readVersions(ctx, { point, profile, name })).differs) changed.push(name);
   }
   if (changed.length > 0) await takePoint(ctx, { kind: 'restore', scope: 'no_databases', install: undefined });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { listPointIds, readPoint, shelfOf, tryReadPoint, type RestorePoint } from '@/server/storage/restore-points';
 import { measure } from '@/server/system/disk';
 import type { Context } from '../../context';
+import { pairProfiles } from './point-profiles';
 import type { PointDetail, PointInput, PointList, PointView } from './schemas';
 
 export async function listRestorePoints(ctx: Context): Promise<PointList> {
@@ -20,8 +21,8 @@ export function newestPointId(ctx: Context): string | undefined {
 
 export function showRestorePoint(ctx: Context, { id }: PointInput): PointDetail {
   const point = readPoint(shelfOf(ctx), id);
-  const files = point.profiles.flatMap(({ name, files: stored }) =>
-    stored.map(({ path: file, kind, bytes }) => ({ profile: name, path: file, kind, bytes })),
+  const files = pairProfiles(ctx, point).flatMap(({ stored, profile = stored }) =>
+    stored.files.map(({ path: file, kind, bytes }) => ({ profile: profile.name, path: file, kind, bytes })),
   );
   return { ...describePoint(point), files };
 }

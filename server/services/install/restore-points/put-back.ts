@@ -2,10 +2,10 @@ import path from 'node:path';
 import { replaceDatabase } from '@/server/hermes/database-files';
 import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
 import type { Profile } from '@/server/hermes/profiles';
-import { without } from '@/server/rules/memory/changes';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { without } from '@/server/rules/memory/changes';
+import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import { findStoredFile, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
 import { withLock } from '@/server/system/lock';
@@ -35,8 +35,8 @@ export interface Versions {
 
 /** A file as it is, and as a restore would leave it. Not for databases. */
 export async function readVersions(ctx: Context, { point, profile, name }: PointFile): Promise<Versions> {
-  const stored = findStoredFile(point, profile.name, name);
-  const copy = stored && (await verifiedPath(shelfOf(ctx), point.id, profile.name, stored));
+  const stored = findStoredFile(point, profile, name);
+  const copy = stored && (await verifiedPath(shelfOf(ctx), point.id, stored));
   const present = readBytes(path.join(profile.path, name), MAX_PLAIN_FILE_BYTES);
   const now = present ?? Buffer.alloc(0);
   const saved = (copy && readBytes(copy, MAX_PLAIN_FILE_BYTES)) || Buffer.alloc(0);
@@ -49,10 +49,10 @@ export async function readVersions(ctx: Context, { point, profile, name }: Point
 export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' | 'restore'): Promise<Notice[]> {
   const { point, profile, name } = file;
   const destination = path.join(profile.path, name);
-  const stored = findStoredFile(point, profile.name, name);
+  const stored = findStoredFile(point, profile, name);
   const stamp = `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`;
   if (stored && isDatabaseFile(name)) {
-    const copy = await verifiedPath(shelfOf(ctx), point.id, profile.name, stored);
+    const copy = await verifiedPath(shelfOf(ctx), point.id, stored);
     const aside = await replaceDatabase(destination, copy, stamp);
     return aside ? [notice('database_kept', { profile: profile.name, path: aside })] : [];
   }

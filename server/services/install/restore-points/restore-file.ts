@@ -6,9 +6,10 @@ import { findInstall } from '@/server/hermes/install';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
-import { findStoredFile, readPoint, shelfOf } from '@/server/storage/restore-points';
+import { findStoredFile, findStoredProfile, readPoint, shelfOf } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { withInstallHeld } from '../runs';
+import { pairProfiles } from './point-profiles';
 import { prunePoints } from './prune-points';
 import { putBack, readVersions, type PointFile } from './put-back';
 import type { RestoredFile, RestoreFileInput } from './schemas';
@@ -40,7 +41,10 @@ export async function restoreFile(ctx: Context, input: RestoreFileInput): Promis
 export function findPointFile(ctx: Context, input: RestoreFileInput): PointFile {
   const point = readPoint(shelfOf(ctx), input.id);
   const profile = resolveProfile(ctx.home, input.profile);
-  if (findStoredFile(point, profile.name, input.path)) return { point, profile, name: input.path };
+  // Asked for by name, a file of a deleted profile may go into the one that now has its name.
+  const namesake = pairProfiles(ctx, point).find((pair) => !pair.profile && pair.stored.name === profile.name);
+  if (namesake && !findStoredProfile(point, profile)) namesake.stored.key = profile.key;
+  if (findStoredFile(point, profile, input.path)) return { point, profile, name: input.path };
   const subject = `${profile.name}/${truncate(input.path, 200)}`;
   const message = `Restore point ${point.id} has no ${subject}. "memdesk restore-points show ${point.id}" lists its files.`;
   throw new AppError('not_found', message, { subject });

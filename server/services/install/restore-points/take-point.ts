@@ -12,8 +12,8 @@ import { readHead } from '@/server/hermes/updater/git';
 import { listPackages } from '@/server/hermes/updater/packages';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError } from '@/server/rules/errors';
-import { formatBytes } from '@/server/rules/limits';
 import type { PointKind } from '@/server/rules/install/update';
+import { formatBytes } from '@/server/rules/limits';
 import {
   clearLitter,
   shelfOf,
@@ -100,6 +100,7 @@ async function fillPoint(ctx: Context, request: PointRequest, id: string, folder
     const files = await copyProfile(profile, filesInScope(profile, request.scope), destination, redaction);
     profiles.push({
       name: profile.name,
+      key: profile.key,
       provider: asText(readConfig(profile, ctx.env).get('memory.provider')) ?? '',
       files,
     });

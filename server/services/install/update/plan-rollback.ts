@@ -4,7 +4,7 @@ import { hasTable, writeStamp } from '@/server/hermes/database-files';
 import { listGateways } from '@/server/hermes/gateway';
 import { memoryFileName, STATE_DB } from '@/server/hermes/home-files';
 import { installNotNamed } from '@/server/hermes/install';
-import { findProfile, type Profile } from '@/server/hermes/profiles';
+import type { Profile } from '@/server/hermes/profiles';
 import { collectSecrets } from '@/server/hermes/secrets';
 import { listEndangered } from '@/server/hermes/updater/checkout';
 import { diffConfigFile } from '@/server/hermes/updater/config-diff';
@@ -15,17 +15,18 @@ import { currentInstall } from '@/server/hermes/updater/toolbox';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
-import { TARGETS } from '@/server/rules/targets';
 import { nameSome } from '@/server/rules/install/update';
 import { notice } from '@/server/rules/install/update-notices';
+import { TARGETS } from '@/server/rules/targets';
 import { findStoredFile, readPoint, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { entriesOf } from '../../memory/history/content';
-import { readVersions } from '../restore-points/put-back';
 import { mayChangeInstall, namedInstall, openToolbox } from '../open-toolbox';
+import { pairProfiles } from '../restore-points/point-profiles';
+import { readVersions } from '../restore-points/put-back';
+import { loadRuns } from '../runs';
 import { openSessions } from './preflight';
 import { findUndoable } from './read-status';
-import { loadRuns } from '../runs';
 import type { RollbackInput, RollbackPlan } from './schemas';
 
 /** Migrations only go forward, so these go back with the code. Keys in auth.json are single-use, and stay. */
@@ -40,9 +41,13 @@ export async function planRollback(ctx: Context, input: RollbackInput): Promise<
   if (id instanceof AppError) throw id;
   const point = readPoint(shelfOf(ctx), id);
   for (const { name, files } of point.profiles)
-    for (const file of files) await verifiedPath(shelfOf(ctx), id, name, file);
+    for (const file of files) await verifiedPath(shelfOf(ctx), id, { ...file, profile: name });
 
   const running = listGateways(ctx.home, ctx.now()).map((gateway) => gateway.owner);
+  const pairs = pairProfiles(ctx, point);
+  const ranThen = pairs.flatMap(({ stored, profile }) =>
+    profile && point.gateways.includes(stored.name) ? profile.name : [],
+  );
   const plan: RollbackPlan = {
     restorePoint: id,
     createdAt: point.createdAt,
@@ -50,15 +55,14 @@ export async function planRollback(ctx: Context, input: RollbackInput): Promise<
     config: [],
     memory: [],
     databases: [],
-    hasConversations: point.profiles.some(({ name }) => findStoredFile(point, name, STATE_DB)),
-    gateways: [...new Set([...running, ...point.gateways])].filter((name) => findProfile(ctx.home, name)),
+    hasConversations: point.profiles.some(({ files }) => files.some((file) => file.path === STATE_DB)),
+    gateways: [...new Set([...running, ...ranThen])],
     notices: openSessions(ctx),
   };
   await planCode(ctx, point, plan);
-  for (const { name } of point.profiles) {
-    const profile = findProfile(ctx.home, name);
+  for (const { stored, profile } of pairs) {
     if (!profile) {
-      plan.notices.push(notice('profile_gone', { profile: name }));
+      plan.notices.push(notice('profile_gone', { profile: stored.name }));
       continue;
     }
     await planFiles(ctx, point, profile, plan, input.memory);
@@ -108,7 +112,7 @@ async function planFiles(
   plan: RollbackPlan,
   memory: boolean,
 ): Promise<void> {
-  for (const name of CONFIG_FILES.filter((file) => findStoredFile(point, profile.name, file))) {
+  for (const name of CONFIG_FILES.filter((file) => findStoredFile(point, profile, file))) {
     const { now, then, differs } = await readVersions(ctx, { point, profile, name });
     if (!differs) continue;
     const lines = diffConfigFile(name, decodeLeniently(now), decodeLeniently(then), collectSecrets(ctx.home, ctx.env));
@@ -130,7 +134,7 @@ export function countMissing(from: Uint8Array, other: Uint8Array): number {
 
 function planDatabase(point: RestorePoint, profile: Profile, plan: RollbackPlan, chosen: boolean): void {
   const file = path.join(profile.path, STATE_DB);
-  const stored = findStoredFile(point, profile.name, STATE_DB);
+  const stored = findStoredFile(point, profile, STATE_DB);
   if (stored?.stamp === writeStamp(file)) return;
   const required = plan.code !== undefined && isTooNew(point, file);
   const subject = { profile: profile.name };

@@ -3,17 +3,18 @@ import path from 'node:path';
 import { readConfig } from '@/server/hermes/config';
 import { isSound } from '@/server/hermes/database-files';
 import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
-import { findProfile, type Profile } from '@/server/hermes/profiles';
+import type { Profile } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
 import { listPackages, type Package } from '@/server/hermes/updater/packages';
 import { listProviderPackages } from '@/server/hermes/updater/provider-packages';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { toProblem } from '@/server/rules/errors';
-import { isRecord } from '@/server/rules/text';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { isRecord } from '@/server/rules/text';
 import type { RestorePoint, StoredFile } from '@/server/storage/restore-points';
 import type { Context } from '../../../context';
+import { pairProfiles } from '../../restore-points/point-profiles';
 import { readVersions } from '../../restore-points/put-back';
 import { countMissing } from '../plan-rollback';
 
@@ -24,8 +25,8 @@ const COUNTED_FILES = /^cron\/jobs\.json$|approved\.json$|^feishu_comment_pairin
 export async function verifyHome(ctx: Context, tools: Toolbox, point: RestorePoint): Promise<Notice[]> {
   const installed = (await listPackages(tools))?.packages;
   const notices: Notice[] = [];
-  for (const { name, provider, files } of point.profiles) {
-    const profile = findProfile(ctx.home, name);
+  for (const { stored, profile } of pairProfiles(ctx, point)) {
+    const { name, provider, files } = stored;
     if (!profile) {
       notices.push(notice('profile_gone', { profile: name }));
       continue;
