@@ -7,7 +7,7 @@ import { chooseNeedles, type Needle } from './queries';
 import { loadPool, pick, seededRandom, type Pool } from './utterances';
 
 /** Raise it when the generator changes, so that cached corpora are made again. */
-const GENERATOR = 1;
+const GENERATOR = 2;
 const MESSAGES_PER_SESSION = 50;
 const ENGLISH_SHARE = 0.6;
 const BYTES_PER_MESSAGE = 213;

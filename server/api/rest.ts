@@ -19,6 +19,11 @@ const ROUTES = listRoutes()
   .sort((a, b) => (a.path < b.path ? -1 : 1))
   .map((route) => ({ ...route, pattern: new RegExp(`^${route.path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}/?$`) }));
 
+export function findRestRoute(request: Request) {
+  const path = new URL(request.url).pathname.slice(REST_PREFIX.length);
+  return ROUTES.find(({ method, pattern }) => method === request.method && pattern.test(path));
+}
+
 export async function handleRest(request: Request, ctx: RequestContext): Promise<Response> {
   const url = new URL(request.url);
   const path = url.pathname.slice(REST_PREFIX.length);
@@ -27,7 +32,7 @@ export async function handleRest(request: Request, ctx: RequestContext): Promise
     return Response.json((await import('./openapi')).openApiDocument());
   }
 
-  const route = ROUTES.find(({ method, pattern }) => method === request.method && pattern.test(path));
+  const route = findRestRoute(request);
   if (!route) {
     const subject = `${request.method} ${truncate(url.pathname, 200)}`;
     throw new AppError('not_found', `There is no route ${subject}. See ${REST_PREFIX}/openapi.json.`, { subject });

@@ -18,9 +18,17 @@ export interface RequestContext extends Context {
 /** Who may call a procedure. Only the procedure builders set it, and the route test fails on one without. */
 export type Access = 'public' | 'owner' | 'agent';
 
+export type Meta = OpenApiMeta<{ access?: Access; long?: boolean }>;
+
+/**
+ * For a procedure whose work grows with the home's conversations: in a large home it runs in another thread.
+ * There it has resources of its own, and no page hears what it announces.
+ */
+export const LONG: Meta = { long: true };
+
 const t = initTRPC
   .context<RequestContext>()
-  .meta<OpenApiMeta<{ access?: Access }>>()
+  .meta<Meta>()
   .create({
     isDev: false,
     sse: { ping: { enabled: true, intervalMs: 15_000 } },

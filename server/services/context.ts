@@ -62,6 +62,11 @@ export function createContext(options: ContextOptions): Context {
   return ctx;
 }
 
+/** What another thread needs to open the same home. */
+export function contextOptions({ home, dataDirectory, env }: Context): ContextOptions {
+  return { home, dataDirectory, env: { ...env } };
+}
+
 /** The owner's context for a real home: the one named, or else the one that Hermes would use. */
 export function openContext(homeFlag: string | undefined, env: Environment): Context {
   return createContext({ home: findHome(homeFlag, env), dataDirectory: findDataDirectory(env), env });

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { listProfiles, activeProfileName, type Profile } from '@/server/hermes/profiles';
+import { activeProfileName, listProfiles, type Profile } from '@/server/hermes/profiles';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context, Resource } from './context';
 import type { Watch } from './feature';
@@ -67,7 +67,7 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
     const key = `${index}:${profile.path}`;
     const state = states.get(key) ?? {};
     states.set(key, state);
-    const seen = watch.paths(ctx, profile).map(fingerprintOnce).join();
+    const seen = [profile.key, ...watch.paths(ctx, profile).map(fingerprintOnce)].join();
     if (state.busy || (seen === state.seen && performance.now() < (state.retryAt ?? Infinity))) return;
     state.seen = seen;
     const reaction = react(watch, profile, state).finally(() => running.delete(reaction));

@@ -8,7 +8,7 @@ import { readTypedLines } from '../terminal';
 import type { StateDb } from './connection';
 import { readMessages } from './messages';
 import { readGatewayRoutes, type GatewayRoute } from './routes';
-import { readUnendedSessions } from './sessions';
+import { readSessions } from './sessions';
 
 export interface HeldSession extends GatewayRoute {
   heldBy: 'gateway' | 'process';
@@ -34,6 +34,7 @@ export async function readHeldSessions(
   profile: Profile,
   gateway: Gateway | undefined,
   now: Date,
+  activeSince: (seconds: number) => Promise<string[]>,
 ): Promise<HeldSession[]> {
   const routes = await readGatewayRoutes(state, profile);
   const held = routes.map((route): HeldSession => ({ ...route, heldBy: 'gateway' }));
@@ -42,7 +43,11 @@ export async function readHeldSessions(
   );
   if (!gateway && processes.length === 0) return held;
 
-  const unended = await readUnendedSessions(state);
+  const earliest = Math.min(now.getTime() / 1000 - API_IDLE_SECONDS.longer, ...processes.map(startOf));
+  const candidates = [...processes.flatMap(({ sessionId }) => sessionId ?? []), ...(await activeSince(earliest))];
+  const unended = (await readSessions(state, candidates))
+    .filter(({ endedAt }) => endedAt === null)
+    .sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
   const free = () => unended.filter(({ id }) => !held.some(({ sessionId }) => sessionId === id));
   const isNamed = ({ sessionId }: ActiveSession) => unended.some(({ id }) => id === sessionId);
   for (const { sessionId = '', pid } of processes.filter(isNamed)) held.push({ sessionId, heldBy: 'process', pid });

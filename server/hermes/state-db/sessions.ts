@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { decodeLink, decodeTime } from '@/server/rules/sessions/decode';
-import type { StoredSession } from '@/server/rules/sessions/stored';
+import { RECENT, type RecentSessions, type StoredSession, type StoreMark } from '@/server/rules/sessions/stored';
 import { textCell, type Row, type StateDb } from './connection';
 
 const PAGE_ROWS = 500;
@@ -22,37 +22,43 @@ const COLUMNS = [
 ];
 const OF_SESSION = 'FROM messages WHERE session_id = sessions.id';
 
-export async function readSessions(state: StateDb, ids?: readonly string[]): Promise<StoredSession[]> {
+export function readSessions(state: StateDb, ids?: readonly string[]): Promise<StoredSession[]> {
+  return readSessionsBy(state, 'id', ids);
+}
+
+export function readChildren(state: StateDb, ids: readonly string[]): Promise<StoredSession[]> {
+  return readSessionsBy(state, 'parent_session_id', ids);
+}
+
+async function readSessionsBy(state: StateDb, key: string, values?: readonly string[]): Promise<StoredSession[]> {
   const columns = `${state.select('sessions', COLUMNS)},
     CASE WHEN ${state.column('sessions', 'parent_session_id')} IS NOT NULL
       THEN ${state.column('sessions', 'model_config')} END AS model_config,
     (SELECT max(timestamp) ${OF_SESSION} AND timestamp < 4e9) AS last_message_at`;
-  const rows = ids
-    ? await state.all(
-        `SELECT ${columns} FROM sessions WHERE id IN (SELECT value FROM json_each(?))`,
-        JSON.stringify(ids),
-      )
-    : await everySession(state, columns);
+  const rows = await selectSessions(state, columns, key, values);
   return rows.filter((row) => typeof row.id === 'string').map(toSession);
 }
 
-/** The latest to be active comes first. */
-export async function readUnendedSessions(state: StateDb): Promise<StoredSession[]> {
-  const rows = await state.all(`SELECT id FROM sessions WHERE ${state.column('sessions', 'ended_at')} IS NULL`);
-  const sessions = await readSessions(
-    state,
-    rows.map((row) => String(row.id)),
-  );
-  return sessions.sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
+/** One statement, so that the ids and the mark agree. */
+export async function readRecent(state: StateDb, since?: StoreMark): Promise<RecentSessions> {
+  const sql = `WITH last (id) AS (SELECT ifnull(max(id), 0) FROM messages)
+    SELECT id, (SELECT count(*) FROM sessions) AS sessions,
+      (SELECT json_group_array(DISTINCT CAST(session_id AS TEXT)) FROM messages NOT INDEXED
+        WHERE id > min(ifnull(?, last.id), last.id - ${RECENT.messages})) AS spoken,
+      (SELECT json_group_array(CAST(id AS TEXT)) FROM (SELECT id FROM sessions ORDER BY rowid DESC LIMIT ${RECENT.sessions})) AS begun
+    FROM last`;
+  const [row = {}] = await state.all(sql, since?.lastMessage ?? null);
+  const ids = [row.spoken, row.begun].flatMap((list) => JSON.parse(String(list)) as string[]);
+  return { ids: [...new Set(ids)], mark: { lastMessage: Number(row.id), sessions: Number(row.sessions) } };
 }
 
 /** The count and the highest id come from an index alone. The rest moves when Hermes rewinds, compacts or edits. */
-export async function readVersions(state: StateDb): Promise<Map<string, string>> {
+export async function readVersions(state: StateDb, ids?: readonly string[]): Promise<Map<string, string>> {
   const counters = ['message_count', 'rewind_count', 'transcript_revision'].map(
     (name) => `quote(${state.column('sessions', name)})`,
   );
   const version = [`(SELECT count(*) || ':' || ifnull(max(id), 0) ${OF_SESSION})`, ...counters].join(" || ':' || ");
-  const rows = await everySession(state, `id, ${version} AS version`);
+  const rows = await selectSessions(state, `id, ${version} AS version`, 'id', ids);
   return new Map(rows.map((row) => [String(row.id), String(row.version)]));
 }
 
@@ -70,7 +76,17 @@ export async function readSystemPrompt(state: StateDb, sessionId: string): Promi
   return textCell(row?.prompt) || null;
 }
 
-async function everySession(state: StateDb, columns: string): Promise<Row[]> {
+/** Without `values`, every session. */
+async function selectSessions(
+  state: StateDb,
+  columns: string,
+  key: string,
+  values?: readonly string[],
+): Promise<Row[]> {
+  if (values) {
+    const isWanted = `${state.column('sessions', key)} IN (SELECT value FROM json_each(?))`;
+    return state.all(`SELECT ${columns} FROM sessions WHERE ${isWanted}`, JSON.stringify(values));
+  }
   const sql = `SELECT rowid AS place, ${columns} FROM sessions WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE_ROWS}`;
   const rows: Row[] = [];
   for (;;) {

@@ -20,6 +20,20 @@ export interface StoredSession {
   chatKey?: string | null;
 }
 
+/** How far a store had got. Both numbers can be read without going through its sessions. */
+export interface StoreMark {
+  lastMessage: number;
+  sessions: number;
+}
+
+export interface RecentSessions {
+  /** Those with a message after the earlier mark or among the latest few, and the latest few to begin. */
+  ids: string[];
+  mark: StoreMark;
+}
+
+export const RECENT = { messages: 200, sessions: 100 };
+
 export interface StoredToolCall {
   id: string | null;
   name: string;

@@ -50,6 +50,7 @@ const SCHEMA = `
     tool_call_id TEXT, tool_calls TEXT, tool_name TEXT, timestamp REAL NOT NULL,
     active INTEGER DEFAULT 1, compacted INTEGER DEFAULT 0, display_kind TEXT
   );
+  CREATE INDEX IF NOT EXISTS idx_sessions_parent ON sessions (parent_session_id);
   CREATE INDEX IF NOT EXISTS idx_messages_session ON messages (session_id, timestamp);
   CREATE INDEX IF NOT EXISTS idx_messages_session_id ON messages (session_id, id);
   CREATE TABLE IF NOT EXISTS system_prompts (hash TEXT PRIMARY KEY, prompt TEXT);

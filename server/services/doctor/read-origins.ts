@@ -13,6 +13,8 @@ type Origin = Omit<Origins['origins'][number], 'text'>;
 interface Call {
   conversation: Conversation;
   write: Write;
+  /** The entry that it would make, if it sent a whole one. */
+  entry: string;
 }
 
 const RECENT_CALLS = 500;
@@ -28,7 +30,9 @@ export async function readOrigins(ctx: Context, { target, ...input }: StoreInput
   const finder = new TurnFinder(ctx, profile.name);
   const findCalls = async (query: { about?: string; limit: number }): Promise<Call[]> =>
     (await finder.messages({ roles: ['memory'], ...query }))
-      .flatMap(({ conversation, message }) => writesOf(message).map((write) => ({ conversation, write })))
+      .flatMap(({ conversation, message }) =>
+        writesOf(message).map((write) => ({ conversation, write, entry: cleanEntry(write.text) })),
+      )
       .filter(({ write }) => write.target === target && write.outcome !== 'refused' && write.outcome !== 'declined');
 
   const recent = await findCalls({ limit: RECENT_CALLS });
@@ -49,7 +53,7 @@ export async function readOrigins(ctx: Context, { target, ...input }: StoreInput
 function findAuthor(calls: readonly Call[], entry: string): Call | undefined {
   const isPatchOf = ({ isWholeEntry, outcome, text }: Write) =>
     !isWholeEntry && outcome === 'saved' && text.length >= entry.length / 4 && entry.includes(text);
-  return calls.findLast(({ write }) => cleanEntry(write.text) === entry) ?? calls.find(({ write }) => isPatchOf(write));
+  return calls.findLast((call) => call.entry === entry) ?? calls.find(({ write }) => isPatchOf(write));
 }
 
 function describeOrigin(appeared: Change | undefined, call: Call | undefined): Origin {

@@ -7,17 +7,17 @@ import { refuseNewerData } from '@/server/storage/migrate';
 import { loadOwnerToken } from '@/server/storage/owner-token';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { ensureDirectory } from '@/server/system/write-file';
-import { startWatcher } from '../watcher';
 import { createContext, openContext, type Context } from '../context';
 import { openDemo } from '../demo/open-demo';
 import { FEATURES } from '../features';
+import { startWatcher } from '../watcher';
 import type { HomeView, OpenHomeInput } from './schemas';
 
 /** The home that a running server has open. A server that shows the demo can move on to a real one. */
 export class Workspace {
   private stopWatcher?: () => Promise<void>;
 
-  private constructor(
+  constructor(
     public ctx: Context,
     readonly env: Environment,
     readonly ownerToken: string,

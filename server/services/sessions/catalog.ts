@@ -1,20 +1,72 @@
 import { toIsoTime } from '@/server/rules/sessions/decode';
-import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
+import type { Lineage } from '@/server/rules/sessions/lineage';
+import type { StoreMark } from '@/server/rules/sessions/stored';
 import type { Context, Resource } from '../context';
+import { listChanges, readLineagesOf } from './follow';
 import type { Conversation } from './schemas';
 import { stampOf, type Scope } from './scopes';
 import type { SessionReader } from './source';
 
-const catalogs: Resource<Map<string, { stamp?: string; lineages: Lineage[] }>> = { open: () => new Map() };
+/** Listing a session takes some 60 µs, so listing all of them takes a thousandth of the time at most. */
+const REST_MS_PER_SESSION = 60;
 
-/** All of a scope's conversations. They are listed again only when the source has changed. */
-export async function readLineages(ctx: Context, scope: Scope, reader: SessionReader): Promise<Lineage[]> {
-  const stamp = stampOf(ctx, scope);
-  const known = ctx.use(catalogs).get(scope.file);
-  if (known && known.stamp === stamp && !stamp?.endsWith('?')) return known.lineages;
-  const lineages = groupLineages(await reader.sessions());
-  ctx.use(catalogs).set(scope.file, { stamp, lineages });
-  return lineages;
+const catalogs: Resource<Map<string, Catalog>> = { open: () => new Map() };
+
+/** A scope's conversations, kept in memory. */
+export class Catalog {
+  readonly lineages = new Set<Lineage>();
+  private readonly bySession = new Map<string, Lineage>();
+  private seen?: { stamp?: string; identity?: string; mark?: StoreMark; isWhole: boolean };
+  private listedAt = 0;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  static async read(ctx: Context, scope: Scope, reader: SessionReader): Promise<Catalog> {
+    const catalog = ctx.use(catalogs).get(scope.file) ?? new Catalog();
+    ctx.use(catalogs).set(scope.file, catalog);
+    const follow = () => catalog.follow(reader, stampOf(ctx, scope), scope.source.identity?.(ctx, scope.profile));
+    await (catalog.turn = catalog.turn.then(follow, follow));
+    return catalog;
+  }
+
+  /** Reads these again, if an old conversation may have changed unseen. */
+  async refresh(reader: SessionReader, ids: readonly string[]): Promise<void> {
+    if (!this.seen?.isWhole) this.replace(await readLineagesOf(reader, ids));
+  }
+
+  activeSince(seconds: number): string[] {
+    const ids: string[] = [];
+    for (const lineage of this.lineages)
+      if (lastActiveAt(lineage) >= seconds) ids.push(...lineage.members.map(({ id }) => id));
+    return ids;
+  }
+
+  private async follow(reader: SessionReader, stamp: string | undefined, identity: string | undefined): Promise<void> {
+    const isRested = performance.now() - this.listedAt >= this.bySession.size * REST_MS_PER_SESSION;
+    const { seen } = this;
+    if (seen && seen.stamp === stamp && !stamp?.endsWith('?') && (seen.isWhole || !isRested)) return;
+    const { lineages, mark, isWhole } = await listChanges(reader, {
+      mark: isRested || seen?.identity !== identity ? undefined : seen?.mark,
+      countAmong: (ids) => ids.filter((id) => this.bySession.has(id)).length,
+    });
+    if (isWhole) {
+      this.lineages.clear();
+      this.bySession.clear();
+      this.listedAt = performance.now();
+    }
+    this.replace(lineages);
+    this.seen = { stamp, identity, mark, isWhole };
+  }
+
+  private replace(lineages: readonly Lineage[]): void {
+    for (const lineage of lineages) {
+      for (const { id } of lineage.members) {
+        const earlier = this.bySession.get(id);
+        if (earlier) this.lineages.delete(earlier);
+        this.bySession.set(id, lineage);
+      }
+      this.lineages.add(lineage);
+    }
+  }
 }
 
 export function findLineage(lineages: readonly Lineage[], sessionId: string): Lineage | undefined {

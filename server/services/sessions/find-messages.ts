@@ -8,8 +8,7 @@ import { termExpression } from '@/server/storage/search-index/postings';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { describeLineage } from './catalog';
-import { indexer } from './indexing/indexer';
-import { catchUp } from './indexing/progress';
+import { catchUp, nudgeIndex } from './indexing/progress';
 import { readDocuments, readLineage } from './ranking/confirm';
 import { lookUp, narrow, readIndexes, type SearchedIndex, type Snapshot } from './ranking/look-up';
 import { bestFirst } from './ranking/order';
@@ -110,7 +109,7 @@ async function readMatches(ctx: Context, readers: Readers, matches: readonly Mat
     );
     for (const { snapshot, indexed, id } of batch) {
       await readers.use(snapshot.scope, async (reader) => {
-        const onStale = () => void ctx.use(indexer).request(snapshot.scope, { recheck: indexed.sessionIds });
+        const onStale = () => nudgeIndex(ctx, snapshot.scope, { recheck: indexed.sessionIds });
         const lineage = await readLineage(reader, indexed);
         const [document] = lineage ? await readDocuments(reader, snapshot, lineage, [id], onStale) : [];
         if (!lineage || !document || document.role === 'title') return;

@@ -3,7 +3,13 @@ import { StateDb } from '@/server/hermes/state-db/connection';
 import { stateDbIdentity, stateDbPath, stateDbStamp } from '@/server/hermes/state-db/file';
 import { readMessages, readMessagesById, readNeighbours } from '@/server/hermes/state-db/messages';
 import { readHeldSessions } from '@/server/hermes/state-db/open-sessions';
-import { readSessions, readSystemPrompt, readVersions } from '@/server/hermes/state-db/sessions';
+import {
+  readChildren,
+  readRecent,
+  readSessions,
+  readSystemPrompt,
+  readVersions,
+} from '@/server/hermes/state-db/sessions';
 import type { SessionSource } from './source';
 
 export const hermesSource: SessionSource = {
@@ -14,12 +20,20 @@ export const hermesSource: SessionSource = {
     const state = await StateDb.open(stateDbPath(profile));
     return {
       sessions: (ids) => readSessions(state, ids),
-      versions: () => readVersions(state),
+      children: (ids) => readChildren(state, ids),
+      recent: (since) => readRecent(state, since),
+      versions: (ids) => readVersions(state, ids),
       messages: (sessionId, options) => readMessages(state, sessionId, options?.spokenOnly),
       messagesById: (ids) => readMessagesById(state, ids),
       neighbours: (sessionId, id, before, after) => readNeighbours(state, sessionId, id, before, after),
-      async openChats() {
-        const held = await readHeldSessions(state, profile, findGateway(ctx.home, profile, ctx.now()), ctx.now());
+      async openChats(activeSince) {
+        const held = await readHeldSessions(
+          state,
+          profile,
+          findGateway(ctx.home, profile, ctx.now()),
+          ctx.now(),
+          activeSince,
+        );
         return Promise.all(
           held.map(async (chat) => ({ ...chat, prompt: await readSystemPrompt(state, chat.sessionId) })),
         );

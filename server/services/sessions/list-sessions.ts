@@ -3,7 +3,7 @@ import { asksForSubagents, type Lineage } from '@/server/rules/sessions/lineage'
 import { unwrap } from '@/server/rules/sessions/unwrap';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { describeLineage, lastActiveAt, readLineages } from './catalog';
+import { Catalog, describeLineage, lastActiveAt } from './catalog';
 import type { ListInput, SessionList } from './schemas';
 import { findScopes, Readers, type Scope } from './scopes';
 import type { SessionReader } from './source';
@@ -17,26 +17,42 @@ export async function listSessions(ctx: Context, input: ListInput): Promise<Sess
   const { scopes, problems } = findScopes(ctx, input.profile);
   const readers = new Readers(ctx, problems);
   try {
-    const all: { scope: Scope; lineage: Lineage; time: number }[] = [];
-    for (const scope of scopes) {
-      const lineages = await readers.use(scope, (reader) => readLineages(ctx, scope, reader));
-      for (const lineage of lineages ?? []) all.push({ scope, lineage, time: lastActiveAt(lineage) });
+    const catalogs = new Map<Scope, Catalog>();
+    for (const scope of scopes)
+      await readers.use(scope, async (reader) => catalogs.set(scope, await Catalog.read(ctx, scope, reader)));
+    const proposed = choosePage(catalogs, input).page;
+    for (const [scope, catalog] of catalogs) {
+      const ids = proposed.flatMap((row) => (row.scope === scope ? row.lineage.root.id : []));
+      await readers.use(scope, (reader) => catalog.refresh(reader, ids));
     }
-    const isWanted = lineageFilter(input);
-    const direction = input.sort === 'oldest' ? 1 : -1;
-    const wanted = all.filter(({ lineage }) => isWanted(lineage)).sort((a, b) => direction * (a.time - b.time));
 
-    const { offset = 0, limit = DEFAULT_LIMIT } = input;
+    const { page, total, sources } = choosePage(catalogs, input);
     const sessions: SessionList['sessions'] = [];
-    for (const { scope, lineage } of wanted.slice(offset, offset + limit)) {
+    for (const { scope, lineage } of page) {
       const preview = await readers.use(scope, (reader) => readPreview(reader, lineage));
       sessions.push({ ...describeLineage(scope, lineage), preview: preview ?? '' });
     }
-    const sources = [...new Set(all.map(({ lineage }) => lineage.root.source))].sort();
-    return { sessions, total: wanted.length, sources, problems: problems.list() };
+    return { sessions, total, sources, problems: problems.list() };
   } finally {
     readers.close();
   }
+}
+
+function choosePage(catalogs: ReadonlyMap<Scope, Catalog>, input: ListInput) {
+  const { offset = 0, limit = DEFAULT_LIMIT } = input;
+  const isWanted = lineageFilter(input);
+  const direction = input.sort === 'oldest' ? 1 : -1;
+  const sources = new Set<string>();
+  const wanted: { scope: Scope; lineage: Lineage; time: number }[] = [];
+  for (const [scope, { lineages }] of catalogs) {
+    for (const lineage of lineages) {
+      sources.add(lineage.root.source);
+      if (isWanted(lineage)) wanted.push({ scope, lineage, time: lastActiveAt(lineage) });
+    }
+  }
+  // The ids settle a tie, so that pages do not overlap.
+  wanted.sort((a, b) => direction * (a.time - b.time) || (a.lineage.root.id < b.lineage.root.id ? -1 : 1));
+  return { page: wanted.slice(offset, offset + limit), total: wanted.length, sources: [...sources].sort() };
 }
 
 function lineageFilter({ source = [], subagents, archived, after, before }: ListInput): (lineage: Lineage) => boolean {

@@ -15,7 +15,8 @@ import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
-import { describeLineage, findLineage, readLineages } from './catalog';
+import { Catalog, describeLineage, findLineage } from './catalog';
+import { readLineagesOf } from './follow';
 import { readRows } from './read-conversation';
 import { openChatList, type OpenChatList, type ProfileProblem } from './schemas';
 import { findScopes, withReader } from './scopes';
@@ -38,8 +39,11 @@ export async function readOpenChats(ctx: Context, profile: Profile) {
   const chats = new Map<Lineage, OpenChat>();
   for (const scope of scopes) {
     const collect = async (reader: SessionReader) => {
-      const held = await reader.openChats();
-      const lineages = held.length > 0 ? await readLineages(ctx, scope, reader) : [];
+      const held = await reader.openChats(async (time) => (await Catalog.read(ctx, scope, reader)).activeSince(time));
+      const lineages = await readLineagesOf(
+        reader,
+        held.map(({ sessionId }) => sessionId),
+      );
       for (const { sessionId, guessed = false, ...open } of held) {
         const lineage = findLineage(lineages, sessionId);
         if (lineage?.kind !== 'chat' || chats.has(lineage)) continue;

@@ -3,7 +3,8 @@ import type { Lineage } from '@/server/rules/sessions/lineage';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { describeLineage, findLineage, readLineages } from './catalog';
+import { describeLineage } from './catalog';
+import { readLineagesOf } from './follow';
 import type { Conversation, SessionInput } from './schemas';
 import { findScopes, withReader } from './scopes';
 import type { SessionReader } from './source';
@@ -24,7 +25,7 @@ export async function withConversation<T>(
   for (const scope of findScopes(ctx, profile).scopes) {
     try {
       const found = await withReader(ctx, scope, async (reader) => {
-        const lineage = findLineage(await readLineages(ctx, scope, reader), id);
+        const [lineage] = await readLineagesOf(reader, [id]);
         return lineage && { value: await read({ conversation: describeLineage(scope, lineage), lineage, reader }) };
       });
       if (found) return found.value;

@@ -1,4 +1,4 @@
-import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { findProfile, listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { stateDbPath } from '@/server/hermes/state-db/file';
 import { AppError, toProblem } from '@/server/rules/errors';
 import { indexFile } from '@/server/storage/search-index/files';
@@ -15,8 +15,26 @@ export interface Scope {
   file: string;
 }
 
-export function scopeOf(ctx: Context, profile: Profile, source: SessionSource): Scope {
+function scopeOf(ctx: Context, profile: Profile, source: SessionSource): Scope {
   return { profile, source, file: indexFile(ctx.dataDirectory, profile.path, source.name) };
+}
+
+/** A scope as plain data, for another thread. */
+export interface ScopeName {
+  profile: Profile;
+  store: string;
+}
+
+export function nameScope({ profile, source }: Scope): ScopeName {
+  return { profile, store: source.name };
+}
+
+export function scopeNamed(ctx: Context, { profile, store }: ScopeName): Scope {
+  const source = SOURCES.find(({ name }) => name === store);
+  if (!source) throw new Error(`There is no store of conversations called '${store}'.`);
+  // The folder may be another profile by now, whose conversations must not go into the earlier one's archive.
+  const now = findProfile(ctx.home, profile.name);
+  return scopeOf(ctx, now?.path === profile.path ? now : profile, source);
 }
 
 /** Of the named profile, or else of all. Two names for one folder count once. */

@@ -1,11 +1,11 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { asksForSubagents } from '@/server/rules/sessions/lineage';
 import { createMatcher } from '@/server/rules/sessions/search/highlight';
 import { parseQuery, type Query } from '@/server/rules/sessions/search/query';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
-import { indexer } from './indexing/indexer';
-import { catchUp } from './indexing/progress';
+import { catchUp, nudgeIndex } from './indexing/progress';
 import { completeLastWord, correctSpelling } from './ranking/amend-query';
 import { confirmNamed, findNamed, type Named } from './ranking/by-id';
 import { confirmResult, rankHits } from './ranking/confirm';
@@ -26,12 +26,13 @@ interface Search {
   problems: Problems;
   readers: Readers;
   indexing: boolean;
+  signal?: AbortSignal;
 }
 
-export async function searchSessions(ctx: Context, input: SearchInput): Promise<SearchResults> {
+export async function searchSessions(ctx: Context, input: SearchInput, signal?: AbortSignal): Promise<SearchResults> {
   const { scopes, problems } = findScopes(ctx, input.profile);
   const indexing = await catchUp(ctx, scopes, problems);
-  const search: Search = { ctx, input, scopes, problems, readers: new Readers(ctx, problems), indexing };
+  const search: Search = { ctx, input, scopes, problems, readers: new Readers(ctx, problems), indexing, signal };
   try {
     const limit = input.limit ?? DEFAULT_LIMIT;
     const { text, corrections, query, lookups, named } = await read(search, (indexes) => plan(search, indexes));
@@ -95,7 +96,12 @@ async function readNamed({ readers }: Search, named: readonly Named[]): Promise<
   return results;
 }
 
+async function stopIfCancelled({ signal }: Search): Promise<void> {
+  if (signal) await letOthersRun(undefined, { signal });
+}
+
 async function run(search: Search, query: Query, limit: number): Promise<SearchResult[]> {
+  await stopIfCancelled(search);
   return rank(search, query, await read(search, (indexes) => lookUpAll(indexes, query, search.input)), limit);
 }
 
@@ -113,7 +119,8 @@ async function rank(search: Search, query: Query, lookups: readonly Lookup[], li
     });
     await readers.preload(proposals);
     for (const { candidate, hits, scope, sessionIds } of proposals) {
-      const onStale = () => void ctx.use(indexer).request(scope, { recheck: sessionIds });
+      await stopIfCancelled(search);
+      const onStale = () => nudgeIndex(ctx, scope, { recheck: sessionIds });
       const result = await readers.use(scope, (reader) => confirmResult(candidate, hits, { ...task, reader, onStale }));
       if (result && results.push(result) >= limit) return results;
     }

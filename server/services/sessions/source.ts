@@ -1,5 +1,5 @@
 import type { Profile } from '@/server/hermes/profiles';
-import type { StoredMessage, StoredSession } from '@/server/rules/sessions/stored';
+import type { RecentSessions, StoredMessage, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 import type { Context } from '../context';
 
 /** A place that holds conversations. It also runs in the index worker, with a context of the worker's own. */
@@ -21,15 +21,17 @@ export interface SessionSource {
 export interface SessionReader {
   /** All sessions, or those of `ids` that exist. */
   sessions(ids?: readonly string[]): Promise<StoredSession[]>;
+  children(ids: readonly string[]): Promise<StoredSession[]>;
+  recent(since?: StoreMark): Promise<RecentSessions>;
   /** For each session's id, a value that changes when a message of it is added or removed. */
-  versions(): Promise<Map<string, string>>;
+  versions(ids?: readonly string[]): Promise<Map<string, string>>;
   /** A session's messages in id order. With `spokenOnly`, tool results and calls other than `memory` may be left out. */
   messages(sessionId: string, options?: { spokenOnly?: boolean }): Promise<StoredMessage[]>;
   messagesById(ids: readonly number[]): Promise<StoredMessage[]>;
   /** In id order: up to `before` messages with a lower id than `id`, and up to `after` with a higher one. */
   neighbours(sessionId: string, id: number, before: number, after: number): Promise<StoredMessage[]>;
-  /** The chats that can still get a turn. */
-  openChats(): Promise<OpenSession[]>;
+  /** The chats that can still get a turn. `activeSince` gives the ids of the sessions that were active after a time. */
+  openChats(activeSince: (seconds: number) => Promise<string[]>): Promise<OpenSession[]>;
   close(): void;
 }
 

@@ -82,6 +82,7 @@ async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }:
     const { total, pending, sweepsEnded, sweepDue, packingDue, purgeDue } = await syncSlice(ctx, scope, {
       budgetMs: SLICE_MS,
       sweepMs,
+      eager: true,
     });
     onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total });
     sweeps += sweepsEnded;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
+import type { StoreMark } from '@/server/rules/sessions/stored';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
@@ -51,8 +52,10 @@ export interface IndexState {
   identity?: string;
   /** The source's stamp when its sessions were last listed. */
   stamp?: string;
-  /** The source's stamp when the last whole sweep began. */
+  mark?: StoreMark;
+  /** The source's stamp when the last whole sweep began, and the time at which it ended. */
   sweptStamp?: string;
+  sweptAt?: number;
   sweep?: { stamp: string; below: number };
   /** `nextDocument` when the common terms were last packed, and how far a packing under way has got. */
   packedAt?: number;

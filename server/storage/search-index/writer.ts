@@ -68,9 +68,16 @@ export class IndexWriter {
     if (this.pending(1).length === 0) this.database.exec('PRAGMA incremental_vacuum');
   }
 
-  /** Makes the index's list of sessions equal to this one. Those that are new or changed become pending. */
-  list(sessions: readonly ListedSession[]): void {
-    const rows = this.sql('SELECT * FROM sessions').all() as (ListedSession & SessionKey)[];
+  listed(ids?: readonly string[]): (ListedSession & SessionKey)[] {
+    const rows = ids
+      ? this.sql('SELECT * FROM sessions WHERE id IN (SELECT value FROM json_each(?))').all(JSON.stringify(ids))
+      : this.sql('SELECT * FROM sessions').all();
+    return rows as (ListedSession & SessionKey)[];
+  }
+
+  /** Those that are new or changed become pending. If the list is whole, all others are removed. */
+  list(sessions: readonly ListedSession[], isWhole: boolean): void {
+    const rows = this.listed(isWhole ? undefined : sessions.map(({ id }) => id));
     const unseen = new Map(rows.map((row) => [row.id, row]));
     const upsert = this.sql(`
       INSERT INTO sessions (id, ${FIELDS.join()}, status, revision)

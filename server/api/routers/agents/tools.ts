@@ -5,7 +5,7 @@ import { callSearchTool } from '@/server/services/agents/search/search-tool';
 import { listTools } from '@/server/services/agents/tool-definitions';
 import { toolPayloadInput, toolResult } from '@/server/services/memory/schemas';
 import { profileInput } from '@/server/services/schemas';
-import { agentProcedure, rest, router } from '../../trpc';
+import { agentProcedure, LONG, rest, router } from '../../trpc';
 
 export const agentToolsRouter = router({
   list: agentProcedure
@@ -21,6 +21,7 @@ export const agentToolsRouter = router({
     .mutation(({ ctx, input }) => callMemoryTool(ctx, input.profile, input)),
 
   sessionSearch: agentProcedure
+    .meta(LONG)
     .meta(rest('POST', '/profiles/{profile}/tools/session_search', 'Call the session_search tool'))
     .input(searchToolInput)
     .output(searchResult)

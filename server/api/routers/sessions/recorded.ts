@@ -15,7 +15,7 @@ import {
   startInput,
 } from '@/server/services/sessions/recorded/schemas';
 import { renewSession, startSession } from '@/server/services/sessions/recorded/start-session';
-import { agentProcedure, ownerProcedure, rest, router } from '../../trpc';
+import { agentProcedure, LONG, ownerProcedure, rest, router } from '../../trpc';
 
 export const agentSessionsRouter = router({
   start: agentProcedure
@@ -55,6 +55,7 @@ export const agentSessionsRouter = router({
     .mutation(({ ctx, input }) => deleteSession(ctx, input)),
 
   import: ownerProcedure
+    .meta(LONG)
     .meta(rest('POST', '/profiles/{profile}/sessions/import', 'Import conversations from a JSONL export'))
     .input(importInput)
     .output(importReport)

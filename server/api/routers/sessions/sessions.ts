@@ -20,14 +20,15 @@ import {
 } from '@/server/services/sessions/schemas';
 import { searchSessions } from '@/server/services/sessions/search-sessions';
 import { readIndexStatus, startIndexing } from '@/server/services/sessions/update-index';
-import { ownerProcedure, rest, router } from '../../trpc';
+import { LONG, ownerProcedure, rest, router } from '../../trpc';
 
 export const sessionsRouter = router({
   search: ownerProcedure
+    .meta(LONG)
     .meta(rest('GET', '/search', 'Search past conversations'))
     .input(searchInput)
     .output(searchResults)
-    .query(({ ctx, input }) => searchSessions(ctx, input)),
+    .query(({ ctx, input, signal }) => searchSessions(ctx, input, signal)),
 
   indexStatus: ownerProcedure
     .meta(rest('GET', '/search/index', "Read the search index's progress"))
@@ -42,29 +43,34 @@ export const sessionsRouter = router({
     .mutation(({ ctx, input }) => startIndexing(ctx, input)),
 
   list: ownerProcedure
+    .meta(LONG)
     .meta(rest('GET', '/sessions', 'List conversations, latest first'))
     .input(listInput)
     .output(sessionList)
     .query(({ ctx, input }) => listSessions(ctx, input)),
 
   transcript: ownerProcedure
+    .meta(LONG)
     .meta(rest('GET', '/profiles/{profile}/sessions/{id}/transcript', 'Read a conversation, compacted turns included'))
     .input(transcriptInput)
     .output(transcript)
     .query(({ ctx, input }) => readTranscript(ctx, input)),
 
   hits: ownerProcedure
+    .meta(LONG)
     .input(transcriptInput)
     .output(transcript.shape.hits)
     .query(({ ctx, input }) => readHits(ctx, input)),
 
   message: ownerProcedure
+    .meta(LONG)
     .meta(rest('GET', '/profiles/{profile}/sessions/{id}/messages/{messageId}', 'Read one message in full'))
     .input(messageInput)
     .output(message)
     .query(({ ctx, input }) => readMessage(ctx, input)),
 
   export: ownerProcedure
+    .meta(LONG)
     .meta(rest('GET', '/profiles/{profile}/sessions/{id}/export', 'Export a conversation as Markdown or JSONL'))
     .input(exportInput)
     .output(sessionExport)

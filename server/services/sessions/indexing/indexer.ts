@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '@/server/rules/errors';
+import { Thread } from '@/server/system/thread';
+import { contextOptions, type Context, type Resource } from '../../context';
 import { announceChange } from '../../watcher';
-import type { Context, Resource } from '../../context';
-import { stampOf, type Scope } from '../scopes';
-import type { SliceOptions } from './sync-slice';
-import { WorkerClient } from './worker-client';
+import { nameScope, stampOf, type Scope, type ScopeName } from '../scopes';
+import type { SliceOptions, SliceResult } from './sync-slice';
 
 const POLL_MS = 300;
 /** Short enough that a new message need not wait for a build. */
@@ -16,8 +16,11 @@ const SWEEP_PAUSE_MS = 3000;
 const PROGRESS_MS = 1500;
 /** Lets another process have the lock between two slices. */
 const BREATH_MS = 5;
+/** Longer than the pause between a sweep's slices. */
+const LINGER_MS = 5000;
 
-type Request = Pick<SliceOptions, 'recheck' | 'rebuild'>;
+export type Request = Pick<SliceOptions, 'recheck' | 'rebuild'>;
+export type SliceCall = [ScopeName, SliceOptions];
 
 interface Tracked {
   scope: Scope;
@@ -29,8 +32,8 @@ interface Tracked {
   failure?: unknown;
   watched?: boolean;
   seenStamp?: string;
-  /** Set while there is sweeping to do, or a failure that may pass. */
-  unfinished?: boolean;
+  /** When to go on unasked, while there is sweeping to do or a failure that may pass. */
+  dueAt?: number;
   sweptAt: number;
   announcedAt: number;
 }
@@ -40,13 +43,13 @@ class Indexer {
   /** A search waits this long for an index that has just fallen behind, and so not at all during a long build. */
   patienceMs = 1500;
   private readonly tracked = new Map<string, Tracked>();
-  private readonly client: WorkerClient;
+  private readonly thread: Thread<SliceCall, SliceResult>;
   private running?: Promise<void>;
   private poller?: NodeJS.Timeout;
   private closing = false;
 
   constructor(private readonly ctx: Context) {
-    this.client = new WorkerClient(ctx);
+    this.thread = new Thread('search-index', { data: contextOptions(ctx), lingerMs: LINGER_MS });
   }
 
   /** From now on, follows the scope's changes unasked. While there are none, it only reads file metadata. */
@@ -66,10 +69,19 @@ class Indexer {
     return new Promise((resolve) => entry.waiting.push(resolve));
   }
 
-  /** How much longer a search should wait for this index. */
-  patienceLeftMs(scope: Scope): number {
-    const lag = performance.now() - (this.track(scope).behindSince ?? performance.now());
-    return Math.max(0, this.patienceMs - lag);
+  /** True if the index is whole within a search's patience. Throws what stopped the worker. */
+  async wait(scope: Scope, request?: Request): Promise<boolean> {
+    const done = this.request(scope, request);
+    const entry = this.track(scope);
+    const lag = performance.now() - (entry.behindSince ?? performance.now());
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<false>((resolve) => {
+      timer = setTimeout(resolve, Math.max(0, this.patienceMs - lag), false);
+    });
+    const isWhole = await Promise.race([done.then(() => true), late]);
+    clearTimeout(timer);
+    if (entry.failure instanceof Error) throw entry.failure;
+    return isWhole;
   }
 
   /** Why the last slice failed, if it did. */
@@ -81,20 +93,22 @@ class Indexer {
     this.closing = true;
     clearInterval(this.poller);
     await this.running;
-    await this.client.stop();
+    for (const { waiting } of this.tracked.values()) for (const resolve of waiting) resolve();
+    await this.thread.stop();
   }
 
   private track(scope: Scope): Tracked {
     const entry = this.tracked.get(scope.file) ?? { scope, waiting: [], sweptAt: -Infinity, announcedAt: -Infinity };
     this.tracked.set(scope.file, entry);
-    return entry;
+    return Object.assign(entry, { scope });
   }
 
   private poll(): void {
     for (const entry of this.tracked.values()) {
       if (!entry.watched || entry.request) continue;
       const stamp = stampOf(this.ctx, entry.scope);
-      if (stamp !== entry.seenStamp || (entry.unfinished && isRested(entry))) void this.request(entry.scope);
+      if (stamp !== entry.seenStamp || (performance.now() >= (entry.dueAt ?? Infinity) && isRested(entry)))
+        void this.request(entry.scope);
     }
   }
 
@@ -113,17 +127,23 @@ class Indexer {
     const stamp = stampOf(this.ctx, scope);
     const sweepMs = isRested(entry) ? SWEEP_MS : 0;
     let isNews = stamp !== entry.seenStamp || entry.failure !== undefined;
-    Object.assign(entry, { request: undefined, waiting: [], seenStamp: stamp, unfinished: false });
+    Object.assign(entry, { request: undefined, waiting: [], seenStamp: stamp, dueAt: undefined });
     try {
-      const result = await this.client.run(scope, { ...request, budgetMs: SLICE_MS, sweepMs });
-      Object.assign(entry, { failure: undefined, unfinished: result.sweepDue });
+      const result = await this.thread.ask([nameScope(scope), { ...request, budgetMs: SLICE_MS, sweepMs }]);
+      Object.assign(entry, {
+        failure: undefined,
+        dueAt: result.sweepDue ? performance.now() + result.restMs : undefined,
+      });
       isNews ||= result.changed && (result.pending === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
       if (result.pending > 0 || result.packingDue) entry.request ??= {};
       if (result.pending > 0) entry.waiting.push(...waiting.splice(0));
     } catch (error) {
       isNews = entry.failure === undefined;
       // Damage stays until the file changes.
-      Object.assign(entry, { failure: error, unfinished: !hasCode(error, 'state_db_damaged', 'state_db_unreadable') });
+      Object.assign(entry, {
+        failure: error,
+        dueAt: hasCode(error, 'state_db_damaged', 'state_db_unreadable') ? undefined : 0,
+      });
     }
     if (sweepMs > 0) entry.sweptAt = performance.now();
     if (!entry.request) entry.behindSince = undefined;

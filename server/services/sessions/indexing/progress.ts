@@ -3,9 +3,9 @@ import { AppError } from '@/server/rules/errors';
 import { countSessions, isIndexDamage, isSweepDue, readIndex } from '@/server/storage/search-index/files';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { explainFileError } from '@/server/system/fs-errors';
-import type { Context } from '../../context';
+import type { Context, Resource } from '../../context';
 import { stampOf, type Problems, type Scope } from '../scopes';
-import { indexer } from './indexer';
+import { indexer, type Request } from './indexer';
 
 export interface Progress {
   total: number;
@@ -46,7 +46,7 @@ export async function catchUp(ctx: Context, scopes: readonly Scope[], problems: 
     scopes.map((scope) =>
       problems.attempt(scope, async () => {
         const progress = readProgress(ctx, scope);
-        if (progress.state === 'settling') void ctx.use(indexer).request(scope);
+        if (progress.state === 'settling') nudgeIndex(ctx, scope);
         if (progress.state === 'behind' && !(await awaitIndex(ctx, scope))) return true;
         requireReadable(progress.state === 'behind' ? readProgress(ctx, scope) : progress, scope);
         return false;
@@ -56,19 +56,18 @@ export async function catchUp(ctx: Context, scopes: readonly Scope[], problems: 
   return behind.includes(true);
 }
 
-/** True if the index is whole within a search's patience. Throws what stopped the worker. */
-export async function awaitIndex(ctx: Context, scope: Scope, rebuild?: boolean): Promise<boolean> {
-  const background = ctx.use(indexer);
-  const done = background.request(scope, { rebuild });
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<false>((resolve) => {
-    timer = setTimeout(resolve, background.patienceLeftMs(scope), false);
-  });
-  const isWhole = await Promise.race([done.then(() => true), late]);
-  clearTimeout(timer);
-  const failure = background.failure(scope);
-  if (failure instanceof Error) throw failure;
-  return isWhole;
+/** How this thread reaches the indexer. A thread that only reads puts a call to the main thread in its place. */
+export const indexerLink: Resource<{ wait: (scope: Scope, request?: Request) => Promise<boolean> }> = {
+  open: (ctx) => ({ wait: (scope, request) => ctx.use(indexer).wait(scope, request) }),
+};
+
+export function awaitIndex(ctx: Context, scope: Scope, request?: Request): Promise<boolean> {
+  return ctx.use(indexerLink).wait(scope, request);
+}
+
+/** Does not wait. A failure is kept for the next search that does. */
+export function nudgeIndex(ctx: Context, scope: Scope, request?: Request): void {
+  awaitIndex(ctx, scope, request).catch(() => undefined);
 }
 
 export function requireReadable({ unreadable }: Progress, { profile }: Scope): void {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { AppError, hasCode } from '@/server/rules/errors';
-import { groupLineages } from '@/server/rules/sessions/lineage';
 import { removeCopies } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
+import type { StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 import { isPackingDue, packCommonTerms } from '@/server/storage/search-index/common-terms';
 import { checksumOf } from '@/server/storage/search-index/documents';
 import { readErasures } from '@/server/storage/search-index/erased-texts';
@@ -14,12 +14,14 @@ import {
   openIndexForWriting,
   removeIndex,
   withIndexLock,
+  type IndexState,
 } from '@/server/storage/search-index/files';
 import { purgeDeleted } from '@/server/storage/search-index/purge';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { IndexWriter, type NewDocument, type SessionKey } from '@/server/storage/search-index/writer';
 import { explainFileError } from '@/server/system/fs-errors';
 import type { Context } from '../../context';
+import { listChanges, sessionsOf } from '../follow';
 import { stampOf, withReader, type Scope } from '../scopes';
 import type { SessionReader } from '../source';
 
@@ -28,6 +30,8 @@ export interface SliceOptions {
   budgetMs: number;
   /** How long to spend, after those, on looking for edits that no counter shows. A purge may take as long. */
   sweepMs: number;
+  /** Begin a round of the sweep however lately the last one ended. */
+  eager?: boolean;
   /** Sessions in which a search met something out of date. */
   recheck?: string[];
   rebuild?: boolean;
@@ -40,17 +44,22 @@ export interface SliceResult {
   /** Search is whole, but another slice would make it faster. */
   packingDue: boolean;
   sweepDue: boolean;
+  /** How long until the sweep that is due may begin. */
+  restMs: number;
   purgeDue: boolean;
   sweepsEnded: number;
 }
 
 const BATCH = 20;
+/** A thousand times what a round costs, so that a home of any size spends the same small share of its time on them. */
+const REST_MS = { perDocument: 10, perSession: 100 };
 const NOTHING_TO_INDEX: SliceResult = {
   total: 0,
   pending: 0,
   changed: true,
   packingDue: false,
   sweepDue: false,
+  restMs: 0,
   purgeDue: false,
   sweepsEnded: 0,
 };
@@ -94,19 +103,21 @@ async function writeSlice(
     if (state.toolOutput !== toolOutput) throw new IndexDamage('It was built with other settings.');
     if (state.stamp !== undefined && state.identity !== identity) throw new IndexDamage('Its source was replaced.');
 
-    if (state.stamp !== stamp) await listSessions(reader, writer);
-    Object.assign(state, { stamp, identity, sweptStamp: state.sweptStamp ?? stamp });
+    if (state.stamp !== stamp) await listSessions(reader, writer, state.mark);
+    if (state.stamp === undefined) Object.assign(state, { sweptStamp: stamp, sweptAt: Date.now() });
+    Object.assign(state, { stamp, identity });
     writer.markPending(options.recheck ?? []);
     const deadline = performance.now() + options.budgetMs;
     await indexPending(reader, writer, deadline);
+    const sweepsEnded = writer.pending(1).length === 0 ? await sweep(reader, writer, stamp, options) : 0;
     const pending = countSessions(database, 'pending');
-    const sweepsEnded = pending > 0 ? 0 : await sweep(reader, writer, stamp, performance.now() + options.sweepMs);
     if (pending === 0) packCommonTerms(database, state, deadline);
     purgeDeleted(database, state, performance.now() + options.sweepMs);
     writer.commit();
     const due = {
       packingDue: isPackingDue(state),
       sweepDue: isSweepDue(state, stamp),
+      restMs: state.purgingAfter === undefined ? restLeft(state) : 0,
       purgeDue: state.purgingAfter !== undefined,
     };
     return { total: countSessions(database), pending, changed: writer.changed, sweepsEnded, ...due };
@@ -115,9 +126,13 @@ async function writeSlice(
   }
 }
 
-async function listSessions(reader: SessionReader, writer: IndexWriter): Promise<void> {
-  const lineages = groupLineages(await reader.sessions());
-  const versions = await reader.versions();
+async function listSessions(reader: SessionReader, writer: IndexWriter, since?: StoreMark): Promise<void> {
+  const { lineages, mark, isWhole } = await listChanges(reader, {
+    mark: since,
+    countAmong: (ids) => writer.listed(ids).length,
+  });
+  const versions = await reader.versions(isWhole ? undefined : sessionsOf(lineages).map(({ id }) => id));
+  writer.state.mark = mark;
   const listed = lineages.flatMap(({ root, members, kind }) =>
     members.map(({ id, title, lastActiveAt }) => ({
       id,
@@ -129,7 +144,15 @@ async function listSessions(reader: SessionReader, writer: IndexWriter): Promise
       version: `${versions.get(id)}:${checksumOf(title ?? '')}`,
     })),
   );
-  writer.list(listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0)));
+  writer.list(
+    listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0)),
+    isWhole,
+  );
+}
+
+function restLeft({ sweep, sweptAt = 0, nextDocument, mark }: IndexState): number {
+  const rest = nextDocument * REST_MS.perDocument + (mark?.sessions ?? 0) * REST_MS.perSession;
+  return sweep ? 0 : Math.max(0, rest - Math.abs(Date.now() - sweptAt));
 }
 
 async function indexPending(reader: SessionReader, writer: IndexWriter, deadline: number): Promise<void> {
@@ -140,18 +163,25 @@ async function indexPending(reader: SessionReader, writer: IndexWriter, deadline
   } while (performance.now() < deadline);
 }
 
-/** Reads sessions again, round after round, until a whole round has begun at this stamp. Counts the rounds that end. */
-async function sweep(reader: SessionReader, writer: IndexWriter, stamp: string, deadline: number): Promise<number> {
+/** Lists and reads all sessions again, until a whole round has begun at this stamp. Counts the rounds that end. */
+async function sweep(
+  reader: SessionReader,
+  writer: IndexWriter,
+  stamp: string,
+  { sweepMs, eager }: SliceOptions,
+): Promise<number> {
   const { state } = writer;
+  const deadline = performance.now() + sweepMs;
   let ended = 0;
-  while (state.sweptStamp !== stamp && performance.now() < deadline) {
+  while (state.sweptStamp !== stamp && performance.now() < deadline && (eager || restLeft(state) === 0)) {
+    if (!state.sweep) await listSessions(reader, writer);
     state.sweep ??= { stamp, below: Number.MAX_SAFE_INTEGER };
     const last = await indexSessions(reader, writer, writer.below(state.sweep.below, BATCH), deadline);
     if (last) {
       state.sweep.below = last.number;
       continue;
     }
-    Object.assign(state, { sweptStamp: state.sweep.stamp, sweep: undefined });
+    Object.assign(state, { sweptStamp: state.sweep.stamp, sweptAt: Date.now(), sweep: undefined });
     ended++;
   }
   return ended;
@@ -166,9 +196,9 @@ async function indexSessions(
 ): Promise<SessionKey | undefined> {
   const stored = await reader.sessions(sessions.map((session) => session.id));
   for (const session of sessions) {
-    const title = stored.find(({ id }) => id === session.id)?.title;
+    const header = stored.find(({ id }) => id === session.id);
     try {
-      writer.write(session, await readDocuments(reader, session.id, title, writer.state.toolOutput));
+      writer.write(session, await readDocuments(reader, session.id, header, writer.state.toolOutput));
     } catch (error) {
       // Damage is often confined to a few pages, so the other sessions can still be read.
       if (!hasCode(error, 'state_db_damaged')) throw error;
@@ -182,14 +212,15 @@ async function indexSessions(
 async function readDocuments(
   reader: SessionReader,
   sessionId: string,
-  title: string | null | undefined,
+  { title, startedAt = null }: Partial<StoredSession> = {},
   toolOutput: boolean,
 ): Promise<NewDocument[]> {
   const messages = await reader.messages(sessionId, { spokenOnly: !toolOutput });
   const documents: NewDocument[] = [];
   for (const message of removeCopies(messages)) {
     for (const { role, text } of passagesOf(message)) {
-      if (toolOutput || role !== 'tool') documents.push({ role, text, messageId: message.id, time: message.timestamp });
+      if (toolOutput || role !== 'tool')
+        documents.push({ role, text, messageId: message.id, time: message.timestamp ?? startedAt });
     }
   }
   const [first] = documents;

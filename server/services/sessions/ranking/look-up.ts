@@ -49,7 +49,7 @@ export async function readIndexes<T>(
       const isMended = await problems.attempt(scope, () => {
         if (!isIndexDamage(error) || rebuilt.has(scope)) throw explainFileError(error, scope.file);
         rebuilt.add(scope);
-        return awaitIndex(ctx, scope, true);
+        return awaitIndex(ctx, scope, { rebuild: true });
       });
       indexing ||= isMended === false;
       if (!isMended) usable = usable.filter((other) => other !== scope);

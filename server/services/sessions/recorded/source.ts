@@ -1,5 +1,6 @@
 import type { Profile } from '@/server/hermes/profiles';
 import { OPEN_SESSION_DAYS } from '@/server/rules/sessions/agent-limits';
+import { RECENT } from '@/server/rules/sessions/stored';
 import type { AgentMessage, Prisma } from '@/server/storage/generated/client';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context } from '../../context';
@@ -17,10 +18,17 @@ export const ownSessions: SessionSource = {
     const stamp = fingerprint(markerPath(ctx, profile.key));
     return stamp === 'missing' ? undefined : stamp;
   },
+  identity: (_ctx, profile) => profile.key,
   open: (ctx, profile) => Promise.resolve(createReader(ctx, profile)),
 };
 
 function createReader(ctx: Context, { key: profilePath }: Profile): SessionReader {
+  const findSessions = (where: Prisma.AgentSessionWhereInput) =>
+    read(ctx, async ({ agentSession }) =>
+      (await agentSession.findMany({ where: { profilePath, ...where }, omit: { snapshot: true } })).map(
+        toStoredSession,
+      ),
+    );
   const findMessages = (where: Prisma.AgentMessageWhereInput, id: string, take?: number) =>
     read(ctx, async ({ agentSession, agentMessage }) => {
       const session = await agentSession.findUnique({
@@ -37,19 +45,31 @@ function createReader(ctx: Context, { key: profilePath }: Profile): SessionReade
     });
 
   return {
-    sessions: (ids) =>
+    sessions: (ids) => (ids ? inChunks(ids, (chunk) => findSessions({ id: { in: chunk } })) : findSessions({})),
+    children: (ids) => inChunks(ids, (chunk) => findSessions({ parentId: { in: chunk } })),
+    recent: (since) =>
+      read(ctx, async (database) => {
+        const [row] = await database.$queryRaw<{ id: bigint; sessions: bigint; ids: string }[]>`
+          WITH last (id) AS (SELECT ifnull(max(id), 0) FROM AgentMessage),
+            own AS NOT MATERIALIZED (SELECT key, id FROM AgentSession WHERE profilePath = ${profilePath})
+          SELECT id, (SELECT count(*) FROM own) AS sessions, (SELECT json_group_array(id) FROM (
+            SELECT own.id FROM AgentMessage AS message CROSS JOIN own ON own.key = sessionKey
+              WHERE message.id > min(ifnull(${since?.lastMessage ?? null}, last.id), last.id - ${RECENT.messages})
+            UNION SELECT * FROM (SELECT id FROM own ORDER BY key DESC LIMIT ${RECENT.sessions}))) AS ids
+          FROM last`;
+        const mark = { lastMessage: Number(row?.id), sessions: Number(row?.sessions) };
+        return { ids: JSON.parse(row?.ids ?? '[]') as string[], mark };
+      }),
+    versions: (ids) =>
       read(ctx, async ({ agentSession }) => {
         const find = (only?: string[]) =>
-          agentSession.findMany({ where: { profilePath, id: only && { in: only } }, omit: { snapshot: true } });
-        return (await (ids ? inChunks(ids, find) : find())).map(toStoredSession);
-      }),
-    versions: () =>
-      read(ctx, async ({ agentSession }) => {
-        const rows = await agentSession.findMany({
-          where: { profilePath },
-          select: { id: true, key: true, version: true },
-        });
-        return new Map(rows.map(({ id, key, version }) => [id, `${key}:${version}`]));
+          agentSession.findMany({
+            where: { profilePath, id: only && { in: only } },
+            select: { id: true, key: true, version: true },
+          });
+        return new Map(
+          (await (ids ? inChunks(ids, find) : find())).map(({ id, key, version }) => [id, `${key}:${version}`]),
+        );
       }),
     messages: (sessionId, options) => findMessages(options?.spokenOnly ? { role: { not: 'tool' } } : {}, sessionId),
     messagesById: (ids) =>
