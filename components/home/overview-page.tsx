@@ -6,9 +6,10 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
-import { RevisionHeading } from '../memory/history/revision-heading';
 import { useHref, useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
+import { OtherStores } from '../memory/history/other-stores';
+import { RevisionHeading } from '../memory/history/revision-heading';
 import { EntryChanges } from '../memory/text-diff';
 import { UsageMeter } from '../memory/usage-meter';
 import { NewProfileDialog } from '../shell/profile-switcher';
@@ -145,7 +146,10 @@ function LatestChanges({ overview: { profiles, changes: revisions } }: { overvie
               </Link>
             </RevisionHeading>
             <EntryChanges changes={changes.slice(0, CHANGES_SHOWN)} className="[&_p]:line-clamp-3" />
-            {changes.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
+            <OtherStores
+              stores={revision.also.map((other) => ({ ...other, changes: other.changes.slice(0, CHANGES_SHOWN) }))}
+            />
+            {changes.length + revision.also.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
             {changes.length > CHANGES_SHOWN && (
               <p className="text-xs text-muted">{t('moreChanges', { count: changes.length - CHANGES_SHOWN })}</p>
             )}

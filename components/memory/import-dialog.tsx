@@ -18,6 +18,7 @@ import { Field, Input } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { EncodingField } from './encoding-field';
+import { useUndoToast } from './history/use-undo-toast';
 import { RoomButton } from './room-button';
 import { EntryChanges } from './text-diff';
 
@@ -29,6 +30,7 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   const t = useTranslations('memory.import');
   const profile = useProfile();
   const client = useTRPCClient();
+  const announce = useUndoToast();
   const [source, setSource] = useState<Source>();
   const [mode, setMode] = useState<(typeof MODES)[number]>('merge');
   const input = source && { ...source, base64: true, profile, mode };
@@ -38,8 +40,8 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   });
   const importing = useAction(
     useTRPC().memory.import.mutationOptions({
-      onSuccess() {
-        toast.success(t('done'));
+      onSuccess({ stores }) {
+        announce(t('done'), profile, stores.find(({ revision }) => revision)?.revision);
         onClose();
       },
     }),

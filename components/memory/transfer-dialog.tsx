@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { useProfiles } from '../lib/profile';
@@ -12,12 +11,14 @@ import { Dialog, DialogActions } from '../ui/dialog';
 import { Field, Select } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { useUndoToast } from './history/use-undo-toast';
 import { RoomButton } from './room-button';
 import { UsageMeter } from './usage-meter';
 
 export function TransferDialog({ target, entry, onClose }: { target: Target; entry: string; onClose: () => void }) {
   const t = useTranslations('memory.transfer');
   const trpc = useTRPC();
+  const announce = useUndoToast();
   const { current, all } = useProfiles();
   const places = all
     .flatMap(({ name }) =>
@@ -33,8 +34,8 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
   const destination = useQuery(trpc.memory.read.queryOptions({ profile: to.profile, target: to.target }));
   const transfer = useAction(
     trpc.memory.transfer.mutationOptions({
-      onSuccess(_result, { move }) {
-        toast.success(t(move ? 'moved' : 'copied', { place: to.label }));
+      onSuccess({ revision }, { move, toProfile }) {
+        announce(t(move ? 'moved' : 'copied', { place: to.label }), toProfile, revision);
         onClose();
       },
     }),

@@ -1,17 +1,19 @@
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
-import { relateProposals } from '@/server/rules/pending/groups';
+import { planBulkApproval } from '@/server/rules/pending/bulk';
+import { STORES } from '@/server/rules/targets';
+import { countChars } from '@/server/rules/text';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
+import { UsageMeter } from '../memory/usage-meter';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
-import { asSeen, gistOf, keyOf, type Item } from './items';
+import { asSeen, gistOf, keyOf, type Item, type Queue } from './items';
 import { Caption, RecordIcon, StatusBadge } from './record-parts';
 import { useReasonText } from './review-notices';
 
@@ -24,7 +26,10 @@ export interface BulkRequest {
 }
 
 interface BulkDialogProps extends BulkRequest {
+  stores: Queue['stores'];
   onStart: () => void;
+  /** Some were decided, and this decision is one of them. */
+  onDecided: (message: string, decision: number) => void;
   /** Every item was decided, so there is nothing to report. */
   onDone: () => void;
   onClose: () => void;
@@ -33,34 +38,47 @@ interface BulkDialogProps extends BulkRequest {
 type Results = Outputs['pending']['approveAll']['results'];
 
 /** Says what deciding many will do, and afterwards what became of each one that was not decided. */
-export function BulkDialog({ action, items, onStart, onDone, onClose }: BulkDialogProps) {
+export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, onClose }: BulkDialogProps) {
   const t = useTranslations('pending.bulk');
   const profile = useProfile();
   const { pending } = useTRPC();
   const [force, setForce] = useState(false);
   const [results, setResults] = useState<Results>();
+  // The stores fill up while the approvals run, which must not count them twice.
+  const [storesBefore, setStoresBefore] = useState<Queue['stores']>();
+  const shown = storesBefore ?? stores;
+  const {
+    going,
+    doubtful: held,
+    noRoom,
+    sizes,
+  } = useMemo(
+    () =>
+      action === 'approve'
+        ? planBulkApproval(items, shown, force)
+        : { going: items, doubtful: [], noRoom: [], sizes: [] },
+    [action, items, shown, force],
+  );
 
   function onSuccess(report: { results: Results }) {
-    if (report.results.some(({ reason }) => reason)) return setResults(report.results);
-    toast.success(t(action === 'approve' ? 'approved' : 'rejected', { count: report.results.length }));
-    onDone();
+    const made = report.results.flatMap(({ decision }) => decision ?? []);
+    if (made[0]) onDecided(t(action === 'approve' ? 'approved' : 'rejected', { count: made.length }), made[0]);
+    if (made.length < report.results.length) setResults(report.results);
+    else onDone();
   }
   const approving = useAction(pending.approveAll.mutationOptions({ onSuccess }), { inlineError: true });
   const rejecting = useAction(pending.rejectAll.mutationOptions({ onSuccess }), { inlineError: true });
   function run() {
     onStart();
+    setStoresBefore(stores);
     const request = { profile, items: items.map(asSeen) };
     if (action === 'approve') approving.mutate({ ...request, force });
     else rejecting.mutate({ ...request, onlyStale: action === 'rejectStale' });
   }
 
   if (results) return <Report action={action} items={items} results={results} onClose={onClose} />;
-  const relations = relateProposals(items);
-  const competing = new Set(items.filter((_, index) => relations[index]?.competes));
-  const ready = action === 'approve' ? items.filter(({ status }) => status === 'ready') : items;
-  const held = action === 'approve' ? ready.filter((item) => item.warnings.length > 0 || competing.has(item)) : [];
-  const going = force ? ready : ready.filter((item) => !held.includes(item));
-  const notReady = items.filter((item) => !ready.includes(item));
+  const listed = new Set([...going, ...held, ...noRoom]);
+  const notReady = items.filter((item) => !listed.has(item));
 
   return (
     <Dialog title={t(`${action}.title`)} description={t(`${action}.about`)} onClose={onClose}>
@@ -68,6 +86,18 @@ export function BulkDialog({ action, items, onStart, onDone, onClose }: BulkDial
         title={t(action === 'approve' ? 'willApprove' : 'willReject', { count: going.length })}
         items={going}
       />
+      {sizes.map(({ target, usedAfter, limit }) => (
+        <UsageMeter
+          key={target}
+          label={t('afterwards', { file: STORES[target].fileName })}
+          entryChars={shown[target].entries.map(countChars)}
+          limit={limit}
+          usedAfter={usedAfter}
+        />
+      ))}
+      <ItemLines title={t('noRoom', { count: noRoom.length })} items={noRoom}>
+        {() => <StatusBadge status="over_budget" />}
+      </ItemLines>
       {!force && (
         <ItemLines title={t('held', { count: held.length })} items={held}>
           {(item) => <Badge tone="warning">{t(item.warnings.length > 0 ? 'losesText' : 'competes')}</Badge>}

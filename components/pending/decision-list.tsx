@@ -54,9 +54,11 @@ export function DecisionList() {
 function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boolean }) {
   const t = useTranslations('pending');
   const profile = useProfile();
-  const { id, outcome, edited, undoneAt, kept } = decision;
+  const { id, outcome, edited, undoneAt, kept, revision, together } = decision;
   const undo = useAction(
-    useTRPC().pending.undo.mutationOptions({ onSuccess: () => void toast.success(t('toast.putBack')) }),
+    useTRPC().pending.undo.mutationOptions({
+      onSuccess: ({ returned }) => void toast.success(t('toast.putBack', { count: returned.length })),
+    }),
     { inlineError: true },
   );
   const row = useRef<HTMLLIElement>(null);
@@ -64,7 +66,7 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
     if (isLinked) row.current?.scrollIntoView({ block: 'center' });
   }, [isLinked]);
   const force = problemOf(undo.error)?.code === 'over_budget' && (
-    <Button size="sm" onClick={() => undo.mutate({ profile, id, force: true })}>
+    <Button size="sm" onClick={() => undo.mutate({ ...undo.variables, profile, id, force: true })}>
       {t('decided.undoAnyway')}
     </Button>
   );
@@ -78,13 +80,26 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
           <RecordTitle record={decision} />
         </span>
         <RecordMeta record={decision} at={decision.at} className="flex-auto max-sm:basis-1/2" />
-        {undoneAt || !kept ? (
+        {undoneAt || (!kept && revision === undefined) ? (
           <span className="text-xs text-muted">{t(undoneAt ? 'decided.undone' : 'decided.notKept')}</span>
         ) : (
-          <Button variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
-            <Undo2 />
-            {t(outcome === 'approved' ? 'decided.undo' : 'decided.putBack')}
-          </Button>
+          <span className="flex flex-wrap gap-1">
+            {together > 1 && (
+              <Button
+                once
+                variant="ghost"
+                size="sm"
+                disabled={undo.isPending}
+                onClick={() => undo.mutate({ profile, id, together: true })}
+              >
+                {t('decided.undoTogether', { count: together })}
+              </Button>
+            )}
+            <Button once variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
+              <Undo2 />
+              {t(outcome === 'approved' ? 'decided.undo' : 'decided.putBack')}
+            </Button>
+          </span>
         )}
       </div>
       <ErrorNotice error={undo.error} action={force} />

@@ -153,7 +153,16 @@ export function Inbox({ queue }: { queue: Queue }) {
           </section>
         </div>
       )}
-      {bulk && <BulkDialog {...bulk} onStart={startBulk} onDone={() => setBulk(undefined)} onClose={closeBulk} />}
+      {bulk && (
+        <BulkDialog
+          {...bulk}
+          stores={queue.stores}
+          onStart={startBulk}
+          onDecided={decisions.announce}
+          onDone={() => setBulk(undefined)}
+          onClose={closeBulk}
+        />
+      )}
     </>
   );
 }

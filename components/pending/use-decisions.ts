@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import type { Operation } from '@/server/rules/memory/payload';
+import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -12,34 +13,39 @@ import type { Cursor } from './use-cursor';
 /** One toast that is replaced, so that clearing a long queue does not pile them up. */
 const TOAST = { id: 'pending-decision', duration: 8000 };
 
-/** Deciding one item at a time, and taking those decisions back, latest first. */
+/** Deciding one item at a time, and taking back the actions made on this page, latest first. */
 export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const t = useTranslations('pending.toast');
   const profile = useProfile();
   const { pending } = useTRPC();
   const [made, setMade] = useState<number[]>([]);
+  const forget = (id: number) => setMade((ids) => ids.filter((other) => other !== id));
 
   const undoing = useAction(
     pending.undo.mutationOptions({
-      onSuccess({ recordId, subsystem }) {
+      // One that failed stays next in line, so that a second try cannot hit an earlier action instead.
+      onError: (error, { id }) => void (problemOf(error)?.code === 'decision_undone' && forget(id)),
+      onSuccess({ id, recordId, subsystem, returned }) {
+        forget(id);
         cursor.goTo(keyOf({ id: recordId, subsystem }));
-        toast.success(t('putBack'), { ...TOAST, action: undefined });
+        toast.success(t('putBack', { count: returned.length }), { ...TOAST, action: undefined });
       },
     }),
   );
   function undo(id = made.at(-1)) {
     if (id === undefined) return void toast(t('nothingToUndo'), { ...TOAST, action: undefined });
-    setMade((ids) => ids.filter((other) => other !== id));
-    undoing.mutate({ profile, id });
+    undoing.mutate({ profile, id, together: true });
+  }
+  function announce(message: string, decision: number) {
+    setMade((ids) => [...ids, decision]);
+    toast.success(message, { ...TOAST, action: { label: t('undo'), onClick: () => undo(decision) } });
   }
 
   const callbacks = {
     onSuccess(decided: Outputs['pending']['approve']) {
-      setMade((ids) => [...ids, decided.decision]);
       onDecided(keyOf(decided));
       const isSkill = decided.outcome === 'approved' && decided.subsystem === 'skills';
-      const action = { label: t('undo'), onClick: () => undo(decided.decision) };
-      toast.success(t(isSkill ? 'skillCreated' : decided.outcome), { ...TOAST, action });
+      announce(t(isSkill ? 'skillCreated' : decided.outcome), decided.decision);
     },
     onError: cursor.stay,
   };
@@ -62,6 +68,8 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
       cursor.expectToLeave();
       rejecting.mutate({ profile, ...asSeen(item) });
     },
+    /** Says that an action is done, and makes it the next to be undone. Any one of its decisions stands for it. */
+    announce,
     undoLatest() {
       if (!busy) undo();
     },

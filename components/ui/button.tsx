@@ -27,23 +27,27 @@ function buttonClass({ variant = 'secondary', size = 'md' }: Look, className?: s
   );
 }
 
-/** While `busy` it ignores clicks but keeps the focus, which a disabled button would lose. */
+/**
+ * While `busy` it ignores clicks but keeps the focus, which a disabled button would lose.
+ * `once` ignores the second click of a double click, by which time another row's button may be under the pointer.
+ */
 export function Button({
   variant,
   size,
   busy,
+  once,
   className,
   children,
   onClick,
   ...props
-}: ComponentProps<'button'> & Look & { busy?: boolean }) {
+}: ComponentProps<'button'> & Look & { busy?: boolean; once?: boolean }) {
   return (
     <button
       type="button"
       title={props['aria-label']}
       aria-busy={busy || undefined}
       className={buttonClass({ variant, size }, cn(busy && '[&>svg:not(:first-child)]:hidden', className))}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => (busy || (once && event.detail > 1) ? event.preventDefault() : onClick?.(event))}
       {...props}
     >
       {busy && <LoaderCircle className="animate-spin" />}

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
 import { openContext, type Context } from '@/server/services/context';
+import { awaitOpenActions } from '@/server/services/memory/actions/journal';
 import { chooseProfile } from '@/server/services/profiles/list-profiles';
 
 export interface GlobalOptions {
@@ -29,6 +30,7 @@ export function action<Options>(run: (invocation: Invocation<Options>) => void |
     const options = command.optsWithGlobals<Options & GlobalOptions & object>();
     const ctx = openContext(options.home, process.env);
     try {
+      await awaitOpenActions(ctx);
       await run({
         ctx,
         options,

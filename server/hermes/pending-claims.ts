@@ -8,7 +8,7 @@ import { queuePath, readRecord, type QueueFile } from './pending-queue';
 import type { Subsystem } from './pending-record';
 import type { Profile } from './profiles';
 
-// Everything here expects the queue's lock to be held.
+// Whatever here touches a record's own name expects the queue's lock to be held.
 
 /**
  * Takes a record out of the queue, or gives undefined if it has just gone. Hermes calls its own claims
@@ -47,10 +47,19 @@ export interface KeptRecord {
   bytes: Uint8Array;
 }
 
+export function isInQueue(profile: Profile, kept: KeptRecord): boolean {
+  const present = readRecord({ id: kept.id, subsystem: kept.subsystem, path: pathOf(profile, kept), isClaim: false });
+  return present?.bytes?.equals(kept.bytes) === true;
+}
+
 /** Throws if another record has taken this one's name. */
 export function assertCanRestore(profile: Profile, kept: KeptRecord): void {
-  const present = readRecord({ id: kept.id, subsystem: kept.subsystem, path: pathOf(profile, kept), isClaim: false });
-  if (present && !present.bytes?.equals(kept.bytes)) throw idTaken(kept.id);
+  if (isTaken(pathOf(profile, kept)) && !isInQueue(profile, kept)) throw idTaken(kept.id);
+}
+
+/** Takes back `restoreRecord`. Any other record of that name stays. */
+export function withdrawRecord(profile: Profile, kept: KeptRecord): void {
+  if (isInQueue(profile, kept)) removeClaim({ ...kept, path: pathOf(profile, kept), isClaim: false });
 }
 
 /** Writes a record back as it was. Finding it already there is fine. */

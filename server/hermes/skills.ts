@@ -120,7 +120,7 @@ export function removeSkillIfUnchanged(profile: Profile, skill: NewSkill): boole
   return true;
 }
 
-function skillPath(profile: Profile, skill: NewSkill): string {
+export function skillPath(profile: Profile, skill: NewSkill): string {
   if (!SKILL_NAME.test(skill.name) || (skill.category && !SKILL_NAME.test(skill.category))) validateSkill(skill);
   return path.join(profile.path, 'skills', skill.category ?? '', skill.name, SKILL_FILE);
 }

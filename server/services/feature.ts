@@ -21,14 +21,27 @@ export interface Watch {
   onChange?(ctx: Context, profile: Profile): void | Promise<void>;
 }
 
+/** Something beside the memory files that goes with an action, and is switched off and on as that is undone and redone. */
+export interface SideEffect {
+  isOn: boolean;
+  /** The entries that it keeps outside the memory files while it is on. */
+  holds: string[];
+  /** Throws if it cannot be switched. */
+  check(on: boolean): void;
+  /** The first half of switching on, before any memory file is written: makes the copies. */
+  create(): void | Promise<void>;
+  /** Once the files are written: removes what is not needed now, and records the state. Safe to repeat. */
+  finish(on: boolean): Promise<void>;
+}
+
 /** How a feature takes part in the jobs that span all of them. */
 export interface Feature {
   /** Blanks a text in all that the feature stores, and counts the records. A dry run only counts. */
   erase?(ctx: Context, text: string, dryRun: boolean): number | Promise<number>;
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
-  /** Takes back whatever went with a revision that has just been undone. */
-  afterUndo?(ctx: Context, profile: Profile, revisionId: number): void | Promise<void>;
   /** Files what it keeps outside the tables with a `profilePath` under the profile's earlier identity. */
   mergeRecords?(ctx: Context, from: FolderIdentity, to: FolderIdentity): Promise<void>;
+  /** By kind, what loads a side effect by its id. Undefined if it has gone. */
+  sideEffects?: Record<string, (ctx: Context, id: number) => Promise<SideEffect | undefined>>;
   watches?: Watch[];
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
 import { resolveUserPath, userHome, type Environment } from '@/server/system/environment';
 
 /** Where memdesk keeps its own data. It is created, owner-only, by the first thing that needs it. */
@@ -13,4 +14,9 @@ export function databasePath(dataDirectory: string): string {
 
 export function registryPath(dataDirectory: string): string {
   return path.join(dataDirectory, 'identities');
+}
+
+export function dataBusy(dataDirectory: string): AppError {
+  const file = databasePath(dataDirectory);
+  return new AppError('data_busy', `${file} is busy with other work. Try again in a moment.`, { path: file });
 }

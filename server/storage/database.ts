@@ -1,14 +1,16 @@
 import fs from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import { AppError } from '@/server/rules/errors';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
-import { databasePath } from './data-directory';
-import { PrismaClient } from './generated/client';
+import { databasePath, dataBusy } from './data-directory';
+import { PrismaClient, type Prisma } from './generated/client';
 import { migrate } from './migrate';
 
 export type Database = PrismaClient;
+export type Transaction = Prisma.TransactionClient;
 
 const BUSY_TIMEOUT_MS = 10_000;
 
@@ -40,6 +42,21 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
   }
 }
 
+/**
+ * Runs `work` in a transaction that holds the write lock from its start, so that no query in it waits.
+ * There is one connection, and its queries are synchronous underneath. So as long as `work` awaits nothing else,
+ * it has this turn of the event loop to itself, and no other request's query falls into the transaction.
+ */
+export async function withWriteLock<T>(database: Database, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+  await nextTurn();
+  const run = async (transaction: Transaction) => {
+    // Prisma has no BEGIN IMMEDIATE. A write takes the lock even if it matches nothing.
+    await transaction.$executeRaw`DELETE FROM _migrations WHERE 0`;
+    return work(transaction);
+  };
+  return database.$transaction(run, { timeout: 6 * BUSY_TIMEOUT_MS });
+}
+
 function withErrorCodes(client: PrismaClient, dataDirectory: string): Database {
   const explain = (error: unknown): never => {
     throw explainDatabaseError(error, dataDirectory);
@@ -61,10 +78,7 @@ function explainDatabaseError(error: unknown, dataDirectory: string): unknown {
   if (/disk I\/O error/.test(error.message)) {
     return fs.statfsSync(dataDirectory).bavail === 0 ? as('ENOSPC') : as('SQLITE_IOERR');
   }
-  if (errnoOf(error) === 'P1008' || /database is locked/.test(error.message)) {
-    const message = `${file} is busy with other work. Try again in a moment.`;
-    return new AppError('data_busy', message, { path: file });
-  }
+  if (errnoOf(error) === 'P1008' || /database is locked/.test(error.message)) return dataBusy(dataDirectory);
   return /not a database|image is malformed/.test(error.message) ? dataUnreadable(dataDirectory) : error;
 }
 

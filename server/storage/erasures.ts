@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { Database } from './database';
+import type { Transaction } from './database';
 
 export const ERASED_MARK = '[erased]';
 
@@ -19,7 +19,7 @@ export function describeErasure(text: string): Erasure {
   return { length: text.length, checksum: checksumOf(text), salt, hash: saltedHash(salt, text) };
 }
 
-export function loadErasures(database: Database): Promise<Erasure[]> {
+export function loadErasures(database: Transaction): Promise<Erasure[]> {
   return database.erasure.findMany({ select: { length: true, checksum: true, salt: true, hash: true } });
 }
 

@@ -10,22 +10,57 @@ import { copyOwner } from './write-file';
 const POLL_MS = 2;
 
 /**
- * Takes an exclusive flock on a file or folder, for `using`. Not re-entrant.
+ * Exclusive flocks on files or folders, all or none, for `using`. Not re-entrant.
  * A missing lock file is created, and never removed: a second inode would be a second lock.
  */
-export async function takeLock(lockPath: string, timeoutMs = LOCK_TIMEOUT_MS): Promise<Disposable> {
-  const { tryLockDescriptor } = await import('./native-lock');
-  const descriptor = withFileErrors(lockPath, () => openLock(lockPath));
-  const release = () => fs.closeSync(descriptor);
-  try {
-    const deadline = performance.now() + timeoutMs;
-    while (!withFileErrors(lockPath, () => tryLockDescriptor(descriptor))) {
-      if (performance.now() >= deadline) throw lockTimeout(lockPath, timeoutMs);
+export class LockSet implements Disposable {
+  private readonly held: number[] = [];
+  private lastTried = '';
+
+  private constructor(
+    private readonly lockPaths: readonly string[],
+    private readonly tryLockDescriptor: (descriptor: number) => boolean,
+  ) {}
+
+  static async of(lockPaths: readonly string[]): Promise<LockSet> {
+    return new LockSet(lockPaths, (await import('./native-lock')).tryLockDescriptor);
+  }
+
+  /** Never waits. */
+  tryTake(): boolean {
+    const isTaken = this.lockPaths.every((lockPath) =>
+      withFileErrors((this.lastTried = lockPath), () => {
+        const descriptor = openLock(lockPath);
+        this.held.push(descriptor);
+        return this.tryLockDescriptor(descriptor);
+      }),
+    );
+    if (!isTaken) this[Symbol.dispose]();
+    return isTaken;
+  }
+
+  /** Repeats an attempt, which calls `tryTake`, until it has got the locks. */
+  async whenFree(attempt: () => boolean | Promise<boolean>, timeoutMs = LOCK_TIMEOUT_MS): Promise<void> {
+    let deadline: number | undefined;
+    while (!(await attempt())) {
+      deadline ??= performance.now() + timeoutMs;
+      if (performance.now() >= deadline) throw lockTimeout(this.lastTried, timeoutMs);
       await sleep(POLL_MS);
     }
-    return { [Symbol.dispose]: release };
+  }
+
+  [Symbol.dispose](): void {
+    for (const descriptor of this.held.splice(0)) fs.closeSync(descriptor);
+  }
+}
+
+export async function takeLock(lockPath: string, timeoutMs?: number): Promise<Disposable> {
+  const locks = await LockSet.of([lockPath]);
+  try {
+    await locks.whenFree(() => locks.tryTake(), timeoutMs);
+    return locks;
   } catch (error) {
-    release();
+    locks[Symbol.dispose]();
     throw error;
   }
 }

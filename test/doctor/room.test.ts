@@ -3,12 +3,13 @@ import { expect, test } from 'vitest';
 import { memoryLockPath } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { validateSkill } from '@/server/hermes/skills';
-import { eraseText } from '@/server/services/erase/erase-text';
-import { undoChange } from '@/server/services/memory/history/undo-change';
 import { makeRoom } from '@/server/services/checkup/room/make-room';
 import { planRoom } from '@/server/services/checkup/room/plan-room';
 import { roomInput } from '@/server/services/checkup/room/schemas';
 import { undoRoom } from '@/server/services/checkup/room/undo-room';
+import { eraseText } from '@/server/services/erase/erase-text';
+import { awaitOpenActions } from '@/server/services/memory/actions/journal';
+import { undoChange } from '@/server/services/memory/history/undo-change';
 import { withLock } from '@/server/system/lock';
 import { faultAt } from '../support/faults';
 import { MEMORY, snapshot, store, testHome } from '../support/home';
@@ -126,7 +127,7 @@ test('when the agent changes an entry at the last moment, the skill and the limi
   expect([home.hasSkill(), home.read('config.yaml')]).toEqual([false, CONFIG]);
 });
 
-test('killed at any step, the procedure is in the file or in its skill, and an undo never removes its last copy', async () => {
+test('killed at any step, the procedure is in the file or in its skill, and taking it back never removes its last copy', async () => {
   for (let step = 1; ; step++) {
     const home = fullHome();
     const run = await home.cli(['room', 'apply', 'merges', home.plan.skills[0].id], faultAt(home.home, step));
@@ -134,7 +135,7 @@ test('killed at any step, the procedure is in the file or in its skill, and an u
     else if (home.hasSkill()) {
       const isTidied = step % 2 === 0;
       if (isTidied) home.write(MEMORY, store(...HERON));
-      await undoRoom(home.ctx, { profile: 'default', force: false });
+      await awaitOpenActions(home.ctx);
       expect(home.hasSkill()).toBe(isTidied);
     }
     if (run.signal !== null) continue;

@@ -157,10 +157,10 @@ describe('undoing an approval', () => {
     expect(await waiting(ctx)).toEqual([]);
   });
 
-  it('only returns the record if History has already undone the write', async () => {
+  it('is the same undo as History’s', async () => {
     const { ctx, read, undo, revision } = await approved();
     await undoChange(ctx, { profile, id: revision, force: false });
-    await undo();
+    await expect(undo()).rejects.toMatchObject({ code: 'decision_undone' });
     expect(read(MEMORY)).toBe('Host is elm.');
     expect(await waiting(ctx)).toEqual([idOf(1)]);
   });

@@ -7,12 +7,13 @@ import { problemOf } from '../../lib/problems';
 import { useProfile } from '../../lib/profile';
 import { useTRPC } from '../../lib/trpc';
 import { useAction } from '../../lib/use-action';
-import { EntryChanges } from '../text-diff';
 import { Button } from '../../ui/button';
 import { LoadMore } from '../../ui/load-more';
 import { Loaded } from '../../ui/loaded';
 import { ErrorNotice } from '../../ui/notice';
 import { CardList, EmptyState } from '../../ui/page';
+import { EntryChanges } from '../text-diff';
+import { OtherStores } from './other-stores';
 import { RestoreDialog } from './restore-dialog';
 import { RevisionHeading, type Revision } from './revision-heading';
 import { useUndoToast } from './use-undo-toast';
@@ -53,11 +54,10 @@ function RevisionRow({ revision, isLatest }: { revision: Revision; isLatest: boo
   const t = useTranslations('history');
   const announce = useUndoToast();
   const [restoring, setRestoring] = useState(false);
-  const { profile, id, changes, cause } = revision;
+  const { profile, id, changes, also, cause, undone } = revision;
   const undo = useAction(
     useTRPC().history.undo.mutationOptions({
-      onSuccess: (result) =>
-        announce(result.revision === undefined ? t('alreadySo') : t('undone'), profile, result.revision),
+      onSuccess: (result) => announce(t('undone'), result.profile, result.revision),
     }),
     { inlineError: true },
   );
@@ -69,14 +69,15 @@ function RevisionRow({ revision, isLatest }: { revision: Revision; isLatest: boo
   return (
     <li className="flex flex-col gap-1.5 px-3.5 pt-2 pb-3">
       <RevisionHeading revision={revision}>
-        {cause !== 'baseline' && (
-          <Button variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
+        {undone && <span className="px-2.5 text-xs text-muted">{t('undone')}</span>}
+        {cause !== 'baseline' && !undone && (
+          <Button once variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
             <Undo2 />
             {t('undo')}
           </Button>
         )}
         {!isLatest && (
-          <Button variant="ghost" size="sm" onClick={() => setRestoring(true)}>
+          <Button once variant="ghost" size="sm" onClick={() => setRestoring(true)}>
             <RotateCcw />
             {t('restore')}
           </Button>
@@ -84,9 +85,10 @@ function RevisionRow({ revision, isLatest }: { revision: Revision; isLatest: boo
       </RevisionHeading>
       <ErrorNotice error={undo.error} action={force} />
       <EntryChanges changes={changes} />
-      {changes.length === 0 && (
+      {changes.length + also.length === 0 && (
         <p className="text-muted">{cause === 'baseline' ? t('held', { count: revision.entryCount }) : t('formOnly')}</p>
       )}
+      <OtherStores stores={also} />
       {restoring && <RestoreDialog revision={revision} onClose={() => setRestoring(false)} />}
     </li>
   );

@@ -1,14 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { STORES } from '@/server/rules/targets';
+import { truncate } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';
 import { useAction } from '../../lib/use-action';
-import { EntryChanges } from '../text-diff';
 import { Button } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
 import { DialogFooter } from '../../ui/dialog-footer';
 import { Loaded } from '../../ui/loaded';
 import { ErrorNotice, Notice } from '../../ui/notice';
+import { EntryChanges } from '../text-diff';
+import { OtherStores } from './other-stores';
 import type { Revision } from './revision-heading';
 import { useUndoToast } from './use-undo-toast';
 
@@ -35,9 +37,18 @@ export function RestoreDialog({
   return (
     <Dialog wide title={t('title', { file: STORES[target].fileName })} description={t('about')} onClose={onClose}>
       <Loaded query={detail}>
-        {({ restoreChanges }) =>
-          restoreChanges.length > 0 ? <EntryChanges changes={restoreChanges} /> : <Notice>{t('same')}</Notice>
-        }
+        {({ restoreChanges, restoreAlso, toSkills, leftOut }) => (
+          <>
+            {restoreChanges.length > 0 ? <EntryChanges changes={restoreChanges} /> : <Notice>{t('same')}</Notice>}
+            <OtherStores stores={restoreAlso} />
+            {toSkills.length > 0 && <Notice>{t('toSkills', { count: toSkills.length })}</Notice>}
+            {leftOut.map((entry) => (
+              <Notice key={entry} tone="warning">
+                {t('leftOut', { entry: truncate(entry, 120) })}
+              </Notice>
+            ))}
+          </>
+        )}
       </Loaded>
       <DialogFooter>
         <ErrorNotice error={restore.error} />

@@ -8,7 +8,7 @@ export type Revision = Outputs['history']['list']['revisions'][number];
 
 /** Who changed it, how and when. `children` go at the end of the line. */
 export function RevisionHeading({
-  revision: { actor, cause, proposedBy, at },
+  revision: { actor, cause, proposedBy, approvals = 1, at },
   children,
 }: {
   revision: Revision;
@@ -28,7 +28,11 @@ export function RevisionHeading({
         <span className="font-medium wrap-anywhere">{actor.name ?? t(`actors.${actor.kind}`)}</span>
       )}
       <span className="min-w-0 wrap-anywhere text-muted">
-        {proposedBy ? approval(proposedBy) : (causes[cause] ?? cause)}
+        {approvals > 1
+          ? t('approved.many', { count: approvals })
+          : proposedBy
+            ? approval(proposedBy)
+            : (causes[cause] ?? cause)}
       </span>
       <span className="text-xs text-muted">
         <RelativeTime at={at} />

@@ -1,6 +1,7 @@
 export const history = {
   title: 'History',
-  about: 'Undo takes back one change and keeps the later ones. Restore puts back the whole file as it was.',
+  about:
+    'Undo takes back the whole of one change and keeps the later ones. Restore puts back the whole file as it was.',
   actors: { owner: 'You', agent: 'An agent', outside: 'Hermes or another program' },
   causes: {
     baseline: 'First seen by memdesk',
@@ -22,21 +23,27 @@ export const history = {
     foreground: 'approved a write that Hermes proposed in a chat',
     background_review: 'approved a write from Hermes’s background review',
     agent: 'approved a write that {name} proposed',
+    many: 'approved {count, number} writes together',
   },
   held: '{count, plural, =0 {The file was empty.} one {The file held # entry.} other {The file held # entries.}}',
-  formOnly: 'The same entries, in another order, spacing or encoding.',
+  formOnly: 'No entry was added, changed or removed.',
   empty: 'Nothing is recorded yet',
   emptyAdvice: 'History starts once memdesk can read this file.',
   older: 'Show older',
   undo: 'Undo',
   undoAnyway: 'Undo anyway',
   undone: 'Undone',
-  alreadySo: 'That change is already undone.',
+  alsoIn: 'And in {place}:',
+  sameIn: '{place} stays as it is.',
+  goneProfile: 'a profile that is gone',
   restore: 'Restore…',
   restoring: {
     title: 'Restore {file}',
     about: 'This is what would change. The file as it is now stays in History.',
     same: 'The file has the same entries now.',
+    toSkills:
+      '{count, plural, one {One entry goes back into its skill} other {# entries go back into their skills}}, as it was then.',
+    leftOut: 'Left out, because a text in it was erased: {entry}',
     confirm: 'Restore',
     done: 'Restored',
   },

@@ -99,7 +99,7 @@ export const memory = {
     summary: '{added} to add, {removed} to remove, {present} already there',
     tooLarge: 'That file is larger than {limit}, so it is not a memory file.',
     confirm: 'Import',
-    done: 'Imported. History can undo it.',
+    done: 'Imported',
   },
   transfer: {
     title: 'Copy or move an entry',

@@ -95,7 +95,7 @@ export const memory: typeof english = {
     summary: '新增 {added} 条，删除 {removed} 条，已有 {present} 条',
     tooLarge: '这个文件超过 {limit}，不像是记忆文件。',
     confirm: '导入',
-    done: '已导入，可在历史中撤销。',
+    done: '已导入',
   },
   transfer: {
     title: '复制或移动条目',

@@ -1,6 +1,6 @@
 import { approvePending } from '@/server/services/pending/approve-pending';
 import { countPending } from '@/server/services/pending/count-pending';
-import { approveAll, rejectAll } from '@/server/services/pending/decide-many';
+import { approveAll, previewApproveAll, rejectAll } from '@/server/services/pending/decide-many';
 import { listDecisions } from '@/server/services/pending/list-decisions';
 import { listPending } from '@/server/services/pending/list-pending';
 import { rejectPending } from '@/server/services/pending/reject-pending';
@@ -39,6 +39,12 @@ export const pendingRouter = router({
     .input(schemas.approveAllInput)
     .output(schemas.bulkReport)
     .mutation(({ ctx, input }) => approveAll(ctx, input)),
+
+  previewApproveAll: ownerProcedure
+    .meta(rest('POST', '/profiles/{profile}/pending/approve-all/preview', 'Size up approving many; changes nothing'))
+    .input(schemas.approveAllInput)
+    .output(schemas.bulkPreview)
+    .mutation(({ ctx, input }) => previewApproveAll(ctx, input)),
 
   rejectAll: ownerProcedure
     .meta(rest('POST', '/profiles/{profile}/pending/reject-all', 'Reject many, or only the stale, and report each'))

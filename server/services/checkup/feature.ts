@@ -1,5 +1,5 @@
 import type { Feature } from '../feature';
 import { eraseFromBatches } from './room/erase-batches';
-import { followUndo } from './room/follow-undo';
+import { loadBatchEffect, ROOM_EFFECT } from './room/side-effects';
 
-export const checkupFeature: Feature = { erase: eraseFromBatches, afterUndo: followUndo };
+export const checkupFeature: Feature = { erase: eraseFromBatches, sideEffects: { [ROOM_EFFECT]: loadBatchEffect } };

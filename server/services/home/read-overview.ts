@@ -4,7 +4,7 @@ import { toProblem } from '@/server/rules/errors';
 import { hasPaddedSeparator } from '@/server/rules/memory/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import type { Context } from '../context';
-import { describeRevision } from '../memory/history/revisions';
+import { listChanges } from '../memory/history/list-history';
 import type { RevisionView } from '../memory/history/schemas';
 import { readMemory } from '../memory/read-memory';
 import type { Overview, StoreSummary } from './schemas';
@@ -39,13 +39,7 @@ function summarizeStore(ctx: Context, profile: string, target: Target, settings:
   }
 }
 
-async function latestChanges(ctx: Context): Promise<RevisionView[]> {
-  const database = await ctx.db();
-  const names = new Map(listProfiles(ctx.home).map(({ key, name }) => [key, name]));
-  const rows = await database.revision.findMany({
-    where: { profilePath: { in: [...names.keys()] }, tempFile: null, sequence: { gt: 1 } },
-    orderBy: { id: 'desc' },
-    take: LATEST_CHANGES,
-  });
-  return Promise.all(rows.map((row) => describeRevision(database, names.get(row.profilePath) ?? '', row)));
+function latestChanges(ctx: Context): Promise<RevisionView[]> {
+  const keys = listProfiles(ctx.home).map(({ key }) => key);
+  return listChanges(ctx, { profilePath: { in: keys }, sequence: { gt: 1 } }, LATEST_CHANGES);
 }

@@ -9,6 +9,7 @@ import { normalizeNewlines } from '@/server/rules/text';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
 import type { Context } from '../context';
 import type { Feature, Holder, Watch } from '../feature';
+import { awaitOpenActions, journalPath } from './actions/journal';
 import { eraseFromRevisions } from './history/erase-revisions';
 import { observeStore } from './history/observe-store';
 
@@ -17,6 +18,7 @@ export const memoryFeature: Feature = {
   findHolders: findInMemoryFolders,
   watches: [
     { topic: 'memory', paths: (_ctx, profile) => [configPath(profile)] },
+    { topic: 'memory', paths: (ctx) => [journalPath(ctx)], onChange: awaitOpenActions },
     ...TARGETS.map((target): Watch => ({
       topic: 'memory',
       urgent: true,

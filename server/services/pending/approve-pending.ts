@@ -1,12 +1,12 @@
 import type { PendingRecord } from '@/server/hermes/pending-queue';
-import { resolveProfile } from '@/server/hermes/profiles';
+import type { Profile } from '@/server/hermes/profiles';
 import { createSkill, listSkills } from '@/server/hermes/skills';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { countUsed } from '@/server/rules/memory/entries';
 import type { Review } from '@/server/rules/pending/review';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
-import { beginDecision, holdQueueOf, requireRecord } from './decide';
+import { beginDecision, withRecord } from './decide';
 import { loadPastApprovals } from './past-approvals';
 import { skillToCreate } from './record-view';
 import { assertAsSeen, readStoreSnapshot, reviewInStore, reviewRecord, type Surroundings } from './review-record';
@@ -15,20 +15,23 @@ import type { ApproveInput, Decided, StoreSnapshot } from './schemas';
 type Approval = ApproveInput & {
   /** For approving in bulk, where nobody reads a warning in time. */
   refuseLoss?: boolean;
+  /** Shared by decisions that are made together, and undone together. */
+  action?: string;
 };
 
 /** Applies one record, or the owner's edit of it, exactly once. On any failure the record stays in the queue. */
-export async function approvePending(ctx: Context, input: Approval): Promise<Decided> {
-  const profile = resolveProfile(ctx.home, input.profile);
-  using queue = await holdQueueOf(ctx, profile, input);
-  const record = await requireRecord(ctx, profile, queue.subsystem, input.id);
+export function approvePending(ctx: Context, input: Approval): Promise<Decided> {
+  return withRecord(ctx, input, (ctx, profile, record) => approveRecord(ctx, profile, record, input));
+}
+
+async function approveRecord(ctx: Context, profile: Profile, record: PendingRecord, input: Approval): Promise<Decided> {
   const surroundings: Surroundings = {
     profile,
     store: (target) => readStoreSnapshot(ctx, profile, target),
     skills: () => listSkills(profile, ctx.env),
     past: await loadPastApprovals(ctx, profile, [record]),
   };
-  if (record.proposal.kind !== 'memory') return await approveNewSkill(ctx, record, input, surroundings);
+  if (record.proposal.kind !== 'memory') return approveNewSkill(ctx, record, input, surroundings);
 
   const { target } = record.proposal.payload;
   const edit = input.operations && { target, operations: input.operations, batch: input.operations.length > 1 };
@@ -41,19 +44,23 @@ export async function approvePending(ctx: Context, input: Approval): Promise<Dec
   const snapshot = surroundings.store(target);
   judge(snapshot);
 
-  const decision = await beginDecision(ctx, profile, record, 'approved', edit !== undefined);
+  const decision = await beginDecision(ctx, profile, record, 'approved', {
+    edited: edit !== undefined,
+    action: input.action,
+  });
   try {
     const { outcome, limit, revision } = await writeStore(ctx, {
       profile,
       target,
       cause: 'approval',
       reference: decision.reference,
+      action: decision.action,
       change: (state) => judge({ ...snapshot, entries: state.entries(), limit: state.limit }),
     });
     const { changes, warnings } = outcome.review;
     return await decision.finish({ changes, warnings, revision, used: countUsed(outcome.entries), limit });
   } catch (error) {
-    return await decision.recover(error);
+    return decision.recover(error);
   }
 }
 
@@ -66,7 +73,7 @@ async function approveNewSkill(
   assertApprovable(record, reviewRecord(record, surroundings), input);
   const skill = skillToCreate(record.proposal);
   if (!skill || input.operations) throw new AppError('invalid_input', '"operations" can only edit a memory write.');
-  const decision = await beginDecision(ctx, surroundings.profile, record, 'approved');
+  const decision = await beginDecision(ctx, surroundings.profile, record, 'approved', { action: input.action });
   try {
     createSkill(surroundings.profile, ctx.env, skill);
     return await decision.finish();

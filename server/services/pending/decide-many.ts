@@ -1,5 +1,7 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, newProblem, toProblem, type Problem } from '@/server/rules/errors';
+import { planBulkApproval } from '@/server/rules/pending/bulk';
 import { relateProposals } from '@/server/rules/pending/groups';
 import type { Context } from '../context';
 import { approvePending } from './approve-pending';
@@ -7,9 +9,11 @@ import { listPending } from './list-pending';
 import { rejectPending } from './reject-pending';
 import type {
   ApproveAllInput,
+  BulkPreview,
   BulkReport,
   Decided,
   PendingItem,
+  PendingList,
   RejectAllInput,
   RejectInput,
   Selection,
@@ -20,14 +24,22 @@ type Result = BulkReport['results'][number];
 export type Progress = (done: number, total: number) => void;
 
 interface Chosen {
-  request: RejectInput;
+  request: RejectInput & { action: string };
   /** Absent if the id is not in the queue. Deciding it then says why. */
   item?: PendingItem;
 }
 
-/** Oldest first, past any failure. Unless forced, it leaves alone whatever needs a person's judgement. */
+/** What `approveAll` would do to the stores as they are now. Changes nothing. */
+export async function previewApproveAll(ctx: Context, input: ApproveAllInput): Promise<BulkPreview> {
+  const list = await listPending(ctx, input);
+  const items = choose(list, input).flatMap(({ item }) => item ?? []);
+  const { going, noRoom, sizes } = planBulkApproval(items, list.stores, input.force);
+  return { going: going.map(({ id }) => id), noRoom: noRoom.map(({ id }) => id), sizes };
+}
+
+/** One action with one undo. Oldest first, past any failure. Unless forced, it leaves alone whatever needs a person's judgement. */
 export async function approveAll(ctx: Context, input: ApproveAllInput, onProgress?: Progress): Promise<BulkReport> {
-  const chosen = await choose(ctx, input);
+  const chosen = choose(await listPending(ctx, input), input);
   // Picking one of two rivals is a choice, so only rivals that were both picked compete.
   const items = chosen.flatMap(({ item }) => item ?? []);
   const relations = new Map(relateProposals(items).map((relation, index) => [items[index], relation]));
@@ -56,7 +68,9 @@ export async function approveAll(ctx: Context, input: ApproveAllInput, onProgres
 }
 
 export async function rejectAll(ctx: Context, input: RejectAllInput, onProgress?: Progress): Promise<BulkReport> {
-  const chosen = (await choose(ctx, input)).filter(({ item }) => !input.onlyStale || item?.status === 'stale');
+  const chosen = choose(await listPending(ctx, input), input).filter(
+    ({ item }) => !input.onlyStale || item?.status === 'stale',
+  );
   const results: Result[] = [];
   for (const { request } of chosen) {
     onProgress?.(results.length, chosen.length);
@@ -69,16 +83,16 @@ export async function rejectAll(ctx: Context, input: RejectAllInput, onProgress?
   return { results };
 }
 
-async function choose(ctx: Context, { profile, subsystem, items }: Selection): Promise<Chosen[]> {
-  const list = await listPending(ctx, { profile });
+function choose(list: PendingList, { profile, subsystem, items }: Selection): Chosen[] {
+  const action = randomUUID();
   if (!items) {
     const queue = subsystem === 'memory' ? list.items : list.skills;
-    return queue.map((item) => ({ request: { profile, id: item.id, subsystem }, item }));
+    return queue.map((item) => ({ request: { profile, id: item.id, subsystem, action }, item }));
   }
   const listed = new Map([...list.items, ...list.skills].map((item) => [`${item.subsystem}/${item.id}`, item]));
   const chosen = [...new Map(items.map((wanted) => [`${wanted.subsystem}/${wanted.id}`, wanted])).values()].map(
     (wanted) => ({
-      request: { ...wanted, profile },
+      request: { ...wanted, profile, action },
       item:
         listed.get(`${wanted.subsystem ?? 'memory'}/${wanted.id}`) ??
         listed.get(`${wanted.subsystem ?? 'skills'}/${wanted.id}`),
@@ -89,8 +103,8 @@ async function choose(ctx: Context, { profile, subsystem, items }: Selection): P
 }
 
 async function attempt(id: string, decide: () => Promise<Decided>): Promise<Result> {
-  // The database calls are synchronous underneath, and a long run must not starve the server's other requests.
-  await yieldToOthers();
+  // A long run must not starve the server's other requests, nor another process that polls for history's lock.
+  await sleep(1);
   try {
     const { outcome, decision } = await decide();
     return { id, outcome: outcome === 'approved' ? 'approved' : 'rejected', decision };

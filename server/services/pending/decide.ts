@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { claimRecord } from '@/server/hermes/pending-claims';
-import { listQueue, readRecord, type PendingRecord } from '@/server/hermes/pending-queue';
+import { listQueue, readRecord, type PendingRecord, type QueueFile } from '@/server/hermes/pending-queue';
 import { RECORD_ID, SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
-import type { Profile } from '@/server/hermes/profiles';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { readBytes, statOf } from '@/server/system/read-file';
 import type { Context } from '../context';
+import { DECISION_EFFECT } from './decision-effect';
 import { rewriteRecord } from './erase-decisions';
 import { changedSinceSeen } from './review-record';
 import type { Decided, ItemInput } from './schemas';
-import { finishDecision, holdQueue, settleClaim, writeReference } from './settle';
+import { finishDecision, holdDecisions, inQueue, settleClaim, writeReference } from './settle';
 
 /** An oversized record is still kept with its rejection, up to this size. */
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
@@ -22,39 +23,39 @@ type Effect = Pick<Decided, 'changes' | 'warnings' | 'revision' | 'used' | 'limi
 interface OpenDecision {
   /** Goes with the write, so that a crash can be told from a write that landed. */
   reference: string;
+  action: string;
   finish(effect?: Effect): Promise<Decided>;
   /** Puts the record back and throws the error again, unless it came after the write had landed. */
   recover(error: unknown): Promise<Decided>;
 }
 
-/** Locks the queue that has this id. Until the lock goes, nobody else can decide its records. */
-export async function holdQueueOf(
+/** Finds the record and lets `work` decide it. Meanwhile no other process of ours can. */
+export async function withRecord(
   ctx: Context,
-  profile: Profile,
   input: ItemInput,
-): Promise<Disposable & { subsystem: Subsystem }> {
-  const subsystem = findSubsystem(profile, input);
-  if (!subsystem) throw await notPending(ctx, profile, input.id);
-  return { ...(await holdQueue(ctx, profile, subsystem)), subsystem };
+  work: (ctx: Context, profile: Profile, record: PendingRecord) => Promise<Decided>,
+): Promise<Decided> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  return holdDecisions(ctx, profile, async (ctx) => work(ctx, profile, await requireRecord(ctx, profile, input)));
 }
 
-export async function requireRecord(
-  ctx: Context,
-  profile: Profile,
-  subsystem: Subsystem,
-  id: string,
-): Promise<PendingRecord> {
-  const { records, claims } = listQueue(profile, subsystem);
-  if (claims.some((claim) => claim.id === id)) {
-    const message =
-      `Record ${id} is claimed: another approval is applying it, or was interrupted. ` +
-      'If it stays so, resolve it in the Pending page or with "memdesk pending resolve".';
-    throw new AppError('pending_claimed', message, { id });
+async function requireRecord(ctx: Context, profile: Profile, { id, subsystem }: ItemInput): Promise<PendingRecord> {
+  for (const name of subsystem ? [subsystem] : SUBSYSTEMS) {
+    const { records, claims } = listQueue(profile, name);
+    assertUnclaimed(claims, id);
+    const file = records.find((other) => other.id === id);
+    const record = file && readRecord(file);
+    if (record) return record;
   }
-  const file = records.find((other) => other.id === id);
-  const record = file && readRecord(file);
-  if (!record) throw await notPending(ctx, profile, id);
-  return record;
+  throw await notPending(ctx, profile, id);
+}
+
+function assertUnclaimed(claims: readonly QueueFile[], id: string): void {
+  if (!claims.some((claim) => claim.id === id)) return;
+  const message =
+    `Record ${id} is claimed: another approval is applying it, or was interrupted. ` +
+    'If it stays so, resolve it in the Pending page or with "memdesk pending resolve".';
+  throw new AppError('pending_claimed', message, { id });
 }
 
 /** The queue that holds this id, as a record or a claim. */
@@ -64,13 +65,13 @@ export function findSubsystem(profile: Profile, { id, subsystem }: ItemInput): S
   );
 }
 
-/** The first two steps of those in settle.ts, which make a decision happen exactly once. The queue must be held. */
+/** The first two steps of those in settle.ts, which make a decision happen exactly once. History must be held. */
 export async function beginDecision(
   ctx: Context,
   profile: Profile,
   record: PendingRecord,
   outcome: Decided['outcome'],
-  edited = false,
+  { edited = false, action = randomUUID() }: { edited?: boolean; action?: string } = {},
 ): Promise<OpenDecision> {
   const { id, subsystem, hash } = record;
   const database = await ctx.db();
@@ -95,12 +96,18 @@ export async function beginDecision(
       record: kept ? new Uint8Array(kept) : null,
     },
   });
+  await database.actionEffect.create({ data: { action, kind: DECISION_EFFECT, subject: decision.id, on: true } });
 
-  const claim = claimRecord(record, token);
+  const claim = await inQueue(profile, subsystem, () => {
+    if (!record.isClaim) assertUnclaimed(listQueue(profile, subsystem).claims, id);
+    if ((readRecord(record)?.hash ?? hash) !== hash) throw changedSinceSeen(id);
+    return claimRecord(record, token);
+  });
   if (!claim) throw await notPending(ctx, profile, id);
   const decided = { id, subsystem, outcome, decision: decision.id, target, changes: [], warnings: [] };
   const open: OpenDecision = {
     reference: writeReference(token),
+    action,
     async finish(effect) {
       await finishDecision(ctx, claim, decision.id, effect?.revision);
       return { ...decided, ...effect };

@@ -5,11 +5,13 @@ import { queuePath } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
+import { DECISION_EFFECT, loadDecisionEffect } from './decision-effect';
 import { eraseFromDecisions, findInQueues } from './erase-decisions';
 
 export const pendingFeature: Feature = {
   erase: eraseFromDecisions,
   findHolders: findInQueues,
+  sideEffects: { [DECISION_EFFECT]: loadDecisionEffect },
   watches: [
     {
       topic: 'pending',

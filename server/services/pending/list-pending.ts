@@ -11,6 +11,7 @@ import type { Operation } from '@/server/rules/memory/payload';
 import { relateProposals } from '@/server/rules/pending/groups';
 import type { Target } from '@/server/rules/targets';
 import type { Context, Resource } from '../context';
+import { awaitOpenActions } from '../memory/actions/journal';
 import type { ProfileInput } from '../schemas';
 import { loadPastApprovals, noPastApprovals } from './past-approvals';
 import { skillToCreate, viewRecord } from './record-view';
@@ -53,11 +54,10 @@ function refreshStore(ctx: Context, profile: Profile, target: Target): StoreSnap
 
 /** Waits for a decision of ours that is under way, or finishes one that was killed. Failing that, it shows as a claim. */
 async function finishOwnClaims(ctx: Context, profile: Profile): Promise<void> {
-  for (const subsystem of SUBSYSTEMS) {
-    if (!listQueue(profile, subsystem).claims.some((claim) => claim.token)) continue;
-    const { holdQueue } = await import('./settle');
-    using _queue = await holdQueue(ctx, profile, subsystem).catch(() => undefined);
-  }
+  await awaitOpenActions(ctx);
+  if (!SUBSYSTEMS.some((subsystem) => listQueue(profile, subsystem).claims.some((claim) => claim.token))) return;
+  const { holdDecisions } = await import('./settle');
+  await holdDecisions(ctx, profile, () => undefined).catch(() => undefined);
 }
 
 function describeItems(records: readonly PendingRecord[], surroundings: Surroundings): PendingItem[] {

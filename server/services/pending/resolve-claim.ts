@@ -7,7 +7,7 @@ import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
 import { beginDecision, findSubsystem } from './decide';
 import type { Resolved, ResolveInput } from './schemas';
-import { holdQueue } from './settle';
+import { holdDecisions, inQueue } from './settle';
 
 /** Hermes holds no lock while it applies a claim, which takes it milliseconds. A younger claim may be live. */
 const LEFTOVER_AGE_MS = 2000;
@@ -25,12 +25,13 @@ export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<R
   const age = Math.max(0, Date.now() - findClaim().touchedAt);
   if (age < LEFTOVER_AGE_MS) await sleep(LEFTOVER_AGE_MS - age);
 
-  using _queue = await holdQueue(ctx, profile, subsystem);
-  const claim = findClaim();
-  if (input.resolution === 'discard') {
-    const { decision } = await (await beginDecision(ctx, profile, claim, 'discarded')).finish();
-    return { id: claim.id, decision };
-  }
-  releaseClaim(claim);
-  return { id: claim.id };
+  return holdDecisions(ctx, profile, async (ctx) => {
+    const claim = findClaim();
+    if (input.resolution === 'discard') {
+      const { decision } = await (await beginDecision(ctx, profile, claim, 'discarded')).finish();
+      return { id: claim.id, decision };
+    }
+    await inQueue(profile, subsystem, () => releaseClaim(claim));
+    return { id: claim.id };
+  });
 }

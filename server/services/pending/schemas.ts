@@ -144,6 +144,12 @@ export const bulkReport = z.object({
   ),
 });
 
+export const bulkPreview = z.object({
+  going: z.array(recordId).describe('Would be approved.'),
+  noRoom: z.array(recordId).describe('Each fits alone, but not after the older ones.'),
+  sizes: z.array(z.object({ target, used: z.number(), usedAfter: z.number(), limit: z.number() })),
+});
+
 export const decisionsInput = profileInput.extend({
   outcome: decided.shape.outcome.optional(),
   limit: z.number().int().min(1).max(1000).default(50),
@@ -157,7 +163,10 @@ const decisionView = recordView.extend({
   edited: z.boolean(),
   at: timestamp,
   undoneAt: timestamp.optional(),
-  kept: z.boolean().describe('False if the record could not be read, and so cannot be put back.'),
+  kept: z
+    .boolean()
+    .describe('False if the record could not be read or a text was erased from it. It cannot be put back.'),
+  together: z.number().describe('How many decisions were made in the same action, this one included.'),
   revision: z.number().optional(),
   changes: changes.describe('What an approval did to the store.'),
 });
@@ -166,10 +175,18 @@ export const decisionPage = z.object({ decisions: z.array(decisionView), nextCur
 
 export const undoDecisionInput = profileInput.extend({
   id: z.number().int().positive(),
+  together: z.boolean().optional().describe('Also undo the decisions that were made in the same action: all or none.'),
   force: z.boolean().optional().describe('Undo even if the store then exceeds its limit.'),
 });
 
-export const undone = z.object({ id: z.number(), recordId, subsystem, outcome: decided.shape.outcome, changes });
+export const undone = z.object({
+  id: z.number(),
+  recordId,
+  subsystem,
+  outcome: decided.shape.outcome,
+  changes,
+  returned: z.array(recordId).describe('The records that are back in the queue.'),
+});
 
 export type RecordView = z.infer<typeof recordView>;
 export type PendingItem = z.infer<typeof pendingItem>;
@@ -186,6 +203,7 @@ export type ApproveAllInput = z.infer<typeof approveAllInput>;
 export type RejectAllInput = z.infer<typeof rejectAllInput>;
 export type Decided = z.infer<typeof decided>;
 export type Resolved = z.infer<typeof resolved>;
+export type BulkPreview = z.infer<typeof bulkPreview>;
 export type BulkReport = z.infer<typeof bulkReport>;
 export type DecisionsInput = z.infer<typeof decisionsInput>;
 export type DecisionView = z.infer<typeof decisionView>;

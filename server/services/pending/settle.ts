@@ -1,39 +1,42 @@
 import { releaseClaim, removeClaim } from '@/server/hermes/pending-claims';
 import { listQueue, lockQueue, readRecord, type QueueFile } from '@/server/hermes/pending-queue';
-import type { Subsystem } from '@/server/hermes/pending-record';
+import { SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { isSkillUnchanged } from '@/server/hermes/skills';
 import { isTarget } from '@/server/rules/targets';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import type { Context } from '../context';
+import { holdHistory } from '../memory/actions/hold-history';
 import { findLandedRevision } from '../memory/history/observe-store';
 import { skillToCreate } from './record-view';
 
-// A decision is made under the queue's lock, in this order:
+// A decision is made while history is held, in this order:
 //   1. log it as unsettled   2. rename the record to a claim   3. write   4. log it as settled   5. remove the claim
-// So whoever next gets the lock and finds one of our claims can tell from the log how far a killed process came.
+// So whoever next holds history and finds one of our claims can tell from the log how far a killed process came.
+// Hermes's lock on the queue is held for the renames alone, and never while our database is in use.
 
 interface Landed {
   revision?: number;
 }
 
-/** Takes the queue's lock, and finishes or takes back any decision that a crash interrupted. */
-export async function holdQueue(ctx: Context, profile: Profile, subsystem: Subsystem): Promise<Disposable> {
-  const database = await ctx.db();
-  const lock = await lockQueue(profile, subsystem);
-  try {
-    for (const claim of listQueue(profile, subsystem).claims) {
+/** Holds history, having finished or taken back any decision that a crash interrupted. */
+export function holdDecisions<T>(ctx: Context, profile: Profile, work: (ctx: Context) => T | Promise<T>): Promise<T> {
+  return holdHistory(ctx, async (ctx) => {
+    const database = await ctx.db();
+    for (const claim of SUBSYSTEMS.flatMap((subsystem) => listQueue(profile, subsystem).claims)) {
       const { token } = claim;
       const decision =
         token && (await database.pendingDecision.findFirst({ where: { token, profilePath: profile.key } }));
       // A claim that is not in our log is left for the owner. So is one that cannot be settled just now.
       if (decision) await settleClaim(ctx, profile, claim, decision).catch(() => undefined);
     }
-    return lock;
-  } catch (error) {
-    lock[Symbol.dispose]();
-    throw error;
-  }
+    return work(ctx);
+  });
+}
+
+export async function inQueue<T>(profile: Profile, subsystem: Subsystem, work: () => T): Promise<T> {
+  using _lock = await lockQueue(profile, subsystem);
+  return work();
 }
 
 export function writeReference(token: string): string {
@@ -54,7 +57,7 @@ export async function settleClaim(
     await finishDecision(ctx, claim, decision.id, landed.revision);
     return landed;
   }
-  releaseClaim(claim);
+  await inQueue(profile, claim.subsystem, () => releaseClaim(claim));
   await (await ctx.db()).pendingDecision.deleteMany({ where: { id: decision.id } });
   return undefined;
 }
@@ -64,7 +67,7 @@ export async function finishDecision(ctx: Context, claim: QueueFile, id: number,
     await (await ctx.db()).pendingDecision.updateMany({ where: { id }, data: { settled: true, revision } });
     removeClaim(claim);
   } catch {
-    // The write has landed, so this is no failure. The claim stays, and the next holder of the lock finishes it.
+    // The write has landed, so this is no failure. The claim stays, and the next holder of history finishes it.
   }
 }
 

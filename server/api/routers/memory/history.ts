@@ -1,5 +1,5 @@
-import { listHistory, showRevision } from '@/server/services/memory/history/list-history';
-import { restoreRevision } from '@/server/services/memory/history/restore-revision';
+import { listHistory } from '@/server/services/memory/history/list-history';
+import { restoreRevision, showRevision } from '@/server/services/memory/history/restore-revision';
 import {
   historyInput,
   historyPage,
@@ -13,7 +13,7 @@ import { ownerProcedure, rest, router } from '../../trpc';
 
 export const historyRouter = router({
   list: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/history', 'List revisions, newest first'))
+    .meta(rest('GET', '/profiles/{profile}/history', 'List the changes, newest first'))
     .input(historyInput)
     .output(historyPage)
     .query(({ ctx, input }) => listHistory(ctx, input)),
@@ -25,7 +25,7 @@ export const historyRouter = router({
     .query(({ ctx, input }) => showRevision(ctx, input)),
 
   undo: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/history/undo', 'Undo one change and keep the later ones'))
+    .meta(rest('POST', '/profiles/{profile}/history/undo', 'Undo the whole of one action, and keep the later ones'))
     .input(undoInput)
     .output(historyWrite)
     .mutation(({ ctx, input }) => undoChange(ctx, input)),

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
 import type { HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
-import { changeLines, formatTime, meter, paint, plural, printable } from '../../format';
+import { changeLines, formatTime, meter, oneLine, paint, plural, printable } from '../../format';
 import { examples } from '../../help';
 import { action } from '../../invocation';
 import { targetOption, wholeNumber } from '../../options';
@@ -35,7 +35,7 @@ export function registerMemoryHistory(memory: Command): void {
 
   memory
     .command('undo')
-    .description('undo one change and keep the later ones')
+    .description('undo the whole of one action, and keep the later ones')
     .argument('[id]', 'a revision from "history" (default: the latest change not yet undone)', wholeNumber)
     .addOption(targetOption('the latest change of this store'))
     .option('--force', 'undo even if the store then exceeds its limit')
@@ -73,24 +73,41 @@ function renderHistory({ revisions, nextCursor }: HistoryPage): string {
 }
 
 function renderRevision(revision: RevisionView): string {
-  const { id, at, target, changes } = revision;
+  const { id, at, target, changes, also, undone } = revision;
   const heading = [paint('bold', `#${id}`), formatTime(at), STORES[target].fileName, printable(whoDidWhat(revision))];
-  return [heading.join('  '), ...changeLines(changes)].join('\n');
+  const elsewhere = also.flatMap((other) => [placeOf(other, revision.profile), ...changeLines(other.changes)]);
+  return [heading.join('  ') + (undone ? paint('dim', '  undone') : ''), ...changeLines(changes), ...elsewhere].join(
+    '\n',
+  );
 }
 
-function whoDidWhat({ actor, cause, proposedBy, entryCount }: RevisionView): string {
+function whoDidWhat({ actor, cause, proposedBy, entryCount, approvals = 1 }: RevisionView): string {
   if (cause === 'baseline') return `first seen, with ${plural(entryCount, 'entry', 'entries')}`;
   if (cause === 'outside') return 'changed outside memdesk';
-  const done = `${cause.replaceAll('_', ' ')} by ${actor.name ?? actor.kind}`;
+  const done = `${approvals > 1 ? plural(approvals, 'approval') : cause.replaceAll('_', ' ')} by ${actor.name ?? actor.kind}`;
   if (proposedBy === undefined) return done;
   return `${done}, proposed by ${PROPOSERS.get(proposedBy) ?? proposedBy.replace(/^agent:/, 'agent ')}`;
 }
 
-function renderWrite({ target, revision, changes, used, limit }: HistoryWrite): string {
-  if (revision === undefined) return `${STORES[target].fileName} is already in that state.`;
+function renderWrite(write: HistoryWrite): string {
+  const { target, revision, also, toSkills = [], leftOut = [] } = write;
+  const notes = [
+    ...toSkills.map((entry) => `Back in its skill: ${oneLine(entry, 60)}`),
+    ...leftOut.map((entry) => `Left out, because a text in it was erased: ${oneLine(entry, 60)}`),
+  ];
+  if (revision === undefined) return [...notes, `${STORES[target].fileName} is already in that state.`].join('\n');
   return [
-    ...changeLines(changes),
-    `${STORES[target].fileName}  ${meter(used, limit)}`,
+    ...[write, ...also].flatMap((store) => [
+      ...changeLines(store.changes),
+      `${placeOf(store, write.profile)}  ${meter(store.used, store.limit)}`,
+    ]),
+    ...notes,
     `Saved as revision #${revision}.`,
   ].join('\n');
+}
+
+function placeOf({ profile, target }: { profile: string; target: Target }, ownProfile: string): string {
+  const { fileName } = STORES[target];
+  if (profile === ownProfile) return fileName;
+  return `${fileName} of ${profile === '' ? 'a profile that is gone' : `'${profile}'`}`;
 }

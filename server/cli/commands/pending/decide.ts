@@ -3,19 +3,20 @@ import { AppError, toProblem } from '@/server/rules/errors';
 import { groupDigits } from '@/server/rules/text';
 import type { Progress } from '@/server/services/pending/decide-many';
 import type { ApproveInput, BulkReport } from '@/server/services/pending/schemas';
-import { changeLines, printable } from '../../format';
+import { printable } from '../../format';
 import { examples } from '../../help';
 import { textArgument } from '../../input';
 import { action, note, type Invocation } from '../../invocation';
 import { wholeNumber } from '../../options';
+import { readJson } from '../../read-json';
 import { commandPrefix } from '../../suggest';
 import { throttled } from '../../throttle';
-import { renderDecided, renderDecisions, renderReport } from './format';
-import { readJson } from '../../read-json';
+import { renderDecided, renderDecisions, renderPreview, renderReport, renderUndone } from './format';
 
 interface DecideOptions {
   skills?: boolean;
   force?: boolean;
+  dryRun?: boolean;
   text?: string;
   aim?: string;
   operations?: string;
@@ -30,6 +31,7 @@ export function registerPendingDecisions(pending: Command): void {
     .description('apply pending writes, oldest first')
     .argument('<id...>', 'ids from "list", or "all"')
     .option('--force', 'with several, include those that would lose text or compete for one entry')
+    .option('--dry-run', 'show what they come to together, and change nothing')
     .option('--skills', 'with "all", go through the skill writes instead')
     .option('--text <text>', 'save this whole entry instead; "-" reads it from standard input')
     .option('--aim <part>', 'apply it to the entry that holds this text instead')
@@ -69,18 +71,23 @@ export function registerPendingDecisions(pending: Command): void {
   pending
     .command('undo')
     .description('take back an approval or a rejection, and return its record to the queue')
-    .argument('[decision]', 'a number from "decisions" (default: the latest not yet undone)', wholeNumber)
+    .argument(
+      '[decision]',
+      'a number from "decisions" (default: the whole of the last action not yet undone)',
+      wholeNumber,
+    )
+    .option('--together', 'with a number, also those that were decided in the same action')
     .option('--force', 'undo even if the store then exceeds its limit')
     .addHelpText('after', examples(['memdesk pending undo', 'memdesk pending undo 12']))
     .action(
-      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
-        const { undoDecision } = await import('@/server/services/pending/undo-decision');
-        const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
-        const input = await parse((await loadSchemas()).undoDecisionInput.partial({ id: true }), request);
-        print(await undoDecision(ctx, input), ({ changes, recordId }) =>
-          [...changeLines(changes), `${printable(recordId)} is back in the queue.`].join('\n'),
-        );
-      }),
+      action<{ force?: boolean; together?: boolean }>(
+        async ({ ctx, options: { force, together }, args: [id], profile, parse, print }) => {
+          const { undoDecision } = await import('@/server/services/pending/undo-decision');
+          const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force, together };
+          const input = await parse((await loadSchemas()).undoDecisionInput.partial({ id: true }), request);
+          print(await undoDecision(ctx, input), renderUndone);
+        },
+      ),
     );
 
   pending
@@ -105,10 +112,13 @@ async function approve(invocation: Invocation<DecideOptions>): Promise<void> {
   const schemas = await loadSchemas();
   const isEdited = [options.text, options.aim, options.operations].some((option) => option !== undefined);
   const [id = ''] = args;
-  if (args.length > 1 || id === 'all') {
-    if (isEdited) throw new AppError('invalid_input', '--text, --aim and --operations take one id.');
+  if (args.length > 1 || id === 'all' || options.dryRun) {
+    if (isEdited) throw new AppError('invalid_input', '--text, --aim and --operations take one id, and no --dry-run.');
     const input = await parse(schemas.approveAllInput, { ...selection(invocation, ['all']), force: options.force });
-    return printReport(invocation, await (await loadBulk()).approveAll(ctx, input, progressPrinter()));
+    const { approveAll, previewApproveAll } = await loadBulk();
+    if (options.dryRun) return print(await previewApproveAll(ctx, input), renderPreview);
+    if (!options.json) note(renderPreview(await previewApproveAll(ctx, input)));
+    return printReport(invocation, await approveAll(ctx, input, progressPrinter()));
   }
   const { approvePending } = await import('@/server/services/pending/approve-pending');
   const edit = isEdited ? await readEdit(invocation, id) : {};

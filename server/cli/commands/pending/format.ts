@@ -64,6 +64,22 @@ export function renderDecided(decided: pending.Decided, memdesk: string): string
   ].join('\n');
 }
 
+export function renderPreview({ going, noRoom, sizes }: pending.BulkPreview): string {
+  return [
+    `${groupDigits(going.length)} to approve${sizes.length > 0 ? '. Afterwards:' : '.'}`,
+    ...sizes.map(({ target, usedAfter, limit }) => `${STORES[target].fileName}  ${meter(usedAfter, limit)}`),
+    ...(noRoom.length > 0
+      ? [`${groupDigits(noRoom.length)} more will not fit beside those, and will stay in the queue.`]
+      : []),
+  ].join('\n');
+}
+
+export function renderUndone({ changes, returned }: pending.Undone): string {
+  const [only] = returned;
+  const back = returned.length === 1 && only ? `${printable(only)} is` : `${groupDigits(returned.length)} records are`;
+  return [...changeLines(changes), `${back} back in the queue.`].join('\n');
+}
+
 export function renderReport({ results }: pending.BulkReport): string {
   if (results.length === 0) return 'There was nothing to decide.';
   const rows = results.map(({ id, outcome, reason }) => [

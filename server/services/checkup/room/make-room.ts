@@ -3,14 +3,7 @@ import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import {
-  assertCanCreateSkill,
-  createSkill,
-  listSkills,
-  renderSkill,
-  type NewSkill,
-  type Skill,
-} from '@/server/hermes/skills';
+import { assertCanCreateSkill, listSkills, renderSkill, skillPath, type NewSkill } from '@/server/hermes/skills';
 import { roomOperations } from '@/server/rules/checkup/batch';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { applyBatch } from '@/server/rules/memory/batch';
@@ -19,24 +12,23 @@ import { countUsed } from '@/server/rules/memory/entries';
 import { groupDigits } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../../context';
-import { findLandedRevision } from '../../memory/history/observe-store';
-import { writeStore } from '../../memory/write-store';
+import { performAction } from '../../memory/actions/perform-action';
+import type { Store } from '../../memory/history/revisions';
+import { takeIn } from '../../memory/transfer/transfer-entries';
+import type { StoreState } from '../../memory/write-store';
 import { holdInProvider } from '../../providers/move-to-provider';
 import { announceChange } from '../../watcher';
 import type { RoomInput, RoomResult } from './schemas';
-import { setLimit, takeBack } from './side-effects';
+import { ROOM_EFFECT } from './side-effects';
 
-/**
- * Applies the chosen proposals and the write that did not fit as one change.
- * Every copy is made before the file is written, so a crash can leave an entry in two places, but never in none.
- */
+/** Applies the chosen proposals and the write that did not fit as one action. */
 export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResult> {
   const { target } = input;
   const profile = resolveProfile(ctx.home, input.profile);
   const settings = readMemorySettings(profile, ctx.env);
   if (settings.problem) throw fromProblem(settings.problem);
   const limitBefore = settings.stores[target].limit;
-  const leaving = [...input.skills.map(({ entry }) => entry), ...input.toProvider, ...input.remove];
+  const leaving = [...input.skills.map(({ entry }) => entry), ...input.toProvider, ...input.move, ...input.remove];
   const operations = roomOperations({ ...input, leaving });
   assertSound(input, leaving, limitBefore);
   const release = readRelease(ctx);
@@ -54,34 +46,25 @@ export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResu
 
   const database = await ctx.db();
   const erasures = await loadErasures(database);
-  const record = (made: NewSkill[]) =>
-    JSON.stringify(made.map(({ name, content }) => ({ name, content: redact(content, erasures) })));
+  const recorded = JSON.stringify(skills.map(({ name, content }) => ({ name, content: redact(content, erasures) })));
   const limits = input.limit === undefined ? {} : { limitBefore, limitAfter: input.limit };
   const reference = `room:${randomUUID()}`;
-  const batch = await database.roomBatch.create({
-    data: { profilePath: profile.key, target, reference, skills: record(skills), ...limits, createdAt: ctx.now() },
+  const data = { profilePath: profile.key, target, reference, skills: recorded, ...limits, createdAt: ctx.now() };
+  // It starts out switched off.
+  const { id } = await database.roomBatch.create({ data: { ...data, undoneAt: data.createdAt } });
+  const otherStore: Store = { profile, target: target === 'memory' ? 'user' : 'memory' };
+  const [{ outcome, limit, revision }] = await performAction(ctx, {
+    profile,
+    cause: 'make_room',
+    stores: [
+      { profile, target, alwaysRecord: true, change: (state: StoreState) => apply(state.entries(), state.limit) },
+      ...(input.move.length > 0 ? [takeIn(otherStore, input.move, true)] : []),
+    ],
+    switches: [{ kind: ROOM_EFFECT, subject: id, on: true }],
   });
-  const created: Skill[] = [];
-  try {
-    for (const skill of skills) created.push(createSkill(profile, ctx.env, skill));
-    if (input.limit !== undefined) await setLimit(ctx, profile, target, input.limit);
-    const { outcome, limit, revision } = await writeStore(ctx, {
-      profile,
-      target,
-      cause: 'make_room',
-      reference,
-      change: (state) => apply(state.entries(), state.limit),
-    });
-    const changes = diffEntries(outcome.before, outcome.entries);
-    return { id: batch.id, target, revision, changes, used: countUsed(outcome.entries), limit, skills: created };
-  } catch (error) {
-    // When it cannot be told whether the write landed, the skills stay.
-    const landed = await findLandedRevision(ctx, profile, target, reference).catch(() => true);
-    if (landed) throw error;
-    await takeBack(ctx, profile, { ...batch, skills: JSON.stringify(skills.slice(0, created.length)) });
-    await database.roomBatch.deleteMany({ where: { id: batch.id } });
-    throw error;
-  }
+  const changes = diffEntries(outcome.before, outcome.entries);
+  const created = skills.map((skill) => ({ name: skill.name, path: skillPath(profile, skill) }));
+  return { id, target, revision, changes, used: countUsed(outcome.entries), limit, skills: created };
 }
 
 function assertSound({ merges, operations, limit }: RoomInput, leaving: string[], limitBefore: number): void {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { MAX_LIMIT } from '@/server/rules/checkup/limit';
+import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { entryChange } from '../../memory/history/schemas';
 import { operation } from '../../memory/schemas';
 import { profileInput, storeInput, target } from '../../schemas';
@@ -49,6 +49,7 @@ export const roomInput = planInput.extend({
   merges: list(z.object({ entries: z.array(entry).min(1), text: z.string() })),
   skills: list(z.object({ entry, name: z.string(), description: z.string() })),
   toProvider: list(entry),
+  move: list(entry).describe("Entries that go to the profile's other store."),
   remove: list(entry),
   limit: z.number().int().positive().max(MAX_LIMIT).optional().describe('A higher limit for this store.'),
 });

@@ -1,43 +1,75 @@
+import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings, STORE_KEYS } from '@/server/hermes/memory-settings';
-import type { Profile } from '@/server/hermes/profiles';
-import { createSkill, listSkills, readSkill, removeSkillIfUnchanged, type NewSkill } from '@/server/hermes/skills';
+import {
+  assertCanCreateSkill,
+  createSkill,
+  listSkills,
+  readSkill,
+  removeSkillIfUnchanged,
+  type NewSkill,
+} from '@/server/hermes/skills';
 import type { Target } from '@/server/rules/targets';
+import { ERASED_MARK } from '@/server/storage/erasures';
 import type { RoomBatch } from '@/server/storage/generated/client';
 import { readBatchSkills } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
+import type { SideEffect } from '../../feature';
+import { erasedEntry } from '../../memory/history/blanks';
+import { findProfileOf } from '../../memory/history/revisions';
 import { writeConfigValues } from '../../settings/write-config';
 
-// What a batch does outside the memory file, and so outside history: its skills and its limit.
+export const ROOM_EFFECT = 'room';
 
 export function skillsOf(batch: Pick<RoomBatch, 'skills'>): NewSkill[] {
   return readBatchSkills(batch.skills);
 }
 
-export async function setLimit(ctx: Context, profile: Profile, target: Target, limit: number): Promise<void> {
-  await writeConfigValues(ctx, profile, { [STORE_KEYS[target].limit]: limit });
-}
-
-/** Only for when the batch's entries are in the file. Whatever was changed since the batch stays. */
-export async function takeBack(ctx: Context, profile: Profile, batch: RoomBatch): Promise<void> {
-  for (const skill of skillsOf(batch)) removeSkillIfUnchanged(profile, skill);
-  await swapLimit(ctx, profile, batch, batch.limitAfter, batch.limitBefore);
-}
-
-/** For an undo that is itself undone: the entries have left the file again, so they need their skills. */
-export async function putBack(ctx: Context, profile: Profile, batch: RoomBatch): Promise<void> {
-  const names = new Set(listSkills(profile, ctx.env).map(({ name }) => name));
-  for (const skill of skillsOf(batch)) if (!names.has(skill.name)) createSkill(profile, ctx.env, skill);
-  await swapLimit(ctx, profile, batch, batch.limitBefore, batch.limitAfter);
-}
-
-export function findKeptSkills(ctx: Context, profile: Profile, batch: RoomBatch): string[] {
-  const present = listSkills(profile, ctx.env).filter(readSkill);
-  return skillsOf(batch).flatMap(({ name }) => (present.some((skill) => skill.name === name) ? name : []));
-}
-
-async function swapLimit(ctx: Context, profile: Profile, batch: RoomBatch, from: number | null, to: number | null) {
+/** What a batch does outside the memory files: its skills and its limit. Whatever was changed since the batch stays. */
+export async function loadBatchEffect(ctx: Context, id: number): Promise<SideEffect | undefined> {
+  const database = await ctx.db();
+  const batch = await database.roomBatch.findUnique({ where: { id } });
+  const profile = batch && findProfileOf(ctx, batch.profilePath);
+  if (!batch || !profile) return undefined;
   const target = batch.target as Target;
-  if (to !== null && readMemorySettings(profile, ctx.env).stores[target].limit === from) {
-    await setLimit(ctx, profile, target, to);
-  }
+  const skills = skillsOf(batch);
+
+  const missingSkills = () => {
+    const existing = skills.length > 0 ? listSkills(profile, ctx.env) : [];
+    const isThere = (skill: NewSkill) =>
+      existing.some((other) => other.name === skill.name && readSkill(other)?.body.includes(entryOf(skill)));
+    const missing = skills.filter((skill) => !isThere(skill));
+    for (const skill of missing) {
+      if (skill.content.includes(ERASED_MARK)) throw erasedEntry(entryOf(skill));
+      assertCanCreateSkill(profile, skill, existing);
+    }
+    return missing;
+  };
+  const swapLimit = async (from: number | null, to: number | null) => {
+    if (to === null || readMemorySettings(profile, ctx.env).stores[target].limit !== from) return;
+    await writeConfigValues(ctx, profile, { [STORE_KEYS[target].limit]: to });
+  };
+
+  return {
+    isOn: batch.undoneAt === null,
+    holds: skills.map(entryOf),
+    check: (on) => void (on && missingSkills()),
+    async create() {
+      for (const skill of missingSkills()) createSkill(profile, ctx.env, skill);
+      await swapLimit(batch.limitBefore, batch.limitAfter);
+    },
+    async finish(on) {
+      if (!on) {
+        // A skill whose entry is not back in the file is its last copy.
+        const entries = readEntries(profile, target);
+        for (const skill of skills) if (entries.includes(entryOf(skill))) removeSkillIfUnchanged(profile, skill);
+        await swapLimit(batch.limitAfter, batch.limitBefore);
+      }
+      await database.roomBatch.updateMany({ where: { id }, data: { undoneAt: on ? null : ctx.now() } });
+    },
+  };
+}
+
+function entryOf({ content }: NewSkill): string {
+  const endOfFrontMatter = '\n---\n\n';
+  return content.slice(content.indexOf(endOfFrontMatter) + endOfFrontMatter.length, -1);
 }

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { MEMORY, snapshot, store, testHome, USER } from '@/test/support/home';
 import { add, staged } from '@/test/support/pending';
-import { applyToolPayload } from '../apply-operations';
-import { approvePending } from '../../pending/approve-pending';
 import { eraseText } from '../../erase/erase-text';
-import { listHistory, showRevision } from './list-history';
-import { restoreRevision } from './restore-revision';
+import { approvePending } from '../../pending/approve-pending';
+import { applyToolPayload } from '../apply-operations';
+import { listHistory } from './list-history';
+import { restoreRevision, showRevision } from './restore-revision';
 import { undoChange } from './undo-change';
 
 const profile = 'default';

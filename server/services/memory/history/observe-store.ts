@@ -1,27 +1,26 @@
-import fs from 'node:fs';
-import { memoryLockPath, readMemoryBytes } from '@/server/hermes/memory-file';
+import { readMemoryBytes } from '@/server/hermes/memory-file';
 import type { Profile } from '@/server/hermes/profiles';
 import { hasCode } from '@/server/rules/errors';
 import { TARGETS, type Target } from '@/server/rules/targets';
-import { withLock } from '@/server/system/lock';
 import type { Context } from '../../context';
+import { holdHistory } from '../actions/hold-history';
+import { awaitOpenActions } from '../actions/journal';
 import { RevisionLog } from './revision-log';
 
-/** Records a store's present state if it is new. Changes nothing in the Hermes home. */
+/** Records a store's present state if it is new. It needs no lock of Hermes's, which replaces the file whole. */
 export async function observeStore(ctx: Context, profile: Profile, target: Target): Promise<void> {
-  const log = await RevisionLog.open(ctx, profile, target);
+  const log = new RevisionLog(ctx, await ctx.db(), { profile, target });
   if (await log.isCurrent(readMemoryBytes(profile, target))) return;
-  const observe = () => log.observe(readMemoryBytes(profile, target));
-  // The lock keeps us from taking our own write, half done, for someone else's. With no lock file there is none.
-  const lockPath = memoryLockPath(profile, target);
-  await (fs.existsSync(lockPath) ? withLock(lockPath, observe) : observe());
+  await holdHistory(ctx, () => log.observe(readMemoryBytes(profile, target)));
 }
 
-/** For reading history: what is already recorded can be shown even while a store is locked or unreadable. */
+/** For reading history: what is already recorded can be shown even while a store is unreadable. */
 export async function observeProfile(ctx: Context, profile: Profile): Promise<void> {
+  await awaitOpenActions(ctx);
   for (const target of TARGETS) {
     await observeStore(ctx, profile, target).catch((error: unknown) => {
-      if (!hasCode(error, 'lock_timeout', 'too_large', 'permission_denied', 'io_error', 'disk_full')) throw error;
+      if (!hasCode(error, 'lock_timeout', 'data_busy', 'too_large', 'permission_denied', 'io_error', 'disk_full'))
+        throw error;
     });
   }
 }

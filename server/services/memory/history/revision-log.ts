@@ -1,11 +1,10 @@
 import fs from 'node:fs';
-import type { Profile } from '@/server/hermes/profiles';
-import type { Target } from '@/server/rules/targets';
-import { isUniqueViolation, type Database } from '@/server/storage/database';
+import type { Transaction } from '@/server/storage/database';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../../context';
 import { rewriteText } from './content';
+import type { Store } from './revisions';
 
 interface Head {
   id: number;
@@ -14,22 +13,27 @@ interface Head {
   tempFile: string | null;
 }
 
-interface Intent {
+export interface Origin {
+  /** Shown in history: "edit", "undo", "approval" and so on. */
   cause: string;
+  /** Lets `findLandedRevision` tell later, even after a crash, whether this write happened. */
   reference?: string;
-  tempFile: string;
+  /** Writes that share this are one change in history, with one undo. */
+  action?: string;
 }
 
-/** The recorded states of one memory file. All but `isCurrent` expect the store's lock to be held. */
-export class RevisionLog {
-  private constructor(
-    private readonly ctx: Context,
-    private readonly database: Database,
-    private readonly store: { profilePath: string; target: Target },
-  ) {}
+type Intent = Origin & { tempFile?: string };
 
-  static async open(ctx: Context, profile: Profile, target: Target): Promise<RevisionLog> {
-    return new RevisionLog(ctx, await ctx.db(), { profilePath: profile.key, target });
+/** The recorded states of one memory file. All but `isCurrent` expect history to be held. */
+export class RevisionLog {
+  private readonly store: { profilePath: string; target: string };
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly database: Transaction,
+    { profile, target }: Store,
+  ) {
+    this.store = { profilePath: profile.key, target };
   }
 
   async isCurrent(bytes: Uint8Array): Promise<boolean> {
@@ -41,33 +45,22 @@ export class RevisionLog {
   async observe(bytes: Uint8Array): Promise<void> {
     let head = await this.head();
     if (head?.tempFile) {
-      await this.settle({ id: head.id, tempFile: head.tempFile }, !fs.existsSync(head.tempFile));
+      await settleRevisions(this.database, [{ id: head.id, tempFile: head.tempFile }], !fs.existsSync(head.tempFile));
       head = await this.head();
     }
     if (head?.hash === sha256(bytes)) return;
-    try {
-      await this.append(head, bytes, { actorKind: 'outside', cause: head ? 'outside' : 'baseline' });
-    } catch (error) {
-      // Before any lock file exists, two observers can race. The other one recorded it.
-      if (!isUniqueViolation(error)) throw error;
-    }
+    await this.append(head, bytes, { actorKind: 'outside', cause: head ? 'outside' : 'baseline' });
   }
 
   /** Records the context's actor as about to write `content`, and gives the revision's id. */
-  async begin(content: Uint8Array, intent: Intent): Promise<number> {
+  async begin(content: Uint8Array, intent: Intent, undoes: readonly number[] = []): Promise<number> {
     const { actor } = this.ctx;
     const actorName = actor.kind === 'agent' ? actor.name : undefined;
-    return this.append(await this.head(), content, { actorKind: actor.kind, actorName, ...intent });
-  }
-
-  async settle({ id, tempFile }: { id: number; tempFile: string }, landed: boolean): Promise<void> {
-    if (landed) {
-      await this.database.revision.updateMany({ where: { id }, data: { tempFile: null } });
-      return;
+    const id = await this.append(await this.head(), content, { actorKind: actor.kind, actorName, ...intent });
+    for (const ids of inChunks(undoes)) {
+      await this.database.revision.updateMany({ where: { id: { in: ids } }, data: { undoneBy: id } });
     }
-    // The row goes first: without its file, it would pass for a write that landed.
-    await this.database.revision.deleteMany({ where: { id } });
-    fs.rmSync(tempFile, { force: true });
+    return id;
   }
 
   private head(): Promise<Head | null> {
@@ -81,7 +74,7 @@ export class RevisionLog {
   private async append(
     head: Head | null,
     bytes: Uint8Array,
-    origin: { actorKind: string; actorName?: string; cause: string } & Partial<Intent>,
+    origin: { actorKind: string; actorName?: string } & Intent,
   ): Promise<number> {
     const erasures = await loadErasures(this.database);
     const content = erasures.length === 0 ? bytes : rewriteText(bytes, (text) => redact(text, erasures));
@@ -95,4 +88,28 @@ export class RevisionLog {
     };
     return (await this.database.revision.create({ data, select: { id: true } })).id;
   }
+}
+
+/** Marks writes as landed, or clears them away. One may have got as far as its row, its temporary file, or neither. */
+export async function settleRevisions(
+  database: Transaction,
+  writes: readonly { id?: number; tempFile?: string }[],
+  landed: boolean,
+): Promise<void> {
+  const ids = writes.flatMap(({ id }) => id ?? []);
+  const where = { id: { in: ids } };
+  // The rows go first: without its file, a row would pass for a write that landed.
+  if (ids.length > 0) {
+    await (landed
+      ? database.revision.updateMany({ where, data: { tempFile: null } })
+      : database.revision.deleteMany({ where }));
+  }
+  if (!landed) for (const { tempFile } of writes) if (tempFile) fs.rmSync(tempFile, { force: true });
+}
+
+/** A query takes at most 999 values. */
+function inChunks(ids: readonly number[], size = 500): number[][] {
+  return Array.from({ length: Math.ceil(ids.length / size) }, (_, index) =>
+    ids.slice(index * size, (index + 1) * size),
+  );
 }

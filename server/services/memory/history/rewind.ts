@@ -1,41 +1,31 @@
-import type { Profile } from '@/server/hermes/profiles';
-import { diffEntries } from '@/server/rules/memory/changes';
 import { decodeUtf8 } from '@/server/rules/encoding';
+import { diffEntries } from '@/server/rules/memory/changes';
 import { countUsed, findUnsafeEntry, joinEntries, parseEntries } from '@/server/rules/memory/entries';
-import type { Target } from '@/server/rules/targets';
-import type { Context } from '../../context';
-import { writeStore, type StoreState } from '../write-store';
+import { ERASED_MARK } from '@/server/storage/erasures';
+import type { Revision } from '@/server/storage/generated/client';
+import { sha256 } from '@/server/system/hash';
+import type { StoreChange, Written } from '../write-store';
 import { entriesOf } from './content';
-import type { HistoryWrite } from './schemas';
+import type { Store } from './revisions';
+import type { StoreWrite } from './schemas';
 
-/** Writes what an undo or a restore worked out, and reports the difference that it made. */
-export async function rewind(
-  ctx: Context,
-  profile: Profile,
-  revision: { id: number; target: string },
-  cause: 'undo' | 'restore',
-  contentFor: (state: StoreState) => Uint8Array,
-): Promise<HistoryWrite> {
-  const target = revision.target as Target;
-  const written = await writeStore(ctx, {
-    profile,
-    target,
-    cause,
-    reference: revisionReference(revision.id),
-    change: (state) => ({ replaced: state.bytes, bytes: contentFor(state) }),
-  });
-  const entries = entriesOf(written.outcome.bytes);
-  const changes = diffEntries(entriesOf(written.outcome.replaced), entries);
-  return { target, revision: written.revision, changes, used: countUsed(entries), limit: written.limit };
+/** What an undo or a restore does to one store. */
+export type Rewind = StoreChange<{ store: Store; replaced: Buffer; bytes: Uint8Array }>;
+
+export function describeRewind({ outcome, revision, limit }: Written<ReturnType<Rewind['change']>>): StoreWrite {
+  const { profile, target } = outcome.store;
+  const entries = entriesOf(outcome.bytes);
+  const changes = diffEntries(entriesOf(outcome.replaced), entries);
+  return { profile: profile.name, target, revision, changes, used: countUsed(entries), limit };
 }
 
-export function revisionReference(id: number): string {
-  return `revision:${id}`;
-}
-
-/** A recorded state in canonical form where that reads back the same, and otherwise byte for byte. */
-export function restorable(content: Uint8Array): Uint8Array {
+/**
+ * A recorded state in canonical form where that reads back the same, and otherwise byte for byte.
+ * Undefined if a text was erased from it.
+ */
+export function restorable({ content, hash }: Revision): Uint8Array | undefined {
   const text = decodeUtf8(content);
+  if (text?.includes(ERASED_MARK) && sha256(content) !== hash) return undefined;
   if (text === undefined) return content;
   const entries = parseEntries(text);
   return findUnsafeEntry(entries) === undefined ? Buffer.from(joinEntries(entries)) : content;

@@ -5,6 +5,10 @@ const revisionId = z.number().int().positive();
 
 export const entryChange = z.object({ before: z.string().optional(), after: z.string().optional() });
 
+const storeChanges = z.object({ profile: z.string(), target, changes: z.array(entryChange) });
+const toSkills = z.array(z.string()).describe('Entries that go back into the skills that held them then.');
+const leftOut = z.array(z.string()).describe('Entries that a text was erased from, and that cannot be written back.');
+
 export const revisionView = z
   .object({
     id: z.number(),
@@ -17,7 +21,10 @@ export const revisionView = z
       .string()
       .optional()
       .describe('For an approval, the origin of the staged write: "foreground", "background_review" or "agent:NAME".'),
+    approvals: z.number().optional().describe('How many writes were approved together.'),
     changes: z.array(entryChange),
+    also: z.array(storeChanges).describe('What the same action did to other stores.'),
+    undone: z.boolean(),
     used: z.number(),
     entryCount: z.number(),
   })
@@ -35,6 +42,9 @@ export const revisionDetail = z.object({
   revision: revisionView,
   entries: z.array(z.string()),
   restoreChanges: z.array(entryChange).describe('What restoring this state would do to the file as it is now.'),
+  restoreAlso: z.array(storeChanges).describe('Entries moved in since then go back to where they came from.'),
+  toSkills,
+  leftOut,
 });
 
 export const undoInput = profileInput.extend({
@@ -43,12 +53,18 @@ export const undoInput = profileInput.extend({
   force: z.boolean().default(false).describe('Undo even if the store then exceeds its limit.'),
 });
 
-export const historyWrite = z.object({
+const storeWrite = z.object({
+  profile: z.string(),
   target,
   revision: z.number().optional().describe('Absent when the file was already in that state.'),
   changes: z.array(entryChange),
   used: z.number(),
   limit: z.number(),
+});
+export const historyWrite = storeWrite.extend({
+  also: z.array(storeWrite).describe('The other stores that were written in the same step.'),
+  toSkills: toSkills.optional(),
+  leftOut: leftOut.optional(),
 });
 
 export type RevisionView = z.infer<typeof revisionView>;
@@ -57,4 +73,5 @@ export type HistoryPage = z.infer<typeof historyPage>;
 export type RevisionInput = z.infer<typeof revisionInput>;
 export type RevisionDetail = z.infer<typeof revisionDetail>;
 export type UndoInput = z.infer<typeof undoInput>;
+export type StoreWrite = z.infer<typeof storeWrite>;
 export type HistoryWrite = z.infer<typeof historyWrite>;

@@ -1,62 +1,48 @@
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { assertStorable } from '@/server/rules/memory/batch';
-import { revertChange } from '@/server/rules/memory/changes';
-import { countUsed, joinEntries } from '@/server/rules/memory/entries';
-import { shortUsage } from '@/server/rules/memory/usage';
 import type { Target } from '@/server/rules/targets';
 import type { Database } from '@/server/storage/database';
 import type { Context } from '../../context';
-import { FEATURES } from '../../features';
-import { entriesOf } from './content';
+import { holdHistory } from '../actions/hold-history';
+import { loadAction, undoAction } from '../actions/undo-action';
 import { observeProfile } from './observe-store';
-import { loadPrevious, loadRevision } from './revisions';
-import { restorable, revisionReference, rewind } from './rewind';
+import { filterStanding, INTERRUPTED, loadRevision, STEP, type Step } from './revisions';
 import type { HistoryWrite, UndoInput } from './schemas';
 
-/** Takes back one change and keeps all that came after it. */
-export async function undoChange(ctx: Context, input: UndoInput): Promise<HistoryWrite> {
+/** Takes back the whole action that a revision belongs to, and keeps all that came after it. */
+export function undoChange(ctx: Context, input: UndoInput): Promise<HistoryWrite> {
   const profile = resolveProfile(ctx.home, input.profile);
-  await observeProfile(ctx, profile);
-  const database = await ctx.db();
-  const id = input.id ?? (await latestUndoable(database, profile, input.target));
-  const revision = id === undefined ? null : await loadRevision(database, profile, id);
-  const previous = revision && (await loadPrevious(database, revision));
-  if (!revision || !previous) throw new AppError('nothing_to_undo', 'There is no earlier state to go back to.');
-
-  const result = await rewind(ctx, profile, revision, 'undo', (state) => {
-    if (state.bytes.equals(revision.content)) return restorable(previous.content);
-    const current = state.entries();
-    const entries = revertChange(entriesOf(previous.content), entriesOf(revision.content), current);
-    const [used, usedAfter] = [countUsed(current), countUsed(entries)];
-    if (!input.force && usedAfter > Math.max(state.limit, used)) {
-      const message = `Undoing this would put memory at ${shortUsage(usedAfter, state.limit)} chars. Make room first, or force it.`;
-      throw new AppError('over_budget', message, {
-        used,
-        usedAfter,
-        limit: state.limit,
-        over: usedAfter - state.limit,
-      });
+  return holdHistory(ctx, async (ctx) => {
+    await observeProfile(ctx, profile);
+    const database = await ctx.db();
+    const id = input.id ?? (await latestUndoable(database, profile, input.target));
+    const revision = id === undefined ? undefined : await loadRevision(database, profile, id);
+    if (!revision || revision.sequence === 1) {
+      throw new AppError('nothing_to_undo', 'There is no earlier state to go back to.');
     }
-    assertStorable(entries);
-    return Buffer.from(joinEntries(entries));
+    const parts = revision.action ? await loadAction(database, revision.action) : { steps: [revision], switches: [] };
+    if ((await filterStanding(database, parts.steps)).length === 0) throw alreadyUndone();
+    const writes = await undoAction(ctx, profile, parts, input.force);
+    const own = writes.find((write) => write.profile === profile.name && write.target === revision.target) ?? writes[0];
+    if (!own) throw alreadyUndone();
+    return { ...own, also: writes.filter((write) => write !== own) };
   });
-  for (const feature of FEATURES) await feature.afterUndo?.(ctx, profile, revision.id);
-  return result;
 }
 
 /** Skips undos and what they took back, so that undoing again steps further into the past. */
 async function latestUndoable(database: Database, profile: Profile, target?: Target): Promise<number | undefined> {
-  const rows = await database.revision.findMany({
-    where: { profilePath: profile.key, target, tempFile: null, sequence: { gt: 1 } },
-    orderBy: { id: 'desc' },
-    select: { id: true, cause: true, reference: true },
-  });
-  const undone = new Set<string | null>();
-  for (const { id, cause, reference } of rows) {
-    if (undone.has(revisionReference(id))) continue;
-    if (cause !== 'undo') return id;
-    undone.add(reference);
+  const where = { profilePath: profile.key, target, tempFile: null, cause: { notIn: ['undo', INTERRUPTED] } };
+  for (let id: number | undefined; ;) {
+    const step: Step | null = await database.revision.findFirst({
+      where: { ...where, sequence: { gt: 1 }, id: { lt: id } },
+      orderBy: { id: 'desc' },
+      select: STEP,
+    });
+    if (!step || (await filterStanding(database, [step])).length > 0) return step?.id;
+    id = step.id;
   }
-  return undefined;
+}
+
+function alreadyUndone(): AppError {
+  return new AppError('already_undone', 'That change is already undone.');
 }

@@ -1,17 +1,18 @@
 import { resolveProfile } from '@/server/hermes/profiles';
+import { decodeText } from '@/server/rules/encoding';
+import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
-import { decodeText } from '@/server/rules/encoding';
 import { countUsed } from '@/server/rules/memory/entries';
-import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { splitOversized } from '@/server/rules/memory/split';
 import type { Context } from '../../context';
+import { performAction } from '../actions/perform-action';
 import { readMemory } from '../read-memory';
-import { writeStore } from '../write-store';
+import type { StoreState } from '../write-store';
 import { parseImport, trimSeparators, type ImportedStore } from './parse-import';
 import type { ImportInput, ImportReport, StoreImport } from './schemas';
 
-/** Every store is tried dry first, so that one that does not fit stops the others too. */
+/** Into every store or none. */
 export async function importMemory(ctx: Context, input: ImportInput): Promise<ImportReport> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { text, encoding } = decodeContent(input);
@@ -29,21 +30,20 @@ export async function importMemory(ctx: Context, input: ImportInput): Promise<Im
   if (input.dryRun) return { applied: false, encoding, stores: previews };
   previews.forEach(assertPossible);
 
-  const stores: StoreImport[] = [];
-  for (const store of imported) {
-    const { outcome, revision } = await writeStore(ctx, {
+  const written = await performAction(ctx, {
+    profile,
+    cause: 'import',
+    stores: imported.map((store) => ({
       profile,
       target: store.target,
-      cause: 'import',
-      change(state) {
+      change(state: StoreState) {
         const plan = planImport(state.entries(), store, state.limit, input.mode);
         assertPossible(plan.report);
         return plan;
       },
-    });
-    stores.push({ ...outcome.report, revision });
-  }
-  return { applied: true, encoding, stores };
+    })),
+  });
+  return { applied: true, encoding, stores: written.map(({ outcome, revision }) => ({ ...outcome.report, revision })) };
 }
 
 function decodeContent({ content, base64, encoding }: ImportInput) {

@@ -10,7 +10,12 @@ export const transferInput = storeInput.extend({
   move: z.boolean().default(false).describe('Remove the entries once the destination holds them.'),
   exact: z.boolean().default(false).describe('Accept whole entries only.'),
 });
-export const transferResult = z.object({ entries: z.array(z.string()), added: z.number(), removed: z.number() });
+export const transferResult = z.object({
+  entries: z.array(z.string()),
+  added: z.number(),
+  removed: z.number(),
+  revision: z.number().optional().describe('In the destination. Undoing it takes back both halves of a move.'),
+});
 
 export const exportInput = profileInput.extend({ target: target.optional() });
 export const memoryExport = z.object({

@@ -1,16 +1,16 @@
-import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
+import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, assertMayRemove, rethrowPlainly } from '@/server/rules/memory/batch';
+import { applyBatch, assertMayRemove, rethrowPlainly, type BatchOutcome } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
 import { dedupe } from '@/server/rules/memory/entries';
-import { AppError, toProblem } from '@/server/rules/errors';
 import { locateEntry } from '@/server/rules/memory/operation';
-import { statOf } from '@/server/system/read-file';
 import type { Context } from '../../context';
-import { writeStore } from '../write-store';
+import { performAction } from '../actions/perform-action';
+import type { Store } from '../history/revisions';
+import { assertDistinct, type StoreChange, type StoreState } from '../write-store';
 import type { TransferInput, TransferResult } from './schemas';
 
-/** Copies or moves entries. A move adds before it removes, so a failure leaves two copies, never none. */
+/** Copies or moves entries. */
 export async function transferEntries(ctx: Context, input: TransferInput): Promise<TransferResult> {
   const from = { profile: resolveProfile(ctx.home, input.profile), target: input.target };
   const to = { profile: resolveProfile(ctx.home, input.toProfile), target: input.toTarget };
@@ -20,45 +20,37 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
       locateEntry(source, { action: 'remove', [input.exact ? 'matched_entry' : 'old_text']: text }),
     ),
   );
-  if (isSameFile(memoryFilePath(from.profile, from.target), memoryFilePath(to.profile, to.target))) {
-    throw new AppError(
-      'invalid_input',
-      'The source and the destination are the same file. Choose another profile or store.',
-    );
-  }
-
-  const cause = input.move ? 'move' : 'copy';
-  const operations = entries.map((content) => ({ action: 'add' as const, content }));
-  const { outcome } = await writeStore(ctx, {
-    ...to,
-    cause,
-    change: (state) =>
-      applyBatch(state.entries(), { target: to.target, operations, batch: true }, { ...state, role: 'owner' }),
-  }).catch((error: unknown) => rethrowPlainly(to.target, error));
-  const added = outcome.steps.filter((step) => step.after !== undefined).length;
-  if (!input.move) return { entries, added, removed: 0 };
-
-  try {
-    const removal = await writeStore(ctx, {
-      ...from,
-      cause,
-      change(state) {
-        const current = state.entries();
-        assertMayRemove(from.target, current, state);
-        return { entries: without(current, entries), before: current.length };
-      },
-    });
-    return { entries, added, removed: removal.outcome.before - removal.outcome.entries.length };
-  } catch (error) {
-    const reason = toProblem(error).message;
-    throw new AppError('move_incomplete', `The entries were copied, but are still in the source too. ${reason}`, {
-      reason,
-    });
-  }
+  assertDistinct([from, to]);
+  const arrival = takeIn(to, entries, input.move);
+  const departure = {
+    ...from,
+    change(state: StoreState) {
+      const current = state.entries();
+      assertMayRemove(from.target, current, state);
+      // One that the agent has changed meanwhile would be moved in its old wording.
+      for (const matched_entry of entries) locateEntry(current, { action: 'remove', matched_entry });
+      return { entries: without(current, entries) };
+    },
+  };
+  const stores = input.move ? ([arrival, departure] as const) : ([arrival] as const);
+  const [arrived] = await performAction(ctx, { profile: from.profile, cause: input.move ? 'move' : 'copy', stores });
+  const added = arrived.outcome.steps.filter((step) => step.after !== undefined).length;
+  return { entries, added, removed: input.move ? entries.length : 0, revision: arrived.revision };
 }
 
-/** Two profiles can share a store by a symlink, and a move between them would delete the entry. */
-function isSameFile(first: string, second: string): boolean {
-  const [a, b] = [statOf(first), statOf(second)];
-  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
+/** The destination's part. That of a move is recorded even if it has the entries already, as it now has the only copies. */
+export function takeIn(store: Store, entries: readonly string[], isMove: boolean): StoreChange<BatchOutcome> {
+  const { target } = store;
+  const operations = entries.map((content) => ({ action: 'add' as const, content }));
+  return {
+    ...store,
+    alwaysRecord: isMove,
+    change(state) {
+      try {
+        return applyBatch(state.entries(), { target, operations, batch: true }, { ...state, role: 'owner' });
+      } catch (error) {
+        return rethrowPlainly(target, error);
+      }
+    },
+  };
 }

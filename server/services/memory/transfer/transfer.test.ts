@@ -24,7 +24,7 @@ describe('copying and moving', () => {
   it('copies to another target, and moves to another profile', async () => {
     const { ctx, read } = testHome({ [MEMORY]: store('Likes tea', 'b'), 'profiles/work/.env': '' });
     await transferEntries(ctx, { ...toWork, toProfile: 'default', toTarget: 'user', move: false });
-    expect(await transferEntries(ctx, toWork)).toEqual({ entries: ['Likes tea'], added: 1, removed: 1 });
+    expect(await transferEntries(ctx, toWork)).toMatchObject({ entries: ['Likes tea'], added: 1, removed: 1 });
     expect([read(MEMORY), read(USER), read(WORK)]).toEqual(['b', 'Likes tea', 'Likes tea']);
   });
 
@@ -40,10 +40,10 @@ describe('copying and moving', () => {
     expect(read(MEMORY)).toBe('Likes tea');
   });
 
-  it('leaves two copies, and says so, when the source cannot be written', async () => {
-    const { ctx, read } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'a: [', 'profiles/work/.env': '' });
-    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({ code: 'move_incomplete' });
-    expect([read(MEMORY), read(WORK)]).toEqual(['Likes tea', 'Likes tea']);
+  it('changes neither store when the source cannot be written', async () => {
+    const { ctx, read, at } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'a: [', 'profiles/work/.env': '' });
+    await expect(transferEntries(ctx, toWork)).rejects.toMatchObject({ code: 'config_invalid' });
+    expect([read(MEMORY), fs.existsSync(at(WORK))]).toEqual(['Likes tea', false]);
   });
 
   it('will not move between two names of one file', async () => {

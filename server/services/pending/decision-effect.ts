@@ -1,0 +1,66 @@
+import { assertCanRestore, isInQueue, restoreRecord, withdrawRecord } from '@/server/hermes/pending-claims';
+import type { Subsystem } from '@/server/hermes/pending-record';
+import {
+  assertCanCreateSkill,
+  createSkill,
+  isSkillUnchanged,
+  listSkills,
+  removeSkillIfUnchanged,
+  skillPath,
+} from '@/server/hermes/skills';
+import { AppError } from '@/server/rules/errors';
+import { ERASED_MARK } from '@/server/storage/erasures';
+import type { PendingDecision } from '@/server/storage/generated/client';
+import { isTaken } from '@/server/system/create-file';
+import { sha256 } from '@/server/system/hash';
+import type { Context } from '../context';
+import type { SideEffect } from '../feature';
+import { findProfileOf } from '../memory/history/revisions';
+import { keptRecord, skillToCreate } from './record-view';
+import { holdDecisions, inQueue } from './settle';
+
+export const DECISION_EFFECT = 'decision';
+
+/** The record, if it can go back into the queue. With a blank in it, approving it again would save the blank. */
+export function wholeRecord({ record, hash }: PendingDecision): Uint8Array | undefined {
+  if (!record) return undefined;
+  return Buffer.from(record).includes(ERASED_MARK) && sha256(record) !== hash ? undefined : record;
+}
+
+/** What a decision does outside the memory files: it takes a record out of the queue, and may create a skill. */
+export async function loadDecisionEffect(ctx: Context, id: number): Promise<SideEffect | undefined> {
+  const database = await ctx.db();
+  const load = () => database.pendingDecision.findUnique({ where: { id } });
+  const logged = await load();
+  const profile = logged && findProfileOf(ctx, logged.profilePath);
+  if (!logged || !profile) return undefined;
+  const decision = logged.settled ? logged : await holdDecisions(ctx, profile, load);
+  if (!decision?.settled) return undefined;
+
+  const bytes = wholeRecord(decision);
+  const kept = bytes && { id: decision.recordId, subsystem: decision.subsystem as Subsystem, bytes };
+  const skill = decision.outcome === 'approved' ? skillToCreate(keptRecord(decision).proposal) : undefined;
+  const hasSkill = () => skill !== undefined && isTaken(skillPath(profile, skill));
+  return {
+    isOn: decision.undoneAt === null,
+    holds: [],
+    check(on) {
+      if (on && kept && !isInQueue(profile, kept)) {
+        const message = `Record ${kept.id} has been decided or changed since, so this cannot be done again.`;
+        throw new AppError('pending_changed', message, { id: kept.id });
+      }
+      if (on && kept && skill) assertCanCreateSkill(profile, skill, listSkills(profile, ctx.env));
+      if (!on && kept) assertCanRestore(profile, kept);
+      if (!on && skill && hasSkill() && !isSkillUnchanged(profile, skill)) {
+        const message = `The skill '${skill.name}' has changed since it was created, so it is left as it is.`;
+        throw new AppError('skill_changed', message, { name: skill.name });
+      }
+    },
+    create: () => void (kept && skill && createSkill(profile, ctx.env, skill)),
+    async finish(on) {
+      if (kept) await inQueue(profile, kept.subsystem, () => (on ? withdrawRecord : restoreRecord)(profile, kept));
+      if (!on && skill) removeSkillIfUnchanged(profile, skill);
+      await database.pendingDecision.updateMany({ where: { id }, data: { undoneAt: on ? null : ctx.now() } });
+    },
+  };
+}
