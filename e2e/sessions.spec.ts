@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { renderBlock } from '@/server/rules/memory/prompt-block';
-import { addSessions, chat, memoryCall, toolCall, turns } from '../test/support/state-db';
+import { addSessions, chat, memoryCall, runSql, toolCall, turns } from '../test/support/state-db';
 import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
 
 const results = (page) => page.getByRole('list', { name: 'Results' }).getByRole('link');
@@ -155,7 +155,33 @@ test('corrects a word with a way back, keeps "Show more", and reaches the end of
   await expect(page.getByText('No conversation matches')).toBeVisible();
 
   await page.getByRole('searchbox', { name: 'Search conversations' }).fill('pelcan');
-  await results(page).click();
+  await results(page).filter({ hasText: 'pelican' }).click();
   await expect(transcript(page).locator('mark')).toBeInViewport();
   await expect(transcript(page)).toContainText('1 of 1');
+});
+
+test('offers the archive where Hermes prunes, and keeps what it pruned until that is deleted', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  sandbox.write('config.yaml', 'sessions:\n  auto_prune: true\n');
+  addSessions(sandbox, [chat('a', 'The heron left'), chat('b', 'Hello')]);
+  await open('/sessions');
+  await page.getByRole('button', { name: 'Turn on the archive' }).click();
+  await expect(page.getByRole('button', { name: 'Turn on the archive' })).toBeHidden();
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await expect(page.getByText(/^2 sessions in \d/)).toBeVisible();
+  runSql(sandbox, "DELETE FROM messages WHERE session_id = 'a'; DELETE FROM sessions WHERE id = 'a'");
+  await expect(page.getByText('Hermes no longer has 1 of them')).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Sessions' }).click();
+  await page.getByRole('searchbox', { name: 'Search conversations' }).fill('heron');
+  await expect(results(page)).toContainText('only in the archive');
+  await results(page).click();
+  await expect(transcript(page)).toContainText('The heron left');
+  await page.getByRole('button', { name: 'Delete session' }).click();
+  await page.getByRole('button', { name: 'Delete for good' }).click();
+  await expect(page.getByText('No conversation matches')).toBeVisible();
 });

@@ -120,7 +120,7 @@ function When({ at }: { at: string }) {
 }
 
 export function ConversationBadges({
-  conversation: { profile, source, kind, archived },
+  conversation: { profile, source, kind, archived, store },
 }: {
   conversation: Conversation;
 }) {
@@ -132,6 +132,7 @@ export function ConversationBadges({
       <Badge className="block max-w-40 truncate leading-5">{source}</Badge>
       {kind === 'subagent' && source !== 'subagent' && <Badge>{t('subagent')}</Badge>}
       {archived && <Badge>{t('archived')}</Badge>}
+      {store === 'archive' && <Badge title={t('archive.badgeAbout')}>{t('archive.badge')}</Badge>}
     </>
   );
 }

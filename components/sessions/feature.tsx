@@ -7,13 +7,19 @@ import { AttentionRow } from '../shell/attention-row';
 import type { EditorSlotProps, PageFeature } from '../shell/feature';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { ArchiveSettings } from './archive-settings';
 import { IndexSettings } from './index-settings';
 
 export const sessionsFeature: PageFeature = {
   nav: { href: '/sessions', icon: MessagesSquare, label: 'sessions' },
   Attention: StaleChats,
   EditorNotice: StillHeld,
-  SettingsSection: IndexSettings,
+  SettingsSection: () => (
+    <>
+      <ArchiveSettings />
+      <IndexSettings />
+    </>
+  ),
 };
 
 function StaleChats() {

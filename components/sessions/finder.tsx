@@ -112,7 +112,7 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
       {({ sessions, total, problems }) => (
         <>
           <ProblemNotices problems={problems} />
-          {pruning?.state === 'on' && <PruningNotice pruning={pruning} />}
+          {pruning && <PruningNotice pruning={pruning} />}
           {sessions.length === 0 ? (
             <EmptyState
               icon={MessagesSquare}

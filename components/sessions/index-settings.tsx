@@ -7,7 +7,7 @@ import { Switch } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { CardList, Section } from '../ui/page';
 
-const ROW = 'flex items-center justify-between gap-4 px-4 py-3';
+export const ROW = 'flex items-center justify-between gap-4 px-4 py-3';
 
 export function IndexSettings() {
   const t = useTranslations('sessions.index');

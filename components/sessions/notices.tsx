@@ -1,8 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useErrorText } from '../lib/problems';
+import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
+import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { useSetArchive } from './archive-settings';
 import type { OpenChats, SearchResults } from './types';
 
 type Problems = Pick<SearchResults, 'problems'>;
@@ -44,11 +47,21 @@ export function IndexProgress({ profile }: { profile?: string }) {
   );
 }
 
-export function PruningNotice({ pruning: { state, retentionDays } }: Pick<OpenChats, 'pruning'>) {
+export function PruningNotice({ pruning: { state, retentionDays, archive } }: Pick<OpenChats, 'pruning'>) {
   const t = useTranslations('sessions.pruning');
-  if (state === 'off') return null;
+  const profile = useProfile();
+  const change = useSetArchive();
+  if (state === 'off' || archive) return null;
   return (
-    <Notice tone={state === 'on' ? 'warning' : 'neutral'} title={t(state, { days: retentionDays })}>
+    <Notice
+      tone={state === 'on' ? 'warning' : 'neutral'}
+      title={t(state, { days: retentionDays })}
+      action={
+        <Button size="sm" busy={change.isPending} onClick={() => change.mutate({ profile, enabled: true })}>
+          {t('archive')}
+        </Button>
+      }
+    >
       {t.rich('advice', { code: (text) => <code className="font-mono text-[12.5px]">{text}</code> })}
     </Notice>
   );

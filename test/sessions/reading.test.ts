@@ -129,7 +129,7 @@ describe('open chats', () => {
     ['sessions:\n  auto_prune: false\n', { state: 'off', retentionDays: 90 }],
   ])('come with what Hermes is set to prune: %j', async (config, pruning) => {
     const { ctx } = homeWith([chat('a')], { 'config.yaml': config });
-    expect((await listOpenChats(ctx, { profile })).pruning).toEqual(pruning);
+    expect((await listOpenChats(ctx, { profile })).pruning).toEqual({ ...pruning, archive: false });
   });
 
   test('come with no word of pruning where Hermes has never run', async () => {

@@ -142,14 +142,14 @@ export const agents = {
     title: 'Import conversations',
     about: 'They are kept by memdesk, in profile “{profile}”. Nothing that is already here is added twice.',
     file: 'JSONL file',
-    fileHint: 'From “hermes sessions export”, or from memdesk.',
+    fileHint: 'From “hermes sessions export”, from memdesk, or one sessions/*.json file of an older Hermes.',
     confirm: 'Import',
     tooLarge: 'This file is over {limit}. Use “memdesk sessions import” for it.',
     summary:
       'Imported {messages, plural, one {# message} other {# messages}}: {added, plural, one {# new conversation} other {# new conversations}}, {extended, number} extended, {unchanged, number} already here.',
     progress: '{progress, number, percent} imported',
     inHermes:
-      '{count, plural, one {One conversation was not copied, because Hermes still has it} other {# conversations were not copied, because Hermes still has them}}. Keep the file, and import it again after Hermes has pruned.',
+      '{count, plural, one {One conversation was not copied, because Hermes still has it} other {# conversations were not copied, because Hermes still has them}}. Turn on the archive in Settings to keep what it prunes.',
     skipped: '{count, plural, one {# line was} other {# lines were}} skipped',
     line: 'Line {line}: {reason}',
     faults: {
@@ -158,6 +158,7 @@ export const agents = {
       bad_id: 'Its id is missing or cannot be used.',
       bad_message: 'One of its messages has no role.',
       too_long: 'It is too long. Try “memdesk sessions import”.',
+      unreadable: 'The file could not be read.',
       id_taken: 'A session that was started here has the same id.',
     },
   },

@@ -152,6 +152,29 @@ export const sessions = {
     on: 'Hermes is set to delete ended conversations after {days, plural, one {# day} other {# days}}',
     default:
       'Hermes releases since September 2026 delete ended conversations after {days, plural, one {# day} other {# days}}',
-    advice: 'They then leave search too. To keep them, run <code>hermes config set sessions.auto_prune false</code>.',
+    advice:
+      'They then leave search too. The archive keeps a copy here. Or stop the pruning with <code>hermes config set sessions.auto_prune false</code>.',
+    archive: 'Turn on the archive',
+  },
+  archive: {
+    title: 'Conversation archive',
+    about: 'For profile “{profile}”. What Hermes prunes or deletes can still be searched, read and exported here.',
+    keep: 'Keep a copy of every conversation',
+    keepAbout: 'Copied while memdesk runs, without images. Turning it off stops the copying and deletes nothing.',
+    turnedOn: 'The archive is on. Its size and progress are in Settings.',
+    size: '{sessions, plural, one {# session} other {# sessions}} in {size}. Hermes no longer has {pruned, number} of them.',
+    due: '{due, number} still to copy.',
+    clear: 'Delete…',
+    clearTitle: 'Delete the whole archive?',
+    clearAbout:
+      '{pruned, plural, =0 {Hermes still has every session in it} one {It holds the only copy of one session} other {It holds the only copy of # sessions}}. It is turned off, and this cannot be undone.',
+    clearConfirm: 'Delete for good',
+    olderFiles:
+      'An older Hermes left {count, plural, one {# file} other {# files}} in sessions/. Import adds those that are missing here.',
+    import: 'Import',
+    olderImported:
+      '{added, plural, one {# conversation was} other {# conversations were}} imported from an older Hermes’s files.{failed, plural, =0 {} other { # could not be read.}}',
+    badge: 'only in the archive',
+    badgeAbout: 'Hermes no longer has this conversation.',
   },
 };

@@ -140,14 +140,14 @@ export const agents: typeof english = {
     title: '导入会话',
     about: '会话将保存在 memdesk 中，归入档案 {profile}。已有的内容不会重复导入。',
     file: 'JSONL 文件',
-    fileHint: '由 hermes sessions export 或 memdesk 导出。',
+    fileHint: '由 hermes sessions export 或 memdesk 导出，也可以是旧版 Hermes 的某个 sessions/*.json 文件。',
     confirm: '导入',
     tooLarge: '文件超过 {limit}，请改用命令 memdesk sessions import。',
     summary:
       '导入了 {messages, number} 条消息：新增 {added, number} 个会话，补全 {extended, number} 个，另有 {unchanged, number} 个已存在。',
     progress: '已导入 {progress, number, percent}',
     inHermes:
-      '有 {count, number} 个会话仍在 Hermes 中，因此没有复制。请保留这个文件，等 Hermes 清理掉它们之后再导入一次。',
+      '有 {count, number} 个会话仍在 Hermes 中，因此没有复制。如需在 Hermes 清理后仍保留，请在“设置”中开启会话留存。',
     skipped: '跳过了 {count, number} 行',
     line: '第 {line} 行：{reason}',
     faults: {
@@ -156,6 +156,7 @@ export const agents: typeof english = {
       bad_id: '缺少 id，或 id 不可用。',
       bad_message: '有一条消息缺少 role。',
       too_long: '内容过长，请试试命令 memdesk sessions import。',
+      unreadable: '无法读取这个文件。',
       id_taken: '与在这里开始的某个会话 id 相同。',
     },
   },

@@ -143,7 +143,29 @@ export const sessions: typeof english = {
   pruning: {
     on: 'Hermes 已设为在 {days} 天后删除已结束的会话',
     default: '2026 年 9 月起的 Hermes 版本默认在 {days} 天后删除已结束的会话',
-    advice: '删除后也就搜不到了。想保留的话，请运行 <code>hermes config set sessions.auto_prune false</code>。',
+    advice:
+      '删除后这里也搜不到了。开启留存后，memdesk 会保留一份副本。也可以运行 <code>hermes config set sessions.auto_prune false</code> 停止清理。',
+    archive: '开启会话留存',
+  },
+  archive: {
+    title: '会话留存',
+    about: '适用于档案“{profile}”。被 Hermes 清理或删除的会话，在这里仍可搜索、阅读和导出。',
+    keep: '为每个会话保留副本',
+    keepAbout: 'memdesk 运行时才会复制，不含图片。关闭只是停止复制，不会删除已有副本。',
+    turnedOn: '会话留存已开启，可在“设置”中查看大小和进度。',
+    size: '共 {sessions, number} 个会话，{size}。其中 {pruned, number} 个在 Hermes 中已不存在。',
+    due: '还有 {due, number} 个待复制。',
+    clear: '删除…',
+    clearTitle: '删除全部留存的会话？',
+    clearAbout:
+      '{pruned, plural, =0 {这些会话在 Hermes 中都还在} other {其中 # 个会话只有这一份}}。留存会同时关闭，此操作无法撤销。',
+    clearConfirm: '永久删除',
+    olderFiles: '旧版 Hermes 在 sessions/ 中留下了 {count, number} 个文件。导入会补上这里缺少的会话。',
+    import: '导入',
+    olderImported:
+      '已从旧版 Hermes 的文件导入 {added, number} 个会话。{failed, plural, =0 {} other {另有 # 个文件无法读取。}}',
+    badge: '仅剩留存副本',
+    badgeAbout: '这个会话在 Hermes 中已不存在。',
   },
 };
 

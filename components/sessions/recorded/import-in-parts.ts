@@ -1,5 +1,6 @@
 import type { Outputs } from '@/server/api/types';
 import { MAX_REQUEST_BYTES } from '@/server/rules/limits';
+import { splitExport } from '@/server/rules/sessions/session-export';
 
 export type ImportReport = Outputs['agents']['sessions']['import'];
 
@@ -22,7 +23,7 @@ export async function importInParts(
 ): Promise<ImportReport> {
   const total: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
   let linesBefore = 0;
-  const parts = splitIntoParts(text.split('\n'), partBytes);
+  const parts = splitIntoParts(splitExport(text), partBytes);
   for (const [place, { lines, bytes }] of parts.entries()) {
     if (signal?.aborted) break;
     onProgress?.(place / parts.length);

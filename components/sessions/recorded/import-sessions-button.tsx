@@ -55,7 +55,7 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
     <Dialog title={t('title')} description={t('about', { profile })} onClose={close}>
       {importing.data ? (
         <>
-          <Report report={importing.data} />
+          <ImportSummary report={importing.data} />
           <DialogActions />
         </>
       ) : (
@@ -81,7 +81,7 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
   );
 }
 
-function Report({ report: { errors, ...counts } }: { report: ImportReport }) {
+export function ImportSummary({ report: { errors, ...counts } }: { report: ImportReport }) {
   const t = useTranslations('agents.importing');
   return (
     <>
@@ -90,8 +90,10 @@ function Report({ report: { errors, ...counts } }: { report: ImportReport }) {
       {counts.failed > 0 && (
         <Notice tone="warning" title={t('skipped', { count: counts.failed })}>
           <ul>
-            {errors.slice(0, SHOWN_LINES).map(({ line, code }) => (
-              <li key={line}>{t('line', { line, reason: t(`faults.${code}`) })}</li>
+            {errors.slice(0, SHOWN_LINES).map(({ line, file, code }) => (
+              <li key={line}>
+                {file ? `${file}: ${t(`faults.${code}`)}` : t('line', { line, reason: t(`faults.${code}`) })}
+              </li>
             ))}
           </ul>
         </Notice>

@@ -62,6 +62,11 @@ export async function readVersions(state: StateDb, ids?: readonly string[]): Pro
   return new Map(rows.map((row) => [String(row.id), String(row.version)]));
 }
 
+/** How many rows a session had at that version, the rewound included. */
+export function countRowsOf(version: string): number {
+  return Number.parseInt(version);
+}
+
 /**
  * Newer releases keep each distinct prompt once, in a table of its own, and empty the column. So a prompt in the
  * column was written later, by an older release after a rollback, and the hash beside it is stale.

@@ -15,6 +15,7 @@ export const LINE_FAULTS = {
   bad_id: `Its "id" must be 1 to ${MAX_ID_CHARS} characters, with no slash or control character.`,
   bad_message: 'One of its messages is not an object with a "role".',
   too_long: `It is over ${groupDigits(MAX_IMPORT_LINE_CHARS)} characters or ${groupDigits(MAX_MESSAGES_PER_SESSION)} messages.`,
+  unreadable: 'The file could not be read.',
   id_taken: 'A session that was started here has the same id.',
 } as const;
 export type LineFault = keyof typeof LINE_FAULTS;
@@ -24,13 +25,26 @@ export interface ExportedSession {
   messages: IncomingMessage[];
 }
 
-/** One line of Hermes's JSONL export, or of ours. */
+/** The conversations in a file's text, one to a line. An older Hermes spread a single one over many lines. */
+export function splitExport(text: string): string[] {
+  const whole = /^\s*\{\s*\n/.test(text) ? parseJson(text.trim()) : undefined;
+  return whole === undefined
+    ? text.split('\n')
+    : [
+        text
+          .split('\n')
+          .map((line) => line.trim())
+          .join(''),
+      ];
+}
+
+/** One line of Hermes's JSONL export or of ours, or one of the JSON files of an older Hermes. */
 export function parseExportLine(line: string): ExportedSession | LineFault {
   if (line.length > MAX_IMPORT_LINE_CHARS) return 'too_long';
   const row = parseJson(line.replace(/^\ufeff/, ''));
   if (row === undefined) return 'not_json';
   if (!isRecord(row) || !Array.isArray(row.messages)) return 'not_a_session';
-  const { id } = row;
+  const id = row.id ?? row.session_id;
   if (typeof id !== 'string' || id.length > MAX_ID_CHARS || !/^(?!\.\.?$)[^/\p{Cc}\p{Cs}]+$/u.test(id)) return 'bad_id';
   if (row.messages.length > MAX_MESSAGES_PER_SESSION) return 'too_long';
   const items: unknown[] = row.messages;
@@ -38,16 +52,19 @@ export function parseExportLine(line: string): ExportedSession | LineFault {
 
   const messages = items.filter(isVisible).map(readExportedMessage);
   const parentId = readText(row.parent_session_id);
-  const startedAt = readExportedTime(row.started_at) ?? messages[0]?.timestamp ?? null;
+  const startedAt = readExportedTime(row.started_at ?? row.session_start) ?? messages[0]?.timestamp ?? null;
   const session = {
     id,
-    source: readText(row.source === 'local' && row.created_source) ?? readText(row.source) ?? 'import',
+    source: readText(row.source === 'local' && row.created_source) ?? readText(row.source ?? row.platform) ?? 'import',
     title: readText(row.title),
     model: readText(row.model),
     startedAt,
     endedAt: readExportedTime(row.ended_at),
     endReason: readText(row.end_reason),
-    lastActiveAt: messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ?? startedAt,
+    lastActiveAt:
+      messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ??
+      readExportedTime(row.last_updated) ??
+      startedAt,
     parentId,
     link: decodeLink(row.model_config, parentId),
     chatKey: readText(row.session_key),

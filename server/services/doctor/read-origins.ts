@@ -71,7 +71,7 @@ function describeOrigin(appeared: Change | undefined, call: Call | undefined): O
     const { conversation, write } = call;
     // A staged write appeared when it was approved, which only history knows.
     const when = write.outcome === 'saved' && write.message.at ? { at: write.message.at, isUpperBound: false } : {};
-    const author = conversation.store === 'hermes' ? 'hermes' : 'agent';
+    const author = conversation.store === 'memdesk' ? 'agent' : 'hermes';
     return {
       ...recorded,
       ...when,

@@ -2,13 +2,10 @@ import { toIsoTime } from '@/server/rules/sessions/decode';
 import type { Lineage } from '@/server/rules/sessions/lineage';
 import type { StoreMark } from '@/server/rules/sessions/stored';
 import type { Context, Resource } from '../context';
-import { listChanges, readLineagesOf } from './follow';
+import { listChanges, readLineagesOf, REST_MS_PER_SESSION } from './follow';
 import type { Conversation } from './schemas';
 import { stampOf, type Scope } from './scopes';
 import type { SessionReader } from './source';
-
-/** Listing a session takes some 60 µs, so listing all of them takes a thousandth of the time at most. */
-const REST_MS_PER_SESSION = 60;
 
 const catalogs: Resource<Map<string, Catalog>> = { open: () => new Map() };
 

@@ -3,6 +3,9 @@ import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
 import type { RecentSessions, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 import type { SessionReader } from './source';
 
+/** Between two whole listings. A session takes some 60 µs, so they take a thousandth of the time at most. */
+export const REST_MS_PER_SESSION = 60;
+
 export interface Listing {
   lineages: Lineage[];
   /** Whether these are all that there are, and not just those that may have changed. */

@@ -3,6 +3,7 @@ import { asksForSubagents, type Lineage } from '@/server/rules/sessions/lineage'
 import { unwrap } from '@/server/rules/sessions/unwrap';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
+import { catchUpArchives } from './archive/catch-up';
 import { Catalog, describeLineage, lastActiveAt } from './catalog';
 import type { ListInput, SessionList } from './schemas';
 import { findScopes, Readers, type Scope } from './scopes';
@@ -15,6 +16,7 @@ const OPENING_MESSAGES = 4;
 /** By latest activity. It reads the sources themselves, so it needs no index. */
 export async function listSessions(ctx: Context, input: ListInput): Promise<SessionList> {
   const { scopes, problems } = findScopes(ctx, input.profile);
+  await catchUpArchives(ctx, scopes);
   const readers = new Readers(ctx, problems);
   try {
     const catalogs = new Map<Scope, Catalog>();

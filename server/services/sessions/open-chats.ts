@@ -15,6 +15,7 @@ import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
+import { isArchiveOn } from './archive/setting';
 import { Catalog, describeLineage, findLineage } from './catalog';
 import { readLineagesOf } from './follow';
 import { readRows } from './read-conversation';
@@ -70,7 +71,12 @@ export async function listOpenChats(ctx: Context, input: ProfileInput): Promise<
     ({ surface, pid }) => surface === 'cli' && !chats.some((chat) => chat.pid === pid),
   ).length;
   // Parsing leaves out the prompts.
-  return openChatList.parse({ chats, otherTerminals, pruning: readPruning(ctx, profile), problems });
+  return openChatList.parse({
+    chats,
+    otherTerminals,
+    pruning: { ...readPruning(ctx, profile), archive: isArchiveOn(ctx, profile) },
+    problems,
+  });
 }
 
 function readCurrentStores(ctx: Context, profile: Profile): { stores: CurrentStore[]; problems: ProfileProblem[] } {
@@ -108,7 +114,7 @@ function measure(rows: readonly StoredMessage[], lineage: Lineage) {
   return { totalMessages: said.length, compactions: Math.max(...traces) };
 }
 
-function readPruning(ctx: Context, profile: Profile): OpenChatList['pruning'] {
+function readPruning(ctx: Context, profile: Profile): Omit<OpenChatList['pruning'], 'archive'> {
   const config = readConfig(profile, ctx.env);
   const setting = config.get('sessions.auto_prune') ?? undefined;
   const retentionDays = asWholeNumber(config.get('sessions.retention_days')) ?? DEFAULT_RETENTION_DAYS;

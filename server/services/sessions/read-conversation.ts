@@ -3,6 +3,7 @@ import type { Lineage } from '@/server/rules/sessions/lineage';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
+import { catchUpArchives } from './archive/catch-up';
 import { describeLineage } from './catalog';
 import { readLineagesOf } from './follow';
 import type { Conversation, SessionInput } from './schemas';
@@ -23,6 +24,7 @@ export async function withConversation<T>(
 ): Promise<T> {
   let failure: AppError | undefined;
   for (const scope of findScopes(ctx, profile).scopes) {
+    await catchUpArchives(ctx, [scope]);
     try {
       const found = await withReader(ctx, scope, async (reader) => {
         const [lineage] = await readLineagesOf(reader, [id]);

@@ -25,7 +25,9 @@ const problems = z
 
 export const conversation = z.object({
   profile: z.string(),
-  store: z.string().describe('Where it is kept: "hermes" for state.db.'),
+  store: z
+    .string()
+    .describe('Where it is kept: "hermes" for state.db, "memdesk" if recorded or imported here, or "archive".'),
   sessionId: z.string().describe('The session that began it.'),
   sessionIds: z.array(z.string()).describe('That session, and those that continued it after a compression.'),
   title: z.string().nullable(),
@@ -177,6 +179,7 @@ export const openChatList = z.object({
   pruning: z.object({
     state: z.enum(['on', 'off', 'default']).describe('"default": not set, which newer releases take as on.'),
     retentionDays: z.number(),
+    archive: z.boolean().describe('Whether the archive is on, and keeps what is pruned.'),
   }),
   problems,
 });

@@ -1,5 +1,6 @@
 import type { Profile } from '@/server/hermes/profiles';
 import type { RecentSessions, StoredMessage, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
+import type { Gathered } from '@/server/storage/search-index/files';
 import type { Context } from '../context';
 
 /** A place that holds conversations. It also runs in the index worker, with a context of the worker's own. */
@@ -13,6 +14,8 @@ export interface SessionSource {
   stamp(ctx: Context, profile: Profile): string | undefined;
   /** Changes when the whole store has been swapped for another, so that every session is read again. */
   identity?(ctx: Context, profile: Profile): string;
+  /** For a store that is filled from another: takes in what is new until the deadline, before its index is updated. */
+  gather?(ctx: Context, profile: Profile, earlier: Gathered | undefined, deadline: number): Promise<Gathered>;
   /** Failures, here and in the reader, must be AppErrors. */
   open(ctx: Context, profile: Profile): Promise<SessionReader>;
 }

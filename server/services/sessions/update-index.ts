@@ -4,6 +4,8 @@ import { refuseNewerData } from '@/server/storage/migrate';
 import { indexBytes } from '@/server/storage/search-index/files';
 import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../context';
+import { isArchive } from './archive/source';
+import { hermesSource } from './hermes-source';
 import { indexer } from './indexing/indexer';
 import { readProgress, requireReadable } from './indexing/progress';
 import { removeIndexes, removeOrphanIndexes } from './indexing/remove-indexes';
@@ -13,7 +15,7 @@ import { findScopes, type Problems, type Scope } from './scopes';
 export interface UpdateOptions extends IndexInput {
   /** Read every session again if the source has changed at all, however long that takes. */
   thorough?: boolean;
-  onProgress?: (progress: { profile: string; indexed: number; sessions: number }) => void;
+  onProgress?: (progress: { profile: string; indexed: number; sessions: number; toCopy: number }) => void;
 }
 
 const SLICE_MS = 1000;
@@ -31,10 +33,15 @@ export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Pr
   return { ...(await summarize(ctx, scopes, problems)), indexing: false };
 }
 
-/** For a command that has just deleted from one store, when no server may be running to notice. Builds nothing. */
-export async function updateExistingIndex(ctx: Context, profile: string, store: string): Promise<void> {
-  const scope = findScopes(ctx, profile).scopes.find(({ source }) => source.name === store);
-  if (scope && fs.existsSync(scope.file)) await finishIndex(ctx, scope, {});
+/** For a command: copies all that is due, and notes what Hermes has pruned. */
+export async function updateArchives(ctx: Context, options: UpdateOptions): Promise<void> {
+  for (const scope of findScopes(ctx, options.profile).scopes.filter(isArchive)) await finishIndex(ctx, scope, options);
+}
+
+/** For a command that has just deleted a session of ours, when no server may be running to notice. Builds nothing. */
+export async function updateExistingIndex(ctx: Context, profile: string): Promise<void> {
+  for (const scope of findScopes(ctx, profile).scopes)
+    if (scope.source !== hermesSource && fs.existsSync(scope.file)) await finishIndex(ctx, scope, {});
 }
 
 /** For a command, which would rather wait for a damaged index to be rebuilt than print half an answer. */
@@ -79,14 +86,14 @@ async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }:
   const sweepMs = thorough ? SLICE_MS : QUICK_SWEEP_MS;
   // While Hermes goes on writing, another sweep is always due. The one under way and one more are enough.
   for (let sweeps = 0; ; await sleep(BREATH_MS)) {
-    const { total, pending, sweepsEnded, sweepDue, packingDue, purgeDue } = await syncSlice(ctx, scope, {
+    const { total, pending, toCopy, sweepsEnded, sweepDue, packingDue, purgeDue } = await syncSlice(ctx, scope, {
       budgetMs: SLICE_MS,
       sweepMs,
       eager: true,
     });
-    onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total });
+    onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total, toCopy });
     sweeps += sweepsEnded;
-    if (pending > 0 || packingDue || (thorough && purgeDue)) continue;
+    if (pending + toCopy > 0 || packingDue || (thorough && purgeDue)) continue;
     if (!thorough || !sweepDue || sweeps >= 2) return;
   }
 }

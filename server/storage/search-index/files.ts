@@ -53,6 +53,7 @@ export interface IndexState {
   /** The source's stamp when its sessions were last listed. */
   stamp?: string;
   mark?: StoreMark;
+  gathered?: Gathered;
   /** The source's stamp when the last whole sweep began, and the time at which it ended. */
   sweptStamp?: string;
   sweptAt?: number;
@@ -62,6 +63,16 @@ export interface IndexState {
   packingAfter?: string;
   /** Set from a deletion until its words have left the file: the last row of `words` that has been checked. */
   purgingAfter?: string;
+}
+
+/** How far the archive has followed state.db. Without it, everything is compared again. */
+export interface Gathered {
+  /** The setting and the file for which `mark` holds. */
+  basis: string;
+  mark?: StoreMark;
+  listedAt: number;
+  /** How many sessions are still to be copied. */
+  due: number;
 }
 
 export type IndexOwner = Pick<IndexState, 'profilePath' | 'toolOutput'>;
@@ -160,9 +171,9 @@ export function readState(database: Sqlite.Database): IndexState {
   return JSON.parse(json) as IndexState;
 }
 
-/** Whether there is work left that no search waits for: looking for edits, or purging what was deleted. */
-export function isSweepDue({ sweptStamp, purgingAfter }: IndexState, stamp: string | undefined): boolean {
-  return sweptStamp !== stamp || purgingAfter !== undefined;
+/** Whether there is work left that no search waits for: looking for edits, purging what was deleted, or archiving. */
+export function isSweepDue({ sweptStamp, purgingAfter, gathered }: IndexState, stamp: string | undefined): boolean {
+  return sweptStamp !== stamp || purgingAfter !== undefined || Boolean(gathered?.due);
 }
 
 export function countSessions(database: Sqlite.Database, status?: 'pending' | 'unreadable'): number {

@@ -1,6 +1,9 @@
+import { splitExport } from '@/server/rules/sessions/session-export';
+import { profileInput } from '@/server/services/schemas';
 import { appendMessages } from '@/server/services/sessions/recorded/append-messages';
 import { deleteSession } from '@/server/services/sessions/recorded/delete-session';
 import { endSession } from '@/server/services/sessions/recorded/end-session';
+import { importSessionFiles } from '@/server/services/sessions/recorded/import-files';
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { readSession } from '@/server/services/sessions/recorded/read-session';
 import {
@@ -49,7 +52,7 @@ export const agentSessionsRouter = router({
     .mutation(({ ctx, input }) => endSession(ctx, input)),
 
   delete: ownerProcedure
-    .meta(rest('DELETE', '/profiles/{profile}/sessions/{id}', 'Delete a session that was recorded or imported here'))
+    .meta(rest('DELETE', '/profiles/{profile}/sessions/{id}', 'Delete a session that only memdesk has'))
     .input(sessionInput)
     .output(deleted)
     .mutation(({ ctx, input }) => deleteSession(ctx, input)),
@@ -59,5 +62,12 @@ export const agentSessionsRouter = router({
     .meta(rest('POST', '/profiles/{profile}/sessions/import', 'Import conversations from a JSONL export'))
     .input(importInput)
     .output(importReport)
-    .mutation(({ ctx, input }) => importSessions(ctx, { ...input, lines: input.content.split('\n') })),
+    .mutation(({ ctx, input }) => importSessions(ctx, { ...input, lines: splitExport(input.content) })),
+
+  importOlder: ownerProcedure
+    .meta(LONG)
+    .meta(rest('POST', '/profiles/{profile}/sessions/import-older', "Import the profile's sessions/*.json files"))
+    .input(profileInput)
+    .output(importReport)
+    .mutation(({ ctx, input }) => importSessionFiles(ctx, input)),
 });

@@ -1,4 +1,11 @@
 import { profileInput } from '@/server/services/schemas';
+import { clearArchive, readArchive, setArchive } from '@/server/services/sessions/archive/manage';
+import {
+  archiveInput,
+  archiveStatus,
+  archiveSwitched,
+  setArchiveInput,
+} from '@/server/services/sessions/archive/schemas';
 import { exportSession } from '@/server/services/sessions/export-session';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
@@ -75,6 +82,26 @@ export const sessionsRouter = router({
     .input(exportInput)
     .output(sessionExport)
     .query(({ ctx, input }) => exportSession(ctx, input)),
+
+  archive: ownerProcedure
+    .meta(rest('GET', '/archive', 'Read the size and progress of the archive, which keeps what Hermes prunes'))
+    .input(archiveInput)
+    .output(archiveStatus)
+    .query(({ ctx, input }) => readArchive(ctx, input)),
+
+  setArchive: ownerProcedure
+    .meta(LONG)
+    .meta(rest('POST', '/archive', 'Turn the archive on or off'))
+    .input(setArchiveInput)
+    .output(archiveSwitched)
+    .mutation(({ ctx, input }) => setArchive(ctx, input)),
+
+  clearArchive: ownerProcedure
+    .meta(LONG)
+    .meta(rest('DELETE', '/profiles/{profile}/archive', 'Turn the archive off, and delete all of it for good'))
+    .input(profileInput)
+    .output(archiveStatus)
+    .mutation(({ ctx, input }) => clearArchive(ctx, input)),
 
   openChats: ownerProcedure
     .meta(rest('GET', '/profiles/{profile}/open-chats', 'List open chats, and how each differs from the files'))

@@ -5,8 +5,8 @@ import { examples } from '../../help';
 import { textArgument } from '../../input';
 import { action, note, type Invocation } from '../../invocation';
 import { confirm } from '../../prompt';
-import { sessionsCommand } from '../sessions/index';
 import { registerSessionsImport } from '../sessions/import';
+import { sessionsCommand } from '../sessions/index';
 
 export function registerAgentSessions(program: Command): void {
   const sessions = sessionsCommand(program);
@@ -67,7 +67,9 @@ async function appendOne({ ctx, args: [id = '', role, text], profile, print }: I
 async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invocation<{ yes?: boolean }>) {
   const { deleteSession } = await import('@/server/services/sessions/recorded/delete-session');
   const { readSession } = await import('@/server/services/sessions/recorded/read-session');
+  const { updateArchives, updateExistingIndex } = await import('@/server/services/sessions/update-index');
   const input = { profile: profile(), id };
+  await updateArchives(ctx, input);
   const { title, messageCount } = await readSession(ctx, input);
   const question = `Delete "${oneLine(title ?? id, 40)}" and its ${plural(messageCount, 'message')} for good?`;
   if (!options.yes && !(await confirm(question))) {
@@ -77,9 +79,7 @@ async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invo
     );
   }
   const deleted = await deleteSession(ctx, input);
-  const { updateExistingIndex } = await import('@/server/services/sessions/update-index');
-  const { ownSessions } = await import('@/server/services/sessions/recorded/source');
-  await updateExistingIndex(ctx, input.profile, ownSessions.name).catch((error: unknown) => {
+  await updateExistingIndex(ctx, input.profile).catch((error: unknown) => {
     note(`Its words are still in the search index: ${toProblem(error).message}`);
   });
   print(deleted, ({ messages }) => `Deleted ${printable(id)} and its ${plural(messages, 'message')}.`);

@@ -1,8 +1,11 @@
+import path from 'node:path';
 import type { Command } from 'commander';
+import { isSessionFile, listSessionFiles } from '@/server/hermes/session-files';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/sessions/agent-limits';
 import { groupDigits } from '@/server/rules/text';
 import type { ImportReport } from '@/server/services/sessions/recorded/schemas';
-import { paint, plural } from '../../format';
+import { isDirectory } from '@/server/system/read-file';
+import { paint, plural, printable } from '../../format';
 import { examples } from '../../help';
 import { action, note, type Invocation } from '../../invocation';
 import { readLines } from '../../read-lines';
@@ -10,22 +13,50 @@ import { throttled } from '../../throttle';
 
 export function registerSessionsImport(sessions: Command): void {
   sessions
-    .command('import <file>')
-    .description(`add the conversations of a JSONL export, Hermes's or ours; "-" is standard input`)
-    .addHelpText('after', examples(['memdesk sessions import backup.jsonl -p archive']))
+    .command('import <file...>')
+    .description(
+      `add the conversations of a JSONL export, or of an older home's sessions folder; "-" is standard input`,
+    )
+    .addHelpText(
+      'after',
+      examples(['memdesk sessions import backup.jsonl -p work', 'memdesk sessions import ~/.hermes/sessions']),
+    )
     .action(action(importFile));
 }
 
-async function importFile({ ctx, options, args: [file = ''], profile, print }: Invocation) {
-  const { importSessions } = await import('@/server/services/sessions/recorded/import-sessions');
-  const lines = readLines(file, MAX_IMPORT_LINE_CHARS);
-  const report = await importSessions(ctx, { profile: profile(), lines, onProgress: throttled(showProgress) });
-  if (!options.json) for (const warning of warnings(report)) note(paint('yellow', warning, process.stderr));
+async function importFile(invocation: Invocation) {
+  const { options, print } = invocation;
+  const report = await importAny(invocation);
+  if (!options.json) for (const warning of importWarnings(report)) note(paint('yellow', warning, process.stderr));
   const [first] = report.errors;
   if (!first) return print(report, describeImport);
   process.exitCode = 1;
-  const message = `${plural(report.failed, 'line')} could not be imported, starting with line ${first.line}.`;
+  const message = `${plural(report.failed, first.file ? 'file' : 'line')} could not be imported, starting with ${first.file ?? `line ${first.line}`}.`;
   print({ ...report, error: { code: 'invalid_import', message } }, describeImport);
+}
+
+async function importAny({ ctx, args, profile }: Invocation): Promise<ImportReport> {
+  const [first = ''] = args;
+  const input = { profile: profile(), onProgress: throttled(showProgress) };
+  const files = await findSessionFiles(args);
+  if (files)
+    return (await import('@/server/services/sessions/recorded/import-files')).importSessionFiles(ctx, {
+      ...input,
+      files,
+    });
+  const { importSessions } = await import('@/server/services/sessions/recorded/import-sessions');
+  return importSessions(ctx, { ...input, lines: readLines(first, MAX_IMPORT_LINE_CHARS) });
+}
+
+/** The files with one session in each that were named, by themselves or by their folder or home. Undefined for JSONL. */
+async function findSessionFiles(names: readonly string[]): Promise<string[] | undefined> {
+  const [first = ''] = names;
+  if (names.length > 1) return names.filter(isSessionFile);
+  if (isDirectory(first))
+    return listSessionFiles(isDirectory(path.join(first, 'sessions')) ? path.join(first, 'sessions') : first);
+  if (!first.endsWith('.json')) return undefined;
+  for await (const line of readLines(first, MAX_IMPORT_LINE_CHARS)) return line.trim() === '{' ? [first] : undefined;
+  return undefined;
 }
 
 function showProgress(lines: number): void {
@@ -33,21 +64,22 @@ function showProgress(lines: number): void {
   process.stderr.write(`Read ${groupDigits(lines)} lines${process.stderr.isTTY ? '\r' : '\n'}`);
 }
 
-function warnings({ errors, inHermes }: ImportReport): string[] {
+export function importWarnings({ errors, inHermes }: ImportReport): string[] {
   const skipped = [...new Set(errors.map(({ message }) => message))].map((fault) => {
-    const lines = errors.filter(({ message }) => message === fault).map(({ line }) => line);
-    return `Skipped ${lines.length === 1 ? 'line' : 'lines'} ${lines.join(', ')}: ${fault}`;
+    const lines = errors.filter(({ message }) => message === fault).map(({ line, file }) => file ?? line);
+    const unit = errors[0]?.file ? 'file' : 'line';
+    return `Skipped ${unit}${lines.length === 1 ? '' : 's'} ${printable(lines.join(', '))}: ${fault}`;
   });
   if (inHermes === 0) return skipped;
-  const advice = 'Keep the file, and import it again once Hermes has pruned them.';
+  const advice = 'To keep them when Hermes prunes them, run "memdesk sessions archive on".';
   return [
     ...skipped,
     `Not copied: ${plural(inHermes, 'conversation')} that Hermes still has in this profile. ${advice}`,
   ];
 }
 
-function describeImport({ added, extended, unchanged, messages, failed }: ImportReport): string {
-  if (added + extended + unchanged + failed === 0) return 'The file is empty, so nothing was imported.';
-  const skipped = failed > 0 ? ` Skipped ${plural(failed, 'bad line')}.` : '';
+export function describeImport({ added, extended, unchanged, messages, failed, errors }: ImportReport): string {
+  if (added + extended + unchanged + failed === 0) return 'It is empty, so nothing was imported.';
+  const skipped = failed > 0 ? ` Skipped ${plural(failed, errors[0]?.file ? 'bad file' : 'bad line')}.` : '';
   return `Imported ${plural(messages, 'message')}: ${plural(added, 'new conversation')}, ${extended} extended, ${unchanged} already here.${skipped}`;
 }

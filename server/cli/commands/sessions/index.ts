@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { examples } from '../../help';
+import { registerSessionsArchive } from './archive';
 import { registerSessionsOpen } from './open';
 import { registerSessionsRead } from './read';
 import { registerSessionsSearch } from './search';
@@ -16,6 +17,7 @@ export function registerSessions(program: Command): void {
   registerSessionsSearch(sessions);
   registerSessionsRead(sessions);
   registerSessionsOpen(sessions);
+  registerSessionsArchive(sessions);
 }
 
 /** The `sessions` command, for any module that adds a subcommand to it. */

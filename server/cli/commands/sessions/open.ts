@@ -38,7 +38,10 @@ export async function noteChatsHolding(ctx: Context, profile: string, entry: str
 }
 
 function renderOpenChats({ chats, otherTerminals, pruning }: OpenChatList, memdesk: string): string {
-  const deletion = `deletes ended conversations after ${pruning.retentionDays} days. Set sessions.auto_prune to false in config.yaml to keep them.`;
+  const keeping = pruning.archive
+    ? 'The archive keeps them.'
+    : `To keep them, run "${memdesk} sessions archive on", or set sessions.auto_prune to false in config.yaml.`;
+  const deletion = `deletes ended conversations after ${pruning.retentionDays} days. ${keeping}`;
   const warning = { on: `Hermes ${deletion}`, default: `Since September 2026, Hermes ${deletion}`, off: '' }[
     pruning.state
   ];

@@ -32,6 +32,7 @@ export function registerSessionsRead(sessions: Command): void {
         async ({ ctx, options, profile, parse, print }) => {
           const { listSessions } = await import('@/server/services/sessions/list-sessions');
           const wanted = { ...options, profile: options.allProfiles ? undefined : profile() };
+          (await import('@/server/services/sessions/update-index')).waitForWholeIndex(ctx);
           const list = await listSessions(ctx, await parse((await loadSchemas()).listInput, wanted));
           reportProblems(list.problems, list.sources.length > 0);
           print(list, () => renderList(list, options.offset));
@@ -90,6 +91,7 @@ async function exportSessions(invocation: Invocation<{ format?: string; output?:
 
 /** Search covers every profile, so an id that it printed must open without -p. */
 async function inAnyProfile<T>({ ctx, options, profile }: Invocation, read: (name: string) => Promise<T>): Promise<T> {
+  (await import('@/server/services/sessions/update-index')).waitForWholeIndex(ctx);
   try {
     return await read(profile());
   } catch (error) {

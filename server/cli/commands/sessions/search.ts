@@ -1,5 +1,4 @@
 import { Option, type Command, type CommanderError } from 'commander';
-import { groupDigits } from '@/server/rules/text';
 import type { Hit, IndexStatus, SearchInput, SearchResult } from '@/server/services/sessions/schemas';
 import type { UpdateOptions } from '@/server/services/sessions/update-index';
 import { oneLine, paint, plural, printable } from '../../format';
@@ -10,6 +9,7 @@ import {
   commaList,
   describeConversation,
   loadSchemas,
+  progressPrinter,
   reportProblems,
   withFilters,
   type FilterOptions,
@@ -75,17 +75,6 @@ function explainExclusion(error: CommanderError): never {
   const word = /unknown option '(-\p{L}[^']+)'/u.exec(error.message)?.[1];
   if (word) error.message += `\nTo leave a word out, put the whole query in single quotes: 'your words ${word}'`;
   throw error;
-}
-
-/** Says nothing about an index that is brought up to date at the first go. */
-function progressPrinter(): UpdateOptions['onProgress'] {
-  let isUnderWay = false;
-  return ({ profile, indexed, sessions }) => {
-    if (!isUnderWay && indexed === sessions) return;
-    isUnderWay = indexed < sessions;
-    const line = `Indexing ${profile}: ${groupDigits(indexed)} of ${groupDigits(sessions)} sessions`;
-    process.stderr.write(process.stderr.isTTY ? `\r${line}${isUnderWay ? '' : '\n'}` : `${line}\n`);
-  };
 }
 
 function renderResult(result: SearchResult): string {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { fromProblem } from '@/server/rules/errors';
+import { groupDigits } from '@/server/rules/text';
 import type { Conversation, ProfileProblem } from '@/server/services/sessions/schemas';
+import type { UpdateOptions } from '@/server/services/sessions/update-index';
 import { formatTime, paint, printable } from '../../format';
 import { note } from '../../invocation';
 import { wholeNumber } from '../../options';
@@ -34,6 +36,20 @@ export function reportProblems(problems: readonly ProfileProblem[], hasAnswer: b
   if (failure && !hasAnswer) throw fromProblem(failure);
   for (const { profile, message } of problems)
     note(paint('yellow', `${profile}: ${printable(message)}`, process.stderr));
+}
+
+/** Says nothing about an index or an archive that is brought up to date at the first go. */
+export function progressPrinter(): UpdateOptions['onProgress'] {
+  let isUnderWay = false;
+  return ({ profile, indexed, sessions, toCopy }) => {
+    if (!isUnderWay && indexed === sessions && toCopy === 0) return;
+    isUnderWay = indexed < sessions || toCopy > 0;
+    const line =
+      toCopy > 0 || sessions === 0
+        ? `Archiving ${profile}: ${groupDigits(toCopy)} sessions to go`
+        : `Indexing ${profile}: ${groupDigits(indexed)} of ${groupDigits(sessions)} sessions`;
+    process.stderr.write(process.stderr.isTTY ? `\r${line}\x1b[K${isUnderWay ? '' : '\n'}` : `${line}\n`);
+  };
 }
 
 export function when(time: string | null): string {

@@ -32,6 +32,7 @@ interface Tracked {
   failure?: unknown;
   watched?: boolean;
   seenStamp?: string;
+  toCopy?: number;
   /** When to go on unasked, while there is sweeping to do or a failure that may pass. */
   dueAt?: number;
   sweptAt: number;
@@ -134,8 +135,11 @@ class Indexer {
         failure: undefined,
         dueAt: result.sweepDue ? performance.now() + result.restMs : undefined,
       });
-      isNews ||= result.changed && (result.pending === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
-      if (result.pending > 0 || result.packingDue) entry.request ??= {};
+      const hasProgressed = result.changed || result.toCopy !== (entry.toCopy ?? 0);
+      entry.toCopy = result.toCopy;
+      isNews ||=
+        hasProgressed && (result.pending + result.toCopy === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
+      if (result.pending + result.toCopy > 0 || result.packingDue) entry.request ??= {};
       if (result.pending > 0) entry.waiting.push(...waiting.splice(0));
     } catch (error) {
       isNews = entry.failure === undefined;
@@ -146,7 +150,7 @@ class Indexer {
       });
     }
     if (sweepMs > 0) entry.sweptAt = performance.now();
-    if (!entry.request) entry.behindSince = undefined;
+    if (!entry.request || waiting.length > 0) entry.behindSince = entry.request && performance.now();
     for (const resolve of waiting) resolve();
     if (!isNews) return;
     entry.announcedAt = performance.now();

@@ -43,6 +43,8 @@ export interface SliceResult {
   changed: boolean;
   /** Search is whole, but another slice would make it faster. */
   packingDue: boolean;
+  /** How many sessions the archive has still to copy. */
+  toCopy: number;
   sweepDue: boolean;
   /** How long until the sweep that is due may begin. */
   restMs: number;
@@ -58,6 +60,7 @@ const NOTHING_TO_INDEX: SliceResult = {
   pending: 0,
   changed: true,
   packingDue: false,
+  toCopy: 0,
   sweepDue: false,
   restMs: 0,
   purgeDue: false,
@@ -103,6 +106,12 @@ async function writeSlice(
     if (state.toolOutput !== toolOutput) throw new IndexDamage('It was built with other settings.');
     if (state.stamp !== undefined && state.identity !== identity) throw new IndexDamage('Its source was replaced.');
 
+    state.gathered = await scope.source.gather?.(
+      ctx,
+      scope.profile,
+      state.gathered,
+      performance.now() + options.budgetMs,
+    );
     if (state.stamp !== stamp) await listSessions(reader, writer, state.mark);
     if (state.stamp === undefined) Object.assign(state, { sweptStamp: stamp, sweptAt: Date.now() });
     Object.assign(state, { stamp, identity });
@@ -116,6 +125,7 @@ async function writeSlice(
     writer.commit();
     const due = {
       packingDue: isPackingDue(state),
+      toCopy: state.gathered?.due ?? 0,
       sweepDue: isSweepDue(state, stamp),
       restMs: state.purgingAfter === undefined ? restLeft(state) : 0,
       purgeDue: state.purgingAfter !== undefined,

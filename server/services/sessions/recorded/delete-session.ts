@@ -1,23 +1,44 @@
-import { resolveProfile } from '@/server/hermes/profiles';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import type { Context } from '../../context';
+import { catchUpArchives } from '../archive/catch-up';
+import { readLineagesOf, sessionsOf } from '../follow';
+import { inBatches } from '../read-ahead';
+import { allScopes } from '../scopes';
 import { requireOwnSession } from './find-session';
 import { changeSessions } from './marker';
 import type { SessionInput } from './schemas';
+import { createReader } from './source';
 
-/** Only a session of our own. The search index drops it when it next looks. */
+const SESSIONS_PER_TRANSACTION = 50;
+
+/** A session of our own, or the whole of a conversation that only the archive has. The index drops it when it next looks. */
 export async function deleteSession(ctx: Context, input: SessionInput): Promise<{ id: string; messages: number }> {
   const profile = resolveProfile(ctx.home, input.profile);
-  const database = await ctx.db();
+  await catchUpArchives(ctx, allScopes(ctx, profile.name));
   return changeSessions(ctx, profile.key, async () => {
-    const { key, id } = await requireOwnSession(ctx, profile, input.id);
-    // Zeroes the freed pages, which would otherwise keep the text.
-    await database.$queryRaw`PRAGMA secure_delete = ON`;
-    const [messages] = await database.$transaction([
-      database.agentMessage.deleteMany({ where: { sessionKey: key } }),
-      database.agentSession.delete({ where: { key } }),
-    ]);
-    // The log has them too. If a reader is in the way, later writes overwrite it.
-    await database.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`;
-    return { id, messages: messages.count };
+    const { id } = await requireOwnSession(ctx, profile, input.id);
+    const archived = sessionsOf(await readLineagesOf(createReader(ctx, profile, 'pruned'), [id]));
+    return { id, messages: await deleteForGood(ctx, profile, [id, ...archived.map((session) => session.id)]) };
   });
+}
+
+/** Leaves none of their text in the database's files. Counts the messages. */
+export async function deleteForGood(ctx: Context, profile: Profile, ids: readonly string[]): Promise<number> {
+  const database = await ctx.db();
+  // Zeroes the freed pages, which would otherwise keep the text.
+  await database.$queryRaw`PRAGMA secure_delete = ON`;
+  let count = 0;
+  for (const chunk of inBatches(ids, SESSIONS_PER_TRANSACTION)) {
+    const session = { profilePath: profile.key, id: { in: chunk } };
+    const [messages] = await database.$transaction([
+      database.agentMessage.deleteMany({ where: { session } }),
+      database.agentSession.deleteMany({ where: session }),
+    ]);
+    count += messages.count;
+    await letOthersRun();
+  }
+  // The log has them too. If a reader is in the way, later writes overwrite it.
+  await database.$queryRaw`PRAGMA wal_checkpoint(TRUNCATE)`;
+  return count;
 }

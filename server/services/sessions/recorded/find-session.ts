@@ -14,7 +14,7 @@ export async function findOwnSession(ctx: Context, profile: Profile, id: string)
 
 export async function requireOwnSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession> {
   const session = await findOwnSession(ctx, profile, id);
-  if (session) return session;
+  if (session && (session.archiveState ?? 'pruned') === 'pruned') return session;
   const shown = truncate(id, 80);
   if ((await hermesSessionIds(ctx, profile, [id]).catch(() => undefined))?.has(id)) {
     const message = `Session '${shown}' is Hermes's own, which memdesk only reads. Type /new in that chat to renew it, or delete it in Hermes.`;

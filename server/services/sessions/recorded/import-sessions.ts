@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import {
   LINE_FAULTS,
@@ -16,8 +17,10 @@ const MAX_REPORTED_LINES = 100;
 const BATCH_LINES = 25;
 const BATCH_CHARS = 1_000_000;
 
-type Lines = Iterable<string> | AsyncIterable<string>;
-type ImportInput = { profile: string; lines: Lines; onProgress?: (linesRead: number) => void };
+/** One conversation as JSON, or why it could not be read. */
+export type Line = string | { fault: LineFault };
+type Lines = Iterable<Line> | AsyncIterable<Line>;
+export type ImportInput = { profile: string; lines: Lines; onProgress?: (linesRead: number) => void };
 type Outcome = { kind: 'added' | 'extended' | 'unchanged'; messages: number };
 const UNCHANGED: Outcome = { kind: 'unchanged', messages: 0 };
 
@@ -28,8 +31,8 @@ export async function importSessions(ctx: Context, input: ImportInput): Promise<
   const inHermes = await hermesSessionIds(ctx, profile).catch(() => new Set<string>());
   const report: ImportReport = { added: 0, extended: 0, unchanged: 0, inHermes: 0, messages: 0, failed: 0, errors: [] };
 
-  const importLine = async (text: string): Promise<Outcome | LineFault> => {
-    const parsed = parseExportLine(text);
+  const importLine = async (text: Line): Promise<Outcome | LineFault> => {
+    const parsed = typeof text === 'string' ? parseExportLine(text) : text.fault;
     if (typeof parsed === 'string') return parsed;
     if (!inHermes.has(parsed.session.id)) return store(ctx, profile, parsed);
     report.inHermes++;
@@ -40,20 +43,21 @@ export async function importSessions(ctx: Context, input: ImportInput): Promise<
       for (const { line, text } of batch) tally(report, line, await importLine(text));
     });
     input.onProgress?.(batch.at(-1)?.line ?? 0);
+    await letOthersRun();
   }
   return report;
 }
 
 /** Numbers the lines and drops blank ones. Announcing a change costs more than storing a short conversation. */
-async function* inBatches(lines: Lines): AsyncGenerator<{ line: number; text: string }[]> {
-  let batch: { line: number; text: string }[] = [];
+async function* inBatches(lines: Lines): AsyncGenerator<{ line: number; text: Line }[]> {
+  let batch: { line: number; text: Line }[] = [];
   let chars = 0;
   let line = 0;
   for await (const text of lines) {
     line++;
-    if (text.trim() === '') continue;
+    if (typeof text === 'string' && text.trim() === '') continue;
     batch.push({ line, text });
-    chars += text.length;
+    if (typeof text === 'string') chars += text.length;
     if (batch.length < BATCH_LINES && chars < BATCH_CHARS) continue;
     yield batch;
     [batch, chars] = [[], 0];
@@ -87,7 +91,12 @@ async function store(ctx: Context, profile: Profile, exported: ExportedSession):
   if (fresh.length === 0) return UNCHANGED;
   if (existing.snapshot !== null) return 'id_taken';
   const isLater = (session.lastActiveAt ?? 0) >= (existing.lastActiveAt ?? 0);
-  const data = { ...(isLater && session), messageCount: { increment: countLive(fresh) }, version: { increment: 1 } };
+  const data = {
+    ...(isLater && session),
+    archiveState: existing.archiveState && 'pruned',
+    messageCount: { increment: countLive(fresh) },
+    version: { increment: 1 },
+  };
   await database.$transaction([
     agentSession.updateMany({ where: { key: existing.key }, data }),
     insertMessages(database, session, fresh),

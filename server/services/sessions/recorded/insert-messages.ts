@@ -5,7 +5,11 @@ import type { MessageRow } from './rows';
  * One statement for a transaction, which gives the new ids in no set order. Prisma's `createMany` would take a
  * millisecond a row, and memory writes wait for the database meanwhile.
  */
-export function insertMessages(database: Database, session: { profilePath: string; id: string }, rows: MessageRow[]) {
+export function insertMessages(
+  database: Pick<Database, '$queryRaw'>,
+  session: { profilePath: string; id: string },
+  rows: MessageRow[],
+) {
   return database.$queryRaw<{ id: number | bigint }[]>`
     INSERT INTO AgentMessage (sessionKey, role, content, images, toolCalls, toolCallId, toolName, timestamp, compacted)
     SELECT

@@ -46,7 +46,7 @@ export function toStoredMessage({ sessionKey, ...row }: AgentMessage, sessionId:
 }
 
 export function toStoredSession(row: Omit<AgentSession, 'snapshot'>): StoredSession {
-  const { key, profilePath, agentName, version, link, ...session } = row;
+  const { key, profilePath, agentName, version, link, archiveState, hermesVersion, archivedBytes, ...session } = row;
   // A client that starts sessions but records nothing would otherwise fill the list with empty ones.
   const archived = session.endedAt !== null && session.messageCount === 0;
   return { ...session, archived, link: (link ?? undefined) as StoredSession['link'] };

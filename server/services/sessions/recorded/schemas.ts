@@ -53,7 +53,9 @@ export const appended = z.object({ id: z.string(), messageIds: z.array(z.number(
 export const deleted = z.object({ id: z.string(), messages: z.number() });
 
 export const importInput = profileInput.extend({
-  content: z.string().describe("JSONL from Hermes's export or ours: one conversation on each line."),
+  content: z
+    .string()
+    .describe("JSONL from Hermes's export or ours: one conversation on each line. Or one sessions/*.json file."),
 });
 
 export const importReport = z.object({
@@ -64,7 +66,14 @@ export const importReport = z.object({
   messages: z.number().describe('Messages added.'),
   failed: z.number(),
   errors: z
-    .array(z.object({ line: z.number(), code: z.enum(Object.keys(LINE_FAULTS) as LineFault[]), message: z.string() }))
+    .array(
+      z.object({
+        line: z.number(),
+        file: z.string().optional(),
+        code: z.enum(Object.keys(LINE_FAULTS) as LineFault[]),
+        message: z.string(),
+      }),
+    )
     .describe('The first 100 bad lines.'),
 });
 

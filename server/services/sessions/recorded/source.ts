@@ -19,20 +19,24 @@ export const ownSessions: SessionSource = {
     return stamp === 'missing' ? undefined : stamp;
   },
   identity: (_ctx, profile) => profile.key,
-  open: (ctx, profile) => Promise.resolve(createReader(ctx, profile)),
+  open: (ctx, profile) => Promise.resolve(createReader(ctx, profile, null)),
 };
 
-function createReader(ctx: Context, { key: profilePath }: Profile): SessionReader {
+/** Reads the sessions that are our own, or else the archive's copies of those that Hermes no longer has. */
+export function createReader(
+  ctx: Context,
+  { key: profilePath }: Profile,
+  archiveState: 'pruned' | null,
+): SessionReader {
+  const own = { profilePath, archiveState };
   const findSessions = (where: Prisma.AgentSessionWhereInput) =>
     read(ctx, async ({ agentSession }) =>
-      (await agentSession.findMany({ where: { profilePath, ...where }, omit: { snapshot: true } })).map(
-        toStoredSession,
-      ),
+      (await agentSession.findMany({ where: { ...own, ...where }, omit: { snapshot: true } })).map(toStoredSession),
     );
   const findMessages = (where: Prisma.AgentMessageWhereInput, id: string, take?: number) =>
     read(ctx, async ({ agentSession, agentMessage }) => {
       const session = await agentSession.findUnique({
-        where: { profilePath_id: { profilePath, id } },
+        where: { profilePath_id: { profilePath, id }, archiveState },
         select: { key: true },
       });
       if (!session) return [];
@@ -51,7 +55,7 @@ function createReader(ctx: Context, { key: profilePath }: Profile): SessionReade
       read(ctx, async (database) => {
         const [row] = await database.$queryRaw<{ id: bigint; sessions: bigint; ids: string }[]>`
           WITH last (id) AS (SELECT ifnull(max(id), 0) FROM AgentMessage),
-            own AS NOT MATERIALIZED (SELECT key, id FROM AgentSession WHERE profilePath = ${profilePath})
+            own AS NOT MATERIALIZED (SELECT key, id FROM AgentSession WHERE profilePath = ${profilePath} AND archiveState IS ${archiveState})
           SELECT id, (SELECT count(*) FROM own) AS sessions, (SELECT json_group_array(id) FROM (
             SELECT own.id FROM AgentMessage AS message CROSS JOIN own ON own.key = sessionKey
               WHERE message.id > min(ifnull(${since?.lastMessage ?? null}, last.id), last.id - ${RECENT.messages})
@@ -64,7 +68,7 @@ function createReader(ctx: Context, { key: profilePath }: Profile): SessionReade
       read(ctx, async ({ agentSession }) => {
         const find = (only?: string[]) =>
           agentSession.findMany({
-            where: { profilePath, id: only && { in: only } },
+            where: { ...own, id: only && { in: only } },
             select: { id: true, key: true, version: true },
           });
         return new Map(
@@ -74,10 +78,12 @@ function createReader(ctx: Context, { key: profilePath }: Profile): SessionReade
     messages: (sessionId, options) => findMessages(options?.spokenOnly ? { role: { not: 'tool' } } : {}, sessionId),
     messagesById: (ids) =>
       read(ctx, async ({ agentMessage }) => {
-        const include = { session: { select: { id: true, profilePath: true } } };
+        const include = { session: { select: { id: true, profilePath: true, archiveState: true } } };
         const rows = await inChunks(ids, (chunk) => agentMessage.findMany({ where: { id: { in: chunk } }, include }));
         return rows.flatMap(({ session, ...row }) =>
-          session.profilePath === profilePath ? toStoredMessage(row, session.id) : [],
+          session.profilePath === profilePath && session.archiveState === archiveState
+            ? toStoredMessage(row, session.id)
+            : [],
         );
       }),
     neighbours: async (sessionId, id, before, after) => [
@@ -87,7 +93,7 @@ function createReader(ctx: Context, { key: profilePath }: Profile): SessionReade
     openChats: () =>
       read(ctx, async ({ agentSession }) => {
         const recent = { gt: nowInSeconds(ctx) - OPEN_SESSION_DAYS * 86_400 };
-        const where = { profilePath, endedAt: null, snapshot: { not: null }, lastActiveAt: recent };
+        const where = { ...own, endedAt: null, snapshot: { not: null }, lastActiveAt: recent };
         return (await agentSession.findMany({ where })).map(({ id, snapshot, agentName }) => ({
           sessionId: id,
           heldBy: 'agent' as const,

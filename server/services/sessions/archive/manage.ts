@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { listSessionFiles, sessionFilesFolder } from '@/server/hermes/session-files';
+import { removeIndex, withIndexLock } from '@/server/storage/search-index/files';
+import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
+import type { Context } from '../../context';
+import type { ProfileInput } from '../../schemas';
+import { deleteForGood } from '../recorded/delete-session';
+import { importSessionFiles } from '../recorded/import-files';
+import { changeSessions } from '../recorded/marker';
+import { allScopes, stampOf, type Scope } from '../scopes';
+import type { ArchiveInput, ArchiveStatus, ArchiveSwitched, SetArchiveInput } from './schemas';
+import { archiveSettingPath, isArchiveOn } from './setting';
+import { isArchive } from './source';
+
+export async function readArchive(ctx: Context, input: ArchiveInput): Promise<ArchiveStatus> {
+  const profiles: ArchiveStatus['profiles'] = [];
+  for (const scope of archivesOf(ctx, input)) profiles.push(await describe(ctx, scope));
+  const sum = (figure: 'sessions' | 'pruned' | 'due' | 'bytes' | 'olderFiles') =>
+    profiles.reduce((total, each) => total + each[figure], 0);
+  const enabled = profiles.some((each) => each.enabled);
+  return {
+    enabled,
+    sessions: sum('sessions'),
+    pruned: sum('pruned'),
+    due: sum('due'),
+    bytes: sum('bytes'),
+    olderFiles: sum('olderFiles'),
+    profiles,
+  };
+}
+
+/** The copying is left to the indexer, which stops when this turns it off. Nothing is deleted. */
+export async function setArchive(ctx: Context, input: SetArchiveInput): Promise<ArchiveSwitched> {
+  await ctx.db();
+  const imports: ArchiveSwitched['imports'] = [];
+  for (const scope of archivesOf(ctx, input)) {
+    const { profile } = scope;
+    if (isArchiveOn(ctx, profile) === input.enabled) continue;
+    // Only the first time, so that what the user has deleted since does not come back.
+    const isFirstTime = stampOf(ctx, scope) === undefined;
+    ensureDirectory(path.dirname(archiveSettingPath(ctx, profile)));
+    writeFileAtomic(archiveSettingPath(ctx, profile), input.enabled ? 'on' : 'off');
+    if (isFirstTime && countOlderFiles(profile) > 0)
+      imports.push({ ...(await importSessionFiles(ctx, { profile: profile.name })), profile: profile.name });
+  }
+  return { ...(await readArchive(ctx, input)), imports };
+}
+
+/** Turns it off, and deletes every copy for good. */
+export async function clearArchive(ctx: Context, input: ProfileInput): Promise<ArchiveStatus> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  await setArchive(ctx, { profile: profile.name, enabled: false });
+  const { agentSession } = await ctx.db();
+  // The index's lock keeps the copier away. The setting goes last, so that a kill leaves no copy out of sight.
+  await withIndexLock(ctx.dataDirectory, async () => {
+    const where = { profilePath: profile.key, archiveState: { not: null } };
+    const ids = (await agentSession.findMany({ where, select: { id: true } })).map(({ id }) => id);
+    if (ids.length > 0) await changeSessions(ctx, profile.key, () => deleteForGood(ctx, profile, ids));
+    for (const { file } of archivesOf(ctx, input)) removeIndex(file);
+    fs.rmSync(archiveSettingPath(ctx, profile), { force: true });
+  });
+  return readArchive(ctx, input);
+}
+
+function archivesOf(ctx: Context, { profile }: ArchiveInput): Scope[] {
+  return allScopes(ctx, profile).filter(isArchive);
+}
+
+async function describe(ctx: Context, scope: Scope): Promise<ArchiveStatus['profiles'][number]> {
+  const { profile } = scope;
+  const enabled = isArchiveOn(ctx, profile);
+  const figures = { sessions: 0, pruned: 0, due: 0, bytes: 0 };
+  if (stampOf(ctx, scope) !== undefined) {
+    const groups = await (
+      await ctx.db()
+    ).agentSession.groupBy({
+      by: 'archiveState',
+      where: { profilePath: profile.key, archiveState: { not: null } },
+      _count: { _all: true, archivedBytes: true },
+      _sum: { archivedBytes: true },
+    });
+    for (const { archiveState, _count, _sum } of groups) {
+      figures.sessions += _count.archivedBytes;
+      figures.bytes += _sum.archivedBytes ?? 0;
+      if (archiveState === 'pruned') figures.pruned = _count._all;
+      if (archiveState === 'due' && enabled) figures.due = _count._all;
+    }
+  }
+  return { profile: profile.name, enabled, ...figures, olderFiles: countOlderFiles(profile) };
+}
+
+function countOlderFiles(profile: Profile): number {
+  return listSessionFiles(sessionFilesFolder(profile)).length;
+}
