@@ -35,7 +35,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
       { profile: conversation.profile, id: conversation.sessionId, q: useSettled(sought) },
       { enabled: isClipped && matcher !== undefined, trpc: { abortOnUnmount: true } },
     ),
-  ).data;
+  ).data?.hits;
   const hits = useMemo(
     () => (matcher ? findHitRows(rows, matcher, toolOutput ?? false, new Set(foundByServer)) : []),
     [rows, matcher, toolOutput, foundByServer],

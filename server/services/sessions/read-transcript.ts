@@ -28,8 +28,8 @@ export function readTranscript(ctx: Context, input: TranscriptInput): Promise<Tr
 }
 
 /** For a reader who has the transcript already, but only the beginnings of its long texts. */
-export async function readHits(ctx: Context, input: TranscriptInput): Promise<number[]> {
-  return (await readTranscript(ctx, input)).hits;
+export async function readHits(ctx: Context, input: TranscriptInput): Promise<Pick<Transcript, 'hits'>> {
+  return { hits: (await readTranscript(ctx, input)).hits };
 }
 
 /** One message, unclipped. */

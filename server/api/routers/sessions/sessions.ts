@@ -65,8 +65,9 @@ export const sessionsRouter = router({
 
   hits: ownerProcedure
     .meta(LONG)
-    .input(transcriptInput)
-    .output(transcript.shape.hits)
+    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/hits', "List a conversation's messages that match a search"))
+    .input(transcriptInput.omit({ full: true }))
+    .output(transcript.pick({ hits: true }))
     .query(({ ctx, input }) => readHits(ctx, input)),
 
   message: ownerProcedure
