@@ -20,7 +20,7 @@ const LAYERS = {
 /** A feature may import only those in later rows. A lower one tells a higher one through `feature.ts`. */
 const FEATURE_ROWS = [
   ['home'],
-  ['demo', 'erase'],
+  ['demo', 'erase', 'notifications', 'service'],
   ['install'],
   ['doctor'],
   ['checkup'],
@@ -28,7 +28,7 @@ const FEATURE_ROWS = [
   ['pending', 'providers'],
   ['sessions', 'skills'],
   ['memory'],
-  ['profiles', 'settings', 'meaning'],
+  ['profiles', 'settings', 'meaning', 'access'],
 ];
 
 const featureZones = ['./server/services', './server/rules', './components']

@@ -14,6 +14,8 @@ if (process.argv.includes('--quick')) {
   const { ensureBrowser, installDebianPackages } = await import('./browser.mjs');
   await ensureBrowser();
   if (!attempt('git', ['--version'], { stdio: 'ignore' })) installDebianPackages(['git']);
+  if (process.platform === 'linux' && !attempt('systemd-analyze', ['--version'], { stdio: 'ignore' }))
+    installDebianPackages(['systemd']);
   await (await import('./hermes.mjs')).ensureHermes();
   const generated = ['migration', 'openapi'].map((name) => script(name, '--', '--check'));
   await sideBySide([...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]);

@@ -126,9 +126,8 @@ describe('serve', () => {
   });
 
   it('says what to do about a busy port', async () => {
-    const { serve, cli } = testHome();
-    const { port } = new URL((await serve()).origin);
-    const { code, stderr } = await cli(['--port', port, '--no-open']);
+    const { port } = new URL((await testHome().serve()).origin);
+    const { code, stderr } = await testHome().cli(['--port', port, '--no-open']);
     expect([code, stderr]).toEqual([1, expect.stringContaining('--port')]);
   });
 

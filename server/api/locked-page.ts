@@ -1,6 +1,23 @@
-const WRONG_TOKEN = '<p role="alert">That token is not right. <span lang="zh-CN">令牌不正确。</span></p>';
+const TOKEN_FORM = `<h1>memdesk is locked <span lang="zh-CN">memdesk 已锁定</span></h1>
+  <p>Open the link that <code>memdesk</code> prints in a terminal, or paste the token from the end of it. On a phone, scan the code from Settings.</p>
+  <p lang="zh-CN">请打开在终端里运行 <code>memdesk</code> 时显示的链接，或把链接末尾的令牌粘贴到下面。在手机上，请扫描“设置”里的二维码。</p>
+  <form method="post">
+    <label for="token">Token · <span lang="zh-CN">令牌</span></label>
+    <input id="token" name="token" type="password" autocomplete="off" required autofocus>
+    <button>Open · <span lang="zh-CN">打开</span></button>
+  </form>`;
 
-const page = (warning: string) => `<!doctype html>
+const BODIES = {
+  locked: TOKEN_FORM,
+  wrong_token: `${TOKEN_FORM}<p role="alert">That token is not right. <span lang="zh-CN">令牌不正确。</span></p>`,
+  spent_code: `${TOKEN_FORM}<p role="alert">That code was used or has expired. Make a new one. <span lang="zh-CN">这个二维码已用过或已过期，请重新生成。</span></p>`,
+  invited: `<h1>Sign in to memdesk <span lang="zh-CN">登录 memdesk</span></h1>
+  <p>This link works once. If it opened inside another app, open it in your usual browser first.</p>
+  <p lang="zh-CN">这个链接只能用一次。如果它是在微信等应用里打开的，请先改用常用的浏览器打开。</p>
+  <form method="post"><button>Sign in this browser · <span lang="zh-CN">登录此浏览器</span></button></form>`,
+};
+
+const page = (body: string) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -20,22 +37,14 @@ const page = (warning: string) => `<!doctype html>
   [role=alert] { color: light-dark(#b92632, #ff9299) }
 </style>
 <main>
-  <h1>memdesk is locked <span lang="zh-CN">memdesk 已锁定</span></h1>
-  <p>Open the link that memdesk printed in the terminal when it started, or paste the token from the end of it.</p>
-  <p lang="zh-CN">请打开 memdesk 启动时在终端里显示的链接，或把链接末尾的令牌粘贴到下面。</p>
-  <form action="/">
-    <label for="token">Token · <span lang="zh-CN">令牌</span></label>
-    <input id="token" name="token" type="password" autocomplete="off" required autofocus>
-    <button>Open · <span lang="zh-CN">打开</span></button>
-  </form>
-  ${warning}
+  ${body}
 </main>
 </html>`;
 
 /** In both languages and with no assets, since nothing else is served without the token. */
-export function lockedPage(triedToken: boolean): Response {
-  return new Response(page(triedToken ? WRONG_TOKEN : ''), {
-    status: 401,
+export function lockedPage(state: keyof typeof BODIES): Response {
+  return new Response(page(BODIES[state]), {
+    status: state === 'invited' ? 200 : 401,
     headers: { 'Content-Type': 'text/html; charset=utf-8' },
   });
 }

@@ -5,6 +5,7 @@ import { problemOf } from './trpc';
 
 const HEADERS: Partial<Record<ErrorCode, HeadersInit>> = {
   unauthorized: { 'WWW-Authenticate': 'Bearer' },
+  too_many_attempts: { 'Retry-After': '5' },
   // The rest of the body is never read, so the connection cannot be used again.
   too_large: { Connection: 'close' },
 };

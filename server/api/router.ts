@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { packageVersion } from '@/server/system/package-root';
+import { browsersRouter } from './routers/access';
 import { agentsRouter } from './routers/agents/agents';
 import { roomRouter } from './routers/checkup';
 import { doctorRouter } from './routers/doctor';
@@ -11,6 +12,7 @@ import { memoryRouter } from './routers/memory/memory';
 import { pendingRouter } from './routers/pending';
 import { profilesRouter } from './routers/profiles';
 import { providersRouter } from './routers/providers/providers';
+import { serviceRouter } from './routers/service';
 import { agentSessionsRouter } from './routers/sessions/recorded';
 import { sessionsRouter } from './routers/sessions/sessions';
 import { settingsRouter } from './routers/settings';
@@ -35,4 +37,6 @@ export const appRouter = router({
   agents: mergeRouters(agentsRouter, router({ sessions: agentSessionsRouter })),
   providers: providersRouter,
   update: updateRouter,
+  browsers: browsersRouter,
+  service: serviceRouter,
 });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
+import { openDesk, type Desk } from '@/server/services/access/desk';
 import { openContext, type Context } from '@/server/services/context';
 import { awaitOpenActions } from '@/server/services/memory/actions/journal';
 import { chooseProfile } from '@/server/services/profiles/list-profiles';
@@ -37,14 +38,27 @@ export function action<Options>(run: (invocation: Invocation<Options>) => void |
         args: command.args,
         profile: () => chooseProfile(ctx, options.profile),
         parse: async (schema, input) => (await import('@/server/services/schemas')).parseInput(schema, input),
-        print(data, render) {
-          process.stdout.write(`${options.json ? JSON.stringify(data, null, 2) : render(data)}\n`);
-        },
+        print: printer(options),
       });
     } finally {
       await ctx.close();
     }
   };
+}
+
+/** Like `action`, for a command about memdesk itself, which works with no home too. */
+export function deskAction<Options>(
+  run: (invocation: Pick<Invocation<Options>, 'options' | 'args' | 'print'> & { desk: Desk }) => void | Promise<void>,
+) {
+  return async (...parameters: unknown[]): Promise<void> => {
+    const command = parameters.at(-1) as Command;
+    const options = command.optsWithGlobals<Options & GlobalOptions & object>();
+    await run({ desk: openDesk(process.env), options, args: command.args, print: printer(options) });
+  };
+}
+
+function printer({ json }: GlobalOptions): Invocation['print'] {
+  return (data, render) => void process.stdout.write(`${json ? JSON.stringify(data, null, 2) : render(data)}\n`);
 }
 
 /** Progress and warnings go to standard error, so that standard output stays data. */

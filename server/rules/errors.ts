@@ -1,3 +1,4 @@
+import { accessErrors } from './error-codes/access';
 import { agentsErrors } from './error-codes/agents';
 import { checkupErrors } from './error-codes/checkup';
 import { coreErrors } from './error-codes/core';
@@ -6,6 +7,7 @@ import { installErrors } from './error-codes/install';
 import { memoryErrors, refusalErrors } from './error-codes/memory';
 import { pendingErrors } from './error-codes/pending';
 import { providersErrors } from './error-codes/providers';
+import { serviceErrors } from './error-codes/service';
 import { sessionsErrors } from './error-codes/sessions';
 import { settingsErrors } from './error-codes/settings';
 import type { Status } from './error-codes/status';
@@ -22,6 +24,8 @@ export const ERROR_STATUS = {
   ...doctorErrors,
   ...agentsErrors,
   ...providersErrors,
+  ...accessErrors,
+  ...serviceErrors,
 };
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -3,8 +3,9 @@ export const coreErrors = {
     '{fault, select, empty {必填的内容不能为空。} too_short {内容太短，至少需要 {limit, number} 个字符。} too_long {内容太长，最多 {limit, number} 个字符。} too_small {数值不能小于 {limit, number}。} too_big {数量不能超过 {limit, number}。} not_whole {请填写整数。} bad_address {地址须以 http:// 或 https:// 开头。} bad_key {密钥不能含有空格或中文等非 ASCII 字符，请重新复制。} bad_characters {内容不能含有引号、换行或变量引用。} other {输入有误：{message}}}',
   unauthorized: '需要令牌。请打开 memdesk 启动时在终端里显示的链接。',
   forbidden: '不允许这样操作：{message}',
-  foreign_host: '不允许通过“{host}”访问。请改用 127.0.0.1，或把这个名称加入 MEMDESK_ALLOWED_HOSTS。',
-  foreign_origin: '已拒绝来自其他网站的请求，请直接在 memdesk 页面中操作。',
+  foreign_host: '不允许通过“{host}”访问。请改用 127.0.0.1，或用 --allow-host（或 MEMDESK_ALLOWED_HOSTS）允许这个名称。',
+  foreign_origin:
+    '已拒绝来自其他网站的请求，请直接在 memdesk 页面中操作。如果用了反向代理，请把它的完整地址传给 --allow-host。',
   not_found: '找不到 {subject}。',
   home_not_found: '{path} 不存在。请用 --home 或 HERMES_HOME 指定 Hermes 主目录。',
   profile_not_found: '没有名为“{profile}”的档案。现有档案：{known}。',

@@ -1,4 +1,5 @@
 import { agents, agentsErrors } from './agents';
+import { alwaysOnErrors } from './always-on';
 import { doctor, doctorErrors } from './doctor';
 import { coreErrors } from './errors';
 import { history } from './history';
@@ -37,4 +38,5 @@ export const zhErrors = {
   ...providersErrors,
   ...agentsErrors,
   ...updateErrors,
+  ...alwaysOnErrors,
 };

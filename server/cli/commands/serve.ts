@@ -1,29 +1,38 @@
-import type { Command } from 'commander';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Option, type Command } from 'commander';
+import { isLoopbackName } from '@/server/rules/access/reach';
 import { AppError } from '@/server/rules/errors';
-import { resolveUserPath } from '@/server/system/environment';
+import type { Workspace } from '@/server/services/home/workspace';
 import { paint } from '../format';
 import { examples } from '../help';
 import { note, type GlobalOptions } from '../invocation';
-import { DEFAULT_PORT, parsePort } from '../options';
+import { addListenOptions, listeningOf, type ListenOptions } from '../listen-options';
 
-interface ServeOptions extends GlobalOptions {
-  port: number;
+interface ServeOptions extends GlobalOptions, ListenOptions {
   open: boolean;
   demo?: boolean;
-  installDir?: string;
+  /** The unit passes it. */
+  service?: boolean;
 }
 
+const PORT_POLL_MS = 1000;
+
 export function registerServe(program: Command): void {
-  program
-    .command('serve', { isDefault: true })
-    .description('open the dashboard and the REST API (the default command)')
-    .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', parsePort, DEFAULT_PORT)
+  addListenOptions(program.command('serve', { isDefault: true }))
+    .description('open the dashboard and the REST API, or the one that runs already (the default command)')
     .option('--open', 'open the browser', true)
     .option('--no-open', 'do not open the browser')
     .option('--demo', 'open a made-up home to try things on')
-    .option('--install-dir <dir>', "Hermes's checkout, when it is outside the home")
+    .addOption(new Option('--service').hideHelp())
     .allowExcessArguments()
-    .addHelpText('after', examples(['memdesk serve --demo', 'memdesk serve --home ~/.hermes --port 4800 --no-open']))
+    .addHelpText(
+      'after',
+      examples([
+        'memdesk serve --demo',
+        'memdesk serve --home ~/.hermes --port 4800 --no-open',
+        'memdesk serve --allow-host desk.example.ts.net',
+      ]),
+    )
     .action((_options, command: Command) => serve(command.optsWithGlobals<ServeOptions>(), command.args));
 }
 
@@ -31,36 +40,67 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
   if (unknownCommand !== undefined) {
     throw new AppError('invalid_input', `Unknown command '${unknownCommand}'. Run "memdesk --help" for the list.`);
   }
-  const [{ Workspace }, { startServer }, { openBrowser }] = await Promise.all([
-    import('@/server/services/home/workspace'),
-    import('@/server/api/http-server'),
-    import('../open-browser'),
-  ]);
-  const install = options.installDir && { MEMDESK_INSTALL_DIR: resolveUserPath(options.installDir, process.env) };
+  const { Workspace } = await import('@/server/services/home/workspace');
+  const { findTwin } = await import('@/server/services/home/find-twin');
+  const install = options.installDir && { MEMDESK_INSTALL_DIR: options.installDir };
   const workspace = await Workspace.open(options, { ...process.env, ...install });
-  const server = await startServer(workspace, options.port).catch(async (error: unknown) => {
+  const { path, demo } = workspace.describe();
+  const twin = options.service ? undefined : await findTwin(workspace, options);
+  if (twin) {
     await workspace.close();
-    throw error;
-  });
+    note(`memdesk is already serving ${demo ? 'the demo home' : path} (pid ${twin.process.pid}).`);
+  } else {
+    await start(workspace, options).catch(async (error: unknown) => {
+      await workspace.close();
+      throw error;
+    });
+    note(demo ? 'memdesk is showing a demo home. Nothing in it is real.' : `memdesk is serving ${path}`);
+  }
+
+  const { origin, addresses } = twin ?? workspace.reach;
+  // A service's output goes to a log, which is no place for the token.
+  if (options.service) return note(`Listening on ${origin}`);
+  const { pinnedProfile } = workspace.ctx.home;
+  const url = `${origin}/?token=${encodeURIComponent(workspace.ownerToken)}${twin && pinnedProfile ? `&profile=${encodeURIComponent(pinnedProfile)}` : ''}`;
+  const result = { url, home: path, demo, addresses, alreadyRunning: twin !== undefined };
+  process.stdout.write(`${options.json ? JSON.stringify(result) : paint('bold', url)}\n`);
+  if (addresses.length > 0)
+    note(`From other devices: ${addresses.join(', ')}. Sign one in with "memdesk browsers pair".`);
+  if (
+    addresses
+      .map((address) => new URL(address))
+      .some((url) => url.protocol === 'http:' && !isLoopbackName(url.hostname))
+  )
+    note('Plain HTTP is not encrypted. Use it only over Tailscale, a VPN or a network that you trust.');
+  if (!twin) note('Press Ctrl-C to stop.');
+  if (options.open) (await import('../open-browser')).openBrowser(url);
+}
+
+async function start(workspace: Workspace, options: ServeOptions): Promise<void> {
+  const { listServers, recordServer } = await import('@/server/services/access/running-servers');
+  const { startServer } = await import('@/server/api/http-server');
+  const listening = listeningOf(options);
+  // The service takes over from a memdesk in a terminal when that one stops.
+  while (options.service && listServers(workspace.desk).some((other) => other.listening.port === listening.port))
+    await sleep(PORT_POLL_MS);
+  const server = await startServer(workspace, listening);
   workspace.watch();
   // On a machine with much memory, V8 lets garbage pile up to several times the live heap before it collects.
   // --optimize-for-size would save more, but slows a large search by half.
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(
-      signal,
-      () =>
-        void server
-          .close()
-          .then(() => workspace.close())
-          .finally(() => process.exit(0)),
-    );
-  }
-
-  const { path, demo } = workspace.describe();
-  const url = `${server.origin}/?token=${encodeURIComponent(workspace.ownerToken)}`;
-  note(demo ? 'memdesk is showing a demo home. Nothing in it is real.' : `memdesk is serving ${path}`);
-  process.stdout.write(`${options.json ? JSON.stringify({ url, home: path, demo }) : paint('bold', url)}\n`);
-  note('Press Ctrl-C to stop.');
-  if (options.open) openBrowser(url);
+  const { origin, addresses } = workspace.reach;
+  const { installDir, service: isService = false } = options;
+  const forget = recordServer(workspace.desk, {
+    listening: workspace.listening,
+    origin,
+    addresses,
+    installDir,
+    isService,
+  });
+  const stop = async () => {
+    await server.close();
+    forget();
+    await workspace.close();
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void stop().finally(() => process.exit(0)));
 }

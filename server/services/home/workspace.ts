@@ -1,12 +1,14 @@
 import { defaultHomePath, findHome, openHome } from '@/server/hermes/home';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
+import { DEFAULT_HOST, planReach, type Listening } from '@/server/rules/access/reach';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { findDataDirectory } from '@/server/storage/data-directory';
 import { refuseNewerData } from '@/server/storage/migrate';
 import { loadOwnerToken } from '@/server/storage/owner-token';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { ensureDirectory } from '@/server/system/write-file';
+import { openDesk, type Desk } from '../access/desk';
 import { createContext, openContext, type Context } from '../context';
 import { openDemo } from '../demo/open-demo';
 import { FEATURES } from '../features';
@@ -15,13 +17,19 @@ import type { HomeView, OpenHomeInput } from './schemas';
 
 /** The home that a running server has open. A server that shows the demo can move on to a real one. */
 export class Workspace {
+  readonly desk: Desk;
+  /** The server sets these two once it listens. */
+  listening: Listening = { host: DEFAULT_HOST, port: 0, allowHost: [] };
+  reach = planReach(this.listening, []);
   private stopWatcher?: () => Promise<void>;
 
   constructor(
     public ctx: Context,
     readonly env: Environment,
     readonly ownerToken: string,
-  ) {}
+  ) {
+    this.desk = openDesk(env);
+  }
 
   /** Falls back to the demo only when no home was named and Hermes's default does not exist. */
   static async open(
