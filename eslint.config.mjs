@@ -11,7 +11,8 @@ const LAYERS = {
   hermes: ['rules', 'system'],
   storage: ['rules', 'system'],
   providers: ['rules', 'system', 'hermes'],
-  services: ['rules', 'system', 'hermes', 'storage', 'providers'],
+  models: ['rules', 'system'],
+  services: ['rules', 'system', 'hermes', 'storage', 'providers', 'models'],
   api: ['rules', 'system', 'services'],
   mcp: ['rules', 'system', 'services'],
   cli: ['rules', 'system', 'services', 'mcp', 'api/http-server.ts'],
@@ -96,7 +97,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['server/{services,hermes,storage,providers}/**'],
+    files: ['server/{services,hermes,storage,providers,models}/**'],
     ignores: [...TESTS, '**/*.worker.ts'],
     rules: {
       'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use ctx.env.' }],

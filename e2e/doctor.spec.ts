@@ -5,7 +5,7 @@ import { expect, expectAccessible, MEMORY, store, test } from './support/fixture
 const HERON = ['Project heron uses Bun.', 'Project heron uses Redis 7.'];
 const REPORTS = [
   'Reports are written in plain French, with a summary.',
-  'Write reports in plain French with a summary.',
+  'Reports are written in French, with a summary',
 ];
 const STEPS = 'To renew the certificate:\n1. Stop the proxy.\n2. Run certbot.\n3. Start the proxy.';
 const FULL = store(...HERON, ...REPORTS, STEPS, 'Likes tea.');
@@ -52,18 +52,18 @@ test('merges and a move to a skill take a store below 80%, and one undo takes it
   await page.getByRole('button', { name: 'Make room' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('button', { name: 'Apply' })).toBeDisabled();
-  await dialog.getByRole('checkbox', { name: /near-duplicates/ }).check();
+  await dialog.getByRole('checkbox', { name: /duplicate/ }).check();
   await dialog.getByRole('checkbox', { name: /procedure to a skill/ }).check();
   const merged = dialog.getByRole('textbox', { name: 'Merged text' }).last();
-  await merged.fill('Project heron: Bun, Redis.');
-  await expect(dialog.getByText('No longer says: 7')).toBeVisible();
-  await merged.fill('Project heron: Bun, Redis 7.');
+  await merged.fill('Reports: summary.');
+  await expect(dialog.getByText(/No longer says: .*French/).first()).toBeVisible();
+  await merged.fill('Write reports in plain French with a summary.');
   await expectAccessible(page);
   expect(sandbox.read(MEMORY)).toBe(FULL);
   await dialog.getByRole('button', { name: 'Apply' }).click();
 
-  await expect(page.getByText('Made room: now 89/260.')).toBeVisible();
-  expect(sandbox.read(MEMORY)).toBe(store('Project heron: Bun, Redis 7.', REPORTS[1], 'Likes tea.'));
+  await expect(page.getByText('Made room: now 114/260.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store(...HERON, 'Write reports in plain French with a summary.', 'Likes tea.'));
   expect(sandbox.read(SKILL)).toContain(STEPS);
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(page.getByText('The batch is undone.')).toBeVisible();
@@ -105,7 +105,7 @@ test("an editor's draft that overflows is saved in Make room's batch", async ({ 
     .click();
   await page.keyboard.insertText('The wiki listens on port 8090.');
   await page.getByRole('button', { name: 'Make room' }).click();
-  await page.getByRole('checkbox', { name: /near-duplicates/ }).check();
+  await page.getByRole('checkbox', { name: /duplicate/ }).check();
   await page.getByRole('button', { name: 'Apply and save' }).click();
   await expect(page.getByText(/Made room/)).toBeVisible();
   await expect(page.getByRole('textbox')).toHaveCount(0);
@@ -155,7 +155,7 @@ test('Make room leaves an edit that is in conflict in the draft', async ({ page,
   sandbox.write(MEMORY, FULL.replace('Likes tea.', 'Likes hot tea.'));
   await expect(page.getByText('1 conflict to settle')).toBeVisible();
   await page.getByRole('button', { name: 'Make room' }).click();
-  await page.getByRole('checkbox', { name: /near-duplicates/ }).check();
+  await page.getByRole('checkbox', { name: /duplicate/ }).check();
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByText(/Made room/)).toBeVisible();
   await expect(page.getByLabel('Entry text')).toHaveValue('Likes jasmine tea.');

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { Verdict } from '@/server/rules/doctor/verdicts';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
+import { JudgeNote } from '../meaning/judge-note';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
@@ -23,6 +24,8 @@ const TONES: Partial<Record<Verdict, Tone>> = {
   staged: 'accent',
   moved: 'accent',
   other_profile: 'accent',
+  contradicted: 'danger',
+  unsure: 'neutral',
   refused: 'danger',
   claimed_not_saved: 'danger',
   only_mentioned: 'neutral',
@@ -76,7 +79,7 @@ export function DiagnosisView({ fact }: { fact: string }) {
 
 function VerdictCard({ diagnosis }: { diagnosis: Diagnosis }) {
   const t = useTranslations('doctor');
-  const { verdict, evidence, nearMisses, model, checks, fix } = diagnosis;
+  const { verdict, evidence, nearMisses, closest, model, checks, fix } = diagnosis;
   const unknown = checks.filter(({ status }) => status === 'unknown').length;
   return (
     <Card role="region" aria-label={t('verdict')} className="divide-y">
@@ -96,12 +99,9 @@ function VerdictCard({ diagnosis }: { diagnosis: Diagnosis }) {
             {t(model.recurs ? 'modelRecurs' : 'modelOnce', { name: model.name, count: model.emptyClaims })}
           </Notice>
         )}
-        {nearMisses.length > 0 && (
-          <div className="flex flex-col gap-1.5">
-            <h3 className="text-[13px] font-medium">{t('nearMisses')}</h3>
-            <EvidenceList evidence={nearMisses} />
-          </div>
-        )}
+        {verdict !== 'contradicted' && <Entries title={t('nearMisses')} evidence={nearMisses} />}
+        <Entries title={t('closest')} evidence={closest} />
+        <JudgeNote {...diagnosis} />
         {unknown > 0 && <p className="text-[13px] text-muted">{t('someUnknown', { count: unknown })}</p>}
       </div>
       {fix && (
@@ -110,5 +110,15 @@ function VerdictCard({ diagnosis }: { diagnosis: Diagnosis }) {
         </div>
       )}
     </Card>
+  );
+}
+
+function Entries({ title, evidence }: { title: string; evidence: Diagnosis['evidence'] }) {
+  if (evidence.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5">
+      <h3 className="text-[13px] font-medium">{title}</h3>
+      <EvidenceList evidence={evidence} />
+    </div>
   );
 }

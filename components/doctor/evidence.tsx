@@ -2,8 +2,8 @@ import { ArrowUpRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES } from '@/server/rules/targets';
+import { MarkedClause } from '../checkup/marked-clause';
 import { withParams } from '../lib/url-state';
-import { MarkedEntry } from '../memory/scan-marks';
 import { Link } from '../ui/link';
 import { RelativeTime } from '../ui/time';
 import type { Evidence } from './types';
@@ -48,7 +48,7 @@ function EvidenceItem({ item }: { item: Evidence }) {
         {missing.length > 0 && <span>{t('lacks', { words: missing.join(', ') })}</span>}
       </p>
       <p dir="auto" className="leading-relaxed user-text">
-        {kind === 'entry' ? <MarkedEntry text={text} /> : text}
+        {kind === 'entry' ? <MarkedClause text={text} clause={item.clause} /> : text}
       </p>
     </li>
   );

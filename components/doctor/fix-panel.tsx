@@ -1,9 +1,10 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { useUndoToast } from '../memory/history/use-undo-toast';
+import { correctEntry } from '@/server/rules/meaning/amend';
 import { useHref } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
+import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Button, ButtonLink } from '../ui/button';
 import { CodeBlock } from '../ui/code-block';
 import { Dialog, DialogActions } from '../ui/dialog';
@@ -18,7 +19,7 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
   const href = useHref();
   const announce = useUndoToast();
   const { profile, fact, verdict, nearMisses } = diagnosis;
-  const [isReplacing, setReplacing] = useState(false);
+  const [isReplacing, setReplacing] = useState(verdict === 'contradicted');
   const fixing = useAction(
     useTRPC().doctor.fix.mutationOptions({
       onSuccess({ action, revision }) {
@@ -37,7 +38,7 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
       const replaces = isReplacing && near ? { text: near.text, target: near.target ?? fix.target } : undefined;
       return (
         <EntryForm
-          draft={fix}
+          draft={replaces && near ? { ...fix, text: correctEntry(near.text, near.clause ?? near.text, fix.text) } : fix}
           replaces={fix.action === 'reword' ? fix : replaces}
           submitLabel={t(replaces ? 'replace' : fix.action)}
           saving={fixing}

@@ -3,11 +3,12 @@ import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { isLost } from '@/server/rules/doctor/verdicts';
-import { useUndoToast } from '../memory/history/use-undo-toast';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
 import { useAction } from '../lib/use-action';
+import { JudgeNote } from '../meaning/judge-note';
+import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
@@ -36,7 +37,7 @@ export function LostSection() {
   return (
     <Section title={t(dismissed ? 'dismissedTitle' : 'title')} description={t('about')} actions={toggle}>
       <Loaded query={lost}>
-        {({ items, indexing, truncated, problems }) => (
+        {({ items, indexing, truncated, problems, ...judged }) => (
           <>
             {problems.map((problem, index) => (
               <ErrorNotice key={index} tone="warning" error={problem} />
@@ -60,6 +61,7 @@ export function LostSection() {
                 {t('more', { count: items.length - shown })}
               </Button>
             )}
+            {(items.length > 0 || judged.judgeProblem) && <JudgeNote {...judged} />}
             {truncated && <p className="text-[13px] text-muted">{t('truncated')}</p>}
           </>
         )}

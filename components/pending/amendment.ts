@@ -1,8 +1,8 @@
-import { cleanEntry } from '@/server/rules/memory/entries';
+import { amendQuoted } from '@/server/rules/meaning/amend';
+import { findLostParts } from '@/server/rules/meaning/loss';
 import { applyOperation, type Step } from '@/server/rules/memory/operation';
 import type { Operation } from '@/server/rules/memory/payload';
 import { isRefusal } from '@/server/rules/memory/refusal';
-import { droppedParts } from '@/server/rules/pending/loss';
 import { netChanges } from '@/server/rules/pending/review';
 
 /** One part of a proposal, as the owner edits it: always a whole entry. */
@@ -11,7 +11,7 @@ export interface Part {
   /** The entry that it changes. Absent for an add, and until a stale part is given a new aim. */
   aim?: string;
   text: string;
-  /** What a `replace` quoted, by which its loss is judged. */
+  /** What a `replace` or a `remove` quoted, by which its loss is judged. */
   quoted?: string;
   /** The operation that found no entry. */
   missed?: Operation;
@@ -33,7 +33,7 @@ export function startAmendment(entries: readonly string[], operations: readonly 
     const step = tryOperation(working, operation);
     if (step?.before === undefined && step?.after === undefined) unresolved.push(unresolvedPart(operation));
     else if (step) steps.push(step);
-    if (step && operation.action === 'replace') quotes.set(step.before, operation.old_text);
+    if (step && ['replace', 'remove'].includes(operation.action)) quotes.set(step.before, operation.old_text);
   }
   const parts = netChanges(steps).map(({ before, after }): Part => {
     const action = before === undefined ? 'add' : after === undefined ? 'remove' : 'replace';
@@ -49,17 +49,15 @@ export function aimPart(part: Part, aim: string): Part {
   return { ...part, action: part.action === 'remove' ? 'remove' : 'replace', aim, text };
 }
 
-/** Reads each lossy `replace` as the correction that it was probably meant to be. */
+/** Reads each lossy `replace` or `remove` as the correction that it was probably meant to be. */
 export function keepTheRest({ parts, room }: Amendment): Amendment {
-  const texts = parts.map(({ text }) => text);
+  const texts = parts.flatMap(({ text }) => text || []);
   const mend = (part: Part): Part => {
-    const { action, aim, quoted, text } = part;
-    if (action !== 'replace' || aim === undefined || quoted === undefined) return part;
-    const span = cleanEntry(quoted);
-    const dropped = droppedParts(aim, span, texts);
-    if (dropped.some((lost) => lost.includes(span))) return { ...part, text: aim.replace(span, () => text) };
-    const earlier = dropped.filter((lost) => aim.indexOf(lost) < aim.indexOf(span));
-    return { ...part, text: joinLike(aim, [...earlier, cleanEntry(text), ...dropped.slice(earlier.length)]) };
+    const { aim: entry, quoted, text } = part;
+    if (entry === undefined || quoted === undefined || findLostParts({ entry, quoted, texts }).length === 0)
+      return part;
+    const amended = amendQuoted(entry, quoted, text);
+    return amended === '' ? part : { ...part, action: 'replace', text: amended };
   };
   return { parts: parts.map(mend), room };
 }
@@ -79,7 +77,7 @@ export function toOperations({ parts, room }: Amendment, entries: readonly strin
   const proposed = parts.flatMap(({ action, aim, text, quoted, skipped }): Operation[] => {
     if (skipped) return [];
     if (action === 'add') return [{ action, content: text }];
-    return [action === 'remove' ? { action, ...pin(aim) } : { action, content: text, ...pin(aim, quoted) }];
+    return [action === 'remove' ? { action, ...pin(aim, quoted) } : { action, content: text, ...pin(aim, quoted) }];
   });
   return [...freeing, ...proposed];
 }
@@ -98,10 +96,4 @@ function unresolvedPart(operation: Operation): Part {
   if (action === 'add') return { action, text };
   const quoted = action === 'replace' ? old_text : undefined;
   return { action: action === 'remove' ? 'remove' : 'replace', text, quoted, missed: operation };
-}
-
-/** Joins sentences as the entry does: by lines, by spaces, or by nothing after Chinese punctuation. */
-function joinLike(entry: string, sentences: readonly string[]): string {
-  if (entry.includes('\n')) return sentences.join('\n');
-  return sentences.reduce((text, next) => (/[。，；！？]$/.test(text) ? text + next : `${text} ${next}`));
 }

@@ -2,6 +2,7 @@ import { Check, Pencil, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { onSingleClick } from '../lib/single-click';
+import { FEATURES } from '../shell/features';
 import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -84,6 +85,8 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
         {status === 'stale' && isEditable(item) && <Caption>{t('asProposed')}</Caption>}
         <RecordBody record={item} changes={changes} />
         <LossNotices warnings={warnings} action={keepButton} />
+        {changes.some(({ after }) => after) &&
+          FEATURES.map(({ ProposalNotice }, index) => ProposalNotice && <ProposalNotice key={index} id={item.id} />)}
         <Suggestions title={t('closest')}>
           {closest.map((entry) => (
             <Suggestion key={entry} text={entry} label={t('aimHere')} onClick={() => aimAt(entry)} />

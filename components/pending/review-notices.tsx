@@ -62,17 +62,24 @@ export function ReasonNotice({
 
 export function LossNotices({ warnings, action }: { warnings: readonly LossWarning[]; action?: ReactNode }) {
   const t = useTranslations('pending.loss');
-  return warnings.map(({ code, dropped }) => (
-    <Notice key={code} tone="warning" title={t(`${code}.title`)}>
-      {t(`${code}.about`)}
-      {dropped.map((text, index) => (
-        <p key={index} dir="auto" className="mt-1 border-l-2 border-warning pl-2 user-text">
-          {text}
-        </p>
-      ))}
-      {code === 'drops_rest' && <div className="mt-2 mb-1">{action}</div>}
-    </Notice>
-  ));
+  const quote = (text: string, index: number) => (
+    <p key={index} dir="auto" className="mt-1 border-l-2 border-warning pl-2 user-text">
+      {text}
+    </p>
+  );
+  return warnings.map(({ code, dropped, unsure = [] }) => {
+    const sure = dropped.filter((text) => !unsure.includes(text));
+    const isGuess = unsure.length > 0 && sure.length === 0;
+    return (
+      <Notice key={code} tone="warning" title={t(isGuess ? 'mayDrop' : `${code}.title`)}>
+        {!isGuess && t(`${code}.about`)}
+        {sure.map(quote)}
+        {unsure.length > 0 && <p className={isGuess ? '' : 'mt-2'}>{t('stillThere')}</p>}
+        {unsure.map(quote)}
+        {code === 'drops_rest' && <div className="mt-2 mb-1">{action}</div>}
+      </Notice>
+    );
+  });
 }
 
 /** The store's meter as it would be. */

@@ -57,6 +57,8 @@ export interface PageFeature {
   StoreMenuItems?: ComponentType<{ showDialog: ShowDialog }>;
   /** A `Notice` above the editor's entries, or null. */
   EditorNotice?: ComponentType<EditorSlotProps>;
+  /** A `Notice` under a pending write's diff, or null. */
+  ProposalNotice?: ComponentType<{ id: string }>;
   /** What opens when a write does not fit, or a store is nearly full. */
   RoomDialog?: ComponentType<RoomDialogProps>;
   /** A `Section` at the end of the Settings page. */

@@ -4,6 +4,7 @@ import { checkupFeature } from '../checkup/feature';
 import { doctorFeature } from '../doctor/feature';
 import { eraseFeature } from '../erase/feature';
 import { installFeature } from '../install/feature';
+import { meaningFeature } from '../meaning/feature';
 import { pendingFeature } from '../pending/feature';
 import { profilesFeature } from '../profiles/feature';
 import { providersFeature } from '../providers/feature';
@@ -23,6 +24,7 @@ export const FEATURES: readonly PageFeature[] = [
   agentsFeature,
   installFeature,
   settingsFeature,
+  meaningFeature,
   profilesFeature,
   eraseFeature,
 ];

@@ -9,8 +9,9 @@ const PREFETCH_FRESH_MS = 10_000;
 
 /** Routers whose answers also depend on a topic other than their own. */
 const DEPENDENTS: Record<string, string[] | undefined> = {
-  memory: ['history', 'profiles', 'pending', 'settings', 'doctor'],
-  pending: ['doctor'],
+  memory: ['history', 'profiles', 'pending', 'settings', 'doctor', 'checkup'],
+  models: ['pending', 'doctor', 'checkup'],
+  pending: ['doctor', 'checkup'],
   sessions: ['doctor'],
 };
 

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { packageVersion } from '@/server/system/package-root';
 import { browsersRouter } from './routers/access';
 import { agentsRouter } from './routers/agents/agents';
-import { roomRouter } from './routers/checkup';
+import { checkupRouter, roomRouter } from './routers/checkup';
 import { doctorRouter } from './routers/doctor';
 import { eraseRouter } from './routers/erase';
 import { homeRouter, overviewRouter } from './routers/home';
 import { updateRouter } from './routers/install/update';
+import { modelsRouter } from './routers/meaning';
 import { historyRouter } from './routers/memory/history';
 import { memoryRouter } from './routers/memory/memory';
 import { pendingRouter } from './routers/pending';
@@ -34,6 +35,8 @@ export const appRouter = router({
   settings: settingsRouter,
   sessions: sessionsRouter,
   doctor: mergeRouters(doctorRouter, roomRouter),
+  checkup: checkupRouter,
+  models: modelsRouter,
   agents: mergeRouters(agentsRouter, router({ sessions: agentSessionsRouter })),
   providers: providersRouter,
   update: updateRouter,

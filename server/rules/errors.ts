@@ -4,6 +4,7 @@ import { checkupErrors } from './error-codes/checkup';
 import { coreErrors } from './error-codes/core';
 import { doctorErrors } from './error-codes/doctor';
 import { installErrors } from './error-codes/install';
+import { meaningErrors } from './error-codes/meaning';
 import { memoryErrors, refusalErrors } from './error-codes/memory';
 import { pendingErrors } from './error-codes/pending';
 import { providersErrors } from './error-codes/providers';
@@ -17,6 +18,7 @@ export const ERROR_STATUS = {
   ...memoryErrors,
   ...refusalErrors,
   ...settingsErrors,
+  ...meaningErrors,
   ...checkupErrors,
   ...pendingErrors,
   ...sessionsErrors,

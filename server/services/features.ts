@@ -2,6 +2,7 @@ import { agentsFeature } from './agents/feature';
 import { checkupFeature } from './checkup/feature';
 import type { Feature } from './feature';
 import { installFeature } from './install/feature';
+import { meaningFeature } from './meaning/feature';
 import { memoryFeature } from './memory/feature';
 import { pendingFeature } from './pending/feature';
 import { providersFeature } from './providers/feature';
@@ -12,6 +13,7 @@ export const FEATURES: readonly Feature[] = [
   memoryFeature,
   pendingFeature,
   settingsFeature,
+  meaningFeature,
   sessionsFeature,
   checkupFeature,
   agentsFeature,

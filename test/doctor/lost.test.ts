@@ -90,3 +90,28 @@ test('nothing is called lost while a memory file cannot be read', async () => {
   const home = doctorHome({ [MEMORY]: Buffer.from(`\ufeff${KAYAK}`, 'utf16le') }, [claim]);
   expect(await home.lost()).toMatchObject({ items: [], problems: [{ code: 'read_failed' }] });
 });
+
+test.each([
+  [
+    'Plan a week in Porto. My ankle is weak, so no hills.',
+    "Here is a plan. I'll remember the ankle.",
+    ["The user's ankle is weak, so no hills."],
+  ],
+  [
+    "I'm allergic to kiwi, keep that in mind for recipes.",
+    "I've saved that to memory.",
+    ['The user is allergic to kiwi.'],
+  ],
+  ['What suits that?', "I've saved to memory that you sail on Sundays.", ['The user sails on Sundays.']],
+  ['Forget that I sail.', "I've updated my memory.", []],
+  ['Remember that.', "I've saved that to memory.", []],
+])('a draft is the fact as an entry would say it: %s', async (said, reply, expected) => {
+  const session = chat('a', said, reply);
+  session.messages.unshift({ role: 'assistant', content: 'Here is a long answer about boats. It has two sentences.' });
+  expect(await drafts(doctorHome({}, [session]))).toEqual(expected);
+});
+
+test('of two facts that a reply claims, the one that its call left out is lost', async () => {
+  const turn = callTurn('a', 'Remember that the kayak is in shed 2, and my ferry leaves at 07:10.', KAYAK, SAVED);
+  expect(await drafts(doctorHome({ [MEMORY]: KAYAK }, [turn]))).toEqual(["The user's ferry leaves at 07:10."]);
+});

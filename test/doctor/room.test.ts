@@ -22,22 +22,26 @@ const CONFIG = '# mine\nmemory:\n  memory_char_limit: 150\n';
 const NEW = { action: 'add', content: 'The wiki listens on port 8090.' };
 const STORE = { profile: 'default', target: 'memory' };
 
+const MERGES = [{ entries: HERON, text: 'Project heron uses Bun; Redis 7.' }];
+const SKILLS = [
+  { entry: STEPS, name: 'renew-certificate', description: 'Use when you need to renew the certificate.' },
+];
+
 function fullHome(files = {}) {
   const home = testHome({ [MEMORY]: BEFORE, 'config.yaml': CONFIG, ...files });
-  const plan = planRoom(home.ctx, { ...STORE, operations: [] });
   const apply = (choices = {}) =>
-    makeRoom(home.ctx, roomInput.parse({ ...STORE, merges: plan.merges, skills: plan.skills, ...choices }));
-  return { ...home, plan, apply, hasSkill: () => fs.existsSync(home.at(SKILL)) };
+    makeRoom(home.ctx, roomInput.parse({ ...STORE, merges: MERGES, skills: SKILLS, ...choices }));
+  return { ...home, apply, hasSkill: () => fs.existsSync(home.at(SKILL)) };
 }
 
-test('a plan changes nothing', () => {
+test('a plan changes nothing', async () => {
   const home = fullHome();
   const before = snapshot(home.root);
-  expect(planRoom(home.ctx, { ...STORE, operations: [NEW] })).toMatchObject({
+  expect(await planRoom(home.ctx, { ...STORE, operations: [NEW] })).toMatchObject({
     used: 149,
     usedAfter: 182,
-    merges: [{ entries: HERON }],
-    skills: [{ entry: STEPS }],
+    merges: [],
+    skills: SKILLS,
     raise: { limit: 500, addedChars: 350, addedTokens: 88 },
   });
   expect(snapshot(home.root)).toEqual(before);
@@ -130,7 +134,8 @@ test('when the agent changes an entry at the last moment, the skill and the limi
 test('killed at any step, the procedure is in the file or in its skill, and taking it back never removes its last copy', async () => {
   for (let step = 1; ; step++) {
     const home = fullHome();
-    const run = await home.cli(['room', 'apply', 'merges', home.plan.skills[0].id], faultAt(home.home, step));
+    const input = JSON.stringify({ merges: MERGES, skills: SKILLS });
+    const run = await home.cli(['room', 'apply', '--file', '-'], { ...faultAt(home.home, step), input });
     if (home.read(MEMORY) !== BEFORE) expect(home.read(SKILL)).toContain(STEPS);
     else if (home.hasSkill()) {
       const isTidied = step % 2 === 0;
@@ -152,7 +157,8 @@ test('an erased text is gone from the record of a batch', async () => {
 });
 
 test('REST takes the proposals of a plan as they are, and "memory undo" takes the batch back', async () => {
-  const home = fullHome();
+  const before = store(BEFORE, 'Project heron uses Redis.');
+  const home = fullHome({ [MEMORY]: before });
   const { api } = await home.serve();
   const { body: plan } = await api('POST', '/profiles/default/memory/memory/room/plan', { operations: [NEW] });
   const made = await api('POST', '/profiles/default/memory/memory/room', {
@@ -160,16 +166,16 @@ test('REST takes the proposals of a plan as they are, and "memory undo" takes th
     skills: plan.skills,
     operations: [NEW],
   });
-  expect([made.status, made.body.used, home.hasSkill()]).toEqual([200, 78, true]);
-  await home.cli(['memory', 'undo']);
-  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+  expect([made.status, made.body.used, home.hasSkill()]).toEqual([200, 99, true]);
+  await home.cli(['memory', 'undo', '--force']);
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([before, false]);
 });
 
 test('the command line suggests commands for the store that it shows, and refuses a file that it would misread', async () => {
   const home = fullHome();
   expect((await home.cli(['room', '--target', 'user'])).stdout).toContain('"memdesk room apply --target user --limit');
   for (const [input, cause] of [
-    [JSON.stringify({ merge: home.plan.merges, remove: ['Likes tea.'] }), 'the field "merge"'],
+    [JSON.stringify({ merge: MERGES, remove: ['Likes tea.'] }), 'the field "merge"'],
     ['{"target": "user", "limit": 3000}', '--target'],
     ['{"limit": 3000,}', 'not JSON'],
   ]) {

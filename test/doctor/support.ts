@@ -4,6 +4,8 @@ import { updateIndex } from '@/server/services/sessions/update-index';
 import { testHome } from '../support/home';
 import { addSessions, memoryCall, STARTED_AT, type SampleSession } from '../support/state-db';
 
+export { pendingFile } from '../support/pending-file';
+
 export const SAVED = { success: true, message: 'Entry added.' };
 export const FULL = { success: false, error: 'Memory at 2,190/2,200 chars. It would not fit. Consolidate now.' };
 
@@ -12,11 +14,6 @@ export function callTurn(id: string, asked: string, content: string, result: obj
   const call = memoryCall({ action: 'add', target: 'memory', content }, result);
   const messages = [{ role: 'user', content: asked }, ...call, { role: 'assistant', content: "I'll remember that." }];
   return { id, startedAt: STARTED_AT, messages };
-}
-
-export function pendingFile(id: string, payload: object, createdAt = STARTED_AT) {
-  const record = { id, subsystem: 'memory', origin: 'foreground', summary: '', created_at: createdAt, payload };
-  return { [`pending/memory/${id}.json`]: JSON.stringify(record) };
 }
 
 export function doctorHome(files: Record<string, string | Uint8Array> = {}, sessions?: SampleSession[]) {

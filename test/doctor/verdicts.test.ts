@@ -99,10 +99,14 @@ describe.each([
   });
 });
 
-test('an entry with another value is a near miss, which the fix can replace', async () => {
+test('an entry with another value contradicts it, and the fix can replace it', async () => {
   const old = 'The wiki listens on port 8080.';
   const home = doctorHome({ [USER]: store('Likes tea.', old) });
-  expect(await home.ask(FACT)).toMatchObject({ verdict: 'not_found', nearMisses: [{ text: old, missing: ['8090'] }] });
+  expect(await home.ask(FACT)).toMatchObject({
+    verdict: 'contradicted',
+    judge: 'words',
+    nearMisses: [{ text: old, missing: ['8090'] }],
+  });
   await fix(home, { replaces: old, content: WIKI });
   expect(home.read(USER)).toBe(store('Likes tea.', WIKI));
 });
@@ -242,10 +246,39 @@ test('the CLI and REST give the same verdict, and refuse a fact that cannot be l
   expect(home.read(MEMORY)).toBe('车位是 B217。');
 });
 
-test.each([
-  ['saved', { [MEMORY]: 'Weekly snapshots go to the vault.' }],
-  ['staged', pendingFile('0000000a', add('Weekly snapshots go to the vault.'))],
-])('a text that is %s and holds most of a fact is shown with the words that it lacks', async (verdict, files) => {
-  const diagnosis = await doctorHome(files).ask('weekly snapshots are signed');
-  expect(diagnosis).toMatchObject({ verdict, evidence: [{ missing: ['signed'] }] });
+test('an entry with most of a fact is only unsure, and is shown with its clause and the words that it lacks', async () => {
+  const diagnosis = await doctorHome({ [MEMORY]: 'Likes tea. Weekly snapshots go to the vault.' }).ask(
+    'weekly snapshots are signed',
+  );
+  expect(diagnosis).toMatchObject({
+    verdict: 'unsure',
+    nearMisses: [],
+    evidence: [{ clause: 'Weekly snapshots go to the vault.', missing: ['signed'] }],
+  });
+});
+
+test('another city is a contradiction, in Chinese too', async () => {
+  expect((await doctorHome({ [USER]: '用户住在北京' }).ask('用户住在上海')).verdict).toBe('contradicted');
+});
+
+test.each(["Remember that I don't eat meat.", "I don't eat meat."])(
+  'a turn that made a memory call is not "never saved": %s',
+  async (said) => {
+    const home = doctorHome({ [MEMORY]: 'User is vegetarian' }, [callTurn('a', said, 'User is vegetarian', SAVED)]);
+    expect(await home.ask("I don't eat meat")).toMatchObject({
+      verdict: 'unsure',
+      evidence: [{ text: 'User is vegetarian' }],
+    });
+  },
+);
+
+test('a miss shows the closest entries, offers none for overwriting, and does not offer to save a question', async () => {
+  const home = doctorHome({ [MEMORY]: store('The kayak is in shed 2.', 'Likes tea.') });
+  const diagnosis = await home.ask('Who sold me the red kayak trailer?');
+  expect(diagnosis).toMatchObject({
+    verdict: 'not_found',
+    closest: [{ text: 'The kayak is in shed 2.' }],
+    nearMisses: [],
+    fix: undefined,
+  });
 });

@@ -19,18 +19,18 @@ const profile = 'default';
 const statuses = async (ctx) => (await listPending(ctx, { profile })).items.map(({ status }) => status);
 
 it('lists oldest first with the size afterwards, and changes nothing', async () => {
-  const { ctx, root } = testHome({
+  const { ctx, home } = testHome({
     [MEMORY]: 'Likes tea.',
     ...staged('ffffffff', add('喜欢猫', 'user'), { created_at: 5, origin: 'foreground' }),
     ...queueOf({ action: 'remove', old_text: 'tea' }, remove('coffee')),
   });
-  const before = snapshot(root);
+  const before = snapshot(home);
   expect((await listPending(ctx, { profile })).items).toMatchObject([
     { id: 'ffffffff', target: 'user', origin: 'foreground', status: 'ready', usedAfter: 3 },
     { id: idOf(1), target: 'memory', status: 'ready', usedAfter: 0, changes: [{ before: 'Likes tea.' }] },
     { id: idOf(2), status: 'stale', usedAfter: null },
   ]);
-  expect(snapshot(root)).toEqual(before);
+  expect(snapshot(home)).toEqual(before);
 });
 
 it('judges a listed record again once it, its store or the limit has changed', async () => {

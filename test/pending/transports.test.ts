@@ -51,7 +51,7 @@ it('lists, decides and undoes over REST, and answers 2xx only for what happened'
 it('reports each item of "approve all" on the command line, and exits 1 if any failed', async () => {
   const { cli, read } = testHome(FILES);
   const list = await cli(['pending', 'list']);
-  expect(list.stdout).toContain('drops the rest of its entry');
+  expect(list.stdout).toContain('may drop the rest of its entry');
   expect(list.stdout).not.toContain('\x1b');
 
   const all = await cli(['pending', 'approve', 'all', '--json']);

@@ -5,7 +5,9 @@ import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limi
 import { STORES } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useTRPC } from '../../lib/trpc';
+import { withParams } from '../../lib/url-state';
 import { useAction } from '../../lib/use-action';
+import { JudgeNote } from '../../meaning/judge-note';
 import { EntryChanges } from '../../memory/text-diff';
 import { UsageMeter } from '../../memory/usage-meter';
 import type { RoomDialogProps } from '../../shell/feature';
@@ -13,6 +15,7 @@ import { Button } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
 import { DialogFooter } from '../../ui/dialog-footer';
 import { Checkbox, Input } from '../../ui/fields';
+import { Link } from '../../ui/link';
 import { Loaded } from '../../ui/loaded';
 import { ErrorNotice } from '../../ui/notice';
 import type { RoomPlan } from '../types';
@@ -68,6 +71,12 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: R
         </div>
       )}
       <Proposals plan={plan} choices={choices} />
+      {plan.otherFindings > 0 && (
+        <Link href={withParams('/checkup', { profile })} className="self-start text-[13px] text-accent underline">
+          {t('otherFindings', { count: plan.otherFindings })}
+        </Link>
+      )}
+      {plan.judgeProblem && <JudgeNote {...plan} />}
       <OtherEntries profile={profile} plan={plan} choices={choices} />
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <Checkbox

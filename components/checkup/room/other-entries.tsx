@@ -19,7 +19,7 @@ const OWN = 'entry:';
 export function OtherEntries({ profile, plan, choices }: { profile: string; plan: RoomPlan; choices: Choices }) {
   const t = useTranslations('doctor.room');
   const providerText = useTranslations('providers.move');
-  const [isOpen, setOpen] = useState(plan.merges.length + plan.skills.length === 0);
+  const [isOpen, setOpen] = useState(plan.merges.length + plan.removals.length + plan.skills.length === 0);
   const { data: move } = useQuery(useTRPC().providers.moveOffer.queryOptions({ profile }));
   const spokenFor = choices.chosen.flatMap(({ id, entries }) => (id.startsWith(OWN) ? [] : entries));
   const entries = choices.free

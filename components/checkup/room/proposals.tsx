@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { savedByMerge } from '@/server/rules/checkup/merges';
+import { savedByMerge } from '@/server/rules/checkup/batch';
 import { Badge } from '../../ui/badge';
 import { Checkbox } from '../../ui/fields';
 import { CardList } from '../../ui/page';
@@ -11,6 +11,7 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
   const t = useTranslations('doctor.room');
   const proposals = [
     ...plan.merges.map((merge) => ({ ...BLANK, ...merge, kind: 'merge' as const })),
+    ...plan.removals.map((removal) => ({ ...BLANK, ...removal, entries: [removal.entry], kind: 'remove' as const })),
     ...plan.skills.map((skill) => ({ ...BLANK, ...skill, entries: [skill.entry], kind: 'skill' as const })),
   ].filter(choices.isPossible);
   if (proposals.length === 0) return <p className="text-muted">{t('noProposals')}</p>;
@@ -23,7 +24,9 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
           <li key={option.id} className="flex flex-col gap-2 p-3 **:scroll-mb-36">
             <div className="flex items-center justify-between gap-2 font-medium">
               <Checkbox
-                label={t(`reasons.${proposal.reason}`, { count: option.entries.length })}
+                label={t(
+                  `reasons.${proposal.reason === 'subject' || proposal.reason === 'conflict' ? 'duplicate' : proposal.reason}`,
+                )}
                 checked={choices.isChosen(option.id)}
                 onChange={(event) => (event.target.checked ? choices.choose(option) : choices.drop(option.id))}
               />
@@ -39,6 +42,9 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
                   </li>
                 ))}
               </ul>
+              {'heldBy' in proposal && proposal.heldBy && (
+                <p className="text-xs user-text text-muted">{t('heldBy', { entry: proposal.heldBy })}</p>
+              )}
               <OptionFields option={option} choices={choices} takenNames={plan.skillNames} />
             </div>
           </li>

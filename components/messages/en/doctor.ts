@@ -1,5 +1,5 @@
-import { FINDINGS, VERDICT_SUMMARIES, type FindingCode } from '@/server/rules/doctor/wording';
 import type { Verdict } from '@/server/rules/doctor/verdicts';
+import { FINDINGS, VERDICT_SUMMARIES, type FindingCode } from '@/server/rules/doctor/wording';
 
 export const doctor = {
   title: 'Doctor',
@@ -20,6 +20,7 @@ export const doctor = {
     stale_snapshot: 'An open chat has not seen it',
     saved: 'Saved',
     staged: 'Waiting for approval',
+    contradicted: 'Memory says otherwise',
     moved: 'Moved out of memory',
     other_profile: 'In another profile',
     rejected: 'Rejected',
@@ -30,12 +31,14 @@ export const doctor = {
     claimed_not_saved: 'Claimed, but not saved',
     asked_not_saved: 'Asked, but not saved',
     only_in_env: 'Only in .env',
+    unsure: 'Not sure',
     only_mentioned: 'Only mentioned',
     not_found: 'Not found',
   },
   summaries: VERDICT_SUMMARIES as Record<Verdict, string>,
   findings: FINDINGS as Record<FindingCode, string>,
-  nearMisses: 'Near miss: the same subject, but not this fact',
+  nearMisses: 'Memory says otherwise',
+  closest: 'Closest entries',
   someUnknown: '{count, plural, one {One check} other {# checks}} could not run, so this may not be the whole story.',
   modelOnce: 'The model was {name}.',
   modelRecurs:
@@ -97,7 +100,7 @@ export const doctor = {
     restore: 'Restore',
     reword: 'Save the new wording',
     replace: 'Replace the entry',
-    replaceNear: 'In place of the {count, plural, one {near miss} other {first near miss}}',
+    replaceNear: 'Correct the {count, plural, one {entry} other {first entry}} that says otherwise',
     enable: 'Turn it on',
     put_back: 'Put it back in the queue',
     review: 'Review',
@@ -150,11 +153,14 @@ export const doctor = {
     about: 'Tick what you want. Nothing changes until you apply it, and one undo takes it all back.',
     waiting: 'Saved in the same batch',
     proposals: 'Proposals',
-    noProposals: 'No entries here are alike enough to merge, and none is a procedure or a location.',
+    noProposals: 'The check-up found nothing here that can go, and no entry is a procedure or a location.',
+    heldBy: 'The other file has: {entry}',
+    otherFindings: 'See {count, plural, one {one other finding} other {# other findings}} in the check-up',
     reasons: {
-      duplicate: 'Merge {count} near-duplicates',
-      subject: 'Merge {count} notes on one subject',
-      conflict: 'Merge {count} notes that disagree, and keep the right value',
+      duplicate: 'Take out a duplicate',
+      expired: 'Take out what has expired',
+      task_log: 'Take out a log of finished work',
+      rewrite: 'Use a tighter wording from your model',
       procedure: 'Move a procedure to a skill',
       location: 'Move a location to a skill',
     },
@@ -163,6 +169,7 @@ export const doctor = {
     mergedText: 'Merged text',
     shorterText: 'Shorter text',
     drops: 'No longer says: {words}',
+    mayDrop: 'Is this still there? {words}',
     skillName: 'Skill name',
     skillDescription: 'When to use it',
     descriptionHint: 'Up to {max} characters. Only the name and this stay in the prompt.',

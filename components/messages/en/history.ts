@@ -17,6 +17,7 @@ export const history = {
     make_room: 'made room',
     move_to_provider: 'moved to a provider',
     doctor: 'applied the doctor’s fix',
+    checkup: 'fixed a check-up finding',
     rollback: 'rolled back',
   },
   approved: {

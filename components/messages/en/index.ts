@@ -1,6 +1,8 @@
 import { agents } from './agents';
+import { checkup } from './checkup';
 import { doctor } from './doctor';
 import { history } from './history';
+import { meaning } from './meaning';
 import { memory } from './memory';
 import { overview } from './overview';
 import { pending } from './pending';
@@ -23,6 +25,8 @@ export const en = {
   settings,
   sessions,
   doctor,
+  checkup,
+  meaning,
   providers,
   agents,
   update,

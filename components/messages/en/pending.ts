@@ -72,11 +72,13 @@ export const pending = {
     scan_blocked: 'Hermes’s threat scan would refuse this for “{text}”. If it is harmless, reword it.',
   },
   loss: {
-    mark: 'Would lose text',
+    mark: 'May lose text',
+    mayDrop: 'This may drop part of the entry',
+    stillThere: 'Is this part still there in the new text?',
     keep: 'Keep the rest',
     drops_rest: {
       title: 'This drops the rest of the entry',
-      about: 'A replace overwrites the whole entry, not only the words that it quotes. You would lose:',
+      about: 'It changes the whole entry, not only the words that it quotes. You would lose:',
     },
     empties_store: {
       title: 'This empties the file',

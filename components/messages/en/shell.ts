@@ -18,6 +18,7 @@ export const nav = {
   pending: 'Pending',
   sessions: 'Sessions',
   doctor: 'Doctor',
+  checkup: 'Check-up',
   providers: 'Providers',
   connect: 'Connect',
   update: 'Update',

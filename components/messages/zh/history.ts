@@ -18,6 +18,7 @@ export const history: typeof english = {
     make_room: '腾出了空间',
     move_to_provider: '移到了记忆服务',
     doctor: '采用了诊断建议',
+    checkup: '处理了体检发现的问题',
     rollback: '做了回滚',
   },
   approved: {

@@ -1,8 +1,10 @@
 import { agents, agentsErrors } from './agents';
 import { alwaysOnErrors } from './always-on';
+import { checkup, checkupErrors } from './checkup';
 import { doctor, doctorErrors } from './doctor';
 import { coreErrors } from './errors';
 import { history } from './history';
+import { meaning, meaningErrors } from './meaning';
 import { memory } from './memory';
 import { overview } from './overview';
 import { pending, pendingErrors } from './pending';
@@ -25,6 +27,8 @@ export const zh = {
   settings,
   sessions,
   doctor,
+  checkup,
+  meaning,
   providers,
   agents,
   update,
@@ -35,6 +39,8 @@ export const zhErrors = {
   ...pendingErrors,
   ...sessionsErrors,
   ...doctorErrors,
+  ...checkupErrors,
+  ...meaningErrors,
   ...providersErrors,
   ...agentsErrors,
   ...updateErrors,

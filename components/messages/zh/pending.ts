@@ -68,9 +68,14 @@ export const pending: typeof english = {
     scan_blocked: '“{text}”会触发 Hermes 的安全扫描而被拒绝。如果内容无害，请换个说法。',
   },
   loss: {
-    mark: '会丢失内容',
+    mark: '可能丢失内容',
+    mayDrop: '这可能会丢掉条目的一部分',
+    stillThere: '新的文字里还有这部分吗？',
     keep: '保留其余内容',
-    drops_rest: { title: '这会丢掉条目的其余内容', about: '替换会覆盖整个条目，以下内容将会丢失：' },
+    drops_rest: {
+      title: '这会丢掉条目的其余内容',
+      about: '改动的是整个条目，而不只是引用的那几个字。以下内容将会丢失：',
+    },
     empties_store: { title: '这会清空整个文件', about: '批准后一条也不剩。Hermes 自己会拒绝这样的批量操作。' },
   },
   group: {

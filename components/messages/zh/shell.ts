@@ -20,6 +20,7 @@ export const nav: typeof english.nav = {
   pending: '待审核',
   sessions: '会话',
   doctor: '诊断',
+  checkup: '体检',
   providers: '记忆服务',
   connect: '接入',
   update: '更新',

@@ -16,6 +16,8 @@ const GROUPS: Group[] = [
   { names: ['settings'], load: async () => (await import('./settings')).registerSettings },
   { names: ['sessions'], load: async () => (await import('./sessions/index')).registerSessions },
   { names: ['doctor', 'lost', 'room'], load: async () => (await import('./doctor/index')).registerDoctor },
+  { names: ['checkup'], load: async () => (await import('./checkup/index')).registerCheckup },
+  { names: ['models'], load: async () => (await import('./models')).registerModels },
   { names: ['providers', 'plugins'], load: async () => (await import('./providers/index')).registerProviders },
   { names: ['mcp', 'agents', 'sessions'], load: async () => (await import('./agents/index')).registerAgents },
   {

@@ -1,4 +1,6 @@
+import { countUsed } from '../memory/entries';
 import type { Operation } from '../memory/payload';
+import { countChars } from '../text';
 
 /** The changes to a memory file that the owner chose in Make room. */
 export interface RoomChanges {
@@ -18,4 +20,8 @@ export function roomOperations({ merges, leaving, operations }: RoomChanges): Op
     { action: 'replace', matched_entry: first, content: text },
   ]);
   return [...leaving.map(remove), ...merging, ...operations];
+}
+
+export function savedByMerge(entries: readonly string[], text: string): number {
+  return countUsed(entries) - countChars(text);
 }

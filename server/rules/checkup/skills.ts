@@ -1,9 +1,10 @@
 import { anyOf, isChinese } from '../meaning/sentences';
 import { tokenize } from '../meaning/tokens';
 import { DELIMITER } from '../memory/entries';
-import type { Release } from '../release';
 import { blockingRules } from '../memory/scan';
+import type { Release } from '../release';
 import { countChars, truncate } from '../text';
+import { isStandingRule } from './standing-rule';
 
 export interface SkillDraft {
   name: string;
@@ -28,11 +29,9 @@ const PLACE_VERB = anyOf(
   String.raw`\b(?:(?:is|are) (?:at|in|under)|lives?|kept|stored|located|mounted|saved|scanned|go(?:es)? (?:to|in)|path|folder|directory)\b`,
   '放在|位于|存在|存放|保存在|路径|目录|地址|在',
 );
-/** The model reads a skill only when it decides to, so a rule that must always hold stays in memory. */
-const STANDING_RULE = /\b(?:never|always|must|do not|don't)\b|不要|禁止|必须|务必|千万/i;
 const TOPIC_END = /[:：\n,，;；。]|\.\s|\.$|\s(?:is|are|lives?|go(?:es)?)\s|放在|位于|存放|保存在|在|是/;
 
-export function isProcedure(entry: string): boolean {
+function isProcedure(entry: string): boolean {
   const count = (pattern: RegExp) => entry.match(pattern)?.length ?? 0;
   const steps = Math.max(count(STEP), count(SEQUENCE));
   return steps >= 3 || (HOW_TO.test(entry) && Math.max(steps, count(/^\s*[-*•] /gm)) >= 2);
@@ -46,7 +45,8 @@ export function proposeSkills(
 ): SkillProposal[] {
   const taken = [...takenNames];
   const proposals = entries.flatMap((entry): SkillProposal[] => {
-    const isLocation = PLACE.test(entry) && PLACE_VERB.test(entry) && !STANDING_RULE.test(entry);
+    const isLocation = PLACE.test(entry) && PLACE_VERB.test(entry);
+    if (isStandingRule(entry)) return [];
     // Moving a blocked entry would carry its text past the scan.
     if ((!isProcedure(entry) && !isLocation) || blockingRules(entry, release).length > 0) return [];
     const draft = draftSkill(entry, taken);

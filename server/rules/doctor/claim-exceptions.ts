@@ -46,7 +46,7 @@ export const ELSEWHERE = anyOf(
 
 /** The clause tells how things are stored in general, or what was stored on another day. */
 export const NOT_NEWS = anyOf(
-  r`^(?!\W*(?:that|this|it|these|those|your|both|all|everything)\b)(?!.*\b(?:now|my|i|you)\b).*\b(?:is|are|gets?|be|being|then) (?:\w+ ){0,3}\w+(?:ed|en|pt|ld) (?:in|into|to)\b`,
+  r`^(?!\W*(?:that|this|it|these|those|your|both|all|everything)\b)(?!.*\b(?:now|my|i|you|your profile)\b).*\b(?:is|are|gets?|be|being|then) (?:\w+ ){0,3}\w+(?:ed|en|pt|ld) (?:in|into|to)\b`,
   r`\balready (?:in|part of|saved|stored|have)\b|\bi have (?:it|you|this|that) (?:noted|saved|stored|recorded) (?:that|as)\b`,
   r`\b(?:saved|stored|noted|added|recorded)\b(?!.*\byour?\b).*\b(?:earlier|previously|last (?:time|week|month)|yesterday|ago)\b`,
   '记忆[里中]?(?:已经?)?(?:有|显示|写着|记着|记录着)|记忆.{0,8}(?:删|清[除空掉]|移除|抹)|早就|已经在.{0,8}[里中]',

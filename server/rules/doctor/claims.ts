@@ -1,8 +1,10 @@
+import { maskQuotations, ownWords, splitSentences } from '../meaning/sentences';
 import * as except from './claim-exceptions';
 import * as claims from './claim-patterns';
-import { maskQuotations, ownWords, splitSentences } from '../meaning/sentences';
 
 const CLAUSE_END = /(?<=[,;，；：—–])|(?<=:)\s|\s(?=(?:but|so|because|since|-) )/u;
+/** "I've added your payday, the 25th, to memory" is one clause. */
+const APPOSITION = /, [^,]{1,40}, (?=(?:to|in|into) )/g;
 const QUESTION = /[?？]\W*$|吗\P{L}*$/u;
 /** 记住了公式，题就好做了: "once you have learnt it". */
 const SUPPOSES = /^记住了[^你您，,。！]+，[^我以下]{1,8}就/u;
@@ -52,7 +54,10 @@ function withoutIntroducedText(words: string): string {
 
 function assertsClaim(sentence: string, setting: Setting): boolean {
   if (SUPPOSES.test(sentence)) return false;
-  for (const clause of sentence.split(CLAUSE_END).map((part) => part.trim())) {
+  for (const clause of sentence
+    .replace(APPOSITION, ' ')
+    .split(CLAUSE_END)
+    .map((part) => part.trim())) {
     const claim = setting.patterns.reduce<RegExpExecArray | null>(
       (found, pattern) => found ?? pattern.exec(clause),
       null,

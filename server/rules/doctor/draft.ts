@@ -1,24 +1,14 @@
-import type { Target } from '../targets';
-import { truncate } from '../text';
 import { MAX_FACT_CHARS } from '../meaning/fact';
 import { isChinese } from '../meaning/sentences';
+import { inThirdPerson } from '../meaning/third-person';
+import type { Target } from '../targets';
+import { truncate } from '../text';
 
 export interface Draft {
   text: string;
   target: Target;
 }
 
-const THIRD_PERSON = new Map([
-  ['am', 'is'],
-  ["'m", 'is'],
-  ['have', 'has'],
-  ["'ve", 'has'],
-  ["'ll", 'will'],
-  ["'d", 'would'],
-  ["don't", "doesn't"],
-]);
-const UNINFLECTED =
-  /^(?:can|can't|cannot|could|will|won't|would|should|must|may|might|was|had|did|got|went|took|made|left|bought|quit|\w+[^e]ed)$/;
 const ABOUT_THE_USER =
   /^(?:i\b|call me\b|(?:the )?user\b(?!')|my (?:name|birthday|wife|husband|partner|son|daughter)\b)|^(?:我(?![们的家])|用户|叫我)/i;
 
@@ -36,21 +26,7 @@ export function draftEntry(words: string): Draft {
 }
 
 function draftSentence(said: string): string {
-  if (isChinese(said)) return endSentence(said.replace(/(?<!自)我(?!们)/g, '用户'), '。');
-  const text = said
-    .replace(/(?<!\S)[Ii](?: ((?:always|never|usually|only|also|really|just|still) )| |(?='))('?[a-z']+)/g, thirdPerson)
-    .replace(/(?<!\S)my(?= )/gi, "the user's")
-    .replace(/(?<= )me(?![\w-])/g, 'the user');
-  // A path or a command keeps its case.
-  return endSentence(
-    text.replace(/^[a-z](?=[a-z']* )/, (first) => first.toUpperCase()),
-    '.',
-  );
-}
-
-function thirdPerson(_whole: string, adverb: string | undefined, verb: string): string {
-  const regular = verb.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|sh|ch|x|o)$/, 'e');
-  return `the user ${adverb ?? ''}${THIRD_PERSON.get(verb) ?? (UNINFLECTED.test(verb) ? verb : `${regular}s`)}`;
+  return endSentence(inThirdPerson(said), isChinese(said) ? '。' : '.');
 }
 
 function endSentence(text: string, stop: string): string {

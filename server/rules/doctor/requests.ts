@@ -30,7 +30,7 @@ const CHINESE_OPENING = r`(?:^|[，,；;：:、\s]|请你?|麻烦[你您]?|再|�
 const CHINESE = [
   r`${CHINESE_OPENING}你?(?:牢牢|永久|长期)?(?:记住|牢记|记好|记牢|记着|记一下|记下来|记下|记一[笔次]|记个事儿?|记录一下|记(?=[:：])|留个底|背下来|保存这[条个点](?:偏好|信息))(?![了没吗])`,
   '(?:你给我|给我)记好了|更新(?:一下)?我的(?:信息|资料|偏好)|(?:以后|下次).{0,12}(?:都|得|要)(?:知道|记得)',
-  r`${CHINESE_OPENING}(?:千万)?(?:别|不要|不许|不准)忘[了记]?`,
+  r`${CHINESE_OPENING}(?:千万)?(?:别|不要|不许|不准)(?:让我)?忘[了记]?`,
   r`${CHINESE_OPENING}记得(?=[，,：:]|我|以后)`,
   r`(?:存|保存|写|加|添加|记|放|记录|更新)(?:到|进|入|在)你?的?(?:长期|永久)?记忆[里中]?(?![了吗的])`,
   r`更新(?:一下)?你?的?记忆`,
@@ -76,13 +76,17 @@ export function findRequests(message: string): Request[] {
     const isQuestion = /[?？吗]\W*$/u.test(masked);
     if (isQuestion && (!ASKS_POLITELY.test(masked) || ASKS_TO_RECALL.test(masked))) return [];
     const before = sentence.slice(0, match.index);
-    const content = contentAround(before, sentence.slice(match.index + match[0].length));
+    const after = sentence.slice(match.index + match[0].length);
+    // In "…, keep that in mind for recipes", the fact comes first.
+    const pointsBack =
+      /\b(?:that|this|it) (?:in mind|down|for)|^[，,].*(?:这[个点条]|忘)/i.test(match[0]) && !/^\s*[:：]/.test(after);
+    const content = (pointsBack && trimFiller(before)) || contentAround(before, after);
     return [{ sentence, content, mayMeanFile: plain === null }];
   });
 }
 
 const LEADING_FILLER = anyOf(
-  r`^(?:[\s,，:：;；、—–-]|(?:that|this(?=\s*:)|to|please|also|and|oh|ok|okay|hey|btw|by the way|one more thing)\b|对了|另外|还有|顺便|麻烦你?|请你?|帮我|一下|一件事|[哦啊哈把])+`,
+  r`^(?:[\s,，:：;；、—–-]|(?:that|this(?=\s*:)|to|please|also|and|oh|ok|okay|hey|btw|fyi|by the way|one more thing)\b|对了|另外|还有|顺便|麻烦你?|请你?|帮我|一下|一件事|[哦啊哈把])+`,
 );
 const TRAILING_FILLER = anyOf(
   r`(?:[\s,，:：;；.。!！?？—–-]|\b(?:please|thanks|thank you|ok|okay|${LATER}|(?:to|in|into) ${MEMORY})|谢谢|好吗|可以吗|这[个点条]|[吗吧哦啊哈])$`,

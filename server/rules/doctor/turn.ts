@@ -1,10 +1,10 @@
+import { parse, shareIn } from '../meaning/fact';
+import { isChinese, isQuestion, ownWords, splitSentences } from '../meaning/sentences';
+import { isMeaningful } from '../meaning/tokens';
 import type { MemoryCall } from '../sessions/memory-call';
 import type { Target } from '../targets';
 import { findClaim } from './claims';
-import { parse } from '../meaning/fact';
 import { findRequests, trimFiller, type Request } from './requests';
-import { ownWords, splitSentences } from '../meaning/sentences';
-import { isMeaningful } from '../meaning/tokens';
 
 /** The part of a transcript's message that the doctor reads. */
 export interface TurnMessage {
@@ -48,6 +48,15 @@ const CHANGES_TOPIC =
 const POINTS_ELSEWHERE =
   /^(?:all )?(?:of )?(?:the (?:following|above)|these (?:\w+ )?things)$|^(?:以下|下面|上面|以上|刚才|这[些几两件条点]).{0,5}$/iu;
 const MAX_SUBJECT_SENTENCES = 6;
+const NEXT_FACT =
+  /\n(?!(?:it|he|she|they|that)\b|[它他她这])|, and (?=\S+ \S+ \S)| and (?=(?:I|my|our|we)\b)|；|，(?:还有|另外|而且)/i;
+const LEAD_IN = /^[^:：]{0,30}(?:remember|note|things?\b|记|件事)[^:：]{0,12}[:：]/i;
+const ASKS_TO_FORGET = /^\W*(?:please )?(?:forget|delete|remove|erase)\b|忘掉|忘记吧|删[掉除了]/i;
+const OF_ONESELF = /\b(?:I|my|we|our)\b|(?<![帮给替])我/i;
+/** What a claim says that it saved: "Noted: …", "I've saved that you …". */
+const CLAIMED = /(?:[:：]\s*|\bthat (?=you))(?<fact>.+)$/i;
+/** With this share of its words in a fact, a write is taken to be that fact's. */
+const WRITTEN_SHARE = 0.3;
 
 /** The turn that `messages[index]` belongs to. */
 export function readTurn(messages: readonly TurnMessage[], index: number): Turn {
@@ -72,7 +81,10 @@ export function readTurn(messages: readonly TurnMessage[], index: number): Turn 
     claim,
     writes: replies.flatMap(writesOf),
     usedTool: calls.some(({ name }) => KEEPING_TOOL.test(name) && !READING_TOOL.test(name)),
-    subject: first || claim ? findSubject(said, requests, messages.slice(0, start)) : '',
+    subject:
+      first || (claim && !ASKS_TO_FORGET.test(said))
+        ? findSubject(said, requests, claim?.sentence ?? '', messages.slice(0, start))
+        : '',
   };
 }
 
@@ -101,8 +113,32 @@ export function failureOf({ outcome }: Write) {
   return outcome === 'saved' || outcome === 'staged' ? undefined : FAILURES[outcome];
 }
 
-/** The request's own words and what follows them; failing that, the rest of the message, or what was said before. */
-function findSubject(said: string, requests: readonly Request[], earlier: readonly TurnMessage[]): string {
+/** The things that a turn's request or claim was about, one by one. */
+export function factsOf({ subject }: Turn): string[] {
+  return subject.split(NEXT_FACT).map(trimFiller).filter(isStatement);
+}
+
+/** The facts that the turn's calls left out. That is certain only when each call is plainly about something else that was said. */
+export function factsLeftOut(turn: Turn): string[] {
+  const facts = factsOf(turn);
+  const shares = (fact: string, { text }: Write) =>
+    Math.max(shareIn(parse(fact), parse(text)), shareIn(parse(text), parse(fact)));
+  const isAnothers = (write: Write, fact: string) =>
+    shares(fact, write) === 0 &&
+    isChinese(fact) === isChinese(write.text) &&
+    [...facts, ...splitSentences(turn.opening.text).filter((other) => !other.includes(fact))].some(
+      (other) => shares(other, write) >= WRITTEN_SHARE,
+    );
+  return facts.filter((fact) => turn.writes.length > 0 && turn.writes.every((write) => isAnothers(write, fact)));
+}
+
+/** The request's own words and what follows them; failing that, what the claim takes up of the user's words. */
+function findSubject(
+  said: string,
+  requests: readonly Request[],
+  claim: string,
+  earlier: readonly TurnMessage[],
+): string {
   const sentences = splitSentences(ownWords(said));
   const asked: string[] = [];
   let isFollowing = false;
@@ -112,11 +148,28 @@ function findSubject(said: string, requests: readonly Request[], earlier: readon
     if (isFollowing) asked.push(request?.content ?? sentence);
   }
   const others = sentences.filter((sentence) => !requests.some((request) => request.sentence === sentence));
-  const previous = (role: string) =>
-    splitSentences(ownWords(earlier.findLast((message) => message.role === role && message.text !== '')?.text ?? ''));
-  const candidates = [asked, others, previous('user'), previous('assistant')].map((list) => list.filter(isStatement));
+  // Only a message that states nothing, such as "Remember that" or "Yes, please", points back.
+  const pointsBack = others.every((sentence) => !isStatement(sentence) && !isQuestion(sentence));
+  const told = (pointsBack ? splitSentences(ownWords(earlier.findLast(opensTurn)?.text ?? '')) : others).filter(
+    isStatement,
+  );
+  const echoes = told.map((sentence) => shareIn(parse(claim), parse(sentence)));
+  const echoed = told.filter((_, at) => (echoes[at] ?? 0) > Math.max(...echoes) / 2);
+  const claimed = CLAIMED.exec(claim)?.groups?.fact?.replace(/\byou(r|['’]re| are)?\b|[你您]/gi, asTheUser) ?? '';
+  const own =
+    told.length > 2 || told.some((sentence) => OF_ONESELF.test(sentence))
+      ? told.filter((sentence) => OF_ONESELF.test(sentence))
+      : told;
+  const candidates = [asked, echoed.filter((sentence) => OF_ONESELF.test(sentence)), echoed, [claimed], own].map(
+    (list) => list.map((sentence) => sentence.replace(LEAD_IN, '')).filter(isStatement),
+  );
   const chosen = candidates.find((list) => list.length > 0) ?? [];
   return chosen.slice(0, MAX_SUBJECT_SENTENCES).map(trimFiller).join('\n');
+}
+
+function asTheUser(word: string, ending?: string): string {
+  if (!/^you/i.test(word)) return '我';
+  return ending === undefined ? 'I' : ending === 'r' ? 'my' : 'I am';
 }
 
 function isStatement(sentence: string): boolean {

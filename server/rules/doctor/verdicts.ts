@@ -5,6 +5,7 @@ export const VERDICTS = [
   'stale_snapshot',
   'saved',
   'staged',
+  'contradicted',
   'moved',
   'other_profile',
   'rejected',
@@ -15,6 +16,7 @@ export const VERDICTS = [
   'claimed_not_saved',
   'asked_not_saved',
   'only_in_env',
+  'unsure',
   'only_mentioned',
   'not_found',
 ] as const;

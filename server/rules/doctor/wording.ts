@@ -10,8 +10,10 @@ export const FINDINGS = {
   settings_both_off: '{file} is turned off and the memory toolset is disabled.',
   settings_platform_off: 'The toolsets for {platforms} leave out memory, so the agent cannot save anything there.',
   memory_found: '{file} holds it.',
-  memory_near: 'No entry holds it, but {count, plural, one {one is} other {# are}} on the same subject.',
-  memory_none: 'Neither MEMORY.md nor USER.md holds it.',
+  memory_near: 'No entry holds it, and {count, plural, one {one says} other {# say}} otherwise.',
+  memory_unsure: 'An entry in {file} may hold it, in other words.',
+  memory_answered: 'The model saved an entry in {file} in the turn where this was said. It may be this fact.',
+  memory_none: 'No entry in MEMORY.md or USER.md was found to hold it.',
   scan_clear: 'The entry passes the threat scan.',
   scan_blocked: 'The entry trips the threat scan ({rules}), so the model gets a placeholder instead.',
   chats_none: 'No open chat detected.',
@@ -85,6 +87,7 @@ export const VERDICT_SUMMARIES = {
   stale_snapshot: 'It is saved, but an open chat began before that and has not seen it.',
   saved: 'It is in the memory of this profile.',
   staged: 'It is waiting for your approval, and is not saved until then.',
+  contradicted: 'An entry says otherwise, and that is what the agent believes.',
   moved: 'It is kept outside memory, where the agent has to look it up.',
   other_profile: 'Another profile has it. Profiles do not share memory.',
   rejected: 'It was proposed, and then rejected or dropped from the queue.',
@@ -95,8 +98,9 @@ export const VERDICT_SUMMARIES = {
   claimed_not_saved: 'The assistant said that it had saved it, but never called the memory tool for it.',
   asked_not_saved: 'You asked, but the model neither saved it nor said so.',
   only_in_env: 'A variable in .env is named for it, but the model does not see .env.',
+  unsure: 'An entry may hold it. Read it to be sure.',
   only_mentioned: 'It was said in passing, and nobody asked for it to be saved.',
-  not_found: 'No memory file, queue, skill or conversation holds it.',
+  not_found: 'It was not found in any memory file, queue, skill or conversation.',
 } as const;
 
 export type FindingCode = keyof typeof FINDINGS;

@@ -1,36 +1,44 @@
-import { CJK_RANGES, countChars, truncate } from '../text';
-import { holds, mayHold, parse, type Parsed } from './fact';
+import { CJK_RANGES } from '../text';
 
 const SENTENCE_END =
-  /(?<=[。！？])(?![。！？”」）])|(?<=[^\d\s][.!?]|\d\d\.|\S\d\.|\p{L} \d\.)(?<!\b(?:e\.g|i\.e|Dr|Mrs?|Ms|vs)\.)\s+|\n/u;
+  /(?<=[。！？])(?![。！？”」）])|(?<=[^\d\s][.!?]|\d\d\.|\S\d\.|\p{L} \d\.)(?<!\b(?:e\.g|i\.e|Dr|Mrs?|Ms|Prof|vs|\p{Lu}(?=\.\s+\p{Lu}\p{Ll}))\.)\s+|\n/gu;
 const UNSPACED = new RegExp(`[${CJK_RANGES}]`, 'gu');
-const PASSAGE_CHARS = 400;
+
+/** A part of a text, with its place in it. */
+export interface Span {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export function sentenceSpans(text: string): Span[] {
+  return spansBetween({ text, start: 0, end: text.length }, text.matchAll(SENTENCE_END));
+}
 
 export function splitSentences(text: string): string[] {
-  return text
-    .split(SENTENCE_END)
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
+  return sentenceSpans(text).map((span) => span.text);
+}
+
+/** The parts of a span that lie between the separators found in it, without the spaces around them. */
+export function spansBetween(whole: Span, separators: Iterable<RegExpExecArray>): Span[] {
+  let from = 0;
+  return [...separators, { index: whole.text.length, 0: '' }].flatMap(({ index, 0: separator }) => {
+    const part = whole.text.slice(from, index);
+    const [text, start] = [part.trim(), whole.start + index - part.trimStart().length];
+    from = index + separator.length;
+    return text === '' ? [] : { text, start, end: start + text.length };
+  });
+}
+
+export function isQuestion(text: string): boolean {
+  return /[?？吗呢]\P{L}{0,3}$|^(?:what|when|where|which|who|why|how|(?:do|does|did|is|are|am) (?:i|you|my|we|our|the))\b|什么|哪[里儿个]|多少|是不是|有没有/iu.test(
+    text,
+  );
 }
 
 /** Whether a text is mainly in Chinese, however many Latin names it has. */
 export function isChinese(text: string): boolean {
   return (text.match(UNSPACED)?.length ?? 0) > (text.match(/[a-z]{2,}/gi)?.length ?? 0);
-}
-
-/** The shortest run of sentences that holds a fact. Words scattered over a long text do not make one. */
-export function findPassage(text: string, fact: Parsed): string | undefined {
-  if (!mayHold(parse(text).keys, fact)) return undefined;
-  const sentences = splitSentences(text);
-  const maxChars = Math.max(PASSAGE_CHARS, countChars(fact.text) * 2);
-  for (let size = 1; size <= Math.min(sentences.length, splitSentences(fact.text).length + 3); size++) {
-    for (let start = 0; start + size <= sentences.length; start++) {
-      const passage = sentences.slice(start, start + size).join(' ');
-      if (size > 1 && countChars(passage) > maxChars) continue;
-      if (holds(parse(passage), fact)) return truncate(passage, maxChars);
-    }
-  }
-  return undefined;
 }
 
 /** A message's own words: without code, quotations of others, or Markdown's marks. */

@@ -12,7 +12,9 @@ export const STOP_WORDS = new Set(
   `),
 );
 
-export const NEGATIONS = new Set(list('not no never without cannot dislike dislikes hate hates avoid avoids'));
+export const NEGATIONS = new Set(
+  list('not no never nor neither without cannot dislike dislikes hate hates avoid avoids'),
+);
 
 /** Words that people swap freely when they retell a fact. They count for little and are never its value. */
 export const LIGHT_WORDS = list(`
@@ -25,6 +27,8 @@ export const IRREGULAR_FORMS = new Map(
   list(`
     written:write wrote:write kept:keep went:go goes:go gone:go ran:run made:make got:get built:build sent:send
     paid:pay bought:buy held:hold met:meet taken:take took:take children:child people:person born:birth
+    mon:monday tue:tuesday tues:tuesday wed:wednesday thu:thursday thurs:thursday fri:friday
+    jan:january feb:february apr:april aug:august sep:september sept:september oct:october nov:november dec:december
     nightly:night daily:day weekly:week monthly:month yearly:year annual:year annually:year allergic:allergy
   `).map((pair) => pair.split(':') as [string, string]),
 );
@@ -45,7 +49,7 @@ export const VALUE_WORDS = list(`
 export const NUMBER_WORDS = list('zero - two three four five six seven eight nine ten eleven twelve');
 
 export const CHINESE_STOP_WORDS = list(`
-  什么时候 为什么 记不记得 我们 我家 你们 他们 咱们 用户 什么 怎么 多少 哪里 哪儿 哪个 这个 那个 一个 一下 已经 记住 记得 就是 还有 以及 而且
+  什么时候 为什么 记不记得 我们 我家 你们 他们 咱们 用户 什么 怎么 多少 哪里 哪儿 哪个 这个 那个 一个 一下 已经 记住 记得 就是 还有 以及 而且 不过 不仅 不但
   我 你 您 他 她 它 的 了 是 在 和 与 也 都 就 很 把 被 给 吗 呢 吧 啊 呀 哦 请 着 这 那
 `);
 
@@ -54,3 +58,32 @@ export const CHINESE_LIGHT_WORDS = list(`
 `);
 
 export const CHINESE_NEGATIONS = list('不要 没有 讨厌 禁止 不 没');
+
+/** People near the user. What an entry says of one of them, it does not say of the user. */
+export const RELATIVES = {
+  english: list(`
+    wife husband partner spouse girlfriend boyfriend fianc[eé]e? son daughter child children kid baby mother father mum mom
+    dad parent sister brother sibling grand\\w+ aunt uncle cousin nephew niece friend neighbou?r roommate flatmate
+    colleague coworker boss manager cat dog
+  `).join('|'),
+  chinese: list(`
+    妻子 丈夫 先生 老婆 老公 太太 爱人 伴侣 女朋友 男朋友 女友 男友 儿子 女儿 孩子 宝宝 母亲 父亲 父母 妈 爸 姐姐 妹妹 哥哥 弟弟 奶奶 爷爷 外婆
+    外公 婆婆 岳父 岳母 孙子 孙女 侄子 侄女 朋友 邻居 室友 同事 老板 猫 狗
+  `).join('|'),
+};
+
+/** With one of these, a clause tells of what was, might be or is wished for, and not of what is. */
+export const HEDGES =
+  /\b(?:used to|former(?:ly)?|previously|no longer|plans? to|planning|wants? to|hopes? to|considering|might|maybe|if|unless|until|except)\b|曾|以前|原来|过去|打算|计划|想|可能|如果|除非/i;
+
+/** Words whose two sides cannot change places. */
+export const DIRECTIONS = new Set(list('over than to into before after 比 到 给'));
+
+const IRREGULAR_PAST = list(`
+  ate became began bought broke brought built came caught chose cut did drank drew drove fell felt flew forgot fought found
+  gave got grew heard held hid kept knew led left lent lost made meant met paid put quit ran rang read rode said sang sat
+  saw sent set slept sold spent split spoke stood swam taught thought threw told took understood went woke won wore wrote
+`).join('|');
+
+/** A verb in the past tense, as the inside of a pattern. */
+export const PAST_VERB = String.raw`(?:re-?)?(?:\p{L}{2,}[^\se]ed|used|${IRREGULAR_PAST})\b`;

@@ -1,10 +1,10 @@
-import { dedupe } from './entries';
+import { remembering } from '../remembering';
 import { CJK_RANGES, SPACE, strip } from '../text';
+import { dedupe } from './entries';
 
 const SPACE_RUN = new RegExp(`${SPACE}+`, 'g');
 const WORD_RUN = new RegExp(`([${CJK_RANGES}]+)|(?:(?![${CJK_RANGES}])[\\p{L}\\p{N}_])+`, 'gu');
 const CLOSE_ENOUGH = 0.3;
-const REMEMBERED_CHARS = 100_000;
 
 const wordsOfEntry = remembering(wordSet);
 const foldEntry = remembering(foldTypography);
@@ -20,7 +20,7 @@ export function findMatches(entries: readonly string[], oldText: string): string
 }
 
 /** Models retype quotes, dashes and line breaks in their own way. */
-function foldTypography(text: string): string {
+export function foldTypography(text: string): string {
   return strip(
     text
       .replaceAll('\\n', ' ')
@@ -53,21 +53,4 @@ export function wordSet(text: string): Set<string> {
     for (let index = 1; index < characters.length; index++) words.add(characters.slice(index - 1, index + 1).join(''));
   }
   return words;
-}
-
-/** Every record of a long queue is compared with the same few entries. */
-function remembering<Value>(compute: (entry: string) => Value): (entry: string) => Value {
-  const known = new Map<string, Value>();
-  let chars = 0;
-  return (entry) => {
-    let value = known.get(entry);
-    if (value !== undefined) return value;
-    chars += entry.length;
-    if (chars > REMEMBERED_CHARS) {
-      known.clear();
-      chars = entry.length;
-    }
-    known.set(entry, (value = compute(entry)));
-    return value;
-  };
 }

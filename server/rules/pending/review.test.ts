@@ -1,14 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { reviewProposal } from './review';
 import { relateProposals } from './groups';
-import { droppedParts } from './loss';
+import { reviewProposal } from './review';
 
 const review = (entries, operations, limit = 200) =>
   reviewProposal(entries, { target: 'memory', operations, batch: operations.length > 1 }, { limit });
 
-describe('what a replace drops', () => {
+const droppedParts = (entry, old_text, [content]) =>
+  review([entry], [{ action: content === undefined ? 'remove' : 'replace', old_text, content }], 1e6).warnings.flatMap(
+    ({ dropped }) => dropped,
+  );
+
+describe('what a write drops', () => {
   it.each([
-    ['A. B. C.', 'B.', 'D.', ['A.', 'C.']],
+    ['Ash. Elm. Fir.', 'Elm.', 'Oak.', ['Ash.', 'Fir.']],
     ['Host is elm. Backups run nightly. Ask first.', 'elm', 'Host is oak.', ['Backups run nightly. Ask first.']],
     [
       'The printer is on floor 2, next to the kitchen.',
@@ -20,6 +24,39 @@ describe('what a replace drops', () => {
     ['住在成都，喜欢爬山。对花生过敏。', '成都', '住在重庆。', ['喜欢爬山。对花生过敏。']],
     ['Steps:\nbuild it\nship it', 'Steps:', 'Release steps:', ['build it\nship it']],
     ['Says “hi” first. Drinks tea.', 'Says "hi" first.', 'Waves first.', ['Drinks tea.']],
+    [
+      'User is allergic to peanuts and penicillin and shellfish.',
+      'allergic to peanuts',
+      'User is allergic to sesame.',
+      ['penicillin and shellfish.'],
+    ],
+    [
+      'Is allergic to peanuts and penicillin and shellfish.',
+      'allergic to peanuts and penicillin and shellfish',
+      'Is allergic to sesame.',
+      ['Is allergic to peanuts and penicillin and shellfish.'],
+    ],
+    [
+      'The API runs Django 4 with PostgreSQL 16.',
+      'Django 4',
+      'The API runs Django 5.',
+      ['The API runs Django 4 with PostgreSQL 16.'],
+    ],
+    [
+      'The API runs Django 4 on PostgreSQL 16.',
+      'The API runs Django 4 on PostgreSQL 16.',
+      'The API runs Django 5.',
+      ['The API runs Django 4 on PostgreSQL 16.'],
+    ],
+    ['Host is elm. Ask first.', 'Host is elm. Ask first.', 'Gone fishing.', ['Host is elm. Ask first.']],
+    ['Host is elm; never reboot it.', 'elm', 'Host is oak; reboot it.', ['never reboot it.']],
+    [
+      'The lift is broken; the code is 4471. Bins go out on Monday.',
+      'lift is broken',
+      undefined,
+      ['the code is 4471. Bins go out on Monday.'],
+    ],
+    ['对花生、青霉素和海鲜过敏。', '花生', '对芝麻和海鲜过敏。', ['青霉素']],
   ])('in %j is named', (entry, quoted, text, dropped) => {
     expect(droppedParts(entry, quoted, [text])).toEqual(dropped);
   });
@@ -27,11 +64,27 @@ describe('what a replace drops', () => {
   it.each([
     ['the rest is repeated', 'Host is elm. Backups run nightly.', 'elm', 'Host is oak. Backups run nightly.'],
     ['the rest is reordered', 'Host is elm. Backups run nightly.', 'elm', 'Nightly backups run on host oak.'],
-    ['the whole entry was quoted', 'Host is elm. Ask first.', 'Host is elm. Ask first.', 'Gone fishing.'],
+    ['a removal quotes all of it', 'Host is elm. Ask first.', 'Host is elm. Ask first.', undefined],
+    ['a removal quotes its one clause', 'The lift is broken this week.', 'lift is broken', undefined],
     ['one sentence is corrected', 'Runs Python 3.11 at work.', '3.11', 'Runs Python 3.13 at work.'],
     ['Chinese keeps the rest', '住在成都，喜欢爬山。', '成都', '住在重庆，喜欢爬山。'],
   ])('is nothing when %s', (_name, entry, quoted, text) => {
     expect(droppedParts(entry, quoted, [text])).toEqual([]);
+  });
+
+  it('is a question where it may be there in other words', () => {
+    const operation = { action: 'replace', old_text: 'elm', content: 'Host is oak. Copies are made each evening.' };
+    expect(review(['Host is elm. Backups run nightly. Port 8090.'], [operation]).warnings).toMatchObject([
+      {
+        dropped: ['Port 8090.', 'Backups run nightly.'],
+        unsure: ['Backups run nightly.'],
+        message: expect.stringContaining('Is this still there?'),
+      },
+    ]);
+  });
+
+  it('is found beside a long run of dots', () => {
+    expect(droppedParts(`Host is elm. Wait${'.'.repeat(200_000)}x`, 'elm', ['Host is oak.'])).toHaveLength(1);
   });
 
   it('is nothing when another operation of the batch saves it', () => {

@@ -1,4 +1,7 @@
 import { toProblem, type Problem } from '../errors';
+import { amendQuoted } from '../meaning/amend';
+import { parse, shareIn } from '../meaning/fact';
+import { findLostParts, joinParts, type LostPart } from '../meaning/loss';
 import { applyBatch, runOperations, type BatchOutcome, type StoreRules } from '../memory/batch';
 import type { EntryChange } from '../memory/changes';
 import { countUsed, dedupe } from '../memory/entries';
@@ -10,7 +13,6 @@ import { scanText } from '../memory/scan';
 import type { Release } from '../release';
 import { STORES } from '../targets';
 import { groupDigits, truncate } from '../text';
-import { droppedParts, keptShare } from './loss';
 
 export const PENDING_STATUSES = ['ready', 'stale', 'over_budget', 'blocked', 'unsupported', 'invalid'] as const;
 export type PendingStatus = (typeof PENDING_STATUSES)[number];
@@ -20,6 +22,8 @@ export interface LossWarning {
   message: string;
   /** For `drops_rest`, the text that would be lost. */
   dropped: string[];
+  /** Those of `dropped` that may still be there in other words. */
+  unsure?: string[];
 }
 
 /** What a proposal would do to a store as it is now. */
@@ -30,6 +34,8 @@ export interface Review {
   /** Whole entries, before and after. Empty when the operations cannot run, or would change nothing. */
   changes: EntryChange[];
   warnings: LossWarning[];
+  /** What the warning is made of, for a better judge to look at. */
+  losses?: LostPart[];
   /** For a stale proposal, the entries that it may have meant. */
   closest: string[];
   /** Absent when the operations cannot run. */
@@ -39,6 +45,7 @@ export interface Review {
 
 const MAX_CLOSEST = 3;
 const RESEMBLANCE = 0.3;
+const MERGED_SHARE = 0.3;
 
 /** Judges as Hermes would, except that emptying the store is a warning: a person is looking. */
 export function reviewProposal(entries: readonly string[], payload: Payload, { limit, release }: StoreRules): Review {
@@ -52,7 +59,7 @@ export function reviewProposal(entries: readonly string[], payload: Payload, { l
   const review: Review = {
     status: 'ready',
     changes: netChanges(outcome.steps),
-    warnings: lossWarnings(entries, payload, outcome),
+    ...reviewLoss(entries, payload, outcome),
     closest: [],
     outcome,
     usedAfter: countUsed(outcome.entries),
@@ -89,18 +96,55 @@ export function netChanges(steps: readonly Step[]): EntryChange[] {
   return changes.filter(({ before, after }) => before !== after);
 }
 
-function lossWarnings(entries: readonly string[], payload: Payload, outcome: BatchOutcome): LossWarning[] {
+/** The proposal with each lossy step changed to touch only the part that it quotes. */
+export function keepingRest({ operations }: Payload, { losses = [], outcome }: Review): Operation[] | undefined {
+  if (losses.length === 0) return undefined;
+  return operations.map((operation, index) => {
+    const { before: entry = '' } = outcome?.steps[index] ?? {};
+    if (!losses.some((part) => part.entry === entry)) return operation;
+    const content = amendQuoted(
+      entry,
+      operation.old_text ?? '',
+      operation.action === 'replace' ? operation.content : '',
+    );
+    return content === '' ? operation : { ...operation, action: 'replace', matched_entry: entry, content };
+  });
+}
+
+export function lossWarnings(losses: readonly LostPart[]): LossWarning[] {
+  if (losses.length === 0) return [];
+  const [sure, unsure] = [true, false].map((isSure) => joinParts(losses.filter((part) => part.isSure === isSure))) as [
+    string[],
+    string[],
+  ];
+  const message = [
+    'This changes the whole entry, not only the part that it quotes.',
+    ...(sure.length > 0 ? [`It drops: ${sure.map(quote).join(', ')}`] : []),
+    ...(unsure.length > 0 ? [`Is this still there? ${unsure.map(quote).join(', ')}`] : []),
+  ];
+  return [{ code: 'drops_rest', message: message.join(' '), dropped: [...sure, ...unsure], unsure }];
+}
+
+function reviewLoss(
+  entries: readonly string[],
+  payload: Payload,
+  outcome: BatchOutcome,
+): Pick<Review, 'warnings' | 'losses'> {
   if (payload.batch && entries.length > 0 && outcome.entries.length === 0) {
     const message = `This batch would empty ${STORES[payload.target].fileName}.`;
-    return [{ code: 'empties_store', message, dropped: [] }];
+    return { warnings: [{ code: 'empties_store', message, dropped: [] }] };
   }
-  const newTexts = netChanges(outcome.steps).flatMap(({ after }) => after ?? []);
-  const dropped = outcome.steps.flatMap(({ action, before = '', after = '' }, index) =>
-    action === 'replace' ? droppedParts(before, payload.operations[index]?.old_text ?? '', [after, ...newTexts]) : [],
-  );
-  if (dropped.length === 0) return [];
-  const message = `A replace overwrites the whole entry, so this also drops: ${dropped.map(quote).join(', ')}`;
-  return [{ code: 'drops_rest', message, dropped }];
+  const written = netChanges(outcome.steps).flatMap(({ after }) => after ?? []);
+  const losses = outcome.steps.flatMap(({ action, before: entry = '', after }, index) => {
+    const { old_text: quoted = action === 'remove' ? entry : '' } = payload.operations[index] ?? {};
+    if (action === 'replace')
+      return findLostParts({ entry, quoted, texts: [...new Set([after ?? '', ...written])], staying: outcome.entries });
+    if (action !== 'remove') return [];
+    // In a merge, the quote only points at the entry, all of which is meant to live on.
+    const merged = written.filter((text) => shareIn(parse(text), parse(entry)) >= MERGED_SHARE);
+    return findLostParts({ entry, quoted, texts: merged, staying: outcome.entries });
+  });
+  return { warnings: lossWarnings(losses), losses };
 }
 
 function reviewFailure(entries: readonly string[], payload: Payload, refusal: Refusal): Review {
@@ -130,7 +174,12 @@ function reviewFailure(entries: readonly string[], payload: Payload, refusal: Re
 /** Sharing only a digit or a "the" is not enough to be offered as an aim. */
 function resembling(entries: readonly string[], text: string): string[] {
   if (text === '') return [];
-  return closestEntries(entries, text).filter((entry) => keptShare(text, wordSet(entry)) >= RESEMBLANCE);
+  const words = [...wordSet(text)];
+  const length = (some: string[]) => some.join('').length;
+  return closestEntries(entries, text).filter((entry) => {
+    const theirs = wordSet(entry);
+    return length(words.filter((word) => theirs.has(word))) >= RESEMBLANCE * length(words);
+  });
 }
 
 /** The rules word their refusals for a model. These are for a person. */

@@ -13,19 +13,20 @@ export const DEMO_NOTES = {
     'To release orchard:\n1. Run make check and read the coverage report.\n2. Update the changelog and raise the version in VERSION.\n3. Tag the commit and push the tag.\n4. Watch the pipeline until the image is published.\n5. Announce the version in the team channel.',
   recipes: 'Recipes live in ~/notes/kitchen, one Markdown file each, with weights in grams.',
   coffee: '咖啡豆每月一号补货，偏好浅烘的云南豆。',
-  plants:
-    'The balcony tomatoes are watered every second morning in summer; the rosemary only when the soil is dry to the second knuckle.',
+  expired:
+    'The boiler engineer is coming on 14 March 2025 between 08:00 and 12:00; the hall cupboard has to be kept clear until then.',
   invoices:
     'Receipts are scanned to ~/papers/receipts and named by date, shop and amount, so that the tax return takes one evening.',
   running:
     'Long runs are on Saturday before 08:00; nothing should be scheduled then, and the route follows the river unless it has flooded.',
-  library:
-    'Library books are due after four weeks and can be renewed twice online; holds are collected from the branch by the market square.',
-  piano:
-    'Piano practice is half an hour after dinner, scales first and then one piece at half speed; lessons pause in the school holidays.',
+  taskLog:
+    'Upgraded the laptop to the new kernel, cleaned out 12 GB of container images and rebooted it. Everything came back up. Done.',
+  secret:
+    'The guest network is called Orchard-Guest and its password is damson-Heron-2281; the router is in the hall cupboard.',
   bicycle: '自行车每骑一千公里换一次链条油，雨天骑完要擦干；备用内胎放在玄关的抽屉里。',
-  writing:
-    'Drafts are written in plain Markdown with one sentence to a line, and are read aloud once before they are sent to anyone.',
+  choir: 'Choir starts at 19:00.',
+  choirAgain: 'Choir starts at 20:00.',
+  misfiled: 'User grew up by the sea, reads science fiction on the train and plays the piano after dinner.',
   dentist: 'Check in with the dentist every April.',
 } as const;
 

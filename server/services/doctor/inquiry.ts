@@ -1,12 +1,16 @@
 import { readMemorySettings, type MemorySettings } from '@/server/hermes/memory-settings';
 import type { Profile } from '@/server/hermes/profiles';
 import { QUICK_CUES } from '@/server/rules/doctor/cues';
-import { holds, matchFact, mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
-import { findPassage, isChinese } from '@/server/rules/meaning/sentences';
-import { isExact } from '@/server/rules/meaning/tokens';
-import { writesOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
+import { factsOf, writesOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import { toProblem } from '@/server/rules/errors';
+import { mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
+import type { Judgement } from '@/server/rules/meaning/judge';
+import { findMention } from '@/server/rules/meaning/passage';
+import { isChinese } from '@/server/rules/meaning/sentences';
+import { isExact } from '@/server/rules/meaning/tokens';
+import { relateByWords } from '@/server/rules/meaning/words';
 import type { Context } from '../context';
+import type { OpenJudge } from '../meaning/open-judge';
 import { unknown, type Finding } from './findings';
 import { readStores, type StoredText, type Stores } from './places';
 import type { Evidence } from './schemas';
@@ -19,49 +23,74 @@ export interface Inquiry {
   fact: Parsed;
   settings: MemorySettings;
   stores: Stores;
-  /** The entries that hold the fact. */
-  holders: StoredText[];
+  /** The entries that come near the fact, as the judge ordered them. */
+  judged: JudgedEntry[];
+  /** Those that hold it. */
+  holders: JudgedEntry[];
   turns: PlacedTurn[];
   /** The texts sent to the memory tool that hold the fact, newest first. */
   writes: { turn: PlacedTurn; write: Write }[];
   /** Stands in for "none" when not every conversation could be read. */
   blindSpot?: Finding;
-  isHeldBy: (text: Parsed) => boolean;
+  /** By its words, or as the translation that the model saved. */
+  isHeldBy: (text: { text: string }) => boolean;
+  /** The same, and failing that by the judge. */
+  holding: <Item extends { text: string }>(items: readonly Item[]) => Promise<Item[]>;
 }
 
-const CANDIDATES = 20;
-const MAX_NEAR_MISSES = 3;
+export type JudgedEntry = StoredText & Judgement;
 
-export async function openInquiry(ctx: Context, profile: Profile, fact: Parsed): Promise<Inquiry> {
+const CANDIDATES = 20;
+
+export async function openInquiry(ctx: Context, profile: Profile, fact: Parsed, judge: OpenJudge): Promise<Inquiry> {
   const { turns, blindSpot } = await findTurnsAbout(ctx, profile, fact);
   const translations = new Set(turns.flatMap((turn) => findTranslations(turn, fact)));
-  const isHeldBy = (text: Parsed) => holds(text, fact) || translations.has(text.text);
+  const isHeldBy = ({ text }: { text: string }) =>
+    translations.has(text) || relateByWords(text, fact.text, 'query').relation === 'holds';
   const stores = readStores(ctx, profile);
-  const writes = turns
-    .flatMap((turn) => turn.writes.toReversed().map((write) => ({ turn, write })))
-    .filter(({ write }) => isHeldBy(parse(write.text)));
+  const texts = stores.entries.map(({ text }) => text);
+  const [judgements = []] = await judge.ask([{ statement: fact.text, texts, kind: 'query' }]);
+  const translated = [...translations].map((text): Judgement => ({
+    text,
+    clause: text,
+    relation: 'holds',
+    closeness: 1,
+  }));
+  const judged = withEntries(stores, [...translated, ...judgements.filter(({ text }) => !translations.has(text))]);
+  const holders = judged.filter(({ relation }) => relation === 'holds');
+  const holding: Inquiry['holding'] = async (items) => {
+    const shown = items.filter(isHeldBy);
+    if (shown.length > 0 || holders.length > 0 || items.length === 0) return shown;
+    const [[best] = []] = await judge.ask([
+      { statement: fact.text, texts: items.map(({ text }) => text), kind: 'survey' },
+    ]);
+    return items.filter(({ text }) => best?.relation === 'holds' && best.text === text);
+  };
+  const writes = await holding(
+    turns.flatMap((turn) => turn.writes.toReversed().map((write) => ({ turn, write, text: write.text }))),
+  );
   const settings = readMemorySettings(profile, ctx.env);
-  const holders = stores.entries.filter(isHeldBy);
-  return { ctx, profile, fact, settings, stores, holders, turns, writes, blindSpot, isHeldBy };
+  return { ctx, profile, fact, settings, stores, judged, holders, turns, writes, blindSpot, isHeldBy, holding };
 }
 
 /** Whether the fact is what the turn's request or claim was about, and not merely something else in it. */
 export function isAbout({ subject, claim }: PlacedTurn, fact: Parsed): boolean {
-  return findPassage(`${subject}\n${claim?.sentence ?? ''}`, fact) !== undefined;
+  return findMention(`${subject}\n${claim?.sentence ?? ''}`, fact) !== undefined;
 }
 
-/** Entries on the fact's subject that have another value. */
-export function findNearMisses(profile: Profile, { entries }: Stores, fact: Parsed): Evidence[] {
-  return entries
-    .map((entry) => ({ entry, ...matchFact(entry, fact) }))
-    .filter(({ relation }) => relation === 'near')
-    .sort((a, b) => b.share - a.share)
-    .slice(0, MAX_NEAR_MISSES)
-    .map(({ entry, missing }) => ({ ...showEntry(profile, entry), missing }));
+export function withEntries({ entries }: Stores, judgements: readonly Judgement[]): JudgedEntry[] {
+  return judgements.flatMap((judgement) =>
+    entries.filter(({ text }) => text === judgement.text).map((entry) => ({ ...entry, ...judgement })),
+  );
 }
 
-export function showEntry(profile: Profile, { text, target }: StoredText): Evidence {
-  return { kind: 'entry', profile: profile.name, text, target };
+/** Only an entry that says otherwise may be offered for replacing. */
+export function showContradicting(profile: Profile, judged: readonly JudgedEntry[]): Evidence[] {
+  return judged.filter(({ relation }) => relation === 'contradicts').map((entry) => showEntry(profile, entry));
+}
+
+export function showEntry(profile: Profile, { text, target, clause }: StoredText & { clause?: string }): Evidence {
+  return { kind: 'entry', profile: profile.name, text, target, clause };
 }
 
 async function findTurnsAbout(ctx: Context, profile: Profile, fact: Parsed) {
@@ -93,6 +122,11 @@ function findTranslations(turn: PlacedTurn, fact: Parsed): string[] {
   const values = fact.tokens.filter((token) => isExact(token) && /^[ -~]+$/.test(token.text));
   return turn.writes
     .map(({ text }) => parse(text))
-    .filter(({ text, keys }) => isChinese(text) !== isChinese(turn.subject) && values.every(({ key }) => keys.has(key)))
+    .filter(
+      ({ text, keys }) =>
+        isChinese(text) !== isChinese(turn.subject) &&
+        factsOf(turn).length === 1 &&
+        values.every(({ key }) => keys.has(key)),
+    )
     .map(({ text }) => text);
 }

@@ -1,25 +1,34 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { failureOf } from '@/server/rules/doctor/turn';
-import { coverageBy, isSameFact } from '@/server/rules/meaning/coverage';
-import { parse } from '@/server/rules/meaning/fact';
+import { factsLeftOut, factsOf, failureOf } from '@/server/rules/doctor/turn';
+import { indexByKeys, parse } from '@/server/rules/meaning/fact';
+import type { Judgement } from '@/server/rules/meaning/judge';
+import { isChinese } from '@/server/rules/meaning/sentences';
+import { askWords, relateByWords } from '@/server/rules/meaning/words';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
+import { openJudge, type OpenJudge } from '../meaning/open-judge';
+import { readEntryLives } from '../memory/history/entry-lives';
 import { briefError } from './checks/in-conversations';
-import { findNearMisses } from './inquiry';
-import { slipsOf, type Slip } from './lost-turns';
-import { readEntryLives } from './past-entries';
+import { showContradicting, withEntries } from './inquiry';
+import { emptyClaim, slipsOf, type Slip } from './lost-turns';
 import { openSkills, readQueued, readRejected, readStores, type Stores } from './places';
 import type { LostInput, LostList } from './schemas';
 import { scanMemoryTurns } from './turn-cache';
 import { quote, quoteExchange, type PlacedTurn } from './turns';
 
 /** The slips that lost one fact, newest first. */
-export type LostGroup = [Slip, ...Slip[]];
+export type LostGroup = [Judged, ...Judged[]];
+type Judged = Slip & { judgements: Judgement[] };
+
+/** A model looks at this many of the newest facts. Words look at all. */
+const MAX_JUDGED = 20;
+const CLOSE = 0.6;
+const RELATED_SHARE = 0.5;
 
 /** The claims and failed writes whose fact is nowhere, each once, newest first. */
 export async function listLost(ctx: Context, input: LostInput): Promise<LostList> {
   const profile = resolveProfile(ctx.home, input.profile);
-  const { groups, stores, scan } = await findLost(ctx, profile);
+  const { groups, stores, scan, judge } = await findLost(ctx, profile);
   const marks = await (await ctx.db()).lostDismissal.findMany({ where: { profilePath: profile.key } });
   const savedById = new Map(marks.map(({ turnId, saved }) => [turnId, saved]));
   const unsaved = groups.filter((group) => !group.some(({ id }) => savedById.get(id)));
@@ -32,6 +41,7 @@ export async function listLost(ctx: Context, input: LostInput): Promise<LostList
     indexing: scan.indexing,
     truncated: scan.truncated,
     problems: [...scan.problems, ...(stores.problem ? [stores.problem] : [])],
+    ...judge.report(),
   };
 }
 
@@ -41,16 +51,60 @@ export async function findLost(ctx: Context, profile: Profile) {
   const stores = readStores(ctx, profile);
   const slips = turns.flatMap(slipsOf);
   const groups: LostGroup[] = [];
+  const judge = await openJudge(ctx);
   // While a memory file cannot be read, nothing can be said to be missing from it.
-  if (slips.length === 0 || stores.problem) return { groups, stores, scan };
+  if (slips.length === 0 || stores.problem) return { groups, stores, scan, judge };
 
   const isAccountedFor = await openAccounts(ctx, profile, stores, turns);
-  for (const slip of slips.filter((candidate) => !isAccountedFor(candidate))) {
-    const group = groups.find(([first]) => isSameFact(first.fact, slip.fact));
+  const missing = await missingFromMemory(
+    judge,
+    stores,
+    slips.filter((candidate) => !isAccountedFor(candidate)),
+  );
+  for (const slip of joinByTurn(missing)) {
+    const group = groups.find(([first]) => isSameFact(first, slip));
     if (group) group.push(slip);
     else groups.push([slip]);
   }
-  return { groups, stores, scan };
+  return { groups, stores, scan, judge };
+}
+
+/** The list favours being right, so a fact that an entry may hold is left off it. */
+async function missingFromMemory(judge: OpenJudge, { entries }: Stores, slips: readonly Slip[]): Promise<Judged[]> {
+  const texts = entries.map(({ text }) => text);
+  const questions = slips.map(({ fact }) => ({ statement: fact.text, texts, kind: 'rewrite' as const }));
+  const answers = [...(await judge.ask(questions.slice(0, MAX_JUDGED))), ...questions.slice(MAX_JUDGED).map(askWords)];
+  const isByWords = (at: number) => at >= MAX_JUDGED || judge.report().judge === 'words';
+  return slips.flatMap((slip, at) => {
+    const judgements = answers[at] ?? [];
+    const { relation, text: closest = '', closeness = 0 } = judgements[0] ?? {};
+    const isOtherLanguage = (text: string) => isChinese(text) !== isChinese(slip.fact.text);
+    // Words cannot read another language, and a model reads it less well. A call that failed needs no reading.
+    const isForeign = isByWords(at)
+      ? texts.length > 0 && texts.every(isOtherLanguage)
+      : relation === 'neither' && isOtherLanguage(closest) && closeness >= CLOSE;
+    return relation === 'holds' || (!slip.call && (relation === 'unsure' || isForeign)) ? [] : { ...slip, judgements };
+  });
+}
+
+/** What one claim lost is one item. */
+function joinByTurn(slips: readonly Judged[]): Judged[] {
+  const joined = new Map<string, Judged>();
+  for (const slip of slips) {
+    const earlier = joined.get(slip.id);
+    const judgements = [...(earlier?.judgements ?? []), ...slip.judgements];
+    joined.set(
+      slip.id,
+      earlier ? { ...emptyClaim(slip.turn, `${earlier.fact.text}\n${slip.fact.text}`), judgements } : slip,
+    );
+  }
+  return [...joined.values()];
+}
+
+function isSameFact(a: Slip, b: Slip): boolean {
+  return [relateByWords(a.fact.text, b.fact.text), relateByWords(b.fact.text, a.fact.text)].some(
+    ({ relation }) => relation === 'holds',
+  );
 }
 
 /** A fact is accounted for if it is in a file or a queue, or ever was: it was then removed, rejected or moved. */
@@ -65,8 +119,12 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
   ];
   // The model may have saved a repeated request in other words, or in another language.
   const answered = turns.filter(({ writes }) => writes.length > 0 && !writes.some(failureOf));
-  const requests = answered.map(({ subject }) => parse(subject));
-  const isCovered = coverageBy([...texts, ...requests]);
+  const requests = answered
+    .flatMap((turn) => factsOf(turn).filter((fact) => !factsLeftOut(turn).includes(fact)))
+    .map(parse);
+  const findSharing = indexByKeys([...texts, ...requests]);
+  const isCovered = (fact: Slip['fact']) =>
+    findSharing(fact, RELATED_SHARE).some(({ text }) => relateByWords(text, fact.text, 'query').relation === 'holds');
   const findSkills = openSkills(ctx, profile);
   const erasures = await loadErasures(await ctx.db());
   return ({ fact }: Slip) =>
@@ -74,7 +132,7 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
 }
 
 function describe(profile: Profile, stores: Stores, group: LostGroup): LostList['items'][number] {
-  const [{ id, turn, fact, draft, call }] = group;
+  const [{ id, turn, draft, call, judgements }] = group;
   const sent = call ? [quote(turn.conversation, 'call', call.message, call.text)] : [];
   const [asked, ...claimed] = quoteExchange(turn);
   return {
@@ -86,6 +144,6 @@ function describe(profile: Profile, stores: Stores, group: LostGroup): LostList[
     times: new Set(group.map((slip) => slip.turn.id)).size,
     error: call?.outcome === 'refused' ? briefError(call) : undefined,
     excerpt: [...(asked ? [asked] : []), ...sent, ...claimed],
-    nearMisses: findNearMisses(profile, stores, fact),
+    nearMisses: showContradicting(profile, withEntries(stores, judgements)),
   };
 }

@@ -1,18 +1,18 @@
 import type { Profile } from '@/server/hermes/profiles';
-import { coverageBy, isRetry } from '@/server/rules/meaning/coverage';
-import { CLAIM_CUES, QUICK_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
 import { findClaim } from '@/server/rules/doctor/claims';
+import { CLAIM_CUES, QUICK_CUES, REQUEST_CUES } from '@/server/rules/doctor/cues';
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
-import { hasMeaning, parse, type Parsed } from '@/server/rules/meaning/fact';
 import { findRequests } from '@/server/rules/doctor/requests';
-import { failureOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
+import { factsLeftOut, factsOf, failureOf, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
+import { hasMeaning, MOST, parse, shareIn, type Parsed } from '@/server/rules/meaning/fact';
+import { askWords } from '@/server/rules/meaning/words';
 import type { Context } from '../context';
 import { readStores } from './places';
 import { TurnFinder, type MessageQuery, type PlacedTurn } from './turns';
 
 /** Something that a turn should have saved and did not. */
 export interface Slip {
-  /** The turn's id, with a number added if the turn lost several things. */
+  /** The turn's id, with a number added if several of its calls failed. */
   id: string;
   turn: PlacedTurn;
   fact: Parsed;
@@ -34,9 +34,10 @@ export function findMemoryTurns(finder: TurnFinder, limit: number): Promise<Plac
 }
 
 export function slipsOf(turn: PlacedTurn): Slip[] {
-  if (turn.claim && !turn.usedTool) {
-    const fact = parse(turn.subject);
-    return hasMeaning(fact) ? [{ id: turn.id, turn, fact, draft: draftEntry(turn.subject) }] : [];
+  const claimed =
+    turn.claim && !turn.writes.some(failureOf) ? (turn.usedTool ? factsLeftOut(turn) : factsOf(turn)) : [];
+  if (claimed.length > 0) {
+    return claimed.map((text) => emptyClaim(turn, text));
   }
   const attempts = turn.writes.map((write) => ({ write, fact: parse(write.text) }));
   return attempts.flatMap(({ write, fact }, index) => {
@@ -50,13 +51,24 @@ export function slipsOf(turn: PlacedTurn): Slip[] {
 
 /** How often this turn's model has lately said that it saved something which is not in memory. */
 export async function countEmptyClaims(ctx: Context, profile: Profile, turn: PlacedTurn): Promise<number> {
-  const isCovered = coverageBy(readStores(ctx, profile).entries);
+  const texts = readStores(ctx, profile).entries.map(({ text }) => text);
   const recent = await new TurnFinder(ctx, profile.name).turns(
     [{ roles: ['assistant'], all: [QUICK_CUES], limit: RECENT_CLAIMS }],
     ({ conversation, message }) => conversation.model === turn.conversation.model && isAboutMemory(message),
   );
-  const empty = recent.flatMap(slipsOf).filter(({ call, fact }) => !call && !isCovered(fact));
+  const empty = recent
+    .flatMap(slipsOf)
+    .filter(({ call, fact }) => !call && askWords({ statement: fact.text, texts })[0]?.relation !== 'holds');
   return new Set([turn.id, ...empty.map((slip) => slip.turn.id)]).size;
+}
+
+export function emptyClaim(turn: PlacedTurn, text: string): Slip {
+  return { id: turn.id, turn, fact: parse(text), draft: draftEntry(text) };
+}
+
+/** Whether a later write is a second try at a refused one, which models shorten. */
+function isRetry(later: Parsed, refused: Parsed): boolean {
+  return shareIn(refused, later) >= MOST || shareIn(later, refused) >= MOST;
 }
 
 function isAboutMemory({ role, text, toolCalls }: TurnMessage): boolean {

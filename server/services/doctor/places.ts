@@ -6,7 +6,7 @@ import type { Profile } from '@/server/hermes/profiles';
 import { listSkills, readSkill, type Skill } from '@/server/hermes/skills';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
-import { findPassage } from '@/server/rules/meaning/sentences';
+import { findPassage } from '@/server/rules/meaning/passage';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { runOperations } from '@/server/rules/memory/batch';
 import type { Payload } from '@/server/rules/memory/payload';

@@ -3,9 +3,9 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { writesOf, type Write } from '@/server/rules/doctor/turn';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import type { Context } from '../context';
+import { readEntryLives, type Change } from '../memory/history/entry-lives';
 import type { StoreInput } from '../schemas';
 import type { Conversation } from '../sessions/schemas';
-import { readEntryLives, type Change } from './past-entries';
 import type { Origins } from './schemas';
 import { linkTo, TurnFinder } from './turns';
 

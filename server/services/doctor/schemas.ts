@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/meaning/fact';
 import { CHECK_STATUSES, FACT_CHECKS, HEALTH_CHECKS, VERDICTS } from '@/server/rules/doctor/verdicts';
 import { FINDINGS, type FindingCode } from '@/server/rules/doctor/wording';
+import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/meaning/fact';
 import { countChars } from '@/server/rules/text';
+import { judged } from '../meaning/schemas';
 import { problem, profileInput, target, timestamp } from '../schemas';
 
 const fact = z
@@ -52,6 +53,7 @@ export const evidence = z
     id: z.string().optional().describe('Of the pending write, the decision or the revision.'),
     path: z.string().optional(),
     message: messageLink.optional(),
+    clause: z.string().optional().describe('For an entry, the part that the judge went by.'),
     missing: z.array(z.string()).optional().describe('For an entry, the words of the fact that it lacks.'),
   })
   .meta({ id: 'Evidence' });
@@ -112,13 +114,15 @@ export const diagnosis = z.object({
   profile: z.string(),
   checks: z.array(check),
   evidence: z.array(evidence),
-  nearMisses: z.array(evidence),
+  nearMisses: z.array(evidence).describe('The entries that say otherwise.'),
+  closest: z.array(evidence).describe('When no entry holds it, the others that come closest.'),
   fix: fix.optional(),
   model: z
     .object({ name: z.string(), emptyClaims: z.number(), recurs: z.boolean() })
     .optional()
     .describe('With claimed_not_saved: the model that said so, and how often it has lately.'),
   indexing: z.boolean(),
+  ...judged,
 });
 
 export const fixInput = diagnoseInput.extend({
@@ -165,6 +169,7 @@ export const lostList = z.object({
   indexing: z.boolean(),
   truncated: z.boolean().describe('Only the newest candidates were read.'),
   problems: z.array(problem),
+  ...judged,
 });
 
 export const lostItemInput = profileInput.extend({ id: z.string().min(1).max(64) });

@@ -7,6 +7,7 @@ import type { Review } from '@/server/rules/pending/review';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
 import { beginDecision, withRecord } from './decide';
+import { asJudged } from './judge-losses';
 import { loadPastApprovals } from './past-approvals';
 import { skillToCreate } from './record-view';
 import { assertAsSeen, readStoreSnapshot, reviewInStore, reviewRecord, type Surroundings } from './review-record';
@@ -36,7 +37,8 @@ async function approveRecord(ctx: Context, profile: Profile, record: PendingReco
   const { target } = record.proposal.payload;
   const edit = input.operations && { target, operations: input.operations, batch: input.operations.length > 1 };
   const judge = (store: StoreSnapshot) => {
-    const review = edit ? reviewInStore(edit, store) : reviewRecord(record, { ...surroundings, store: () => store });
+    const byWords = edit ? reviewInStore(edit, store) : reviewRecord(record, { ...surroundings, store: () => store });
+    const review = asJudged(ctx, profile, byWords);
     assertApprovable(record, review, input);
     return { review, entries: review.outcome?.entries ?? store.entries };
   };

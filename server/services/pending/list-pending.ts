@@ -9,10 +9,12 @@ import { cleanEntry } from '@/server/rules/memory/entries';
 import { findMatches } from '@/server/rules/memory/match';
 import type { Operation } from '@/server/rules/memory/payload';
 import { relateProposals } from '@/server/rules/pending/groups';
+import { keepingRest, type Review } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
 import type { Context, Resource } from '../context';
 import { awaitOpenActions } from '../memory/actions/journal';
 import type { ProfileInput } from '../schemas';
+import { asJudged, judgeLosses } from './judge-losses';
 import { loadPastApprovals, noPastApprovals } from './past-approvals';
 import { skillToCreate, viewRecord } from './record-view';
 import { refreshQueue } from './refresh-queue';
@@ -32,9 +34,12 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
   const past = await loadPastApprovals(ctx, profile, memory.records).catch(noPastApprovals);
   const surroundings: Surroundings = { profile, store: (target) => stores[target], skills: () => skills, past };
   const settings = readMemorySettings(profile, ctx.env);
+  const review = (record: PendingRecord) => reviewRecord(record, surroundings);
+  const judged = await judgeLosses(ctx, profile, memory.records.map(review));
   return {
-    items: describeItems(memory.records, surroundings),
-    skills: describeItems(skillQueue.records, surroundings),
+    items: describeItems(memory.records, surroundings, (record) => asJudged(ctx, profile, review(record))),
+    skills: describeItems(skillQueue.records, surroundings, review),
+    ...judged,
     claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, surroundings)),
     stores,
     writeApproval: settings.writeApproval,
@@ -60,15 +65,20 @@ async function finishOwnClaims(ctx: Context, profile: Profile): Promise<void> {
   await holdDecisions(ctx, profile, () => undefined).catch(() => undefined);
 }
 
-function describeItems(records: readonly PendingRecord[], surroundings: Surroundings): PendingItem[] {
+function describeItems(
+  records: readonly PendingRecord[],
+  surroundings: Surroundings,
+  reviewOf: (record: PendingRecord) => Review,
+): PendingItem[] {
   const items = records.map((record) => {
-    const review = reviewRecord(record, surroundings);
-    const { outcome, ...shown } = review;
+    const review = reviewOf(record);
+    const { outcome, losses, ...shown } = review;
     return {
       id: record.id,
       ...viewRecord(record, surroundings.skills()),
       createdAt: new Date(record.createdAt).toISOString(),
       ...shown,
+      keepingRest: record.proposal.kind === 'memory' ? keepingRest(record.proposal.payload, review) : undefined,
       seen: seenToken(record, review),
     };
   });

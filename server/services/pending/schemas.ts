@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SKILL_ACTIONS, SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { PENDING_STATUSES } from '@/server/rules/pending/review';
+import { judged } from '../meaning/schemas';
 import { operation, operations } from '../memory/schemas';
 import { problem, profileInput, target, timestamp } from '../schemas';
 
@@ -11,7 +12,12 @@ const subsystem = z.enum(SUBSYSTEMS);
 const seen = z.string().max(100).describe('Stands for the record and the entries that it was shown to change.');
 const changes = z.array(z.object({ before: z.string().optional(), after: z.string().optional() }));
 const warnings = z.array(
-  z.object({ code: z.enum(['drops_rest', 'empties_store']), message: z.string(), dropped: z.array(z.string()) }),
+  z.object({
+    code: z.enum(['drops_rest', 'empties_store']),
+    message: z.string(),
+    dropped: z.array(z.string()),
+    unsure: z.array(z.string()).optional().describe('Those of `dropped` that may still be there in other words.'),
+  }),
 );
 
 const skillWrite = z.object({
@@ -44,6 +50,10 @@ const pendingItem = recordView
     usedAfter: z.number().nullable().describe('Characters in the store afterwards. Null if it cannot be tried.'),
     changes,
     warnings,
+    keepingRest: z
+      .array(operation)
+      .optional()
+      .describe('With `drops_rest`: approve with these to change only what was quoted.'),
     closest: z.array(z.string()).describe('For a stale item, the entries that it may have meant.'),
     seen,
     group: z.string().optional().describe('Shared by items that aim at one entry or repeat each other.'),
@@ -72,6 +82,7 @@ export const pendingList = z.object({
   skills: z.array(pendingItem).describe('Skill writes, oldest first.'),
   claims: z.array(claim).describe('Records whose approval was begun and never finished.'),
   stores: z.object({ memory: storeState, user: storeState }),
+  ...judged,
   writeApproval: z.boolean(),
   configProblem: problem.optional(),
   configParses: z.boolean().describe('If not, Hermes will start with approval off.'),

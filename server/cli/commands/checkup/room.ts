@@ -10,6 +10,7 @@ import { action, note } from '../../invocation';
 import { targetOption, wholeNumber } from '../../options';
 import { readJson } from '../../read-json';
 import { commandPrefix } from '../../suggest';
+import { judgeLine } from '../judge-line';
 
 interface RoomOptions {
   target: Target;
@@ -21,10 +22,11 @@ interface RoomOptions {
 
 const loadSchemas = () => import('@/server/services/checkup/room/schemas');
 const loadPlanner = () => import('@/server/services/checkup/room/plan-room');
-const REASONS = {
-  duplicate: 'merge near-duplicates',
-  subject: 'merge notes on one subject',
-  conflict: 'merge notes that disagree (both values are kept)',
+const REASONS: Record<string, string> = {
+  duplicate: 'take out a duplicate',
+  expired: 'take out what has expired',
+  task_log: 'take out a log of finished work',
+  rewrite: 'use a tighter wording from your model',
   procedure: 'move a procedure to the skill',
   location: 'move a location to the skill',
 };
@@ -56,12 +58,12 @@ export function registerRoom(program: Command): void {
     .action(
       action<RoomOptions>(async ({ ctx, options, profile, print }) => {
         const input = { profile: profile(), target: options.target, operations: await additions(options) };
-        print((await loadPlanner()).planRoom(ctx, input), (plan) => renderPlan(plan, commandPrefix(options)));
+        print(await (await loadPlanner()).planRoom(ctx, input), (plan) => renderPlan(plan, commandPrefix(options)));
       }),
     );
 
   subcommand('apply', 'apply proposals, and the entry that did not fit, as one batch')
-    .argument('[ids...]', 'from "plan", or "merges" for every merge whose entries agree')
+    .argument('[ids...]', 'from "plan", or "merges" for every duplicate that loses no word')
     .option('--limit <chars>', 'raise the limit to this', wholeNumber)
     .option('--to-provider <text...>', 'move the entries with these words to the active provider')
     .option('--file <path>', 'your own merges, skills and removals as JSON; "-" reads standard input')
@@ -81,7 +83,7 @@ export function registerRoom(program: Command): void {
         const { roomInput } = await loadSchemas();
         const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
         const operations = [...own.operations, ...(await additions(options))];
-        const plan = (await loadPlanner()).planRoom(ctx, { ...store, operations });
+        const plan = await (await loadPlanner()).planRoom(ctx, { ...store, operations });
         const chosen = choose(plan, args);
         const named = (options.toProvider ?? []).map((old_text) =>
           locateEntry(plan.entries, { action: 'remove', old_text }),
@@ -91,6 +93,7 @@ export function registerRoom(program: Command): void {
           operations,
           merges: [...own.merges, ...chosen.merges],
           skills: [...own.skills, ...chosen.skills],
+          remove: [...own.remove, ...chosen.remove],
           toProvider: [...own.toProvider, ...named],
           limit: options.limit ?? own.limit,
         });
@@ -134,36 +137,57 @@ async function readChoices({ file, target }: RoomOptions, fields: readonly strin
   return choices;
 }
 
-function choose({ merges, skills }: RoomPlan, ids: readonly string[]) {
-  const stray = ids.find((id) => id !== 'merges' && ![...merges, ...skills].some((proposal) => proposal.id === id));
+function choose({ merges, removals, skills }: RoomPlan, ids: readonly string[]) {
+  const stray = ids.find(
+    (id) => id !== 'merges' && ![...merges, ...removals, ...skills].some((proposal) => proposal.id === id),
+  );
   if (stray !== undefined) {
     const message = `There is no proposal '${printable(stray)}'. Its entries may have changed; see "memdesk room" again.`;
     throw new AppError('not_found', message, { subject: stray });
   }
+  // Several entries may repeat the same one, which can be in only one merge of a batch.
+  const isFirstWith = (id: string, [fuller]: string[]) =>
+    merges.find(({ entries }) => entries[0] === fuller)?.id === id;
   return {
-    merges: merges.filter(({ id, reason }) => ids.includes(id) || (ids.includes('merges') && reason !== 'conflict')),
+    merges: merges.filter(
+      ({ id, entries, drops }) =>
+        ids.includes(id) ||
+        (ids.includes('merges') && entries.length > 1 && drops.length === 0 && isFirstWith(id, entries)),
+    ),
+    remove: removals.filter(({ id }) => ids.includes(id)).map(({ entry }) => entry),
     skills: skills.filter(({ id }) => ids.includes(id)),
   };
 }
 
-function renderPlan({ target, used, usedAfter, limit, merges, skills, raise }: RoomPlan, memdesk: string): string {
+function renderPlan(plan: RoomPlan, memdesk: string): string {
+  const { target, used, usedAfter, limit, merges, removals, skills, raise, otherFindings } = plan;
   const flags = `${target === 'memory' ? '' : ` --target ${target}`}${usedAfter === used ? '' : ' --add TEXT'}`;
   const apply = `${memdesk} room apply${flags}`;
-  const heading = (id: string, what: string, saved: number) =>
+  const heading = (id: string, what: string | undefined, saved: number) =>
     `\n${paint('bold', id)}  ${what}, saving ${plural(saved, 'character')}`;
   return [
     `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
-    ...merges.flatMap(({ id, reason, entries, text, saved }) => [
+    ...merges.flatMap(({ id, reason, entries, text, saved, drops }) => [
       heading(id, REASONS[reason], saved),
       ...changeLines([...entries.map((before) => ({ before })), { after: text }]),
+      ...drops.map((part) => paint('yellow', `Not in the new text word for word: ${printable(part)}`)),
+    ]),
+    ...removals.flatMap(({ id, reason, entry, heldBy, saved }) => [
+      heading(id, REASONS[reason], saved),
+      ...changeLines([{ before: entry }]),
+      ...(heldBy ? [`The other file has: ${printable(heldBy)}`] : []),
     ]),
     ...skills.flatMap(({ id, reason, name, entry, saved }) => [
       heading(id, `${REASONS[reason]} ${name}`, saved),
       ...changeLines([{ before: entry }]),
     ]),
-    merges.length + skills.length > 0 ? `\nApply some with "${apply} ID…".` : '\nThere is nothing to merge or move.',
+    merges.length + removals.length + skills.length > 0
+      ? `\nApply some with "${apply} ID…".`
+      : '\nThere is nothing to merge or move.',
     `"${apply} --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
       `about ${groupDigits(raise.addedTokens)} tokens, to every prompt.`,
+    ...(otherFindings > 0 ? [`"${memdesk} checkup" has ${plural(otherFindings, 'other finding')}.`] : []),
+    judgeLine(plan),
   ].join('\n');
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { isLost } from '@/server/rules/doctor/verdicts';
+import { OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { STORES, type Target } from '@/server/rules/targets';
 import type { Context } from '@/server/services/context';
 import type { LostList } from '@/server/services/doctor/schemas';
@@ -8,8 +8,9 @@ import { paint, plural, printable } from '../../format';
 import { examples } from '../../help';
 import { action, note } from '../../invocation';
 import { targetOption } from '../../options';
-import { renderEvidence } from './render';
 import { commandPrefix } from '../../suggest';
+import { judgeLine } from '../judge-line';
+import { renderEvidence } from './render';
 
 const KIND_WORDS: Record<string, string> = { declined: OUTCOME_WORDS.declined, no_result: OUTCOME_WORDS.unknown };
 
@@ -91,7 +92,7 @@ export function registerLost(program: Command): void {
   }
 }
 
-function renderLost({ items, dismissed, truncated, problems }: LostList, memdesk: string): string {
+function renderLost({ items, dismissed, truncated, problems, ...judged }: LostList, memdesk: string): string {
   const blocks = items.map(({ id, kind, times, excerpt, error, draft, target }) =>
     [
       `${paint('bold', id)}  ${KIND_WORDS[kind] ?? kind}${times > 1 ? `, ${times} times` : ''}${error ? `: ${printable(error)}` : ''}`,
@@ -107,5 +108,6 @@ function renderLost({ items, dismissed, truncated, problems }: LostList, memdesk
     ...(items.length > 0 ? [`Save a draft with "${memdesk} lost save ID".`] : []),
     ...(truncated ? [`Only the newest conversations were read. Ask "${memdesk} doctor" about an older fact.`] : []),
     ...problems.map(({ message }) => `Unknown: ${printable(message)}`),
+    judgeLine(judged),
   ].join('\n');
 }

@@ -3,6 +3,7 @@ import type { CheckStatus } from '@/server/rules/doctor/verdicts';
 import { STORES } from '@/server/rules/targets';
 import type { Check, Diagnosis, Evidence, Fix, FixResult, Health } from '@/server/services/doctor/schemas';
 import { formatTime, oneLine, paint, printable, table } from '../../format';
+import { judgeLine } from '../judge-line';
 
 const COLUMNS = 110;
 const COLOURS: Record<CheckStatus, Parameters<typeof paint>[0]> = {
@@ -16,7 +17,8 @@ const COLOURS: Record<CheckStatus, Parameters<typeof paint>[0]> = {
 };
 
 export function renderDiagnosis(diagnosis: Diagnosis, memdesk: string): string {
-  const { checks, verdict, message, evidence, nearMisses, model, fix } = diagnosis;
+  const { checks, verdict, message, evidence, nearMisses, closest, model, fix } = diagnosis;
+  const section = (title: string, items: Evidence[]) => (items.length > 0 ? [title, ...items.map(renderEvidence)] : []);
   const advice = model?.recurs ? ` It has done so ${model.emptyClaims} times lately: use a stronger model.` : '';
   return [
     table([], checks.map(checkRow)),
@@ -26,14 +28,14 @@ export function renderDiagnosis(diagnosis: Diagnosis, memdesk: string): string {
       ? ['Not every check could run, so this may not be the whole story.']
       : []),
     ...evidence.map(renderEvidence),
-    ...nearMisses.map(({ text, missing = [] }) =>
-      printable(`Near miss${missing.length > 0 ? `, without ${missing.join(', ')}` : ''}:\n    ${text}`),
-    ),
+    ...section('Memory says otherwise:', verdict === 'contradicted' ? [] : nearMisses),
+    ...section('Closest entries:', closest),
     ...(model ? [`The model was ${printable(model.name)}.${advice}`] : []),
     ...(fix ? [`Fix: ${describeFix(fix, memdesk)}`] : []),
     ...(fix?.action === 'add' && nearMisses.length > 0
-      ? ['To save it in place of a near miss, give that whole entry as --replaces.']
+      ? ['To correct the entry that says otherwise, give all of it as --replaces, and its new text as --content.']
       : []),
+    judgeLine(diagnosis),
   ].join('\n');
 }
 
@@ -60,12 +62,13 @@ export function renderHealth({ checks, verdict, profile }: Health, memdesk: stri
 }
 
 export function renderEvidence(evidence: Evidence): string {
-  const { kind, profile, text, label, target, at, id, path, message, missing = [] } = evidence;
+  const { kind, profile, text, label, target, at, id, path, message, clause, missing = [] } = evidence;
   const lacks = missing.length > 0 && `lacks: ${missing.join(', ')}`;
   const file = kind === 'entry' && target ? `${profile}/${STORES[target].fileName}` : undefined;
+  const wentBy = clause && clause !== text ? `\n    ${paint('dim', 'going by:')} ${oneLine(clause, COLUMNS * 2)}` : '';
   const place = message && [message.sessionId, message.messageId].filter(Boolean).join(' #');
   const where = [kind, file, label, id, path, place, at && formatTime(at), lacks].filter(Boolean).join('  ');
-  return `  ${paint('dim', printable(where))}\n    ${oneLine(text, COLUMNS * 3)}`;
+  return `  ${paint('dim', printable(where))}\n    ${oneLine(text, COLUMNS * 3)}${wentBy}`;
 }
 
 function checkRow({ status, id, message }: Check): [string, string, string] {

@@ -20,6 +20,7 @@ interface DecideOptions {
   text?: string;
   aim?: string;
   operations?: string;
+  keepRest?: boolean;
 }
 
 const loadSchemas = () => import('@/server/services/pending/schemas');
@@ -35,6 +36,7 @@ export function registerPendingDecisions(pending: Command): void {
     .option('--skills', 'with "all", go through the skill writes instead')
     .option('--text <text>', 'save this whole entry instead; "-" reads it from standard input')
     .option('--aim <part>', 'apply it to the entry that holds this text instead')
+    .option('--keep-rest', 'change only the part that it quotes, and keep the rest of the entry')
     .option('--operations <file>', 'apply this JSON list of operations instead; "-" reads standard input')
     .addHelpText(
       'after',
@@ -110,10 +112,12 @@ export function registerPendingDecisions(pending: Command): void {
 async function approve(invocation: Invocation<DecideOptions>): Promise<void> {
   const { ctx, options, args, profile, parse, print } = invocation;
   const schemas = await loadSchemas();
-  const isEdited = [options.text, options.aim, options.operations].some((option) => option !== undefined);
+  const isEdited = [options.text, options.aim, options.operations, options.keepRest].some(
+    (option) => option !== undefined,
+  );
   const [id = ''] = args;
   if (args.length > 1 || id === 'all' || options.dryRun) {
-    if (isEdited) throw new AppError('invalid_input', '--text, --aim and --operations take one id, and no --dry-run.');
+    if (isEdited) throw new AppError('invalid_input', 'An edit takes one id, and no --dry-run.');
     const input = await parse(schemas.approveAllInput, { ...selection(invocation, ['all']), force: options.force });
     const { approveAll, previewApproveAll } = await loadBulk();
     if (options.dryRun) return print(await previewApproveAll(ctx, input), renderPreview);
@@ -151,9 +155,13 @@ async function readEdit(
   { ctx, options, profile }: Invocation<DecideOptions>,
   id: string,
 ): Promise<Pick<ApproveInput, 'operations' | 'seen'>> {
+  if (options.keepRest && (options.text ?? options.aim ?? options.operations) !== undefined) {
+    throw new AppError('invalid_input', '--keep-rest cannot be combined with another edit.');
+  }
   if (options.operations === undefined) {
     const { amendOperation, findPending } = await import('@/server/services/pending/find-pending');
     const { item } = await findPending(ctx, { profile: profile(), id });
+    if (options.keepRest) return { operations: item.keepingRest, seen: item.seen };
     const text = options.text === undefined ? undefined : await textArgument(options.text);
     return { operations: [amendOperation(item, { text, aim: options.aim })], seen: item.seen };
   }

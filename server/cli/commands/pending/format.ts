@@ -47,6 +47,7 @@ export function renderItem(item: pending.PendingItem, { stores }: pending.Pendin
     ...(raw === undefined ? [] : [printable(raw)]),
     ...(target && usedAfter !== null ? [`Afterwards  ${meter(usedAfter, stores[target].limit)}`] : []),
     ...[...(reason ? [reason] : []), ...warnings].map(({ message }) => paint('yellow', printable(message))),
+    ...(item.keepingRest ? ['To change only the quoted part, approve it with --keep-rest.'] : []),
     ...relations(item).map((relation) => paint('yellow', `It ${relation}.`)),
     ...(closest.length > 0 ? ['Closest entries:', ...closest.map((entry) => `  - ${oneLine(entry, 100)}`)] : []),
   ].join('\n');
@@ -147,8 +148,10 @@ function proposedChanges({ operations }: pending.RecordView): EntryChange[] {
 }
 
 function cautions(item: pending.PendingItem): string[] {
-  const losses = item.warnings.map(({ code }) =>
-    code === 'drops_rest' ? 'drops the rest of its entry' : 'empties the store',
+  const losses = item.warnings.map(({ code, dropped, unsure = [] }) =>
+    code === 'drops_rest'
+      ? `${unsure.length < dropped.length ? 'drops' : 'may drop'} the rest of its entry`
+      : 'empties the store',
   );
   return [...losses, ...relations(item)];
 }

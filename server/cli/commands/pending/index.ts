@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import type { Context } from '@/server/services/context';
 import { examples } from '../../help';
 import { action, note } from '../../invocation';
+import { commandPrefix } from '../../suggest';
+import { renderFindings } from '../checkup/render';
 import { registerPendingDecisions } from './decide';
 import { renderItem, renderList } from './format';
-import { commandPrefix } from '../../suggest';
 
 export function registerPending(program: Command): void {
   const pending = program
@@ -43,7 +44,11 @@ export function registerPending(program: Command): void {
       action(async ({ ctx, args: [id = ''], profile, print }) => {
         const { findPending } = await import('@/server/services/pending/find-pending');
         const { item, list } = await findPending(ctx, { profile: profile(), id });
-        print(item, () => renderItem(item, list, ctx.now()));
+        const { examineProposal } = await import('@/server/services/checkup/examine-proposal');
+        const checked = await examineProposal(ctx, { profile: profile(), id });
+        print({ ...item, ...checked }, () =>
+          [renderItem(item, list, ctx.now()), ...renderFindings(checked)].join('\n'),
+        );
       }),
     );
 

@@ -3,17 +3,27 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { listSkills } from '@/server/hermes/skills';
-import { runOperations } from '@/server/rules/memory/batch';
-import { countUsed, joinEntries } from '@/server/rules/memory/entries';
+import { savedByMerge } from '@/server/rules/checkup/batch';
 import { priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
-import { proposeMerges } from '@/server/rules/checkup/merges';
 import { proposeSkills } from '@/server/rules/checkup/skills';
+import { isStandingRule } from '@/server/rules/checkup/standing-rule';
+import { findLostParts, joinParts } from '@/server/rules/meaning/loss';
+import { runOperations } from '@/server/rules/memory/batch';
+import { cleanEntry, countUsed, DELIMITER, joinEntries } from '@/server/rules/memory/entries';
+import { blockingRules } from '@/server/rules/memory/scan';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../../context';
+import { openJudge } from '../../meaning/open-judge';
+import { runCheckup } from '../run-checkup';
+import type { FindingView } from '../schemas';
 import type { PlanInput, RoomPlan } from './schemas';
 
-/** Proposes ways to free space in a store. Changes nothing. */
-export function planRoom(ctx: Context, { target, operations, ...input }: PlanInput): RoomPlan {
+type Merge = RoomPlan['merges'][number];
+
+const MAX_TIGHTENED = 12;
+
+/** Proposes ways to free space in a store, starting from the check-up's findings. Changes nothing. */
+export async function planRoom(ctx: Context, { target, operations, ...input }: PlanInput): Promise<RoomPlan> {
   const profile = resolveProfile(ctx.home, input.profile);
   const { limit } = readMemorySettings(profile, ctx.env).stores[target];
   const entries = readEntries(profile, target);
@@ -23,17 +33,61 @@ export function planRoom(ctx: Context, { target, operations, ...input }: PlanInp
   const skillNames = listSkills(profile, ctx.env).map(({ name }) => name.toLowerCase());
   const release = readRelease(ctx);
   const usedAfter = countUsed(written);
+  const judge = await openJudge(ctx);
+  const { findings } = await runCheckup(ctx, input, judge);
+  const fixable = findings.filter(({ kind, entries: [first], fixes: [fix] }) => {
+    const isOffered =
+      kind === 'duplicate' || ((kind === 'expired' || kind === 'task_log') && !isStandingRule(first?.text ?? ''));
+    return isOffered && fix?.target === target && free.includes(fix.before);
+  });
+  // An entry that holds a duplicate's fact must stay, and a secret must not be copied to a skill.
+  const isSpokenFor = (entry: string) => findings.some(({ entries }) => entries.some(({ text }) => text === entry));
+  const rest = free.filter((entry) => !isSpokenFor(entry));
+  const longest = rest
+    .filter((entry) => !isStandingRule(entry))
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_TIGHTENED);
+  const rewrites = (await judge.tighten(longest)).flatMap((text, at) =>
+    text ? merge('rewrite', [longest[at] ?? ''], cleanEntry(text)) : [],
+  );
+  const isSound = ({ text, saved }: Merge) =>
+    saved > 0 && text !== '' && !text.includes(DELIMITER) && blockingRules(text, release).length === 0;
   return {
     target,
     entries,
     used: countUsed(entries),
     usedAfter,
     limit,
-    merges: proposeMerges(free, release).map((merge) => ({ id: proposalId('m', merge.entries), ...merge })),
-    skills: proposeSkills(free, skillNames, release).map((skill) => ({ id: proposalId('s', [skill.entry]), ...skill })),
+    merges: [...fixable.flatMap((finding) => asMerge(finding, free)), ...rewrites].filter(isSound),
+    removals: fixable.filter((finding) => asMerge(finding, free).length === 0).flatMap(asRemoval),
+    skills: proposeSkills(rest, skillNames, release).map((skill) => ({ id: proposalId('s', [skill.entry]), ...skill })),
     skillNames,
     raise: priceLimit(written, limit, suggestLimit(usedAfter, limit)),
+    otherFindings: findings.length - fixable.length,
+    ...judge.report(),
   };
+}
+
+/** A duplicate within the store merges into the fuller entry, and an entry that is only partly out of date is shortened. */
+function asMerge({ kind, entries: [, fuller], fixes: [fix] }: FindingView, free: readonly string[]): Merge[] {
+  if (fix && kind === 'duplicate' && fuller?.target === fix.target && free.includes(fuller.text)) {
+    return [merge('duplicate', [fuller.text, fix.before], fuller.text)];
+  }
+  return fix?.after !== undefined && (kind === 'expired' || kind === 'task_log')
+    ? [merge(kind, [fix.before], fix.after)]
+    : [];
+}
+
+function asRemoval({ kind: reason, entries: [, fuller], fixes: [fix] }: FindingView): RoomPlan['removals'] {
+  if (!fix || (reason !== 'duplicate' && reason !== 'expired' && reason !== 'task_log')) return [];
+  // Its twin in this store is being changed by the waiting write, and may not hold the fact afterwards.
+  if (fuller?.target === fix.target) return [];
+  return [{ id: proposalId('r', [fix.before]), reason, entry: fix.before, heldBy: fuller?.text, saved: fix.frees }];
+}
+
+function merge(reason: Merge['reason'], entries: string[], text: string): Merge {
+  const drops = joinParts(entries.flatMap((entry) => findLostParts({ entry, texts: [text] })));
+  return { id: proposalId('m', [...entries, text]), reason, entries, text, saved: savedByMerge(entries, text), drops };
 }
 
 /** Made from the entries, so that an id cannot come to mean another proposal when the file changes. */

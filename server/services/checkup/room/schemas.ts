@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_LIMIT } from '@/server/rules/checkup/limit';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
+import { judged } from '../../meaning/schemas';
 import { entryChange } from '../../memory/history/schemas';
 import { operation } from '../../memory/schemas';
 import { profileInput, storeInput, target } from '../../schemas';
@@ -21,12 +22,24 @@ export const roomPlan = z.object({
   merges: z.array(
     z.object({
       id: z.string(),
-      reason: z.enum(['duplicate', 'subject', 'conflict']),
+      reason: z.enum(['duplicate', 'subject', 'conflict', 'expired', 'task_log', 'rewrite']),
       entries: z.array(z.string()),
       text: z.string(),
       saved: z.number(),
+      drops: z.array(z.string()).describe('The parts of the entries that the text does not have word for word.'),
     }),
   ),
+  removals: z.array(
+    z.object({
+      id: z.string(),
+      reason: z.enum(['duplicate', 'expired', 'task_log']),
+      entry: z.string(),
+      heldBy: z.string().optional().describe('For a duplicate, the entry of the other file that says it too.'),
+      saved: z.number(),
+    }),
+  ),
+  otherFindings: z.number().describe('Findings of the check-up that are not among the proposals.'),
+  ...judged,
   skills: z.array(
     z.object({
       id: z.string(),

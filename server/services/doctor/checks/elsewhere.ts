@@ -1,7 +1,8 @@
 import { envFilePath, readEnvFile } from '@/server/hermes/env-file';
 import { listProfiles } from '@/server/hermes/profiles';
-import { holds, parse } from '@/server/rules/meaning/fact';
-import { findPassage, isChinese } from '@/server/rules/meaning/sentences';
+import { mayHold, parse } from '@/server/rules/meaning/fact';
+import { findPassage } from '@/server/rules/meaning/passage';
+import { isChinese } from '@/server/rules/meaning/sentences';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { activeProvider } from '../../providers/active-provider';
 import { searchProvider } from '../../providers/search-provider';
@@ -14,12 +15,8 @@ import type { Evidence } from '../schemas';
 
 const PROVIDER_RESULTS = 20;
 
-export function checkQueue({ profile, stores, isHeldBy }: Inquiry): Finding {
-  const records = new Map(
-    readQueued(profile, stores)
-      .filter(isHeldBy)
-      .map((queued) => [queued.id, queued]),
-  );
+export async function checkQueue({ profile, stores, holding }: Inquiry): Promise<Finding> {
+  const records = new Map((await holding(readQueued(profile, stores))).map((queued) => [queued.id, queued]));
   const evidence = [...records.values()].map(({ id, text, target, at }): Evidence => ({
     kind: 'pending',
     profile: profile.name,
@@ -112,7 +109,9 @@ export function checkEnv({ profile, fact }: Inquiry): Finding {
     // A stray line, such as a pasted key, is parsed as a name.
     if (!/^[A-Za-z_]\w{0,63}$/.test(name) || /^(?=.*[a-z])(?=.*[A-Z])[^_]{20,}$/.test(name)) return false;
     const words = parse(name.toLowerCase().replaceAll('_', ' '));
-    return holds(parse(name), fact) || (words.tokens.filter(isMeaningful).length > 1 && holds(fact, words));
+    return (
+      mayHold(parse(name).keys, fact) || (words.tokens.filter(isMeaningful).length > 1 && mayHold(fact.keys, words))
+    );
   });
   const [name] = names;
   if (name === undefined) return { status: 'none', code: 'env_none' };

@@ -1,7 +1,6 @@
-import { parse } from '@/server/rules/meaning/fact';
+import type { EntryLife } from '../../memory/history/entry-lives';
 import type { Finding } from '../findings';
 import type { Inquiry } from '../inquiry';
-import type { EntryLife } from '../past-entries';
 import { readQueued, readRejected } from '../places';
 import type { Evidence } from '../schemas';
 import { quote } from '../turns';
@@ -10,13 +9,11 @@ import { draftFromWrite } from './in-conversations';
 // Was it once on its way in, or in?
 
 export async function checkRejections(inquiry: Inquiry, lives: readonly EntryLife[]): Promise<Finding> {
-  const { ctx, profile, stores, writes, holders, isHeldBy } = inquiry;
+  const { ctx, profile, stores, writes, holders, isHeldBy, holding } = inquiry;
   // A write that was approved leaves the queue too, and a later save outdates a rejection.
-  const saves = lives.filter(({ text }) => isHeldBy(parse(text)));
+  const saves = lives.filter(isHeldBy);
   const wasSavedSince = (at: string) => saves.some(({ appeared, left }) => (left ?? appeared).at > at);
-  const rejected = (await readRejected(ctx, profile, stores)).filter(
-    (text) => isHeldBy(text) && !wasSavedSince(text.at),
-  );
+  const rejected = (await holding(await readRejected(ctx, profile, stores))).filter(({ at }) => !wasSavedSince(at));
   const [latest] = rejected;
   if (latest) {
     return {
@@ -52,11 +49,10 @@ export async function checkRejections(inquiry: Inquiry, lives: readonly EntryLif
   };
 }
 
-export function checkHistory(inquiry: Inquiry, lives: readonly EntryLife[]): Finding {
-  const { profile, writes, holders, isHeldBy } = inquiry;
-  const gone = lives
-    .flatMap(({ left, ...life }) => (left && isHeldBy(parse(life.text)) ? [{ ...life, left }] : []))
-    .sort((a, b) => b.left.id - a.left.id);
+export async function checkHistory(inquiry: Inquiry, lives: readonly EntryLife[]): Promise<Finding> {
+  const { profile, stores, writes, holders, holding } = inquiry;
+  const past = lives.flatMap(({ left, ...life }) => (left ? [{ ...life, left }] : []));
+  const gone = await holding(past.sort((a, b) => b.left.id - a.left.id));
   const [latest] = gone;
   if (latest) {
     const { target, text, left } = latest;
@@ -71,7 +67,9 @@ export function checkHistory(inquiry: Inquiry, lives: readonly EntryLife[]): Fin
     const code = left.actorKind === 'owner' ? 'history_owner' : 'history_outside';
     return { status: 'found', code, evidence, verdict: 'removed', fix: { action: 'restore', target, text } };
   }
-  const saved = writes.find(({ write }) => write.outcome === 'saved');
+  const saved = writes.find(
+    ({ write }) => write.outcome === 'saved' && !stores.entries.some(({ text }) => text === write.text),
+  );
   if (!saved || holders.length > 0) return { status: 'none', code: 'history_none' };
   return {
     status: 'found',

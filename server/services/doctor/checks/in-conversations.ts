@@ -1,10 +1,12 @@
 import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
-import { parse, shareIn, MOST } from '@/server/rules/meaning/fact';
-import { findPassage } from '@/server/rules/meaning/sentences';
-import { failureOf, type Write } from '@/server/rules/doctor/turn';
+import { factsLeftOut, failureOf, type Write } from '@/server/rules/doctor/turn';
+import type { Parsed } from '@/server/rules/meaning/fact';
+import { findMention } from '@/server/rules/meaning/passage';
+import { isQuestion } from '@/server/rules/meaning/sentences';
 import { truncate } from '@/server/rules/text';
 import type { Finding } from '../findings';
 import { isAbout, type Inquiry } from '../inquiry';
+import type { Fix } from '../schemas';
 import { quote, quoteExchange, type PlacedTurn } from '../turns';
 
 // What was said about it, and what did the model do?
@@ -37,7 +39,7 @@ export function checkToolCalls(inquiry: Inquiry): Finding {
 export function checkClaims(inquiry: Inquiry): Finding {
   const turn = findEmptyClaim(inquiry);
   if (!turn) return inquiry.blindSpot ?? { status: 'none', code: 'claims_none' };
-  const fix = { action: 'add', ...draftFromTurn(inquiry, turn) } as const;
+  const fix = fixFromTurn(inquiry, turn);
   return { status: 'found', code: 'claims_found', evidence: quoteExchange(turn), verdict: 'claimed_not_saved', fix };
 }
 
@@ -49,28 +51,34 @@ export function checkRequests(inquiry: Inquiry): Finding {
   const asked = inquiry.turns.filter((turn) => turn.request && isAbout(turn, inquiry.fact));
   const turn = asked.find((candidate) => !candidate.claim && isUnsaved(inquiry, candidate)) ?? asked[0];
   if (!turn) return inquiry.blindSpot ?? { status: 'none', code: 'requests_none' };
-  const code = !turn.claim && isUnsaved(inquiry, turn) ? 'requests_unanswered' : 'requests_found';
-  const fix = { action: 'add', ...draftFromTurn(inquiry, turn) } as const;
-  return { status: 'found', code, evidence: quoteExchange(turn).slice(0, 1), verdict: 'asked_not_saved', fix };
+  const evidence = quoteExchange(turn).slice(0, 1);
+  if (turn.claim || !isUnsaved(inquiry, turn)) return { status: 'found', code: 'requests_found', evidence };
+  return {
+    status: 'found',
+    code: 'requests_unanswered',
+    evidence,
+    verdict: 'asked_not_saved',
+    fix: fixFromTurn(inquiry, turn),
+  };
 }
 
 export function checkMentions({ turns, fact, blindSpot }: Inquiry): Finding {
   const mentions = turns.flatMap(({ conversation, messages }) =>
     messages.flatMap((message) => {
       const kind = message.role === 'user' || message.role === 'assistant' ? message.role : undefined;
-      const passage = kind && findPassage(message.text, fact);
+      const passage = kind && findMention(message.text, fact);
       return kind && passage ? [quote(conversation, kind, message, passage)] : [];
     }),
   );
   if (mentions.length === 0) return blindSpot ?? { status: 'none', code: 'mentions_none' };
-  const statement = mentions.find(({ kind, text }) => kind === 'user' && !/[?？]\W*$/.test(text));
+  const statement = mentions.find(({ kind, text }) => kind === 'user' && !isQuestion(text));
   return {
     status: 'found',
     code: 'mentions_found',
     values: { count: new Set(mentions.map(({ message }) => message?.sessionId)).size },
     evidence: mentions,
     verdict: 'only_mentioned',
-    fix: { action: 'add', ...draftEntry(statement?.text ?? fact.text) },
+    fix: addFact(statement ?? fact),
   };
 }
 
@@ -83,16 +91,22 @@ export function briefError({ error = '' }: Write): string {
   return truncate(error.split(/(?<=\.) (?=[A-Z])/, 2).join(' '), ERROR_CHARS);
 }
 
-/** No call at all, or calls that saved only the other things that the user asked for. */
-function isUnsaved({ writes }: Inquiry, turn: PlacedTurn): boolean {
-  if (!turn.usedTool) return true;
-  const asked = parse(turn.subject);
-  const savedOthers = turn.writes.length > 0 && turn.writes.every(({ text }) => shareIn(asked, parse(text)) >= MOST);
-  return savedOthers && !writes.some((found) => found.turn === turn);
+/** A question is not something to save. */
+export function addFact({ text }: { text: string }): Fix | undefined {
+  return isQuestion(text) ? undefined : { action: 'add', ...draftEntry(text) };
 }
 
-function draftFromTurn({ fact }: Inquiry, { subject, usedTool }: PlacedTurn): Draft {
-  const passage = findPassage(subject, fact);
-  if (passage === undefined) return draftEntry(fact.text);
-  return draftEntry(usedTool ? passage : subject);
+/** The turn's calls saved only the other things that the user asked for. */
+export function isLeftOut(turn: PlacedTurn, fact: Parsed): boolean {
+  return factsLeftOut(turn).some((text) => findMention(text, fact));
+}
+
+function isUnsaved({ fact }: Inquiry, turn: PlacedTurn): boolean {
+  return !turn.usedTool || isLeftOut(turn, fact);
+}
+
+function fixFromTurn({ fact }: Inquiry, { subject, usedTool }: PlacedTurn): Fix | undefined {
+  const passage = findMention(subject, fact);
+  if (passage === undefined) return addFact(fact);
+  return addFact({ text: usedTool ? passage : subject });
 }

@@ -1,17 +1,17 @@
 import { platformOf } from '@/server/hermes/memory-settings';
 import { readRelease } from '@/server/hermes/release';
-import { parse } from '@/server/rules/meaning/fact';
-import { findPassage } from '@/server/rules/meaning/sentences';
+import { findMention } from '@/server/rules/meaning/passage';
 import { blockingRules } from '@/server/rules/memory/scan';
 import { STORES } from '@/server/rules/targets';
 import { readOpenChats } from '../../sessions/open-chats';
 import type { Conversation, OpenChatList } from '../../sessions/schemas';
 import { unknown, type Finding } from '../findings';
-import { findNearMisses, showEntry, type Inquiry } from '../inquiry';
+import { showContradicting, showEntry, type Inquiry } from '../inquiry';
 import type { StoredText } from '../places';
 import type { Evidence, Fix } from '../schemas';
 import { hasConversations, linkTo } from '../turns';
 import { platformsOff } from './config';
+import { addFact, isLeftOut } from './in-conversations';
 
 // Is it saved, and does it reach the model?
 
@@ -57,7 +57,7 @@ function platformsToBlame({ settings, turns }: Inquiry): string[] {
   return settings.toolsetOffFor.filter((platform) => (turns.length > 0 ? used.includes(platform) : platform === 'cli'));
 }
 
-export function checkMemory({ profile, stores, holders, fact }: Inquiry): Finding {
+export function checkMemory({ profile, stores, judged, holders, turns, fact }: Inquiry): Finding {
   const [holder] = holders;
   if (holder) {
     return {
@@ -69,9 +69,32 @@ export function checkMemory({ profile, stores, holders, fact }: Inquiry): Findin
     };
   }
   if (stores.problem) return unknown(stores.problem);
-  const evidence = findNearMisses(profile, stores, fact);
-  if (evidence.length === 0) return { status: 'problem', code: 'memory_none' };
-  return { status: 'problem', code: 'memory_near', values: { count: evidence.length }, evidence };
+  const evidence = showContradicting(profile, judged);
+  if (evidence.length > 0) {
+    return {
+      status: 'problem',
+      code: 'memory_near',
+      values: { count: evidence.length },
+      evidence,
+      verdict: 'contradicted',
+      fix: addFact(fact),
+    };
+  }
+  // The model words an entry its own way, so what it saved when it was told this may well be this.
+  const answers = turns
+    .filter((turn) => findMention(turn.opening.text, fact) && !isLeftOut(turn, fact))
+    .flatMap(({ writes }) => writes);
+  const answered = stores.entries.filter(({ text }) => answers.some((write) => text.includes(write.text)));
+  const doubtful = answered.length > 0 ? answered : judged.filter(({ relation }) => relation === 'unsure');
+  if (!doubtful[0]) return { status: 'problem', code: 'memory_none' };
+  return {
+    status: 'warning',
+    code: answered.length > 0 ? 'memory_answered' : 'memory_unsure',
+    values: { file: STORES[doubtful[0].target].fileName },
+    evidence: doubtful.map((entry) => showEntry(profile, entry)),
+    verdict: 'unsure',
+    fix: addFact(fact),
+  };
 }
 
 export function checkScan(inquiry: Inquiry): Finding {
@@ -97,7 +120,7 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
   // An earlier wording will do, as after a merge, but not the same words in the prompt's instructions.
   const knows = (prompt: string) =>
     visible.some(({ text }) => prompt.includes(text)) ||
-    findPassage(/═{46}[^]*/.exec(prompt)?.[0] ?? '', fact) !== undefined;
+    findMention(/═{46}[^]*/.exec(prompt)?.[0] ?? '', fact) !== undefined;
   const stale = chats.filter(
     ({ prompt, missing }) =>
       prompt !== null && !knows(prompt) && visible.every(({ text }) => missing.some((entry) => entry.text === text)),
@@ -123,7 +146,7 @@ export async function checkOpenChats(inquiry: Inquiry): Promise<Finding> {
 /** A fact that is gone from the files lives on in the chats that were open then. */
 async function checkChatsStillHolding({ ctx, profile, holders, isHeldBy }: Inquiry): Promise<Finding> {
   const { chats } = holders.length === 0 ? await readOpenChats(ctx, profile) : { chats: [] };
-  const holding = chats.filter(({ outdated }) => outdated.some(({ text }) => isHeldBy(parse(text))));
+  const holding = chats.filter(({ outdated }) => outdated.some(({ text }) => isHeldBy({ text })));
   if (holding.length === 0) return NOT_APPLICABLE;
   return {
     status: 'warning',

@@ -1,9 +1,9 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { TARGETS, type Target } from '@/server/rules/targets';
-import type { Context } from '../context';
-import { entriesOf } from '../memory/history/content';
-import { observeProfile } from '../memory/history/observe-store';
+import type { Context } from '../../context';
+import { entriesOf } from './content';
+import { observeProfile } from './observe-store';
 
 export interface Change {
   id: number;

@@ -1,0 +1,77 @@
+import { useTranslations } from 'next-intl';
+import { STORES } from '@/server/rules/targets';
+import { useProfile } from '../lib/profile';
+import { onSingleClick } from '../lib/single-click';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { useUndoToast } from '../memory/history/use-undo-toast';
+import { TextDiff } from '../memory/text-diff';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { MarkedClause } from './marked-clause';
+import type { Finding } from './types';
+
+export function FindingRow({ finding, isKept = false }: { finding: Finding; isKept?: boolean }) {
+  const t = useTranslations('checkup');
+  const profile = useProfile();
+  const { checkup } = useTRPC();
+  const announce = useUndoToast();
+  const { id, kind, entries, fixes, newerBy } = finding;
+  const fixing = useAction(
+    checkup.fix.mutationOptions({
+      onSuccess: ({ revision }) => announce(t(kind === 'secret' ? 'secretFixed' : 'fixed'), profile, revision),
+    }),
+  );
+  const keeping = useAction(checkup.keep.mutationOptions());
+  return (
+    <li className="flex flex-col gap-2.5 p-3.5">
+      <div className="flex items-start gap-2">
+        <p className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 text-[13px] text-muted">
+          <Badge tone={kind === 'secret' ? 'danger' : kind === 'contradiction' ? 'warning' : 'neutral'}>
+            {t(`kinds.${kind}`)}
+          </Badge>
+          {t(`reasons.${kind}`)}
+        </p>
+        <Button
+          variant="ghost"
+          size="sm"
+          busy={keeping.isPending}
+          onClick={onSingleClick(() => keeping.mutate({ profile, id, keep: !isKept }))}
+        >
+          {t(isKept ? 'unkeep' : 'keep')}
+        </Button>
+      </div>
+      {entries.map(({ target, text, clause }, at) => {
+        const fix = fixes[at];
+        const label = fix?.action === 'rewrite' && kind === 'secret' ? 'mask' : fix?.action;
+        return (
+          <div key={at} className="flex flex-wrap items-center gap-x-4 gap-y-1.5 border-l-2 border-line-strong pl-3">
+            <div className="min-w-0 flex-1 basis-80">
+              <p className="text-xs text-muted">
+                {STORES[target].fileName}
+                {at === 1 && newerBy && ` · ${t(`newer.${newerBy}`)}`}
+              </p>
+              <p dir="auto" className="leading-relaxed user-text">
+                {fix?.after === undefined ? (
+                  <MarkedClause text={text} clause={clause} />
+                ) : (
+                  <TextDiff before={text} after={fix.after} />
+                )}
+              </p>
+            </div>
+            {fix && label && (
+              <Button
+                size="sm"
+                busy={fixing.isPending}
+                onClick={onSingleClick(() => fixing.mutate({ profile, id, fix: at }))}
+              >
+                {t(`fixes.${label}`, { file: STORES[target === 'user' ? 'memory' : 'user'].fileName })}
+                {fix.frees > 0 && <span className="font-normal text-muted">{t('frees', { count: fix.frees })}</span>}
+              </Button>
+            )}
+          </div>
+        );
+      })}
+    </li>
+  );
+}

@@ -1,0 +1,60 @@
+import { useTranslations } from 'next-intl';
+import { useState } from 'react';
+import { useProfile } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
+import { useAction } from '../lib/use-action';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { Field, Form, Input } from '../ui/fields';
+import { ErrorNotice, Notice } from '../ui/notice';
+import type { ModelsStatus } from './judge-settings';
+
+export function EndpointDialog({
+  status: { endpoint, offer },
+  onClose,
+}: {
+  status: ModelsStatus;
+  onClose: () => void;
+}) {
+  const t = useTranslations('meaning');
+  const profile = useProfile();
+  const start = endpoint ?? offer;
+  const [form, setForm] = useState({ url: start?.url ?? '', model: start?.model ?? '', key: '' });
+  const choosing = useAction(useTRPC().models.choose.mutationOptions({ onSuccess: onClose }), { inlineError: true });
+  const [url, model] = [form.url.trim(), form.model.trim()];
+  const isHermes = url === offer?.url;
+  const hasKey = (isHermes && offer.hasKey) || (url === endpoint?.url && endpoint.hasKey);
+  const bind = (name: keyof typeof form) => ({
+    value: form[name],
+    onChange: (event: { target: { value: string } }) => setForm({ ...form, [name]: event.target.value }),
+  });
+  const chosen = {
+    url,
+    model,
+    key: form.key || undefined,
+    keyFrom: isHermes ? profile : undefined,
+    timeoutSeconds: endpoint?.timeoutSeconds,
+  };
+  return (
+    <Dialog title={t('names.endpoint')} description={t(isHermes ? 'fromHermes' : 'endpoint')} onClose={onClose}>
+      <Form onSubmit={() => choosing.mutate({ judge: 'endpoint', endpoint: chosen })}>
+        <Field label={t('url')}>
+          <Input required placeholder="http://localhost:11434/v1" {...bind('url')} />
+        </Field>
+        <Field label={t('model')}>
+          <Input required {...bind('model')} />
+        </Field>
+        <Field label={t('key')} hint={t(hasKey ? 'keyKept' : 'keyOptional')}>
+          <Input type="password" autoComplete="off" {...bind('key')} />
+        </Field>
+        <Notice tone="warning">{t('sent', { model: model || '…', url: url || '…' })}</Notice>
+        <ErrorNotice error={choosing.error} />
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={choosing.isPending}>
+            {t('use.endpoint')}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

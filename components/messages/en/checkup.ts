@@ -1,0 +1,30 @@
+import { REASONS, type FindingKind } from '@/server/rules/checkup/finding';
+
+export const checkup = {
+  title: 'Check-up',
+  about: 'Entries that are repeated, disputed, out of date, misfiled or secret. Each fix can be undone.',
+  count: '{count, plural, one {# check-up finding} other {# check-up findings}}',
+  none: 'Nothing was found.',
+  unsure: 'Worth a look ({count})',
+  unsureAbout: 'These are guesses, and are not counted.',
+  kept: 'Kept ({count})',
+  keptAbout: 'These are listed again when their entries change.',
+  guess: 'A guess: {kind}',
+  kinds: {
+    secret: 'Secret',
+    contradiction: 'Contradiction',
+    duplicate: 'Duplicate',
+    expired: 'Expired',
+    task_log: 'Task log',
+    misfiled: 'Misfiled',
+  },
+  reasons: REASONS as Record<FindingKind, string>,
+  proposal: { duplicate: 'Memory has this already:', contradiction: 'Memory says otherwise:' },
+  newer: { history: 'newer', position: 'probably newer, as it comes later in the file' },
+  fixes: { remove: 'Remove', rewrite: 'Take this part out', mask: 'Take the secret out', move: 'Move to {file}' },
+  frees: 'frees {count, number}',
+  keep: 'Keep',
+  unkeep: 'List it again',
+  fixed: 'Done, for chats that begin from now on.',
+  secretFixed: 'It is out of the entry. History still has it until you erase it on the Memory page.',
+};

@@ -1,0 +1,36 @@
+import { SENT_TO_ENDPOINT } from '@/server/rules/meaning/judge';
+
+export const meaning = {
+  title: 'Judging meaning',
+  about: 'What compares statements for the doctor, the check-up, Make room and loss warnings, in every profile.',
+  names: { words: 'Words', local: 'Local models', endpoint: 'Your own model' },
+  inUse: 'In use',
+  words: 'Always there. It misses a fact that is put in other words or another language.',
+  local:
+    'Two small models that read English and Chinese. Nothing leaves this machine. They take {size} of disk, and up to 2 GB of memory while they work.',
+  endpoint: 'Any chat model behind an OpenAI-compatible API. It also proposes tighter wordings in Make room.',
+  fromHermes: 'This is the address that this profile chats with in Hermes.',
+  sent: `Sent to {model} at {url}: ${SENT_TO_ENDPOINT}`,
+  use: { words: 'Use words', local: 'Use them', endpoint: 'Test and use it' },
+  install: 'Install ({size})',
+  installing: 'Installing the local models',
+  cancel: 'Cancel',
+  remove: 'Delete them',
+  otherFolder: 'Another folder, or no network',
+  folder: 'Folder',
+  folderHint: 'A folder that was filled on another machine needs no download.',
+  setUp: 'Set up',
+  url: 'Address',
+  model: 'Model',
+  key: 'Key',
+  keyKept: 'Leave it empty to use the key that is there.',
+  keyOptional: 'Only if the server asks for one.',
+  judgedBy: {
+    words: 'Judged by words alone, which miss a fact in other words.',
+    local: 'Judged by the local models, which can be wrong.',
+    endpoint: 'Judged by your own model, which can be wrong.',
+  },
+  turnOnModels: 'Turn on a model',
+  change: 'Change',
+  fellBack: 'Words answered instead',
+};

@@ -1,0 +1,46 @@
+import type { meaning as english } from '../en/meaning';
+
+export const meaning: typeof english = {
+  title: '语义判断',
+  about: '诊断、体检、腾出空间和丢失警告用什么来比较两句话。对所有档案生效。',
+  names: { words: '字面比对', local: '本地模型', endpoint: '你自己的模型' },
+  inUse: '使用中',
+  words: '随时可用，但认不出换了说法或换了语言的内容。',
+  local: '两个能读中英文的小模型，任何内容都不会离开本机。占用 {size} 磁盘，运行时最多占用 2 GB 内存。',
+  endpoint: '任何兼容 OpenAI 接口的对话模型。它还能在“腾出空间”里给出更精简的措辞。',
+  fromHermes: '这是这个档案在 Hermes 里对话所用的地址。',
+  sent: '以下内容会发送给 {url} 上的 {model}：你的记忆条目（包括待审核的、过去的，以及其中的密码）、你在诊断里输入的内容，以及智能体在会话里答应记住的事。',
+  use: { words: '改用字面比对', local: '启用', endpoint: '测试并启用' },
+  install: '安装（{size}）',
+  installing: '正在安装本地模型',
+  cancel: '取消',
+  remove: '删除模型',
+  otherFolder: '换个目录，或者没有网络',
+  folder: '目录',
+  folderHint: '在别的机器上装好的目录可以直接使用，无需下载。',
+  setUp: '配置',
+  url: '地址',
+  model: '模型',
+  key: '密钥',
+  keyKept: '留空则沿用已有的密钥。',
+  keyOptional: '服务端要求时才需要填写。',
+  judgedBy: {
+    words: '仅按字面判断，换了说法就认不出来。',
+    local: '由本地模型判断，可能出错。',
+    endpoint: '由你自己的模型判断，可能出错。',
+  },
+  turnOnModels: '启用模型',
+  change: '更改',
+  fellBack: '已改用字面比对',
+};
+
+export const meaningErrors = {
+  models_not_installed: '本地模型还没有安装。',
+  models_install_running: '模型已经在安装了。',
+  models_download_failed: '无法下载 {source}：{reason}。请重试，或把 HF_ENDPOINT 设为镜像地址。',
+  models_no_space: '模型需要 {path} 里有 {needed} 的可用空间。',
+  models_damaged: '模型文件 {path} 缺失或已损坏，请重新安装。',
+  models_failed: '本地模型无法运行：{reason}',
+  endpoint_not_set: '还没有配置接口，请填写地址和模型。',
+  endpoint_failed: '无法使用 {address} 上的模型：{reason}。',
+} as const;
