@@ -16,6 +16,7 @@ export type Row = Record<string, unknown>;
  */
 export class StateDb {
   private readonly statements = new Map<string, Sqlite.Statement<unknown[], Row>>();
+  private readonly tables = new Set<unknown>();
   private readonly columns = new Map<string, Set<unknown>>();
 
   private constructor(
@@ -32,10 +33,9 @@ export class StateDb {
       throw explain(error, file);
     }
     try {
-      for (const table of ['sessions', 'messages', 'system_prompts', 'gateway_routing']) {
-        const rows = await state.all('SELECT name FROM pragma_table_info(?)', table);
-        state.columns.set(table, new Set(rows.map((row) => row.name)));
-      }
+      // It also loads the schema, so that asking for a table's columns later needs no lock.
+      const tables = await state.all("SELECT name FROM sqlite_schema WHERE type = 'table'");
+      for (const { name } of tables) state.tables.add(name);
       if (!state.has('sessions', 'id') || !state.has('messages', 'session_id')) {
         throw stateDbDamaged(file, 'it has no sessions and messages tables');
       }
@@ -47,6 +47,10 @@ export class StateDb {
   }
 
   has(table: string, column: string): boolean {
+    if (this.tables.has(table) && !this.columns.has(table)) {
+      const columns = this.database.prepare(`SELECT * FROM ${table}`).columns();
+      this.columns.set(table, new Set(columns.map(({ name }) => name)));
+    }
     return this.columns.get(table)?.has(column) ?? false;
   }
 

@@ -1,7 +1,8 @@
 import type Sqlite from 'better-sqlite3';
 import type { Clause } from '@/server/rules/sessions/search/query';
-import { analyze, fold, tokenize } from '@/server/rules/sessions/search/terms';
+import { analyze, fold, pairsOf, tokenize } from '@/server/rules/sessions/search/terms';
 import { unpackList, type PackedList } from './packed-list';
+import { intersect } from './sorted-ids';
 
 /** An FTS5 expression. Only this file makes one, from terms alone, so that no user's text is ever syntax. */
 export type Expression = string & { readonly brand: 'Expression' };
@@ -32,6 +33,7 @@ function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expressi
 
 /** Reads which documents hold what, from one open index. Every list is in rising order. */
 export class Postings {
+  private readonly lists = new Map<string, Uint32Array>();
   private readonly statements = new Map<string, unknown>();
 
   constructor(
@@ -41,10 +43,20 @@ export class Postings {
 
   /** It may name documents that have since been deleted. */
   ofClause(clause: Pick<Clause, 'type' | 'text'>): Uint32Array {
-    const common = this.sql<[string], PackedList>('SELECT count, last, gaps FROM common WHERE term = ?');
-    const packed = clause.type === 'term' ? common.get(clause.text) : undefined;
-    const newer = this.documents(this.expressionOf(clause), packed?.last);
-    return packed ? unpackList(packed, newer) : newer;
+    if (clause.type === 'term') return this.ofTerm(clause.text);
+    if (clause.type !== 'pairs') return this.documents(this.expressionOf(clause));
+    const lists = pairsOf(Array.from(clause.text)).map((pair) => this.ofTerm(pair));
+    return lists.sort((a, b) => a.length - b.length).reduce(intersect);
+  }
+
+  private ofTerm(term: string): Uint32Array {
+    const known = this.lists.get(term);
+    if (known) return known;
+    const packed = this.sql<[string], PackedList>('SELECT count, last, gaps FROM common WHERE term = ?').get(term);
+    const newer = this.documents(termExpression(term), packed?.last);
+    const list = packed ? unpackList(packed, newer) : newer;
+    this.lists.set(term, list);
+    return list;
   }
 
   /** As for `sequenceExpression`, but a text of one term is read from its packed list, if it has one. */

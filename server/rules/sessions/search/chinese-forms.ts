@@ -4,14 +4,14 @@ import taiwan from 'opencc-js/dict/TWVariantsRev';
 
 // Character by character, and never by phrase: a query must fold as it does inside any text that holds it.
 
-const HAN = /\p{Script=Han}/gu;
 /** Taiwan writes 著 for 着 too, and 么 for 幺. Folded the tables' way, 著名 and 什么 would no longer be known as words. */
 const OVERRIDES = '着 著|幺 么';
 const COMMON_FORMS = chooseCommonForms();
+const HAS_COMMON_FORM = new RegExp(`[${[...COMMON_FORMS.keys()].join('')}]`, 'gu');
 
 /** Gives Simplified and Traditional characters one form, which is for comparing and never for showing. */
 export function unifyChinese(text: string): string {
-  return text.replace(HAN, (character) => COMMON_FORMS.get(character) ?? character);
+  return text.replace(HAS_COMMON_FORM, (character) => COMMON_FORMS.get(character) ?? character);
 }
 
 function chooseCommonForms(): Map<string, string> {

@@ -30,6 +30,15 @@ export function fold(text: string): string {
     .normalize('NFC');
 }
 
+const foldedUnits = new Map<string, string>();
+
+/** Remembered, since a Chinese text has the same few commas and stops again and again. */
+function foldUnit(unit: string): string {
+  const plain = foldedUnits.get(unit) ?? fold(unit);
+  foldedUnits.set(unit, plain);
+  return plain;
+}
+
 export interface Range {
   start: number;
   end: number;
@@ -41,7 +50,7 @@ export function foldTraceably(text: string): { folded: string; trace: (range: Ra
   let shift = 0;
   const plainText = text
     .replace(CLUSTER, (cluster, offset: number) => {
-      const plain = fold(cluster);
+      const plain = cluster.length === 1 ? foldUnit(cluster) : fold(cluster);
       if (plain.length === cluster.length) return plain;
       const start = offset + shift;
       resized.push({ from: { start: offset, end: offset + cluster.length }, to: { start, end: start + plain.length } });

@@ -1,6 +1,7 @@
 import { foldTraceably, type Range } from './fold';
 import type { Query } from './query';
 import { fold, stem, tokenize, WORD_CHARACTER } from './terms';
+import { BASE_FORMS } from './words';
 
 export type { Range };
 
@@ -24,9 +25,12 @@ export function createMatcher({ clauses, phrases }: Query): Matcher {
   const cjkTerms = terms.filter((term) => tokenize(term)[0]?.cjk);
   const stems = new Set(terms.filter((term) => !cjkTerms.includes(term)));
   const patterns = phrases.map((phrase) => ({ phrase, pattern: exactPattern(phrase) }));
+  const initials = new Set([...stems, ...prefixes].map((text) => text[0]));
   const verdicts = new Map<string, boolean>();
 
   function isWanted(word: string): boolean {
+    // Stemming is slow, and keeps the first letter of all but irregular forms.
+    if (!initials.has(word[0]) && !BASE_FORMS.has(word)) return false;
     const verdict = verdicts.get(word) ?? (stems.has(stem(word)) || prefixes.some((start) => word.startsWith(start)));
     verdicts.set(word, verdict);
     return verdict;

@@ -6,8 +6,11 @@ export const MAX_QUERY_CHARS = 2000;
 
 /** One thing to look for. */
 export interface Clause {
-  /** A `term` is as the index holds it. A `prefix` starts a word. A `sequence` is text whose terms come in order. */
-  type: 'term' | 'prefix' | 'sequence';
+  /**
+   * A `term` is as the index holds it. A `prefix` starts a word. A `sequence` is text whose terms come in order.
+   * `pairs` is CJK text whose pairs all occur, which nearly always means the text itself and is far quicker to find.
+   */
+  type: 'term' | 'prefix' | 'sequence' | 'pairs';
   text: string;
   /** `enough` finds a message on its own. `bonus` only lifts one that something else found. */
   strength: 'enough' | 'bonus';
@@ -26,7 +29,6 @@ export interface Query {
 const PART = /(?:(?<!\S)([-－]))?(?:["“”＂]([^"“”＂]*)["“”＂]|([^\s"“”＂]+))/g;
 /** A run this long is taken for a sentence even with no stop word in it. */
 const SENTENCE_CHARS = 7;
-const SEGMENTER_LOCALE = 'zh';
 const WORD = new RegExp(`${WORD_CHARACTER}+[*＊]?`, 'gu');
 /** A path, an address or an identifier. */
 const TECHNICAL = /[/\\_@=]|\w\.\w|^--/;
@@ -129,14 +131,15 @@ function cjkClauses(run: string, stopWords: ReadonlySet<string>, isFragment: boo
     return stops === 0 ? [term(pair, 'enough')] : [];
   });
   // A name may hold a stop word, and then only the whole of it tells it from its parts.
-  const whole: Clause[] =
-    characters.length < SENTENCE_CHARS ? [{ type: 'sequence', text: run, strength: 'bonus' }] : [];
+  const whole: Clause[] = characters.length < SENTENCE_CHARS ? [{ type: 'pairs', text: run, strength: 'bonus' }] : [];
   return [...pairs, ...singles, ...whole];
 }
 
+let segmenter: Intl.Segmenter | undefined;
+
 /** Uses the dictionary that ships inside Node and every browser. */
 function segment(run: string): string[] {
-  const segmenter = new Intl.Segmenter(SEGMENTER_LOCALE, { granularity: 'word' });
+  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
   return Array.from(segmenter.segment(run), (part) => part.segment);
 }
 

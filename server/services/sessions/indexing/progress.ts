@@ -1,8 +1,9 @@
 import { stateDbPath } from '@/server/hermes/state-db/file';
 import { AppError } from '@/server/rules/errors';
-import { countSessions, isIndexDamage, isSweepDue, readIndex } from '@/server/storage/search-index/files';
+import { countSessions, indexBytes, isIndexDamage, isSweepDue, readIndex } from '@/server/storage/search-index/files';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { explainFileError } from '@/server/system/fs-errors';
+import { fingerprint } from '@/server/system/read-file';
 import type { Context, Resource } from '../../context';
 import { stampOf, type Problems, type Scope } from '../scopes';
 import { indexer, type Request } from './indexer';
@@ -40,12 +41,26 @@ export function readProgress(ctx: Context, scope: Scope): Progress {
   }
 }
 
+const wholeIndexes: Resource<Map<string, { basis: string; progress: Progress }>> = { open: () => new Map() };
+
+/** Opening an index costs a fifth of a quick search, and one that is whole stays so until it or its source changes. */
+function recallProgress(ctx: Context, scope: Scope): Pick<Progress, 'state' | 'unreadable'> {
+  const { toolOutput } = readSearchSettings(ctx.dataDirectory);
+  const basis = [stampOf(ctx, scope), toolOutput, fingerprint(scope.file), indexBytes(scope.file)].join();
+  const known = ctx.use(wholeIndexes).get(scope.file);
+  if (known?.basis === basis) return known.progress;
+  const progress = readProgress(ctx, scope);
+  if (progress.state === 'whole' && progress.unreadable === 0)
+    ctx.use(wholeIndexes).set(scope.file, { basis, progress });
+  return progress;
+}
+
 /** Starts the worker on each index that is behind, and waits a little for it. True if some still is. */
 export async function catchUp(ctx: Context, scopes: readonly Scope[], problems: Problems): Promise<boolean> {
   const behind = await Promise.all(
     scopes.map((scope) =>
       problems.attempt(scope, async () => {
-        const progress = readProgress(ctx, scope);
+        const progress = recallProgress(ctx, scope);
         if (progress.state === 'settling') nudgeIndex(ctx, scope);
         if (progress.state === 'behind' && !(await awaitIndex(ctx, scope))) return true;
         requireReadable(progress.state === 'behind' ? readProgress(ctx, scope) : progress, scope);
@@ -70,7 +85,7 @@ export function nudgeIndex(ctx: Context, scope: Scope, request?: Request): void 
   awaitIndex(ctx, scope, request).catch(() => undefined);
 }
 
-export function requireReadable({ unreadable }: Progress, { profile }: Scope): void {
+export function requireReadable({ unreadable }: Pick<Progress, 'unreadable'>, { profile }: Scope): void {
   if (unreadable === 0) return;
   const reason = `${unreadable} of its sessions cannot be read`;
   const message = `${stateDbPath(profile)} is damaged: ${reason}. The others are searched as usual.`;

@@ -1,16 +1,17 @@
-import type { Matcher } from '@/server/rules/sessions/search/highlight';
-import { makeSnippet } from '@/server/rules/sessions/search/snippet';
 import { toIsoTime } from '@/server/rules/sessions/decode';
 import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
 import { passagesOf } from '@/server/rules/sessions/passages';
+import type { Matcher } from '@/server/rules/sessions/search/highlight';
+import { makeSnippet } from '@/server/rules/sessions/search/snippet';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { checksumOf, DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
+import { holds } from '@/server/storage/search-index/sorted-ids';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import { describeLineage } from '../catalog';
 import type { Hit, SearchResult } from '../schemas';
 import type { SessionReader } from '../source';
 import type { Snapshot } from './look-up';
-import { phraseFlag, type Candidate } from './score';
+import type { Candidate } from './score';
 import type { ScoredHit, Sheet } from './sheet';
 
 // The index only proposes. Whatever is shown has just been read from its source.
@@ -38,7 +39,7 @@ export function rankHits({ sheet, place }: Candidate, phrases: readonly string[]
   const ranked = sheet.hitsOf(place).map((hit) => ({
     hit,
     isTitle: Number(isTitle(sheet, hit)),
-    phrases: phrasesOf(hit, phrases).length,
+    phrases: phrasesOf(sheet, hit, phrases).length,
   }));
   ranked.sort(
     (a, b) => a.isTitle - b.isTitle || b.phrases - a.phrases || b.hit.score - a.hit.score || a.hit.id - b.hit.id,
@@ -59,7 +60,7 @@ export async function confirmResult(
   }
 
   const unseen = new Set(task.phrases);
-  const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(hit, task.phrases).some((phrase) => unseen.has(phrase));
+  const mayHoldUnseen = (hit: ScoredHit) => phrasesOf(sheet, hit, task.phrases).some((phrase) => unseen.has(phrase));
   let queue = rankedHits;
   const found = new Map<string, { hit: Hit; phrases: number }>();
   let hitCount = 0;
@@ -127,8 +128,9 @@ function isTitle({ lookup }: Sheet, { id }: ScoredHit): boolean {
   return DOCUMENT_ROLES[lookup.columns.role[id] ?? 0] === 'title';
 }
 
-function phrasesOf({ flags }: ScoredHit, phrases: readonly string[]): string[] {
-  return phrases.filter((_, place) => flags & phraseFlag(place));
+/** Those that it has by the index, which goes by stems and ignores punctuation. */
+function phrasesOf({ lookup }: Sheet, { id }: ScoredHit, phrases: readonly string[]): string[] {
+  return phrases.filter((_, place) => holds(lookup.lists[place] ?? new Uint32Array(), id));
 }
 
 function placeOf({ role, message }: FreshDocument): Omit<Hit, 'snippet' | 'marks'> {

@@ -12,9 +12,6 @@ import { countByConversation, Sheet } from './sheet';
 const BEST_MESSAGE_SHARE = 0.7;
 const DATE_BONUS = 1;
 
-/** A document's flag for "matches on its own". The bits above it stand for the query's phrases. */
-const IS_HIT = 1;
-
 export interface Candidate {
   sheet: Sheet;
   conversation: IndexedConversation;
@@ -25,22 +22,14 @@ export interface Candidate {
   coverage: number;
 }
 
-/** Beyond thirty, phrases share a bit. It only says which hits are worth reading for a phrase. */
-export function phraseFlag(place: number): number {
-  return IS_HIT << ((place % 30) + 1);
-}
-
 /** One sheet for each lookup. */
 export function scoreDocuments(lookups: readonly Lookup[], query: Query): Sheet[] {
   const documents = sum(lookups, (lookup) => lookup.documents);
   const averageLength = sum(lookups, (lookup) => lookup.length) / documents || 1;
-  const flags = [
-    ...query.phrases.map((_, place) => IS_HIT | phraseFlag(place)),
-    ...query.clauses.map((clause) => (clause.strength === 'enough' ? IS_HIT : 0)),
-  ];
-  const terms = flags.map((flag, list) => {
+  const enough = [...query.phrases.map(() => true), ...query.clauses.map(({ strength }) => strength === 'enough')];
+  const terms = enough.map((isEnough, list) => {
     const holders = sum(lookups, ({ lists }) => lists[list]?.length ?? 0);
-    return { flag, weight: rarity(holders, documents) };
+    return { isEnough, weight: rarity(holders, documents) };
   });
   return lookups.map((lookup) => new Sheet(lookup, terms, averageLength));
 }
@@ -80,8 +69,10 @@ function listCandidates(
   isWanted: (conversation: IndexedConversation) => boolean,
 ): Candidate[] {
   const candidates: Candidate[] = [];
-  for (let place = 0; place < sheet.best.length; place++) {
-    const conversation = sheet.best[place] ? conversations[place] : undefined;
+  const { best } = sheet;
+  for (let place = 0; place < best.length; place++) {
+    if (best[place] === 0) continue;
+    const conversation = conversations[place];
     if (conversation && isAllowed(place) && isWanted(conversation)) {
       candidates.push({ sheet, conversation, place, score: 0, coverage: 0 });
     }
