@@ -3,11 +3,18 @@ import fs from 'node:fs';
 const TICK_MS = 10;
 
 /** A live process's resident memory, open files and CPU time, from Linux's /proc. */
-export function processStats(pid: number | undefined): { megabytes: number; openFiles: number; cpuMs: number } {
-  const kilobytes = Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+export function processStats(pid: number | undefined): {
+  megabytes: number;
+  peakMegabytes: number;
+  openFiles: number;
+  cpuMs: number;
+} {
+  const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+  const megabytes = (field: RegExp) => Math.round((Number(field.exec(status)?.[1]) * 1024) / 1e6);
   const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
   return {
-    megabytes: Math.round((kilobytes * 1024) / 1e6),
+    megabytes: megabytes(/VmRSS:\s+(\d+)/),
+    peakMegabytes: megabytes(/VmHWM:\s+(\d+)/),
     openFiles: fs.readdirSync(`/proc/${pid}/fd`).length,
     cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
   };

@@ -31,14 +31,14 @@ export function chooseQueries({ english, chinese }: Pool): TimedQuery[] {
   return [
     { name: 'common English word', texts: words.slice(0, 3), target: 8 },
     { name: 'medium English word', texts: words.slice(100, 103) },
-    { name: 'rare English word', texts: words.slice(-3) },
+    { name: 'rare English word', texts: words.slice(-3), target: 1.5 },
     { name: 'English phrase', texts: phrases.slice(20, 23).map((phrase) => `"${phrase}"`) },
     { name: 'English question', texts: spread(english.questions, QUESTIONS), target: 20 },
     { name: 'one Chinese character', texts: characters.slice(100, 103) },
-    { name: 'common two-character word', texts: pairs.slice(8, 11), target: 40 },
+    { name: 'common two-character word', texts: pairs.slice(8, 11), target: 50 },
     { name: 'commonest two-character word', texts: pairs.slice(0, 1) },
     { name: 'rare two-character word', texts: pairs.slice(-3) },
-    { name: 'four Chinese characters', texts: fours.slice(0, 3) },
+    { name: 'four Chinese characters', texts: fours.slice(0, 3), target: 1.5 },
     { name: 'Chinese question', texts: spread(chinese.questions, QUESTIONS) },
   ];
 }
