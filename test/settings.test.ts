@@ -132,7 +132,7 @@ it('works over REST for one profile, refuses bad values, and never shows a secre
 it('drops the backups that hold an erased text, keeps no new one, and says that the config holds it', async () => {
   const { ctx, dataDirectory, at } = testHome({ 'config.yaml': CONFIG });
   await updateSettings(ctx, { profile, values: { memoryLimit: 3000 } });
-  expect(await eraseText(ctx, { text: SECRET, dryRun: false })).toEqual({
+  expect(await eraseText(ctx, { text: SECRET, dryRun: false })).toMatchObject({
     erased: 1,
     holders: [{ kind: 'config', profile, location: at('config.yaml') }],
   });

@@ -1,50 +1,83 @@
-import { useMessages, useTranslations } from 'next-intl';
+import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import type { Outputs } from '@/server/api/types';
-import { cleanEntry } from '@/server/rules/memory/entries';
 import { MIN_ERASE_CHARS } from '@/server/rules/limits';
+import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { onSingleClick } from '../lib/single-click';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
+import { useJob } from '../lib/use-job';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { DialogFooter } from '../ui/dialog-footer';
-import { Field, Textarea } from '../ui/fields';
+import { Checkbox, Field, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { CardList } from '../ui/page';
+import { Changes, Holders, LiveEntries } from './erase-report';
 
-/** Finds first, and erases only on a second click, since nothing brings an erased text back. */
+/** Shows what would change first, and erases only on a second click, since nothing brings an erased text back. */
 export function EraseDialog({ initialText = '', onClose }: { initialText?: string; onClose: () => void }) {
   const t = useTranslations('history.erase');
   const [text, setText] = useState(initialText);
-  const erase = useAction(useTRPC().history.erase.mutationOptions(), { inlineError: true });
-  const report = erase.variables?.text === text ? erase.data : undefined;
-  const confirmed = erase.variables?.text === text && !erase.variables.dryRun;
-  const done = report !== undefined && confirmed;
+  const [fromMemory, setFromMemory] = useState(true);
+  const trpc = useTRPC();
+  const find = useAction(trpc.history.erase.mutationOptions(), { inlineError: true });
+  const erase = useAction(trpc.history.erase.mutationOptions(), { inlineError: true });
+  const running = find.isPending || erase.isPending;
+  const job = useJob('erase', running, onClose);
+  const preview = find.variables?.text === text ? find.data : undefined;
+  const report = erase.data ?? preview;
+  const done = erase.isSuccess;
+  const takesOut = fromMemory && (preview?.entries.length ?? 0) > 0;
+  function narrowTo(secret: string) {
+    setText(secret);
+    find.mutate({ text: secret, dryRun: true });
+  }
+  function goOn() {
+    erase.reset();
+    if (preview) erase.mutate({ text, fromMemory: takesOut });
+    else find.mutate({ text, dryRun: true });
+  }
   return (
-    <Dialog title={t('title')} description={t('about')} onClose={onClose}>
+    <Dialog title={t('title')} description={t('about')} onClose={job.close}>
       {!done && (
         <Field label={t('text')} hint={t('hint', { count: MIN_ERASE_CHARS })}>
-          <Textarea spellCheck={false} value={text} onChange={(event) => setText(event.target.value)} />
+          <Textarea
+            spellCheck={false}
+            readOnly={running}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
         </Field>
       )}
+      {preview && !done && !running && <Suggestions secrets={preview.suggestions} onChoose={narrowTo} />}
       {report && (
-        <Notice tone={done ? 'success' : 'neutral'}>{t(done ? 'erased' : 'found', { count: report.erased })}</Notice>
+        <>
+          <Notice tone={done ? 'success' : 'neutral'}>{t(done ? 'erased' : 'found', { count: report.erased })}</Notice>
+          <Changes report={report} />
+          {!done && report.entries.length > 0 && (
+            <Checkbox
+              label={t('fromMemory')}
+              checked={fromMemory}
+              disabled={running}
+              onChange={(event) => setFromMemory(event.target.checked)}
+            />
+          )}
+          {takesOut && <LiveEntries entries={report.entries} />}
+          <Holders holders={report.holders.filter(({ kind }) => done || !takesOut || kind !== 'memory')} />
+        </>
       )}
-      {report && <Holders holders={report.holders} />}
       <DialogFooter>
-        <ErrorNotice error={erase.error} />
+        {job.bar}
+        <ErrorNotice error={erase.error ?? find.error} />
         <DialogActions>
           {!done && (
             <Button
-              variant={report || confirmed ? 'danger' : 'primary'}
+              variant={preview ? 'danger' : 'primary'}
               disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
-              busy={erase.isPending}
-              onClick={onSingleClick(() => erase.mutate({ text, dryRun: !report && !confirmed }))}
+              busy={running}
+              onClick={onSingleClick(goOn)}
             >
-              {report || confirmed ? t('confirm') : t('find')}
+              {preview ? t('confirm') : t('find')}
             </Button>
           )}
         </DialogActions>
@@ -53,22 +86,19 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
   );
 }
 
-function Holders({ holders }: Pick<Outputs['history']['erase'], 'holders'>) {
+function Suggestions({ secrets, onChoose }: { secrets: string[]; onChoose: (secret: string) => void }) {
   const t = useTranslations('history.erase');
-  const kinds: Record<string, string | undefined> = useMessages().history.erase.kinds;
-  if (holders.length === 0) return <p className="text-muted">{t('noHolders')}</p>;
+  if (secrets.length === 0) return null;
   return (
-    <div className="flex flex-col gap-2">
-      <p>{t('holders')}</p>
-      <CardList>
-        {holders.map(({ kind, profile, location }, index) => (
-          <li key={index} className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3 py-2">
-            <Badge tone="warning">{kinds[kind] ?? kind}</Badge>
-            {profile}
-            <code className="w-full font-mono text-xs wrap-anywhere text-muted">{location}</code>
-          </li>
+    <Notice tone="accent">
+      <p>{t('suggest')}</p>
+      <div className="mt-1.5 flex flex-wrap gap-2">
+        {secrets.map((secret) => (
+          <Button key={secret} size="sm" className="max-w-full font-mono" onClick={() => onChoose(secret)}>
+            <span className="truncate">{secret}</span>
+          </Button>
         ))}
-      </CardList>
-    </div>
+      </div>
+    </Notice>
   );
 }

@@ -3,15 +3,18 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { formatBytes } from '@/server/rules/limits';
+import { useProfiles } from '../lib/profile';
+import { onSingleClick } from '../lib/single-click';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
+import { useJob } from '../lib/use-job';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox, Field, Form, Input, SearchInput } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { CardList } from '../ui/page';
-import { useRestoreFile } from './notice-list';
+import { useNoticeText, useRestoreFile } from './notice-list';
 import { Mono } from './parts';
 import type { PointFile } from './types';
 
@@ -35,8 +38,9 @@ export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>
     }),
     { inlineError: true },
   );
+  const job = useJob('restore_point', create.isPending, onClose);
   return (
-    <Dialog title={t('create')} onClose={onClose}>
+    <Dialog title={t('create')} onClose={job.close}>
       <Form onSubmit={() => create.mutate({ label, conversations })}>
         <Field label={t('label')}>
           <Input value={label} maxLength={200} onChange={(event) => setLabel(event.target.value)} />
@@ -46,6 +50,7 @@ export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>
           checked={conversations}
           onChange={(event) => setConversations(event.target.checked)}
         />
+        {job.bar}
         <ErrorNotice error={create.error} />
         <DialogActions>
           <Button type="submit" variant="primary" busy={create.isPending}>
@@ -70,6 +75,39 @@ export function DeletePointDialog({ id, onClose }: PointDialogProps) {
           {t('deleteConfirm')}
         </Button>
       </DialogActions>
+    </Dialog>
+  );
+}
+
+export function BringBackDialog({ id, profile, onClose }: PointDialogProps & { profile: string }) {
+  const t = useTranslations('update.points');
+  const noticeText = useNoticeText();
+  const isTaken = useProfiles().all.some((other) => other.name === profile);
+  const [name, setName] = useState(isTaken ? `${profile}-old` : profile);
+  const bringBack = useAction(
+    useTRPC().update.points.bringBack.mutationOptions({
+      onSuccess(made) {
+        onClose();
+        toast.success(t('broughtBack', { name: made.name }), { description: made.notices.map(noticeText).join(' ') });
+      },
+    }),
+    { inlineError: true },
+  );
+  const job = useJob('restore', bringBack.isPending, onClose);
+  return (
+    <Dialog title={t('bringBack', { profile })} description={t('bringBackAbout')} onClose={job.close}>
+      <Form onSubmit={() => bringBack.mutate({ id, profile, name })}>
+        <Field label={t('bringBackAs')}>
+          <Input required value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        {job.bar}
+        <ErrorNotice error={bringBack.error} />
+        <DialogActions>
+          <Button type="submit" variant="primary" busy={bringBack.isPending}>
+            {t('bringBackConfirm')}
+          </Button>
+        </DialogActions>
+      </Form>
     </Dialog>
   );
 }
@@ -124,10 +162,10 @@ function FileRow({ id, file: { profile, path, bytes } }: { id: string; file: Poi
         aria-label={asked ? undefined : t('restoreNamed', { file: path, profile })}
         busy={restore.isPending}
         onBlur={() => setAsked(false)}
-        onClick={() => {
+        onClick={onSingleClick(() => {
           if (asked) restore.mutate({ id, profile, path });
           setAsked(!asked);
-        }}
+        })}
       >
         {asked ? t('overwrite') : t('restore')}
       </Button>

@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { Archive, Plus, Trash2, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel } from '@/server/rules/install/update';
+import { formatBytes } from '@/server/rules/limits';
 import { useTRPC } from '../lib/trpc';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -11,11 +11,12 @@ import { Loaded } from '../ui/loaded';
 import { CardList, EmptyState, Section } from '../ui/page';
 import { RelativeTime } from '../ui/time';
 import { Mono } from './parts';
-import { CreatePointDialog, DeletePointDialog, PointFilesDialog } from './point-dialogs';
+import { BringBackDialog, CreatePointDialog, DeletePointDialog, PointFilesDialog } from './point-dialogs';
 import { RollbackDialog } from './rollback-dialog';
 import type { Point } from './types';
 
 const DIALOGS = { files: PointFilesDialog, rollback: RollbackDialog, delete: DeletePointDialog };
+const HEALTH_TONES = { good: 'success', broken: 'danger', unchecked: 'neutral' } as const;
 
 export function PointsView() {
   const t = useTranslations('update');
@@ -56,6 +57,7 @@ export function PointsView() {
 function PointRow({ point }: { point: Point }) {
   const t = useTranslations('update');
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
+  const [bringing, setBringing] = useState<string>();
   const OpenDialog = open && DIALOGS[open];
   const { id, kind, label, createdAt } = point;
   return (
@@ -67,6 +69,11 @@ function PointRow({ point }: { point: Point }) {
           ) : (
             <Badge tone="danger">{t('points.damaged')}</Badge>
           )}
+          {!point.damaged && (
+            <Badge tone={HEALTH_TONES[point.health]} title={t(`points.healthAbout.${point.health}`)} className="mr-1.5">
+              {t(`points.health.${point.health}`)}
+            </Badge>
+          )}
           {point.conversations && <Badge>{t('points.withConversations')}</Badge>}
         </p>
         <p className="flex flex-wrap items-baseline gap-x-3 text-[13px] text-muted">
@@ -76,13 +83,18 @@ function PointRow({ point }: { point: Point }) {
           <span className="tabular-nums">{formatBytes(point.bytes)}</span>
         </p>
       </div>
-      <div className="-ml-2.5 flex items-center gap-1">
+      <div className="-ml-2.5 flex flex-wrap items-center gap-1">
+        {point.deletedProfiles.map((profile) => (
+          <Button key={profile} variant="ghost" size="sm" onClick={() => setBringing(profile)}>
+            {t('points.bringBack', { profile })}
+          </Button>
+        ))}
         {!point.damaged && (
           <>
             <Button variant="ghost" size="sm" onClick={() => setOpen('files')}>
               {t('points.files')}
             </Button>
-            <Button variant="ghost" size="sm" onClick={() => setOpen('rollback')}>
+            <Button size="sm" onClick={() => setOpen('rollback')}>
               <Undo2 />
               {t('rollback.open')}
             </Button>
@@ -92,6 +104,7 @@ function PointRow({ point }: { point: Point }) {
           <Trash2 />
         </Button>
       </div>
+      {bringing && <BringBackDialog id={id} profile={bringing} onClose={() => setBringing(undefined)} />}
       {OpenDialog && <OpenDialog id={id} onClose={() => setOpen(undefined)} />}
     </li>
   );

@@ -65,7 +65,7 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
         <ErrorNotice error={rollback.error} />
         <DialogActions>
           <Button
-            variant="primary"
+            variant={preview.data?.notices.some(({ code }) => code === 'point_broken') ? 'danger' : 'primary'}
             disabled={!preview.data || preview.isPlaceholderData}
             busy={rollback.isPending}
             onClick={() => rollback.mutate(input)}

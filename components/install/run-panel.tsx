@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowLeft, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
 import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
 import { useAction } from '../lib/use-action';
+import { useVisible } from '../lib/use-visible';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
@@ -46,6 +47,13 @@ export function RunPanel({ id, status }: { id: number; status: Status }) {
       { refetchInterval: ({ state }) => (state.data?.state === 'running' ? POLL_MS : false) },
     ),
   );
+  const { mutate: markSeen, isPending } = useAction(useTRPC().update.seen.mutationOptions());
+  const visible = useVisible();
+  // A tab in the background has shown nothing to anyone.
+  const isSeenNow = visible && status.unseen === id && query.data?.state === 'done';
+  useEffect(() => {
+    if (isSeenNow) markSeen({ id });
+  }, [isSeenNow, markSeen, id]);
   return (
     <>
       {status.runs.every((run) => run.state === 'done') && (
@@ -53,6 +61,7 @@ export function RunPanel({ id, status }: { id: number; status: Status }) {
           variant="ghost"
           size="sm"
           className="-my-2 -ml-2 self-start"
+          disabled={isPending}
           onClick={() => setUrlParams({ run: undefined }, 'push')}
         >
           <ArrowLeft />

@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useMutationState, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { formatBytes } from '@/server/rules/limits';
 import { useTRPC } from '../lib/trpc';
+import { useJob } from '../lib/use-job';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
@@ -24,25 +25,42 @@ interface Choices {
   exportTo?: string;
 }
 
+/**
+ * The uninstall that this tab has run, or else `children`. It is read from the cache of mutations, because the
+ * page that started it gives way when the home is deleted.
+ */
+export function UninstallResult({ children }: { children: ReactNode }) {
+  const t = useTranslations('update.uninstall');
+  const filters = { mutationKey: useTRPC().update.uninstall.mutationKey() };
+  const report = useMutationState({ filters }).at(-1)?.data as UninstallReport | undefined;
+  if (!report) return children;
+  return (
+    <div className="flex flex-col gap-2">
+      <Notice tone="success" title={t('done')}>
+        {t('exported', { path: report.exportedTo })}
+      </Notice>
+      <NoticeList notices={report.notices} />
+    </div>
+  );
+}
+
 export function UninstallView() {
+  return (
+    <UninstallResult>
+      <UninstallForm />
+    </UninstallResult>
+  );
+}
+
+function UninstallForm() {
   const t = useTranslations('update.uninstall');
   const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
   const [folder, setFolder] = useState('');
   const [confirming, setConfirming] = useState(false);
-  const [report, setReport] = useState<UninstallReport>();
-  const preview = useQuery(useTRPC().update.uninstallPlan.queryOptions(choices, { ...ON_REQUEST, enabled: !report }));
+  const preview = useQuery(useTRPC().update.uninstallPlan.queryOptions(choices, ON_REQUEST));
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
   const applyFolder = () => choose({ exportTo: folder.trim() || undefined });
-  if (report) {
-    return (
-      <div className="flex flex-col gap-2">
-        <Notice tone="success" title={t('done')}>
-          {t('exported', { path: report.exportedTo })}
-        </Notice>
-        <NoticeList notices={report.notices} />
-      </div>
-    );
-  }
+  const resolved = choices.exportTo && preview.data?.exportTo;
   if (lacksInstall(preview.error)) return <NoInstall />;
   return (
     <Section title={t('title')} description={t('about')}>
@@ -58,7 +76,10 @@ export function UninstallView() {
           onChange={(event) => choose({ conversations: event.target.checked })}
         />
         <Form onSubmit={applyFolder}>
-          <Field label={t('exportTo')} hint={t('exportHint')}>
+          <Field
+            label={t('exportTo')}
+            hint={resolved && resolved !== choices.exportTo ? t('exportResolved', { path: resolved }) : t('exportHint')}
+          >
             <Input
               spellCheck={false}
               placeholder={preview.data?.exportTo}
@@ -81,9 +102,7 @@ export function UninstallView() {
             <Button variant="danger" className="self-start" onClick={() => setConfirming(true)}>
               {t('open')}
             </Button>
-            {confirming && (
-              <ConfirmDialog plan={plan} choices={choices} onDone={setReport} onClose={() => setConfirming(false)} />
-            )}
+            {confirming && <ConfirmDialog plan={plan} choices={choices} onClose={() => setConfirming(false)} />}
           </>
         )}
       </Loaded>
@@ -121,20 +140,20 @@ function PlanList({ plan }: { plan: UninstallPlan }) {
 interface ConfirmProps {
   plan: UninstallPlan;
   choices: Choices;
-  onDone: (report: UninstallReport) => void;
   onClose: () => void;
 }
 
-function ConfirmDialog({ plan: { phrase, exportTo }, choices, onDone, onClose }: ConfirmProps) {
+function ConfirmDialog({ plan: { phrase, exportTo }, choices, onClose }: ConfirmProps) {
   const t = useTranslations('update.uninstall');
   const [confirm, setConfirm] = useState('');
   // Not `useAction`: there may be no home left to reload.
-  const uninstall = useMutation(useTRPC().update.uninstall.mutationOptions({ onSuccess: onDone }));
+  const uninstall = useMutation(useTRPC().update.uninstall.mutationOptions({ gcTime: Infinity }));
+  const job = useJob('uninstall', uninstall.isPending, onClose);
   return (
     <Dialog
       title={t('title')}
       description={t(choices.full ? 'deletesData' : 'keepsData', { path: exportTo })}
-      onClose={onClose}
+      onClose={job.close}
     >
       <LossWarning choices={choices} />
       <Form onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}>
@@ -146,6 +165,7 @@ function ConfirmDialog({ plan: { phrase, exportTo }, choices, onDone, onClose }:
             onChange={(event) => setConfirm(event.target.value)}
           />
         </Field>
+        {job.bar}
         <ErrorNotice error={uninstall.error} />
         <DialogActions>
           <Button type="submit" variant="danger" disabled={confirm.trim() !== phrase} busy={uninstall.isPending}>

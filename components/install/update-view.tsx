@@ -22,7 +22,7 @@ function RunOrPreflight({ status }: { status: Status }) {
   const [rollingBack, setRollingBack] = useState(false);
   const [chosen] = useUrlParam('run');
   const open = status.runs.find((run) => run.state !== 'done');
-  const shown = /^[1-9]\d{0,8}$/.test(chosen) ? Number(chosen) : open?.id;
+  const shown = /^[1-9]\d{0,8}$/.test(chosen) ? Number(chosen) : (open?.id ?? status.unseen);
   // A run that was found going on stays on show when it ends.
   useEffect(() => {
     if (shown !== undefined && chosen !== String(shown)) setUrlParams({ run: shown });

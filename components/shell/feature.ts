@@ -61,6 +61,8 @@ export interface PageFeature {
   ProposalNotice?: ComponentType<{ id: string }>;
   /** What opens when a write does not fit, or a store is nearly full. */
   RoomDialog?: ComponentType<RoomDialogProps>;
+  /** Shown in place of the whole page once the home is gone. `children` says so, for when it has nothing to tell. */
+  WithoutHome?: ComponentType<{ children: ReactNode }>;
   /** A `Section` at the end of the Settings page. */
   SettingsSection?: ComponentType;
 }

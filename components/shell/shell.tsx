@@ -20,6 +20,8 @@ import { usePreferences } from './preferences-provider';
 import { Rail } from './rail';
 import { useLiveUpdates } from './use-live-updates';
 
+const WithoutHome = FEATURES.find((feature) => feature.WithoutHome)?.WithoutHome ?? Fragment;
+
 export function Shell({ since, children }: { since: number; children: ReactNode }) {
   const t = useTranslations('shell');
   const [{ theme }] = usePreferences();
@@ -40,7 +42,9 @@ export function Shell({ since, children }: { since: number; children: ReactNode 
         </Suspense>
       ) : (
         <Splash>
-          <Loaded query={list}>{() => <Notice tone="danger">{t('homeGone')}</Notice>}</Loaded>
+          <WithoutHome>
+            <Loaded query={list}>{() => <Notice tone="danger">{t('homeGone')}</Notice>}</Loaded>
+          </WithoutHome>
         </Splash>
       )}
       <Toaster

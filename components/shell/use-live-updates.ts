@@ -1,8 +1,9 @@
 import { useQueryClient, type Query, type QueryClient } from '@tanstack/react-query';
 import { useSubscription } from '@trpc/tanstack-react-query';
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
 import { reloadQueries } from '../lib/reload';
 import { useTRPC } from '../lib/trpc';
+import { useVisible } from '../lib/use-visible';
 
 const HIDDEN_REFRESH_MS = 20_000;
 const PREFETCH_FRESH_MS = 10_000;
@@ -27,11 +28,7 @@ export function staleTime(query: Pick<Query, 'isFetched'>): number {
 export function useLiveUpdates(since: number): boolean {
   const trpc = useTRPC();
   const queryClient = useQueryClient();
-  const visible = useSyncExternalStore(
-    onVisibilityChange,
-    () => document.visibilityState === 'visible',
-    () => false,
-  );
+  const visible = useVisible();
 
   // A browser allows six connections to a server, so a hidden tab gives up its stream and polls instead.
   const subscription = useSubscription(
@@ -58,9 +55,4 @@ function catchUp(queryClient: QueryClient): void {
 function reloadTopic(queryClient: QueryClient, topic: string): void {
   heardChange = true;
   for (const name of [topic, ...(DEPENDENTS[topic] ?? [])]) void queryClient.invalidateQueries({ queryKey: [[name]] });
-}
-
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
 }

@@ -7,6 +7,7 @@ import { doctorRouter } from './routers/doctor';
 import { eraseRouter } from './routers/erase';
 import { homeRouter, overviewRouter } from './routers/home';
 import { updateRouter } from './routers/install/update';
+import { jobsRouter } from './routers/jobs';
 import { modelsRouter } from './routers/meaning';
 import { historyRouter } from './routers/memory/history';
 import { memoryRouter } from './routers/memory/memory';
@@ -42,4 +43,5 @@ export const appRouter = router({
   update: updateRouter,
   browsers: browsersRouter,
   service: serviceRouter,
+  jobs: jobsRouter,
 });

@@ -11,6 +11,12 @@ const RESERVED_NAMES = ['hermes', 'default', 'test', 'tmp', 'root', 'sudo'];
 const FOLDERS = ['memories', 'sessions', 'skills', 'skins', 'logs', 'plans', 'workspace', 'cron', 'home'];
 
 export function createProfileFolder(home: Home, requestedName: string): Profile {
+  using staged = stageProfile(home, requestedName);
+  return staged.commit();
+}
+
+/** An empty profile under a hidden name, to fill and then commit. */
+export function stageProfile(home: Home, requestedName: string): Disposable & { folder: string; commit(): Profile } {
   const name = requestedName.trim().toLowerCase();
   if (findProfile(home, name)) throw alreadyExists(name, resolveProfile(home, name).path);
   if (!PROFILE_NAME.test(name) || RESERVED_NAMES.includes(name)) {
@@ -26,19 +32,20 @@ export function createProfileFolder(home: Home, requestedName: string): Profile 
 
   // Built aside and renamed, so that a gateway that scans for profiles never finds half of one.
   const staging = path.join(home.root, 'profiles', `.${name}.staging-${process.pid}`);
-  try {
+  function commit(): Profile {
     for (const folder of FOLDERS) ensureDirectory(path.join(staging, folder));
     // "hermes update" copies the root's secrets into any profile that has no .env.
-    writeFileAtomic(path.join(staging, '.env'), '# API keys and tokens for this profile.\n');
+    const env = path.join(staging, '.env');
+    if (!fs.existsSync(env)) writeFileAtomic(env, '# API keys and tokens for this profile.\n');
     withFileErrors(directory, () => {
       fs.renameSync(staging, directory);
       fs.rmSync(tombstonePath(home, name), { force: true });
     });
     syncDirectory(path.dirname(directory));
-  } finally {
-    fs.rmSync(staging, { recursive: true, force: true });
+    return resolveProfile(home, name);
   }
-  return resolveProfile(home, name);
+  ensureDirectory(staging);
+  return { folder: staging, commit, [Symbol.dispose]: () => fs.rmSync(staging, { recursive: true, force: true }) };
 }
 
 function alreadyExists(profile: string, directory: string): AppError {

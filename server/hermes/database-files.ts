@@ -3,42 +3,16 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { AppError } from '@/server/rules/errors';
-import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { listFileHolders } from '@/server/system/file-holders';
+import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { realPath } from '@/server/system/paths';
 import { statOf } from '@/server/system/read-file';
 import { copyOwner, ensureDirectory, syncDirectory } from '@/server/system/write-file';
 
-// A live database is only ever opened read-only, and through SQLite: closing any other descriptor on it drops our locks.
+// A live database is opened read-only, and through SQLite: closing any other descriptor on it drops our locks.
 
-const PAGES_PER_STEP = 1024;
-const ALL_PAGES = 0x7fffffff;
-const MAX_RESTARTS = 3;
-const STALL_MS = 15_000;
 /** Our own server opens it for a moment now and then. */
 const HOLDER_PATIENCE_MS = 3000;
-
-/** A consistent copy by SQLite's backup API, which includes what is still in the write-ahead log. */
-export async function copyDatabase(source: string, destination: string): Promise<void> {
-  withFileErrors(destination, () => fs.writeFileSync(destination, '', { flag: 'wx', mode: 0o600 }));
-  let database: Sqlite.Database | undefined;
-  try {
-    database = openReadOnly(source);
-    // A backup that meets a lock at its first step reports success, having copied nothing.
-    const pages = database.pragma('page_count', { simple: true });
-    await database.backup(destination, { progress: pacer() });
-    if (pages !== 0 && !statOf(destination)?.size) throw new Error('database is locked');
-  } catch (error) {
-    if (errnoOf(error) === 'SQLITE_FULL') throw explainFileError(error, destination);
-    const reason = error instanceof Error ? error.message : String(error);
-    const advice =
-      path.basename(source) === 'state.db' ? 'go on without conversations' : 'move it aside if it is damaged';
-    const message = `Could not copy ${source}: ${reason}. Try again, or ${advice}.`;
-    throw new AppError('database_copy_failed', message, { path: source, reason });
-  } finally {
-    database?.close();
-  }
-}
 
 /** False only when SQLite finds damage. A database that is merely busy is not damaged. */
 export function isSound(file: string): boolean {
@@ -125,19 +99,7 @@ function keepAs(file: string, aside: string): void {
   }
 }
 
-/** Small steps let Hermes write meanwhile. Each write starts the copy again, so after a few it goes in one. */
-function pacer(): (progress: Sqlite.BackupMetadata) => number {
-  let [remaining, restarts, movedAt] = [Infinity, 0, performance.now()];
-  return ({ remainingPages }) => {
-    if (remainingPages >= remaining) restarts++;
-    if (remainingPages !== remaining) movedAt = performance.now();
-    if (performance.now() - movedAt > STALL_MS) throw new Error('database is locked');
-    remaining = remainingPages;
-    return restarts > MAX_RESTARTS ? ALL_PAGES : PAGES_PER_STEP;
-  };
-}
-
-function openReadOnly(file: string): Sqlite.Database {
+export function openReadOnly(file: string): Sqlite.Database {
   return new Sqlite(file, { readonly: true, fileMustExist: true, timeout: 10_000 });
 }
 

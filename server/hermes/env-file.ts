@@ -6,7 +6,7 @@ import type { Environment } from '@/server/system/environment';
 import { readBytes } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 
-const ASSIGNMENT =
+export const ASSIGNMENT =
   /^[ \t]*(?:export[ \t]+)?(?<name>[^=#\s]+)[ \t]*=[ \t]*(?:(?<quoted>'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*")[ \t]*(?:#[^\n]*)?$|(?![ \t'"])(?<bare>[^\n]*))/gm;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 

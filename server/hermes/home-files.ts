@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { FILE_KINDS, type FileKind } from '@/server/rules/install/update';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import type { FileKind } from '@/server/rules/install/update';
 import { listNames, statOf } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 
@@ -26,16 +26,30 @@ const STATE: Record<FileKind, string[]> = {
     ...['channel_directory.json', 'gateway/discord_message_recovery.db', 'projects.db', 'response_store.db'],
     ...['memory_store.db', 'retaindb_queue.db', 'verification_evidence.db', 'kanban.db', 'kanban/boards'],
   ],
+  skills: ['skills'],
 };
 const PASSED_OVER =
   /\.(lock|tmp|db-wal|db-shm|db-journal)$|\.before-restore-|^(workspaces|attachments|__pycache__|node_modules|\.git)$/;
+/** A skill's lock files and attachments are its own. */
+const PASSED_OVER_IN_SKILLS = /^(__pycache__|node_modules|\.?venv|\.git)$|\.before-restore-/;
 const MAX_DEPTH = 12;
 
 export interface HomeFile {
   /** Relative to the profile, with forward slashes. */
   path: string;
+  /** Where it really is, when the config puts it somewhere that `path` cannot name. */
+  source?: string;
   kind: FileKind;
   bytes: number;
+}
+
+export function livePath(profile: Pick<Profile, 'path'>, file: Pick<HomeFile, 'path' | 'source'>): string {
+  return path.resolve(profile.path, file.source ?? file.path);
+}
+
+export function kindOfFile(name: string): FileKind {
+  const holds = (known: string) => name === known || name.startsWith(`${known}/`);
+  return FILE_KINDS.find((kind) => STATE[kind].some(holds)) ?? 'other';
 }
 
 /** The files that make up a profile's state, and those under any further folders. */
@@ -44,8 +58,9 @@ export function listHomeFiles(profile: Profile, extraFolders: readonly string[] 
   return groups.flatMap(([kind, names]) => names.flatMap((name) => walk(profile.path, name, kind, new Set())));
 }
 
+/** What a skill calls so may be anything, and is copied as it is. */
 export function isDatabaseFile(name: string): boolean {
-  return name.endsWith('.db');
+  return name.endsWith('.db') && kindOfFile(name) !== 'skills';
 }
 
 /** The store that a path names, if it is one of the two memory files. */
@@ -60,6 +75,8 @@ export function memoryFileName(target: Target): string {
 /** Whether a path in a checkout is, or holds, some of a home's state. */
 export function isHomeState(name: string): boolean {
   const top = name.split('/')[0];
+  // Hermes's code has a folder of skills too.
+  if (top === 'skills') return false;
   return top === 'profiles' || Object.values(STATE).some((names) => names.some((known) => known.split('/')[0] === top));
 }
 
@@ -73,6 +90,6 @@ function walk(root: string, name: string, kind: FileKind, above: Set<string>): H
   if (!stats?.isDirectory() || above.size > MAX_DEPTH || above.has(fs.realpathSync(file))) return [];
   const parents = new Set(above).add(fs.realpathSync(file));
   return listNames(file)
-    .filter((child) => !PASSED_OVER.test(child))
+    .filter((child) => !(kind === 'skills' ? PASSED_OVER_IN_SKILLS : PASSED_OVER).test(child))
     .flatMap((child) => walk(root, `${name}/${child}`, kind, parents));
 }

@@ -1,4 +1,5 @@
 import { findHome, type Home, type HomeFolder } from '@/server/hermes/home';
+import type { Progress } from '@/server/rules/jobs';
 import { findDataDirectory, registryPath } from '@/server/storage/data-directory';
 import type { Database } from '@/server/storage/database';
 import type { Environment } from '@/server/system/environment';
@@ -14,6 +15,8 @@ export interface Context {
   env: Environment;
   actor: Actor;
   now(): Date;
+  /** Long work tells how far it has come. */
+  onProgress?: (progress: Progress) => void;
   /** Opens our database on first use, so that a plain read never loads Prisma. */
   db(): Promise<Database>;
   /** One instance of a resource for as long as this home is open. */
@@ -28,7 +31,7 @@ export interface Resource<T> {
 }
 
 export type ContextOptions = Pick<Context, 'dataDirectory' | 'env'> &
-  Partial<Pick<Context, 'actor' | 'now'>> & { home: HomeFolder };
+  Partial<Pick<Context, 'actor' | 'now' | 'onProgress'>> & { home: HomeFolder };
 
 export function createContext(options: ContextOptions): Context {
   const resources = new Map<Resource<unknown>, unknown>();

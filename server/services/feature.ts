@@ -1,6 +1,7 @@
 import type { Profile } from '@/server/hermes/profiles';
 import type { FolderIdentity } from '@/server/system/folder-identity';
 import type { Context } from './context';
+import type { Eraser } from './eraser';
 
 /** Somewhere outside our folder that still holds a text which the owner erased. */
 export interface Holder {
@@ -36,8 +37,8 @@ export interface SideEffect {
 
 /** How a feature takes part in the jobs that span all of them. */
 export interface Feature {
-  /** Blanks a text in all that the feature stores, and counts the records. A dry run only counts. */
-  erase?(ctx: Context, text: string, dryRun: boolean): number | Promise<number>;
+  /** Blanks a text wherever people wrote it in what the feature stores, and tells the eraser. A dry run only tells. */
+  erase?(ctx: Context, eraser: Eraser): Promise<void>;
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
   /** Files what it keeps outside the tables with a `profilePath` under the profile's earlier identity. */
   mergeRecords?(ctx: Context, from: FolderIdentity, to: FolderIdentity): Promise<void>;

@@ -91,13 +91,3 @@ function dataUnreadable(dataDirectory: string): AppError {
 export function isUniqueViolation(error: unknown): boolean {
   return errnoOf(error) === 'P2002';
 }
-
-/** Rewrites the file and empties its log, so that deleted text is in neither. */
-export async function purgeFreedPages(database: Database, dataDirectory: string): Promise<void> {
-  await database.$executeRaw`VACUUM`;
-  const [checkpoint] = await database.$queryRaw<{ busy: bigint | number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`;
-  if (Number(checkpoint?.busy) === 0) return;
-  const file = databasePath(dataDirectory);
-  const message = `Another program is reading ${file}, so old copies may remain in its log. Close it and erase again.`;
-  throw new AppError('lock_timeout', message, { path: file, seconds: BUSY_TIMEOUT_MS / 1000 });
-}

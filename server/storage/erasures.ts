@@ -1,7 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { Transaction } from './database';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AppError } from '@/server/rules/errors';
+import { ERASED_MARK } from '@/server/rules/rewrite-text';
+import { databasePath } from './data-directory';
+import type { Database, Transaction } from './database';
 
-export const ERASED_MARK = '[erased]';
+export { ERASED_MARK };
 
 /** Plain data, so that it can be handed to a worker. */
 export interface Erasure {
@@ -11,6 +15,7 @@ export interface Erasure {
   hash: string;
 }
 
+const PURGE_PATIENCE_MS = 30_000;
 const BASE = 257;
 const MODULUS = 65_521;
 
@@ -56,4 +61,17 @@ function checksumOf(text: string): number {
 
 function saltedHash(salt: string, text: string): string {
   return createHash('sha256').update(salt).update(text).digest('hex');
+}
+
+/** Rewrites our database's file and empties its log, so that deleted text is in neither. */
+export async function purgeFreedPages(database: Database, dataDirectory: string): Promise<void> {
+  await database.$executeRaw`VACUUM`;
+  // SQLite gives up at once when another connection is emptying the log too, as a running server's does after that.
+  for (const deadline = performance.now() + PURGE_PATIENCE_MS; performance.now() < deadline; await sleep(50)) {
+    const [checkpoint] = await database.$queryRaw<{ busy: bigint | number }[]>`PRAGMA wal_checkpoint(TRUNCATE)`;
+    if (Number(checkpoint?.busy) === 0) return;
+  }
+  const file = databasePath(dataDirectory);
+  const message = `Another program is reading ${file}, so old copies may remain in its log. Close it and erase again.`;
+  throw new AppError('lock_timeout', message, { path: file, seconds: PURGE_PATIENCE_MS / 1000 });
 }

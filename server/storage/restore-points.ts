@@ -5,7 +5,7 @@ import type { FileKind, PointKind } from '@/server/rules/install/update';
 import { isRecord, truncate } from '@/server/rules/text';
 import { hashFile } from '@/server/system/disk';
 import { identifyFolder } from '@/server/system/folder-identity';
-import { withFileErrors } from '@/server/system/fs-errors';
+import { explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
@@ -23,6 +23,8 @@ const LOCK_TIMEOUT_MS = 10 * 60_000;
 
 export interface StoredFile {
   path: string;
+  /** Where it lies in the home or outside it, if not at `path`. */
+  source?: string;
   kind: FileKind;
   bytes: number;
   sha256: string;
@@ -64,12 +66,14 @@ export interface RestorePoint {
   label?: string;
   createdAt: string;
   install?: StoredInstall;
+  /** Whether Hermes could start then. Absent if that was not tried. */
+  health?: 'good' | 'broken';
   /** The profiles whose gateway was running. */
   gateways: string[];
   profiles: StoredProfile[];
 }
 
-export function pointsRoot(dataDirectory: string): string {
+function pointsRoot(dataDirectory: string): string {
   return path.join(dataDirectory, 'restore-points');
 }
 
@@ -82,11 +86,20 @@ export function shelfAt(dataDirectory: string, homeKey: string): string {
   return path.join(pointsRoot(dataDirectory), sha256(homeKey).slice(0, 16));
 }
 
+/** Of every home. */
+export function listShelves(dataDirectory: string): string[] {
+  return listNames(pointsRoot(dataDirectory)).map((name) => path.join(pointsRoot(dataDirectory), name));
+}
+
 /** Orders everything that adds, changes or removes a point. Not re-entrant. */
-export function withPointsLock<T>(dataDirectory: string, work: () => T | Promise<T>): Promise<T> {
+export function withPointsLock<T>(
+  dataDirectory: string,
+  work: () => T | Promise<T>,
+  timeoutMs = LOCK_TIMEOUT_MS,
+): Promise<T> {
   refuseNewerData(dataDirectory);
   ensureDirectory(pointsRoot(dataDirectory));
-  return withLock(`${pointsRoot(dataDirectory)}.lock`, work, LOCK_TIMEOUT_MS);
+  return withLock(`${pointsRoot(dataDirectory)}.lock`, work, timeoutMs);
 }
 
 /** Newest first. */
@@ -162,17 +175,26 @@ export async function verifiedPath(shelf: string, id: string, { profile, ...file
 }
 
 /** Renamed first, so that a crash leaves litter and never half a point. */
-export function removePoint(shelf: string, id: string): void {
+export async function removePoint(shelf: string, id: string): Promise<void> {
   const litter = path.join(shelf, `.${id}.removed`);
   withFileErrors(shelf, () => fs.renameSync(path.join(shelf, id), litter));
-  clearLitter(shelf);
+  await clearLitter(shelf);
 }
 
 /** Call it under the lock. */
-export function clearLitter(shelf: string): void {
+export async function clearLitter(shelf: string): Promise<void> {
   for (const name of listNames(shelf).filter((other) => other.startsWith('.'))) {
-    withFileErrors(shelf, () => fs.rmSync(path.join(shelf, name), { recursive: true, force: true }));
+    await fs.promises.rm(path.join(shelf, name), { recursive: true, force: true }).catch((error: unknown) => {
+      throw explainFileError(error, shelf);
+    });
   }
+}
+
+/** After a kill. If the lock is taken, whoever has it does this. */
+export async function tidyShelves(dataDirectory: string): Promise<void> {
+  const shelves = listShelves(dataDirectory);
+  if (shelves.length === 0) return;
+  await withPointsLock(dataDirectory, () => Promise.all(shelves.map(clearLitter)), 0).catch(() => undefined);
 }
 
 function damaged(id: string, file: string): AppError {

@@ -1,26 +1,51 @@
 import Sqlite from 'better-sqlite3';
-import { rewriteDeeply, type Rewrite } from '@/server/rules/rewrite-text';
+import { holdsAnywhere, isWrittenName, rewriteDeeply, rewriteFields, type Rewrite } from '@/server/rules/rewrite-text';
+
+// Columns go by their names, so that a table of a later Hermes is covered, and an unknown column is left alone.
 
 const quote = (name: string) => `"${name.replaceAll('"', '""')}"`;
+const RECORD_COLUMN = /(^|_)(json|data|payload|metadata|details|items|tool_calls)$/;
+const REWRITERS = { prose: rewriteDeeply, record: rewriteFields, structure: (text: string) => text };
 
-interface Table {
+export interface Column {
+  table: string;
   name: string;
-  columns: string[];
+  holds: keyof typeof REWRITERS;
 }
 
-/** Whether a rewrite would change any text in one of our copies of a database. */
-export function databaseHolds(file: string, rewrite: Rewrite): boolean {
-  return withCopy(file, rewrite, (database) =>
-    listTables(database).some(
-      (table) =>
-        database.prepare(`SELECT 1 FROM ${quote(table.name)} WHERE ${differs(table)} LIMIT 1`).get() !== undefined,
-    ),
-  );
+export interface Survey {
+  /** The columns that a rewrite would change. */
+  changed: Column[];
+  /** Those in which it would leave the text, as a part of the structure. */
+  left: Column[];
 }
 
-/** Rewrites the text in a copy of a database, so that the old text is in no row, search index or free page. */
-export function rewriteDatabase(file: string, rewrite: Rewrite): void {
-  withCopy(file, rewrite, (database) => {
+/** Reads through one of our copies of a database. `onText` is told the length of each text. */
+export function surveyDatabase(file: string, rewrite: Rewrite, onText?: (length: number) => void): Survey {
+  const [changed, left] = [new Set<Column>(), new Set<Column>()];
+  withCopy(file, (database) => {
+    for (const [table, columns] of listColumns(database)) {
+      const texts = columns.map(({ name }) => `iif(typeof(${quote(name)}) = 'text', ${quote(name)}, NULL)`);
+      const rows = database.prepare<[], (string | null)[]>(`SELECT ${texts.join()} FROM ${quote(table)}`).raw();
+      for (const row of rows.iterate()) {
+        columns.forEach((column, place) => {
+          const text = row[place];
+          if (!text) return;
+          onText?.(text.length);
+          if (!holdsAnywhere(text, rewrite)) return;
+          const rewritten = REWRITERS[column.holds](text, rewrite);
+          if (rewritten !== text) changed.add(column);
+          if (holdsAnywhere(rewritten, rewrite)) left.add(column);
+        });
+      }
+    }
+  });
+  return { changed: [...changed], left: [...left] };
+}
+
+/** Rewrites columns in a copy of a database, so that the old text is in no search index or free page either. */
+export function rewriteDatabase(file: string, columns: readonly Column[], rewrite: Rewrite): void {
+  withCopy(file, (database) => {
     // Lets us write to the tables that lie behind a search index.
     database.unsafeMode(true);
     database.pragma('foreign_keys = OFF');
@@ -29,18 +54,25 @@ export function rewriteDatabase(file: string, rewrite: Rewrite): void {
       // Hermes's triggers feed indexes whose tokenizer we may lack, so they sit this out.
       const triggers = listSchema(database, 'trigger');
       for (const { name } of triggers) database.exec(`DROP TRIGGER ${quote(name)}`);
-      for (const table of listTables(database)) {
-        const changes = table.columns.map(
-          (column) => `${column} = iif(typeof(${column}) = 'text', rewrite(${column}), ${column})`,
-        );
-        database.exec(`UPDATE OR REPLACE ${quote(table.name)} SET ${changes.join()} WHERE ${differs(table)}`);
-      }
-      for (const { name, sql } of listSchema(database, 'table'))
-        if (/\busing\s+fts5\b/i.test(sql)) rebuildIndex(database, name);
+      for (const column of columns) rewriteColumn(database, column, rewrite);
+      for (const name of listIndexes(database)) rebuildIndex(database, name);
       for (const { sql } of triggers) database.exec(sql);
     })();
     database.exec('VACUUM');
   });
+}
+
+function rewriteColumn(database: Sqlite.Database, { table, name, holds }: Column, rewrite: Rewrite): void {
+  const column = quote(name);
+  const rewritten = (text: unknown) => REWRITERS[holds](String(text), rewrite);
+  let repeats = 0;
+  database.function('changes_text', (text) => Number(typeof text === 'string' && rewritten(text) !== text));
+  database.function('rewritten', rewritten);
+  database.function('numbered', (text) => `${rewritten(text)} (${++repeats + 1})`);
+  const update = (to: string) => `${quote(table)} SET ${column} = ${to}(${column}) WHERE changes_text(${column})`;
+  database.exec(`UPDATE OR IGNORE ${update('rewritten')}`);
+  // Titles and facts must be unique, and two that now read the same are both kept.
+  database.exec(`UPDATE ${update('numbered')}`);
 }
 
 function rebuildIndex(database: Sqlite.Database, name: string): void {
@@ -54,28 +86,35 @@ function rebuildIndex(database: Sqlite.Database, name: string): void {
   }
 }
 
-function differs({ columns }: Table): string {
-  return columns.map((column) => `(typeof(${column}) = 'text' AND changes_text(${column}))`).join(' OR ');
-}
-
 function listSchema(database: Sqlite.Database, type: string): { name: string; sql: string }[] {
   const query = "SELECT name, sql FROM sqlite_master WHERE type = ? AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'";
   return database.prepare<[string], { name: string; sql: string }>(query).all(type);
 }
 
-function listTables(database: Sqlite.Database): Table[] {
-  const columnsOf = database.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck();
-  return listSchema(database, 'table')
-    .filter(({ sql }) => !/^create\s+virtual/i.test(sql))
-    .map(({ name }) => ({ name, columns: columnsOf.all(name).map(quote) }));
+function listIndexes(database: Sqlite.Database): string[] {
+  return listSchema(database, 'table').flatMap(({ name, sql }) => (/\busing\s+fts5\b/i.test(sql) ? name : []));
 }
 
-function withCopy<T>(file: string, rewrite: Rewrite, work: (database: Sqlite.Database) => T): T {
+function listColumns(database: Sqlite.Database): [table: string, columns: Column[]][] {
+  const namesIn = database.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck();
+  const indexes = listIndexes(database);
+  const isBehindIndex = (table: string, parts: string[]) =>
+    indexes.some((index) => parts.some((part) => table === `${index}_${part}`));
+  const holds = (table: string, name: string): Column['holds'] => {
+    // Holographic's entities are words out of its facts.
+    if (isBehindIndex(table, ['content']) || isWrittenName(name) || `${table}.${name}` === 'entities.name')
+      return 'prose';
+    return RECORD_COLUMN.test(name) ? 'record' : 'structure';
+  };
+  return listSchema(database, 'table')
+    .filter(({ name, sql }) => !/^create\s+virtual/i.test(sql) && !isBehindIndex(name, ['data', 'idx', 'docsize']))
+    .map(({ name: table }) => [table, namesIn.all(table).map((name) => ({ table, name, holds: holds(table, name) }))]);
+}
+
+function withCopy(file: string, work: (database: Sqlite.Database) => void): void {
   const database = new Sqlite(file, { fileMustExist: true });
   try {
-    database.function('rewrite', (text) => rewriteDeeply(String(text), rewrite));
-    database.function('changes_text', (text) => Number(rewriteDeeply(String(text), rewrite) !== String(text)));
-    return work(database);
+    work(database);
   } finally {
     database.close();
   }

@@ -226,7 +226,7 @@ it('erases a text from kept records however JSON spells it, keeps it out of late
     ...staged(idOf(4), add(secret)),
   });
   for (const number of [1, 2, 3]) await rejectPending(ctx, { profile, id: idOf(number) });
-  expect(await eraseText(ctx, { text: secret, dryRun: false })).toEqual({
+  expect(await eraseText(ctx, { text: secret, dryRun: false })).toMatchObject({
     erased: 3,
     holders: [{ kind: 'pending', profile, location: at(`pending/memory/${idOf(4)}.json`) }],
   });

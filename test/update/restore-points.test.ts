@@ -2,13 +2,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { readYaml } from '@/server/hermes/yaml';
+import { createToken, listTokens } from '@/server/services/agents/tokens';
 import { eraseText } from '@/server/services/erase/erase-text';
+import { bringBackProfile } from '@/server/services/install/restore-points/bring-back';
 import { createPoint } from '@/server/services/install/restore-points/create-point';
 import { listRestorePoints, showRestorePoint } from '@/server/services/install/restore-points/list-points';
 import { deletePoint } from '@/server/services/install/restore-points/prune-points';
 import { restoreFile } from '@/server/services/install/restore-points/restore-file';
 import { takePoint } from '@/server/services/install/restore-points/take-point';
 import { planRollback } from '@/server/services/install/update/plan-rollback';
+import { applyToolPayload } from '@/server/services/memory/apply-operations';
+import { listHistory } from '@/server/services/memory/history/list-history';
 import { faultAt } from '../support/faults';
 import { MEMORY, snapshot, store, testHome } from '../support/home';
 import { addMessage, HOME_FILES, readMessages } from './setup';
@@ -29,7 +34,7 @@ test('a point holds every profile, with what is still in the log, and only its o
   const { id } = await create(ctx);
   open.close();
 
-  const names = showRestorePoint(ctx, { id }).files.map((file) => `${file.profile}/${file.path}`);
+  const names = (await showRestorePoint(ctx, { id })).files.map((file) => `${file.profile}/${file.path}`);
   const own = [
     MEMORY,
     'pending/memory/0a1b2c3d.json',
@@ -202,4 +207,86 @@ test('restoring a file that is gone uses up no automatic point', async () => {
   fs.rmSync(at('cron/jobs.json'));
   await restoreFile(ctx, { id, profile: 'default', path: 'cron/jobs.json' });
   expect([read('cron/jobs.json'), (await listRestorePoints(ctx)).points.length]).toEqual(['{}', 1]);
+});
+
+test.each(['~/facts.db', '$HERMES_HOME/data/facts.db', 'facts.sqlite'])(
+  'a point holds skills, and Holographic facts at %s',
+  async (named) => {
+    const { ctx, at, root, read } = testHome({
+      'config.yaml': `plugins:\n  hermes-memory-store:\n    db_path: ${named}\n`,
+      'data/keep': '',
+      'skills/ops/deploy/SKILL.md': 'Ship it.',
+      'skills/ops/deploy/uv.lock': 'pinned',
+      'skills/ops/deploy/notes.db': 'no database',
+    });
+    const facts = path.resolve(at('.'), named.replace('~', root).replace('$HERMES_HOME', '.'));
+    addMessage(facts, 'a fact');
+    fs.chmodSync(at('skills/ops/deploy/uv.lock'), 0o755);
+    const { id } = await create(ctx);
+    const skills = snapshot(at('skills'));
+    for (const place of [facts, at('skills')]) fs.rmSync(place, { recursive: true });
+
+    for (const file of (await showRestorePoint(ctx, { id })).files) await restoreFile(ctx, { id, ...file });
+    expect([readMessages(facts), snapshot(at('skills'))]).toEqual([['a fact'], skills]);
+    expect(fs.statSync(at('skills/ops/deploy/uv.lock')).mode & 0o100).toBe(0o100);
+
+    fs.writeFileSync(at('skills/ops/deploy/SKILL.md'), 'Newer.');
+    const skill = { profile: 'default', path: 'skills/ops/deploy/SKILL.md' };
+    const { savedPoint } = await restoreFile(ctx, { id, ...skill });
+    await restoreFile(ctx, { id: savedPoint, ...skill });
+    expect(read(skill.path)).toBe('Newer.');
+  },
+);
+
+test('a deleted profile is brought back with its history and without its tokens, beside its namesake', async () => {
+  const { ctx, at, write, read, cli } = testHome({
+    'profiles/work/.env': 'KEY=1\n',
+    'profiles/work/skills/a/SKILL.md': 'A.',
+  });
+  addMessage(at('profiles/work/state.db'), 'hello');
+  await applyToolPayload(ctx, 'work', { target: 'memory', action: 'add', content: 'Stand-up is at ten.' });
+  await createToken(ctx, { profile: 'work', name: 'editor' });
+  const { id } = await create(ctx);
+  await expect(bringBackProfile(ctx, { id, profile: 'work', name: 'twin' })).rejects.toMatchObject({
+    code: 'profile_exists',
+  });
+  fs.rmSync(at('profiles/work'), { recursive: true });
+  write('profiles/work/.env', 'KEY=2\n');
+  expect((await listRestorePoints(ctx)).points[0].deletedProfiles).toEqual(['work']);
+  await expect(bringBackProfile(ctx, { id, profile: 'work' })).rejects.toMatchObject({ code: 'profile_exists' });
+
+  expect((await cli(['restore-points', 'bring-back', 'latest', 'work', '--as', 'old'])).stdout).toContain(
+    "Brought back 'old'",
+  );
+  expect(['.env', MEMORY, 'skills/a/SKILL.md', '../work/.env'].map((name) => read(`profiles/old/${name}`))).toEqual([
+    'KEY=1\n',
+    'Stand-up is at ten.',
+    'A.',
+    'KEY=2\n',
+  ]);
+  expect(readMessages(at('profiles/old/state.db'))).toEqual(['hello']);
+  expect((await listHistory(ctx, { profile: 'old', target: 'memory', limit: 1 })).revisions[0].cause).toBe('edit');
+  expect(await listTokens(ctx, { profile: 'old' })).toEqual({ tokens: [] });
+  expect((await listRestorePoints(ctx)).points[0].deletedProfiles).toEqual([]);
+});
+
+test('a rollback leaves on a provider that was turned on since, with its key', async () => {
+  const { ctx, write, read, cli } = testHome({
+    'config.yaml': '# Mine.\nmodel: old\nplugins:\n  disabled: [honcho, other]\n',
+    '.env': 'MODE=old\nHONCHO_URL=http://old\n',
+  });
+  const { id } = await create(ctx);
+  write('config.yaml', 'model: new\nmemory:\n  provider: honcho\n  honcho: {depth: 2}\n');
+  write('.env', 'MODE=new\nHONCHO_URL=http://new\nHONCHO_API_KEY=abc123\n');
+  const { notices } = (await cli(['rollback', id, '--yes', '--json'])).json();
+  expect(notices).toMatchObject([{ code: 'provider_kept' }]);
+  expect(read('config.yaml')).toContain('# Mine.');
+  expect(readYaml(read('config.yaml'))).toEqual({
+    model: 'old',
+    plugins: { disabled: ['other'] },
+    memory: { provider: 'honcho', honcho: { depth: 2 } },
+  });
+  expect(read('.env')).toBe('MODE=old\nHONCHO_URL=http://new\nHONCHO_API_KEY=abc123\n');
+  // No update was ever made, so none has been rolled back.
+  await expect(planRollback(ctx, {})).rejects.toMatchObject({ details: { why: 'none' } });
 });

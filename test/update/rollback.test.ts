@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -100,4 +101,25 @@ test("ten automatic points are kept, two with conversations, and always the last
   expect(await box.json(['rollback', later[5], '--dry-run'])).toMatchObject({ exit: 0, hasConversations: false });
   await box.json(['restore-points', 'delete', manual.id, '--yes']);
   expect(box.git('for-each-ref', '--format=%(refname)', 'refs/memdesk')).toBe(`refs/memdesk/${restorePoint}`);
+});
+
+test("a rollback to a point from after the update has not undone it, and keeps a later provider's package", async () => {
+  const box = await installedHome();
+  await box.publish(GOOD_RELEASE);
+  await box.update(['--driver', 'git']);
+  const { id, health } = await box.json(['restore-points', 'create']);
+  expect([health, (await box.rollback([id])).outcome]).toEqual(['good', 'rolled_back']);
+
+  box.write('config.yaml', `${box.read('config.yaml')}memory:\n  provider: mem0\n`);
+  box.wheel('mem0ai', '1.0');
+  execFileSync('uv', ['pip', 'install', '--python', `${box.directory}/venv/bin/python`, 'mem0ai'], {
+    env: box.env,
+    stdio: 'pipe',
+  });
+  expect(await box.rollback()).toMatchObject({ outcome: 'rolled_back', to: box.first });
+  expect([box.read('config.yaml'), box.python('-c', 'import mem0ai; print(mem0ai.VERSION)')]).toEqual([
+    expect.stringMatching(/_config_version: 37[^]*provider: mem0/),
+    '1.0',
+  ]);
+  expect((await box.rollback()).error.details).toEqual({ why: 'undone' });
 });

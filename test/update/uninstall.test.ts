@@ -2,9 +2,13 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { cancelJobs } from '@/server/services/background/jobs';
+import { exportHome } from '@/server/services/install/uninstall/export-home';
+import { uninstall } from '@/server/services/install/uninstall/uninstall';
+import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { inspectProcess } from '@/server/system/process-info';
-import { MEMORY, snapshot } from '../support/home';
-import { codes, HOME_FILES, installedHome, readMessages } from './setup';
+import { MEMORY, snapshot, testHome } from '../support/home';
+import { addMessage, codes, HOME_FILES, installedHome, readMessages } from './setup';
 
 function addWrapper(box, name, directory) {
   const file = path.join(box.root, '.local/bin', name);
@@ -112,4 +116,49 @@ test('--full exports whatever it deletes, and will not take one profile to mean 
   });
   expect(Object.keys(exported).filter((name) => /venv|hermes-agent|cache|installs|^home\/node/.test(name))).toEqual([]);
   expect(fs.statSync(path.join(exportedTo, 'home/scripts/run')).mode & 0o100).toBe(0o100);
+});
+
+test('the export has our own conversations and facts kept elsewhere, lacks our marker, and can be checked', async () => {
+  const box = await installedHome({
+    home: { 'config.yaml': 'plugins:\n  hermes-memory-store:\n    db_path: ~/facts.db\n' },
+  });
+  addMessage(path.join(box.root, 'facts.db'), 'a fact');
+  const call = { id: 'one', type: 'function', function: { name: 'terminal', arguments: '{"command":"ls"}' } };
+  const messages = [
+    { role: 'user', content: '你好' },
+    { role: 'assistant', content: 'Looking.', tool_calls: [call] },
+  ];
+  await importSessions(box.ctx, { profile: 'work', lines: [JSON.stringify({ id: 'kept', title: 'Hi', messages })] });
+
+  const { exportedTo, error } = await box.json(['uninstall', '--full', '--yes']);
+  expect(error).toBeUndefined();
+  expect(Object.keys(snapshot(exportedTo)).filter((name) => /in-progress|INCOMPLETE|-wal|-shm/.test(name))).toEqual([]);
+  expect(execFileSync('sha256sum', ['-c', 'SHA256SUMS'], { cwd: exportedTo, encoding: 'utf8' })).toContain(
+    'home/state.db: OK',
+  );
+  expect(readMessages(path.join(exportedTo, 'home/elsewhere/memory_store.db'))).toEqual(['a fact']);
+  const line = fs.readFileSync(path.join(exportedTo, 'conversations/work.jsonl'), 'utf8');
+  expect(JSON.parse(line)).toMatchObject({ id: 'kept', title: 'Hi', messages });
+  expect(await importSessions(testHome().ctx, { profile: 'default', lines: [line] })).toMatchObject({
+    added: 1,
+    messages: 2,
+  });
+});
+
+test('an export that does not read back as it was written is refused', async () => {
+  const box = await installedHome();
+  const folder = path.join(box.root, 'export');
+  const onProgress = ({ step }) => step === 'verifying' && fs.writeFileSync(path.join(folder, 'home', MEMORY), 'Rot.');
+  await expect(exportHome({ ...box.ctx, onProgress }, { folder, conversations: true })).rejects.toMatchObject({
+    code: 'export_damaged',
+  });
+});
+
+test('an uninstall that is cancelled during its export removes nothing, and leaves no half export', async () => {
+  const box = await installedHome();
+  const exportTo = path.join(box.root, 'export');
+  const onProgress = ({ step }) => step === 'copying' && cancelJobs(box.ctx, { kind: 'uninstall' });
+  const input = { full: true, conversations: true, exportTo, confirm: 'delete everything' };
+  await expect(uninstall({ ...box.ctx, onProgress }, input)).rejects.toMatchObject({ code: 'cancelled' });
+  expect([box.directory, box.at(MEMORY), exportTo].map(fs.existsSync)).toEqual([true, true, false]);
 });

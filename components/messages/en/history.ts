@@ -1,3 +1,4 @@
+import { ERASE_PLACES } from '@/server/rules/erase';
 export const history = {
   title: 'History',
   about:
@@ -51,7 +52,7 @@ export const history = {
   erase: {
     title: 'Erase a secret from history',
     about:
-      'Blanks a text in everything that memdesk stores, now and from now on. This cannot be undone. Hermes’s own files are not changed.',
+      'Blanks a text wherever people wrote it in what memdesk stores, now and from now on. You see what would change first. It cannot be undone.',
     text: 'Text to erase',
     hint: 'Only the secret itself, exactly as it was written, and at least {count} characters.',
     find: 'Find it',
@@ -60,8 +61,17 @@ export const history = {
       '{count, plural, =0 {memdesk has no record with it.} one {memdesk has it in # record.} other {memdesk has it in # records.}}',
     erased:
       '{count, plural, =0 {memdesk had no record with it, and will store none.} one {Erased from # record.} other {Erased from # records.}}',
+    suggest: 'Erase only the secret, and its older wordings and the chats that said it are caught too:',
+    changes: 'What changes',
+    places: ERASE_PLACES,
+    left: 'It stays in {count, plural, one {# place} other {# places}} where it is part of an id, a name or a setting',
+    fromMemory: 'Also take it out of the memory that Hermes uses',
+    entries: 'Entries in memory',
+    entryGoes: '{done, select, true {The entry was removed.} other {The entry will be removed.}}',
+    entryReads: '{done, select, true {The entry now reads:} other {The entry will read:}}',
+    more: 'and {count} more',
     holders: 'Hermes still holds it here. Remove it there too, and replace the secret if you can.',
-    noHolders: 'It was not found in Hermes’s memory, pending writes or conversations.',
+    noHolders: 'It is nowhere else in Hermes’s memory, pending writes or conversations.',
     kinds: {
       memory: 'Memory',
       backup: 'Backup',

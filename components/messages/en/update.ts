@@ -1,5 +1,6 @@
 import { STEP_TITLES } from '@/server/rules/install/update';
 import { NOTICE_TEXTS, type NoticeCode } from '@/server/rules/install/update-notices';
+import { JOB_STEP_TITLES } from '@/server/rules/jobs';
 
 export const update = {
   title: 'Update',
@@ -15,7 +16,10 @@ export const update = {
     interrupted: 'An update was interrupted',
     interruptedDetail: 'Finish it or roll back',
     running: 'Hermes is being updated',
+    ended: 'An update or rollback ended while you were away',
+    endedDetail: 'See its warnings and new options',
   },
+  jobs: { steps: JOB_STEP_TITLES, cancelling: 'Cancelling', tooLate: 'It is too late to cancel. Finishing' },
   noInstall: {
     title: 'No Hermes install was found',
     about:
@@ -174,6 +178,17 @@ export const update = {
       restore: 'Before a file was restored',
     },
     damaged: 'Damaged',
+    health: { good: 'Good', broken: 'Broken', unchecked: 'Not checked' },
+    healthAbout: {
+      good: 'Nothing kept Hermes from starting when this was made.',
+      broken: 'Hermes could not start, or could not load your config or memory, when this was made.',
+      unchecked: 'Whether Hermes could start was not tried when this was made.',
+    },
+    bringBack: 'Bring back “{profile}”',
+    bringBackAbout: 'The profile is made again as it was then, with its history. Its agent tokens stay revoked.',
+    bringBackAs: 'Name',
+    bringBackConfirm: 'Bring it back',
+    broughtBack: 'Brought back “{name}”',
     withConversations: 'with conversations',
     files: 'Files',
     filesOf: 'Files in {id}',
@@ -221,6 +236,7 @@ export const update = {
     conversations: 'Include conversations in the export',
     exportTo: 'Export to',
     exportHint: 'A new folder outside the home. It will hold your keys, so keep it private.',
+    exportResolved: 'That is {path}. It will hold your keys, so keep it private.',
     plan: 'Plan',
     kinds: { code: 'Code', runtime: 'Packages', launcher: 'Launcher', data: 'Data', export: 'Export' },
     remove: 'Remove',

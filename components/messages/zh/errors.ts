@@ -37,6 +37,8 @@ export const coreErrors = {
   io_error:
     '无法使用 {path}：{fault, select, EISDIR {它是目录，不是文件。} not_file {它不是普通文件。} ENOTDIR {路径中有一段是文件，不是目录。} ENOENT {它或它所在的目录不存在。} ELOOP {符号链接形成了循环。} ENAMETOOLONG {名称太长。} other {{reason}}}',
   internal: 'memdesk 出错了：{message}',
+  cancelled:
+    '已取消。{kind, select, erase {如果抹除已经开始，部分副本里可能还留有这段文字，再抹除一次即可完成。} restore_point {没有创建还原点。} uninstall {没有删除任何内容，也没有留下导出。如有网关已被停止，请重新启动它。} other {}}',
   lock_timeout:
     '{path} 被其他程序锁住超过 {seconds} 秒，没有做任何改动。请重试；如果一直如此，请重启 Hermes，但不要删除锁文件。',
   disk_full: '{path} 所在的磁盘已满。请腾出一些空间后重试。',

@@ -1,4 +1,4 @@
-import { eraseText } from '@/server/services/erase/erase-text';
+import { inBackground } from '@/server/services/background/jobs';
 import { eraseInput, eraseReport } from '@/server/services/erase/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 
@@ -7,5 +7,5 @@ export const eraseRouter = router({
     .meta(rest('POST', '/erase', 'Erase a text from all that memdesk stores'))
     .input(eraseInput)
     .output(eraseReport)
-    .mutation(({ ctx, input }) => eraseText(ctx, input)),
+    .mutation(({ ctx, input }) => inBackground(ctx, 'erase', 'eraseText', input)),
 });

@@ -9,7 +9,7 @@ import { listProfiles } from '../profiles';
 import { readStatusText } from '../status-file';
 import { MINUTES } from './toolbox';
 
-const MARKER = '.hermes-update-in-progress';
+export const MARKER = '.hermes-update-in-progress';
 /** A marker without its process's start time is trusted for this long. */
 const MAX_AGE_MS = 20 * MINUTES;
 /** An empty marker is one that is being written. */

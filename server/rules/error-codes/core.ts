@@ -30,6 +30,7 @@ export const coreErrors = {
   permission_denied: 500 as Status<{ path: string }>,
   io_error: 500 as Status<{ path: string; reason: string; fault?: string }>,
   internal: 500,
+  cancelled: 409 as Status<{ kind: string }>,
   lock_timeout: 503 as Status<{ path: string; seconds: number }>,
   disk_full: 507 as Status<{ path: string }>,
 };

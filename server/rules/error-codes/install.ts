@@ -42,5 +42,6 @@ export const installErrors = {
   gateway_still_running: 409 as Status<{ profile: string; pid: string }>,
   uninstall_unsafe: 409 as Status<{ path: string; why: string }>,
   export_place_invalid: 400 as Status<{ path: string }>,
+  export_damaged: 500 as Status<{ path: string }>,
   demo_install_failed: 500 as Status<{ reason: string }>,
 };

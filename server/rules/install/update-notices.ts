@@ -63,7 +63,12 @@ export const NOTICE_TEXTS = {
   database_kept: 'The newer database of {profile} is kept as {path}.',
   file_kept: '{file} of {profile} held a text that you erased, which no restore point stores. It is kept as {path}.',
   erased_text: '{file} of {profile} has "[erased]" where you erased a text. If that was a key, enter it again.',
-  profile_gone: 'The profile {profile} no longer exists, and is passed over.',
+  profile_gone: 'The profile {profile} no longer exists, and is passed over. Its restore point can bring it back.',
+  point_broken:
+    'Hermes was broken when restore point {point} was made, so going back to it will probably break it again.',
+  provider_kept: 'The memory provider of {profile}, {provider}, was turned on since. It stays on, with its settings.',
+  provider_not_kept:
+    'This switches off the memory provider of {profile}, {provider}, as the older config cannot be edited. Turn it on again under Providers.',
   checkout_gone: 'There is no checkout at {path} any more, so only files in the home are restored.',
   generation_crossed:
     'This goes back to the older way of installing, so its packages are installed afresh. If "hermes" is not found afterwards, run the one in {path}.',
@@ -90,6 +95,7 @@ const PLAIN: NoticeCode[] = [
   'defaults_removed',
   'database_kept',
   'parked_branch',
+  'provider_kept',
 ];
 
 export function isWarning({ code }: Notice): boolean {

@@ -7,6 +7,7 @@ export const UPDATE_STEPS = ['restore_point', 'code', 'syntax', 'dependencies', 
 export const ROLLBACK_STEPS = ['save', 'stop', 'code', 'dependencies', 'files', 'restart'] as const;
 export const STEP_STATUSES = ['pending', 'running', 'ok', 'warning', 'skipped', 'failed'] as const;
 export const POINT_KINDS = ['manual', 'update', 'rollback', 'migration', 'restore'] as const;
+export const POINT_HEALTH = ['good', 'broken', 'unchecked'] as const;
 export const FILE_KINDS = [
   'memory',
   'pending',
@@ -16,6 +17,7 @@ export const FILE_KINDS = [
   'cron',
   'conversations',
   'other',
+  'skills',
 ] as const;
 
 export type Driver = (typeof DRIVERS)[number];

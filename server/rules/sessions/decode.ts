@@ -3,7 +3,7 @@ import type { StoredSession, StoredToolCall } from './stored';
 
 const MULTIMODAL_PREFIX = '\0json:';
 const DATA_URL = /data:[\w.+-]+\/[\w.+-]+(?:;[\w=.+-]+){0,4};base64,[A-Za-z0-9+/=]*/g;
-const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
+export const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
 const LATEST_SECONDS = Date.UTC(2100, 0) / 1000;
 
 /** A message's text and the number of its images, from a `content` cell or the same value in an export. */

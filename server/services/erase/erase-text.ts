@@ -1,23 +1,39 @@
-import { purgeFreedPages } from '@/server/storage/database';
-import { describeErasure, loadErasures, redact } from '@/server/storage/erasures';
+import { MIN_ERASE_CHARS } from '@/server/rules/limits';
+import { maskSecrets } from '@/server/rules/mask-secrets';
+import { countChars } from '@/server/rules/text';
+import { describeErasure, loadErasures, purgeFreedPages, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
+import { Eraser } from '../eraser';
 import type { Holder } from '../feature';
 import { FEATURES } from '../features';
+import { takeOutOfMemory } from './live-memory';
 import type { EraseInput, EraseReport } from './schemas';
 
-/** Removes a text's bytes from all that we store, for good, and says where Hermes still holds it. */
-export async function eraseText(ctx: Context, { text, dryRun }: EraseInput): Promise<EraseReport> {
+/** Blanks a text wherever people wrote it in what we store, for good, and says where Hermes still holds it. */
+export async function eraseText(ctx: Context, { text, dryRun, fromMemory }: EraseInput): Promise<EraseReport> {
   const database = await ctx.db();
   // Noted first, so that nothing can store the text again behind our back.
   if (!dryRun && redact(text, await loadErasures(database)) === text) {
     await database.erasure.create({ data: { ...describeErasure(text), createdAt: ctx.now() } });
   }
-  let erased = 0;
-  const holders: Holder[] = [];
-  for (const feature of FEATURES) {
-    holders.push(...((await feature.findHolders?.(ctx, text)) ?? []));
-    erased += (await feature.erase?.(ctx, text, dryRun)) ?? 0;
-  }
+  const entries = await takeOutOfMemory(ctx, text, fromMemory && !dryRun);
+  const eraser = new Eraser(text, dryRun);
+  ctx.onProgress?.({ step: 'records' });
+  for (const feature of FEATURES) await feature.erase?.(ctx, eraser);
   if (!dryRun) await purgeFreedPages(database, ctx.dataDirectory);
-  return { erased, holders };
+  ctx.onProgress?.({ step: 'searching' });
+  const holders: Holder[] = [];
+  for (const feature of FEATURES) holders.push(...((await feature.findHolders?.(ctx, text)) ?? []));
+  const { changes, left } = eraser;
+  const erased = changes.reduce((sum, { count }) => sum + count, 0);
+  return { erased, changes, left, entries, suggestions: dryRun ? await suggestSecrets(text) : [], holders };
+}
+
+/** The secret alone is also in the entry's older wordings, and in the chat where it was first said. */
+async function suggestSecrets(text: string): Promise<string[]> {
+  const { findSecrets } = await import('@/server/rules/checkup/secrets');
+  const keys = text.split(/[^\w:/@.+=-]+/).filter((word) => maskSecrets(word) !== word);
+  const found = await findSecrets(text);
+  const secrets = found.length > 0 ? found : keys;
+  return secrets.filter((secret) => secret !== text && countChars(secret) >= MIN_ERASE_CHARS);
 }

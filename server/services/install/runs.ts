@@ -39,7 +39,7 @@ export const readRunRecord = jsonColumn('UpdateRun.record', runRecord);
 
 export type RunRecord = z.infer<typeof runRecord>;
 export type RunRequest = RunRecord['request'];
-export type Run = RunRecord & Pick<RunView, 'id' | 'state'>;
+export type Run = RunRecord & Pick<RunView, 'id' | 'state'> & Pick<Row, 'settled'>;
 
 interface Row {
   id: number;
@@ -66,7 +66,7 @@ export async function loadRun(ctx: Context, { id }: RunInput): Promise<Run> {
   return interpret(ctx, row);
 }
 
-export function viewOf({ request, worker, child, gateways, changing, unfinished, ...view }: Run): RunView {
+export function viewOf({ request, worker, child, gateways, changing, unfinished, settled, ...view }: Run): RunView {
   return view;
 }
 
@@ -91,13 +91,18 @@ export async function settleRuns(ctx: Context): Promise<void> {
 async function interpret(ctx: Context, row: Row): Promise<Run> {
   let record = readRunRecord(row.record);
   if (record.outcome === null) {
-    if (isSameProcess(record.worker)) return { ...record, id: row.id, state: 'running' };
+    if (isSameProcess(record.worker)) return { ...record, id: row.id, settled: row.settled, state: 'running' };
     // It may have ended in order since the row was read.
     const fresh = await (await ctx.db()).updateRun.findUnique({ where: { id: row.id } });
     record = readRunRecord((fresh ?? row).record);
   }
   if (record.outcome === null) record = cutOff(record);
-  return { ...record, id: row.id, state: record.unfinished && !row.settled ? 'interrupted' : 'done' };
+  return {
+    ...record,
+    id: row.id,
+    settled: row.settled,
+    state: record.unfinished && !row.settled ? 'interrupted' : 'done',
+  };
 }
 
 function cutOff(record: RunRecord): RunRecord {

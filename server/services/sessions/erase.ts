@@ -5,6 +5,7 @@ import { findSessionsHolding } from '@/server/hermes/state-db/find-text';
 import { toProblem } from '@/server/rules/errors';
 import { sequenceExpression } from '@/server/storage/search-index/postings';
 import type { Context } from '../context';
+import type { Eraser } from '../eraser';
 import type { Holder } from '../feature';
 import { removeIndexes } from './indexing/remove-indexes';
 import { readIndexes } from './ranking/look-up';
@@ -14,14 +15,14 @@ import { findScopes } from './scopes';
  * Counts the indexed passages that hold the text's words, and throws every index away. Nothing less is sure:
  * the words of a deleted message stay in FTS5's pages until they are merged. The next build leaves the text out.
  */
-export async function eraseFromIndex(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+export async function eraseFromIndex(ctx: Context, eraser: Eraser): Promise<void> {
   const { scopes, problems } = findScopes(ctx);
-  const expression = sequenceExpression(text);
+  const expression = sequenceExpression(eraser.text);
   const { found } = await readIndexes(ctx, scopes, problems, (indexes) =>
     indexes.map(({ postings }) => postings.documents(expression).length),
   );
-  if (!dryRun) await removeIndexes(ctx, () => true);
-  return found.reduce((sum, count) => sum + count, 0);
+  if (!eraser.dryRun) await removeIndexes(ctx, () => true);
+  eraser.changed('index', { count: found.reduce((sum, count) => sum + count, 0), quote: false });
 }
 
 /** Scans state.db itself, since the index leaves out tool output, prompts and rewound turns. */

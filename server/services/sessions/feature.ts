@@ -14,8 +14,10 @@ import { changeSessions } from './recorded/marker';
 import { allScopes } from './scopes';
 
 export const sessionsFeature: Feature = {
-  erase: async (ctx, text, dryRun) =>
-    (await eraseFromIndex(ctx, text, dryRun)) + (await eraseFromSessions(ctx, text, dryRun)),
+  async erase(ctx, eraser) {
+    await eraseFromIndex(ctx, eraser);
+    await eraseFromSessions(ctx, eraser);
+  },
   findHolders: findInConversations,
   mergeRecords: (ctx, _from, to) => changeSessions(ctx, to.key, () => Promise.resolve()),
   watches: [

@@ -2,11 +2,13 @@ import { configPath, parseConfigExactly, readConfigText } from '@/server/hermes/
 import { differingKeys } from '@/server/hermes/config-edit';
 import { envFilePath } from '@/server/hermes/env-file';
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
+import { configHolds } from '@/server/hermes/rewrite-files';
 import { AppError } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
 import { readConfigKeys } from '@/server/storage/json-columns';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
+import type { Eraser } from '../eraser';
 import type { Holder } from '../feature';
 import type { ProfileInput } from '../schemas';
 import { readSettings } from './read-settings';
@@ -68,13 +70,13 @@ export async function restoreConfig(ctx: Context, input: RestoreConfigInput): Pr
 }
 
 /** Drops the backups that hold the text. With a hole in it, a config would be restored broken. */
-export async function eraseFromConfigBackups(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+export async function eraseFromConfigBackups(ctx: Context, eraser: Eraser): Promise<void> {
   const database = await ctx.db();
   const rows = await database.configBackup.findMany({ select: { id: true, content: true } });
-  const holding = rows.filter(({ content }) => content && normalizeNewlines(textOf(content)).includes(text));
-  if (dryRun) return holding.length;
+  const holding = rows.filter(({ content }) => content && configHolds(textOf(content), eraser.blank));
+  eraser.changed('config', { count: holding.length, quote: false });
+  if (eraser.dryRun) return;
   for (const { id } of holding) await database.configBackup.updateMany({ where: { id }, data: { content: null } });
-  return holding.length;
 }
 
 export function findInConfigs(ctx: Context, text: string): Holder[] {

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
 import { editConfigText, type ConfigChanges } from '@/server/hermes/config-edit';
 import type { Profile } from '@/server/hermes/profiles';
+import { configHolds } from '@/server/hermes/rewrite-files';
 import { AppError } from '@/server/rules/errors';
-import { normalizeNewlines } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
@@ -58,8 +58,8 @@ async function tryWrite(ctx: Context, profile: Profile, write: ConfigChange): Pr
   if (text === before) return {};
 
   const database = await ctx.db();
-  const plain = normalizeNewlines(before);
-  const holdsErasedText = redact(plain, await loadErasures(database)) !== plain;
+  const erasures = await loadErasures(database);
+  const holdsErasedText = erasures.length > 0 && configHolds(before, (part) => redact(part, erasures));
   const data = {
     profilePath: profile.key,
     content: holdsErasedText ? null : new TextEncoder().encode(before),

@@ -1,8 +1,10 @@
-import { createPoint } from '@/server/services/install/restore-points/create-point';
+import { inBackground } from '@/server/services/background/jobs';
 import { listRestorePoints, showRestorePoint } from '@/server/services/install/restore-points/list-points';
 import { deletePoint } from '@/server/services/install/restore-points/prune-points';
 import { restoreFile } from '@/server/services/install/restore-points/restore-file';
 import {
+  bringBackInput,
+  broughtBack,
   createPointInput,
   pointDetail,
   pointInput,
@@ -23,7 +25,7 @@ export const restorePointsRouter = router({
     .meta(rest('POST', '/restore-points', 'Make a restore point of every profile'))
     .input(createPointInput)
     .output(pointView)
-    .mutation(({ ctx, input }) => createPoint(ctx, input)),
+    .mutation(({ ctx, input }) => inBackground(ctx, 'restore_point', 'createPoint', input)),
 
   show: ownerProcedure
     .meta(rest('GET', '/restore-points/{id}', "List a restore point's files"))
@@ -35,7 +37,13 @@ export const restorePointsRouter = router({
     .meta(rest('POST', '/restore-points/{id}/restore', 'Put back one file'))
     .input(restoreFileInput)
     .output(restoredFile)
-    .mutation(({ ctx, input }) => restoreFile(ctx, input)),
+    .mutation(({ ctx, input }) => inBackground(ctx, 'restore', 'restoreFile', input)),
+
+  bringBack: ownerProcedure
+    .meta(rest('POST', '/restore-points/{id}/bring-back', 'Make a deleted profile again'))
+    .input(bringBackInput)
+    .output(broughtBack)
+    .mutation(({ ctx, input }) => inBackground(ctx, 'restore', 'bringBackProfile', input)),
 
   delete: ownerProcedure
     .meta(rest('DELETE', '/restore-points/{id}', 'Delete a restore point'))

@@ -2,7 +2,6 @@ import { checkConfig } from '@/server/services/install/config/check-config';
 import { chooseOptions } from '@/server/services/install/config/choose-options';
 import { migrateConfig } from '@/server/services/install/config/migrate-config';
 import { configReport, migrationReport, optionsInput } from '@/server/services/install/config/schemas';
-import { profileInput } from '@/server/services/schemas';
 import { planUninstall } from '@/server/services/install/uninstall/plan-uninstall';
 import {
   uninstallInput,
@@ -13,7 +12,7 @@ import {
 import { uninstall } from '@/server/services/install/uninstall/uninstall';
 import { planRollback } from '@/server/services/install/update/plan-rollback';
 import { checkUpdate } from '@/server/services/install/update/preflight';
-import { readStatus, showRun } from '@/server/services/install/update/read-status';
+import { markSeen, readStatus, showRun } from '@/server/services/install/update/read-status';
 import {
   preflight,
   rollbackInput,
@@ -30,6 +29,7 @@ import {
   startRollback,
   startUpdate,
 } from '@/server/services/install/update/start-run';
+import { profileInput } from '@/server/services/schemas';
 import { ownerProcedure, rest, router } from '../../trpc';
 import { restorePointsRouter } from './restore-points';
 
@@ -56,6 +56,12 @@ export const updateRouter = router({
     .input(runInput)
     .output(runView)
     .query(({ ctx, input }) => showRun(ctx, input)),
+
+  seen: ownerProcedure
+    .meta(rest('POST', '/update/runs/{id}/seen', "Note that a run's outcome has been seen"))
+    .input(runInput)
+    .output(updateStatus)
+    .mutation(({ ctx, input }) => markSeen(ctx, input)),
 
   finish: ownerProcedure
     .meta(rest('POST', '/update/finish', 'Take up an interrupted update or rollback'))

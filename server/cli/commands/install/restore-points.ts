@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel } from '@/server/rules/install/update';
+import { formatBytes } from '@/server/rules/limits';
 import type { Context } from '@/server/services/context';
 import type { PointDetail, PointList, RestoredFile } from '@/server/services/install/restore-points/schemas';
 import { formatTime, oneLine, printable, table } from '../../format';
 import { examples } from '../../help';
+import { withProgress } from '../../job-progress';
 import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
 
 const loadSchemas = () => import('@/server/services/install/restore-points/schemas');
@@ -44,7 +45,7 @@ export function registerRestorePoints(program: Command): void {
         const { createPoint } = await import('@/server/services/install/restore-points/create-point');
         const input = await parse((await loadSchemas()).createPointInput, options);
         progress('Copying every profile…');
-        const point = await createPoint(ctx, input);
+        const point = await createPoint(withProgress(ctx), input);
         print(point, ({ id, bytes }) => `Made restore point ${id} (${formatBytes(bytes)}).`);
       }),
     );
@@ -56,7 +57,7 @@ export function registerRestorePoints(program: Command): void {
     .addHelpText('after', examples(['memdesk restore-points show latest']))
     .action(
       installAction(async ({ ctx, args: [id = ''], print }) =>
-        print((await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
+        print(await (await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
       ),
     );
 
@@ -81,6 +82,24 @@ export function registerRestorePoints(program: Command): void {
         findPointFile(ctx, input);
         await requireConsent(options, `Put back ${printable(path)} of ${input.profile} from ${id}?`);
         print(await restoreFile(ctx, input), renderRestored);
+      }),
+    );
+
+  points
+    .command('bring-back')
+    .argument('<id>', ID_HELP)
+    .argument('<profile>', 'a profile in it that has been deleted')
+    .description('make a deleted profile again, with its history and without its agent tokens')
+    .option('--as <name>', 'another name for it, if its own is taken')
+    .addHelpText('after', examples(['memdesk restore-points bring-back latest work']))
+    .action(
+      installAction<{ as?: string }>(async ({ ctx, options, args: [typed = '', profile = ''], parse, print }) => {
+        const { bringBackProfile } = await import('@/server/services/install/restore-points/bring-back');
+        const request = { id: await pointIdOf(ctx, typed), profile, name: options.as };
+        const input = await parse((await loadSchemas()).bringBackInput, request);
+        print(await bringBackProfile(withProgress(ctx), input), ({ name, path, notices }) =>
+          printable([`Brought back '${name}' at ${path}.`, ...notices.map(({ message }) => message)].join('\n')),
+        );
       }),
     );
 
@@ -113,12 +132,13 @@ function renderList({ points }: PointList): string {
     point.id,
     point.createdAt ? formatTime(point.createdAt) : '',
     point.kind ?? 'damaged',
+    point.health,
     releaseLabel(point.version, point.commit),
     formatBytes(point.bytes),
     point.conversations ? 'yes' : 'no',
     oneLine(point.label ?? '', 40),
   ]);
-  return table(['ID', 'MADE', 'KIND', 'HERMES', 'SIZE', 'CONVERSATIONS', 'LABEL'], rows);
+  return table(['ID', 'MADE', 'KIND', 'STATE', 'HERMES', 'SIZE', 'CONVERSATIONS', 'LABEL'], rows);
 }
 
 function renderFiles({ files }: PointDetail): string {

@@ -5,6 +5,7 @@ import type { UninstallPlan, UninstallReport } from '@/server/services/install/u
 import { printable, table } from '../../format';
 import { examples } from '../../help';
 import { note } from '../../invocation';
+import { withProgress } from '../../job-progress';
 import { ask } from '../../prompt';
 import { installAction, installDirOption, progress, yesOption } from './update-shared';
 
@@ -48,7 +49,12 @@ export function registerUninstall(program: Command): void {
             { phrase: '--yes' },
           );
         }
-        print(await uninstall(ctx, { ...input, exportTo: plan.exportTo, confirm }, progress), renderReport);
+        const { cancelJobs } = await import('@/server/services/background/jobs');
+        process.once('SIGINT', () => cancelJobs(ctx, { kind: 'uninstall' }));
+        print(
+          await uninstall(withProgress(ctx), { ...input, exportTo: plan.exportTo, confirm }, progress),
+          renderReport,
+        );
       }),
     );
 }

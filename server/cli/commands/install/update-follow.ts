@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { outcomeOfProblem, type Outcome } from '@/server/rules/install/update';
-import { showRun } from '@/server/services/install/update/read-status';
+import { markSeen, showRun } from '@/server/services/install/update/read-status';
 import type { Preflight, RunView } from '@/server/services/install/update/schemas';
 import { note, type Invocation } from '../../invocation';
 import { withScope } from '../../suggest';
@@ -45,6 +45,7 @@ export async function follow({ ctx, options, print }: Invocation, first: RunView
   process.off('SIGINT', leave);
   note('');
   print(run, () => withScope(renderRun(run), options));
+  if (process.stdout.isTTY) await markSeen(ctx, run);
   const wanted: (Outcome | null)[] = run.kind === 'rollback' ? ['rolled_back'] : ['updated', 'up_to_date'];
   if (!wanted.includes(run.outcome)) process.exitCode = 1;
   return run;

@@ -1,19 +1,18 @@
-import { ERASED_MARK } from '@/server/storage/erasures';
+import { rewriteHomeFile } from '@/server/hermes/rewrite-files';
 import type { Context } from '../../context';
+import type { Eraser } from '../../eraser';
 import { skillsOf } from './side-effects';
 
-export async function eraseFromBatches(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+export async function eraseFromBatches(ctx: Context, eraser: Eraser): Promise<void> {
   const database = await ctx.db();
-  let count = 0;
   for (const batch of await database.roomBatch.findMany()) {
-    const erased = skillsOf(batch).map(({ name, content }) => ({
-      name: name.replaceAll(text, 'erased'),
-      content: content.replaceAll(text, ERASED_MARK),
+    const erased = skillsOf(batch).map((skill) => ({
+      ...skill,
+      content: rewriteHomeFile('skills/SKILL.md', skill.content, eraser.blank),
     }));
     const skills = JSON.stringify(erased);
     if (skills === batch.skills) continue;
-    count++;
-    if (!dryRun) await database.roomBatch.updateMany({ where: { id: batch.id }, data: { skills } });
+    eraser.changed('skill');
+    if (!eraser.dryRun) await database.roomBatch.updateMany({ where: { id: batch.id }, data: { skills } });
   }
-  return count;
 }

@@ -1,6 +1,6 @@
 import { findInstall } from '@/server/hermes/install';
-import { announceChange } from '../../watcher';
 import type { Context } from '../../context';
+import { announceChange } from '../../watcher';
 import { assertIdle } from '../runs';
 import { describePoint } from './list-points';
 import type { CreatePointInput, PointView } from './schemas';
@@ -12,5 +12,5 @@ export async function createPoint(ctx: Context, { label, conversations }: Create
   const scope = conversations ? 'everything' : 'no_conversations';
   const point = await takePoint(ctx, { kind: 'manual', scope, label, install: findInstall(ctx.home, ctx.env) });
   announceChange(ctx, 'update');
-  return describePoint(point);
+  return describePoint(ctx, point);
 }

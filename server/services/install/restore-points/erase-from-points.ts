@@ -1,78 +1,89 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDatabaseFile } from '@/server/hermes/home-files';
-import type { Rewrite } from '@/server/rules/rewrite-text';
+import { holdsKeys } from '@/server/hermes/rewrite-files';
+import { decodeLeniently } from '@/server/rules/encoding';
+import { holdsAnywhere } from '@/server/rules/rewrite-text';
 import {
   clearLitter,
   listPointIds,
-  pointsRoot,
+  listShelves,
   storedPath,
   tryReadPoint,
   withPointsLock,
   writeManifest,
   type RestorePoint,
 } from '@/server/storage/restore-points';
-import { databaseHolds, rewriteDatabase } from '@/server/storage/rewrite-database';
-import { hashFile } from '@/server/system/disk';
+import { rewriteDatabase, surveyDatabase, type Survey } from '@/server/storage/rewrite-database';
+import { fileIncludes, hashFile, listFilesUnder } from '@/server/system/disk';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
-import { isDirectory, listNames, statOf } from '@/server/system/read-file';
 import { writeFileAtomic } from '@/server/system/write-file';
+import { startMeter, type Meter } from '../../background/progress';
 import type { Context } from '../../context';
+import type { Eraser } from '../../eraser';
 import { rewriteBytes } from './copy-profile';
 
-/** Rewrites the files of every home's points, and keeps their checksums true. Counts the files. */
-export async function eraseFromPoints(ctx: Context, rewrite: Rewrite, dryRun: boolean): Promise<number> {
-  const root = pointsRoot(ctx.dataDirectory);
-  if (!isDirectory(root)) return 0;
-  return withPointsLock(ctx.dataDirectory, async () => {
-    let count = 0;
-    for (const shelf of listNames(root).map((name) => path.join(root, name))) {
-      if (!dryRun) clearLitter(shelf);
-      for (const id of listPointIds(shelf)) count += await eraseFromPoint(path.join(shelf, id), rewrite, dryRun);
-    }
-    return count;
+/** Writes the new version of a stored file to the path that it is given. */
+type Rewriter = (temporary: string) => void;
+
+/** Rewrites the files of every home's points, and keeps their checksums true. */
+export async function eraseFromPoints(ctx: Context, eraser: Eraser): Promise<void> {
+  if (listShelves(ctx.dataDirectory).length === 0) return;
+  await withPointsLock(ctx.dataDirectory, async () => {
+    const shelves = listShelves(ctx.dataDirectory);
+    if (!eraser.dryRun) for (const shelf of shelves) await clearLitter(shelf);
+    const folders = shelves.flatMap((shelf) => listPointIds(shelf).map((id) => path.join(shelf, id)));
+    const total = folders.flatMap(listFilesUnder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
+    const meter = startMeter(ctx, 'points', total);
+    for (const folder of folders) await eraseFromPoint(folder, eraser, meter);
   });
 }
 
 /** Goes by what is in the folder, and not by the manifest, so that a damaged point is covered too. */
-async function eraseFromPoint(folder: string, rewrite: Rewrite, dryRun: boolean): Promise<number> {
+async function eraseFromPoint(folder: string, eraser: Eraser, meter: Meter): Promise<void> {
+  const id = path.basename(folder);
   const point = tryReadPoint(folder);
-  const names = fs
-    .readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((name) => !point || name !== 'manifest.json');
-  const files = names
-    .map((name) => path.join(folder, name))
-    .filter((file) => statOf(file)?.isFile() && holds(file, rewrite));
-  const label = point?.label && rewrite(point.label);
-  const relabelled = point !== undefined && label !== point.label;
-  if (!dryRun) {
-    if (relabelled) writeManifest(folder, Object.assign(point, { label }));
-    for (const file of files) await replaceFile(folder, point, file, rewrite);
+  const label = point?.label && eraser.blank(point.label);
+  if (point && label !== point.label) {
+    eraser.changed('point', { location: id });
+    if (!eraser.dryRun) writeManifest(folder, Object.assign(point, { label }));
   }
-  return files.length + Number(relabelled);
+  for (const file of listFilesUnder(folder)) {
+    const [top, profile, ...parts] = path.relative(folder, file).split(path.sep);
+    if (point && top !== 'profiles') continue;
+    const name = parts.join('/');
+    const location = `${id} ${profile ?? top}/${name}`;
+    const { size } = fs.statSync(file);
+    const survey = isDatabaseFile(name) ? trySurvey(file, eraser, meter) : undefined;
+    const rewriter = survey
+      ? await planDatabase(file, survey, eraser, location)
+      : planFile(file, name, eraser, location);
+    if (rewriter && !eraser.dryRun) await replaceFile(folder, point, file, rewriter);
+    meter.passed(size);
+  }
 }
 
-function holds(file: string, rewrite: Rewrite): boolean {
-  const found = asDatabase(file, () => databaseHolds(file, rewrite));
-  if (found !== undefined) return found;
+async function planDatabase(file: string, { changed, left }: Survey, eraser: Eraser, location: string) {
+  for (const { table, name } of left) eraser.leave(`${location}: ${table}.${name}`);
+  // A row that Hermes deleted can still lie in a free page.
+  if (changed.length === 0 && (left.length > 0 || !(await fileIncludes(file, eraser.text)))) return undefined;
+  eraser.changed('point', { location, quote: left.length === 0 });
+  return (temporary: string) => rewriteDatabase(temporary, changed, eraser.blank);
+}
+
+function planFile(file: string, name: string, eraser: Eraser, location: string): Rewriter | undefined {
   const bytes = withFileErrors(file, () => fs.readFileSync(file));
-  return rewriteBytes(bytes, rewrite) !== bytes;
+  const rewritten = rewriteBytes(name, bytes, eraser.blank);
+  if (rewritten !== bytes) eraser.changed('point', { location, quote: !holdsKeys(name) });
+  if (holdsAnywhere(decodeLeniently(rewritten), eraser.blank)) eraser.leave(location);
+  return rewritten === bytes ? undefined : (temporary) => writeFileAtomic(temporary, rewritten);
 }
 
-async function replaceFile(
-  folder: string,
-  point: RestorePoint | undefined,
-  file: string,
-  rewrite: Rewrite,
-): Promise<void> {
+async function replaceFile(folder: string, point: RestorePoint | undefined, file: string, rewriter: Rewriter) {
   // Beside the points, where `clearLitter` finds it after a crash.
   const temporary = path.join(path.dirname(folder), '.erasing');
   withFileErrors(file, () => fs.copyFileSync(file, temporary));
-  const rewritten = asDatabase(file, () => {
-    rewriteDatabase(temporary, rewrite);
-    return true;
-  });
-  if (!rewritten) writeFileAtomic(temporary, rewriteBytes(fs.readFileSync(file), rewrite));
+  rewriter(temporary);
 
   const listed = point?.profiles.flatMap(({ name, files }) =>
     files.filter((entry) => storedPath(folder, name, entry) === file),
@@ -90,11 +101,10 @@ async function replaceFile(
   record({ sha256: after, nextSha256: undefined, bytes: fs.statSync(file).size });
 }
 
-/** Undefined for a file that is no database, or one too damaged to open. It is then treated as plain bytes. */
-function asDatabase<T>(file: string, work: () => T): T | undefined {
-  if (!isDatabaseFile(file)) return undefined;
+/** Undefined for a database that is too damaged to open. It is then treated as plain bytes. */
+function trySurvey(file: string, eraser: Eraser, meter: Meter): Survey | undefined {
   try {
-    return work();
+    return surveyDatabase(file, eraser.blank, meter.within);
   } catch (error) {
     if (/^SQLITE_(CORRUPT|NOTADB)/.test(errnoOf(error) ?? '')) return undefined;
     throw error;

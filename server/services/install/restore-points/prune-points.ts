@@ -33,7 +33,7 @@ export async function prunePoints(ctx: Context, inUse?: string): Promise<void> {
   await withPointsLock(ctx.dataDirectory, async () => {
     const automatic = listPoints(shelfOf(ctx)).filter((point) => point.kind !== 'manual');
     for (const point of automatic.slice(AUTOMATIC_POINTS)) if (!isNeeded(point)) await discard(ctx, point.id);
-    const heavy = automatic.slice(0, AUTOMATIC_POINTS).filter((point) => describePoint(point).conversations);
+    const heavy = automatic.slice(0, AUTOMATIC_POINTS).filter((point) => describePoint(ctx, point).conversations);
     for (const point of heavy.slice(POINTS_WITH_CONVERSATIONS)) if (!isNeeded(point)) dropConversations(ctx, point);
   });
 }
@@ -59,7 +59,7 @@ export function discardPoint(ctx: Context, id: string): Promise<void> {
 
 async function discard(ctx: Context, id: string): Promise<void> {
   const directory = tryReadPoint(pointFolder(shelfOf(ctx), id))?.install?.directory;
-  removePoint(shelfOf(ctx), id);
+  await removePoint(shelfOf(ctx), id);
   if (directory && mayChangeInstall(ctx, directory)) await unpinCommit(openToolbox(ctx, directory), id);
 }
 

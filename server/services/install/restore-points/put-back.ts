@@ -1,17 +1,22 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { replaceDatabase } from '@/server/hermes/database-files';
-import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
+import { isDatabaseFile, livePath, memoryTargetOf } from '@/server/hermes/home-files';
+import { keepProvider } from '@/server/hermes/keep-provider';
 import type { Profile } from '@/server/hermes/profiles';
 import { decodeLeniently } from '@/server/rules/encoding';
+import { takeOut } from '@/server/rules/erase';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { without } from '@/server/rules/memory/changes';
+import { dedupe, joinEntries } from '@/server/rules/memory/entries';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { ERASED_MARK } from '@/server/storage/erasures';
-import { findStoredFile, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
+import { findStoredFile, shelfOf, storedPath, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
 import { withLock } from '@/server/system/lock';
-import { readBytes } from '@/server/system/read-file';
+import { readBytes, statOf } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../../context';
+import { entriesOf } from '../../memory/history/content';
 import { writeStore } from '../../memory/write-store';
 import { MAX_PLAIN_FILE_BYTES, rewriteBytes } from './copy-profile';
 import { loadRedaction } from './redaction';
@@ -22,6 +27,8 @@ export interface PointFile {
   point: RestorePoint;
   profile: Profile;
   name: string;
+  /** A memory provider that is to stay as it is set up today. */
+  provider?: string;
 }
 
 export interface Versions {
@@ -34,13 +41,19 @@ export interface Versions {
 }
 
 /** A file as it is, and as a restore would leave it. Not for databases. */
-export async function readVersions(ctx: Context, { point, profile, name }: PointFile): Promise<Versions> {
+export async function readVersions(ctx: Context, { point, profile, name, provider }: PointFile): Promise<Versions> {
   const stored = findStoredFile(point, profile, name);
   const copy = stored && (await verifiedPath(shelfOf(ctx), point.id, stored));
   const present = readBytes(path.join(profile.path, name), MAX_PLAIN_FILE_BYTES);
   const now = present ?? Buffer.alloc(0);
   const saved = (copy && readBytes(copy, MAX_PLAIN_FILE_BYTES)) || Buffer.alloc(0);
-  const then = saved.includes(ERASED_MARK) ? await fillBlanks(ctx, saved, now) : saved;
+  let then = saved.includes(ERASED_MARK) ? await fillBlanks(ctx, name, saved, now) : saved;
+  if (memoryTargetOf(name)) then = withoutBlanks(then, now);
+  if (provider) {
+    const older = decodeLeniently(then);
+    const carried = keepProvider(name, older, decodeLeniently(now), provider);
+    if (carried !== older) then = Buffer.from(carried);
+  }
   const differs = !now.equals(then) || (stored !== undefined && present === undefined);
   return { now, then, differs, blanked: then.includes(ERASED_MARK) && !now.includes(ERASED_MARK) };
 }
@@ -48,8 +61,8 @@ export async function readVersions(ctx: Context, { point, profile, name }: Point
 /** Writes one file back, each kind by its own safe way. */
 export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' | 'restore'): Promise<Notice[]> {
   const { point, profile, name } = file;
-  const destination = path.join(profile.path, name);
   const stored = findStoredFile(point, profile, name);
+  const destination = livePath(profile, stored ?? { path: name });
   const stamp = `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`;
   if (stored && isDatabaseFile(name)) {
     const copy = await verifiedPath(shelfOf(ctx), point.id, stored);
@@ -68,32 +81,61 @@ export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' |
       change: () => ({ bytes: then }),
     });
   } else {
-    ensureDirectory(path.dirname(destination));
-    if (await losesErasedText(ctx, now, then)) {
+    if (await losesErasedText(ctx, name, now, then)) {
       const aside = `${destination}.before-restore-${stamp}`;
       writeFileAtomic(aside, now);
       notices.push(notice('file_kept', { profile: profile.name, file: name, path: aside }));
     }
-    await withLock(path.join(ctx.dataDirectory, 'config.lock'), () => writeFileAtomic(destination, then));
+    const copy = storedPath(path.join(shelfOf(ctx), point.id), stored?.profile ?? profile.name, { path: name });
+    await withLock(path.join(ctx.dataDirectory, 'config.lock'), () => writeLike(copy, destination, then));
   }
   return notices;
 }
 
+/** A script that is made anew can be run, if the stored copy can. */
+export function writeLike(copy: string, destination: string, content: Uint8Array): void {
+  const isNew = !statOf(destination);
+  ensureDirectory(path.dirname(destination));
+  writeFileAtomic(destination, content);
+  if (isNew && (statOf(copy)?.mode ?? 0) & 0o100) fs.chmodSync(destination, 0o700);
+}
+
+/** A blank is never written into a memory file. The rest of its entry is. */
+export function withoutBlanks(saved: Buffer, now: Uint8Array = new Uint8Array()): Buffer {
+  if (!saved.includes(ERASED_MARK) || saved.equals(now)) return saved;
+  const live = entriesOf(now);
+  const entries = entriesOf(saved).flatMap((entry) =>
+    live.includes(entry) ? entry : (takeOut(entry, ERASED_MARK) ?? []),
+  );
+  return Buffer.from(joinEntries(dedupe(entries)));
+}
+
 /** A restore point cannot save a line with an erased text in it, and that may be a key which is still in use. */
-async function losesErasedText(ctx: Context, now: Uint8Array, then: Uint8Array): Promise<boolean> {
+async function losesErasedText(ctx: Context, name: string, now: Uint8Array, then: Uint8Array): Promise<boolean> {
   const redaction = await loadRedaction(ctx);
   if (!redaction) return false;
-  const lost = without(decodeLeniently(now).split(/\r?\n/), decodeLeniently(then).split(/\r?\n/)).join('\n');
-  return rewriteDeeply(lost, redaction) !== lost;
+  const unsaved = without(linesOf(now), linesOf(rewriteBytes(name, now, redaction)));
+  return without(unsaved, linesOf(then)).length > 0;
 }
 
 /** A key that was erased from our copy may still be in use. A line that differs only by that keeps today's text. */
-async function fillBlanks(ctx: Context, saved: Buffer, now: Buffer): Promise<Buffer> {
+async function fillBlanks(ctx: Context, name: string, saved: Buffer, now: Buffer): Promise<Buffer> {
   const redaction = await loadRedaction(ctx);
   if (!redaction) return saved;
-  if (saved.equals(rewriteBytes(now, redaction))) return now;
-  const lines = decodeLeniently(now).split(/\r?\n/);
+  const blanked = rewriteBytes(name, now, redaction);
+  if (saved.equals(blanked)) return now;
+  const [lines, blankedLines] = [linesOf(now), linesOf(blanked)];
+  // An earlier release blanked the text wherever it stood in a line.
   const originals = new Map(lines.map((line) => [rewriteDeeply(line, redaction), line]));
-  const filled = decodeLeniently(saved).split('\n');
-  return Buffer.from(filled.map((line) => originals.get(line) ?? line).join('\n'));
+  if (lines.length === blankedLines.length)
+    lines.forEach((line, place) => originals.set(blankedLines[place] ?? line, line));
+  return Buffer.from(
+    linesOf(saved)
+      .map((line) => originals.get(line) ?? line)
+      .join('\n'),
+  );
+}
+
+function linesOf(bytes: Uint8Array): string[] {
+  return decodeLeniently(bytes).split(/\r?\n/);
 }

@@ -29,7 +29,12 @@ export async function restoreFile(ctx: Context, input: RestoreFileInput): Promis
     }
     const { now, differs } = await readVersions(ctx, file);
     if (!differs) return { ...subject, changed: false, notices: [] };
-    const request = { kind: 'restore', scope: 'no_databases', install: findInstall(ctx.home, ctx.env) } as const;
+    const request = {
+      kind: 'restore',
+      scope: 'no_databases',
+      guards: input.path,
+      install: findInstall(ctx.home, ctx.env),
+    } as const;
     // With nothing to overwrite, a point would only push an older one out.
     const saved = now.length > 0 ? await takePoint(ctx, request) : undefined;
     const notices = await putBack(ctx, file, 'restore');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FILE_KINDS, POINT_KINDS } from '@/server/rules/install/update';
+import { FILE_KINDS, POINT_HEALTH, POINT_KINDS } from '@/server/rules/install/update';
 import { profileName, timestamp } from '../../schemas';
 import { noticeView } from '../update/schemas';
 
@@ -18,6 +18,8 @@ export const pointView = z
     version: z.string().optional(),
     commit: z.string().optional(),
     profiles: z.array(z.string()),
+    health: z.enum(POINT_HEALTH).describe('Whether Hermes could start when it was made.'),
+    deletedProfiles: z.array(z.string()).describe('Those of its profiles that can be brought back.'),
   })
   .meta({ id: 'RestorePoint' });
 
@@ -46,6 +48,16 @@ export const restoredFile = z.object({
   notices: z.array(noticeView),
 });
 
+export const bringBackInput = z.object({
+  id: pointId,
+  profile: profileName,
+  name: profileName.optional().describe('Another name for it, if its own is taken.'),
+});
+
+export const broughtBack = z.object({ name: z.string(), path: z.string(), notices: z.array(noticeView) });
+
+export type BringBackInput = z.infer<typeof bringBackInput>;
+export type BroughtBack = z.infer<typeof broughtBack>;
 export type PointInput = z.infer<typeof pointInput>;
 export type PointView = z.infer<typeof pointView>;
 export type PointList = z.infer<typeof pointList>;

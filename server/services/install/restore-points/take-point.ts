@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readConfig } from '@/server/hermes/config';
 import { listGateways } from '@/server/hermes/gateway';
-import { isDatabaseFile, listHomeFiles, type HomeFile } from '@/server/hermes/home-files';
+import { isDatabaseFile, type HomeFile } from '@/server/hermes/home-files';
 import type { Install } from '@/server/hermes/install';
 import { listProfiles, type Profile } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
@@ -22,18 +22,20 @@ import {
   type RestorePoint,
   type StoredInstall,
 } from '@/server/storage/restore-points';
-import { freeBytes } from '@/server/system/disk';
+import { freeBytes, syncFolder } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory, syncDirectory } from '@/server/system/write-file';
+import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
 import { openToolbox } from '../open-toolbox';
-import { copyProfile } from './copy-profile';
+import { copyProfile, listProfileFiles } from './copy-profile';
+import { checkHealth } from './point-health';
 import { loadRedaction } from './redaction';
 
 /** What must stay free, so that Hermes can still save a conversation. */
 const RESERVE_BYTES = 16 * 1024 * 1024;
 
-/** A point that guards a restore needs no databases: one that is replaced is kept beside its successor. */
+/** A point that guards a restore needs no databases, as one that is replaced is kept beside its successor, and no skills. */
 export type PointScope = 'everything' | 'no_conversations' | 'no_databases';
 
 export interface PointRequest {
@@ -41,11 +43,13 @@ export interface PointRequest {
   scope: PointScope;
   install: Install | undefined;
   label?: string;
+  /** The path of a file to hold whatever the scope. */
+  guards?: string;
   log?: (line: string) => void;
 }
 
 export function estimatePoint(ctx: Context, scope: PointScope): number {
-  const files = listProfiles(ctx.home).flatMap((profile) => filesInScope(profile, scope));
+  const files = listProfiles(ctx.home).flatMap((profile) => filesInScope(ctx, profile, { scope }));
   return files.reduce((sum, file) => sum + file.bytes, 0);
 }
 
@@ -69,19 +73,20 @@ export async function takePoint(ctx: Context, request: PointRequest): Promise<Re
   const shelf = shelfOf(ctx);
   return withPointsLock(ctx.dataDirectory, async () => {
     ensureDirectory(shelf);
-    clearLitter(shelf);
+    await clearLitter(shelf);
     assertRoomForPoint(ctx, request.scope);
     const id = nextId(shelf, ctx.now());
     const partial = path.join(shelf, `.${id}.partial`);
     try {
       const point = await fillPoint(ctx, request, id, partial);
+      await syncFolder(partial);
       writeManifest(partial, point);
       await pin(ctx, request, point);
       withFileErrors(shelf, () => fs.renameSync(partial, path.join(shelf, id)));
       syncDirectory(shelf);
       return point;
     } catch (error) {
-      clearLitter(shelf);
+      await clearLitter(shelf);
       throw error;
     }
   });
@@ -94,10 +99,11 @@ export function compactTime(time: Date): string {
 async function fillPoint(ctx: Context, request: PointRequest, id: string, folder: string): Promise<RestorePoint> {
   const redaction = await loadRedaction(ctx);
   const profiles: RestorePoint['profiles'] = [];
+  const meter = startMeter(ctx, 'copying', estimatePoint(ctx, request.scope));
   ensureDirectory(folder);
   for (const profile of listProfiles(ctx.home)) {
     const destination = path.join(folder, 'profiles', profile.name);
-    const files = await copyProfile(profile, filesInScope(profile, request.scope), destination, redaction);
+    const files = await copyProfile(profile, filesInScope(ctx, profile, request), destination, { meter, redaction });
     profiles.push({
       name: profile.name,
       key: profile.key,
@@ -108,13 +114,18 @@ async function fillPoint(ctx: Context, request: PointRequest, id: string, folder
       `${profile.name}: ${files.length} ${files.length === 1 ? 'file' : 'files'}, ${formatBytes(files.reduce((sum, file) => sum + file.bytes, 0))}`,
     );
   }
+  const [install, health] = await Promise.all([
+    request.install && recordInstall(ctx, request.install, request.kind),
+    checkHealth(ctx, request.install),
+  ]);
   return {
     format: 1,
     id,
     kind: request.kind,
     label: request.label ? (redaction?.(request.label) ?? request.label) : undefined,
     createdAt: ctx.now().toISOString(),
-    install: request.install && (await recordInstall(ctx, request.install, request.kind)),
+    install,
+    health,
     gateways: listGateways(ctx.home, ctx.now()).map((gateway) => gateway.owner),
     profiles,
   };
@@ -147,9 +158,13 @@ async function pin(ctx: Context, { install, kind }: PointRequest, point: Restore
   await (kind === 'update' || kind === 'rollback' ? pinned : pinned.catch(() => undefined));
 }
 
-function filesInScope(profile: Profile, scope: PointScope): HomeFile[] {
-  return listHomeFiles(profile).filter((file) => {
-    if (scope === 'no_databases') return !isDatabaseFile(file.path);
+function filesInScope(
+  ctx: Context,
+  profile: Profile,
+  { scope, guards }: Pick<PointRequest, 'scope' | 'guards'>,
+): HomeFile[] {
+  return listProfileFiles(ctx, profile).filter((file) => {
+    if (scope === 'no_databases') return file.path === guards || !(isDatabaseFile(file.path) || file.kind === 'skills');
     return scope === 'everything' || file.kind !== 'conversations';
   });
 }

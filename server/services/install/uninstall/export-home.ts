@@ -1,53 +1,110 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listHomeFiles, type HomeFile } from '@/server/hermes/home-files';
+import { isSound } from '@/server/hermes/database-files';
+import { isDatabaseFile, livePath, type HomeFile } from '@/server/hermes/home-files';
+import { requireInstall } from '@/server/hermes/install';
 import { DEFAULT_PROFILE, listProfiles, type Profile } from '@/server/hermes/profiles';
 import { saveEdits } from '@/server/hermes/updater/checkout';
 import { askGit, git, listChanges } from '@/server/hermes/updater/git';
 import { countCommits } from '@/server/hermes/updater/incoming';
 import { listFetched } from '@/server/hermes/updater/shallow';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { AppError } from '@/server/rules/errors';
+import { hashFile, syncFolder, writeHashed } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
-import { ensureDirectory } from '@/server/system/write-file';
+import { statOf } from '@/server/system/read-file';
+import { ensureDirectory, syncDirectory, writeFileAtomic } from '@/server/system/write-file';
+import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
-import { copyProfile } from '../restore-points/copy-profile';
+import { countRecorded, exportRecorded } from '../../sessions/recorded/export-recorded';
+import { openToolbox } from '../open-toolbox';
+import { copyProfile, listProfileFiles } from '../restore-points/copy-profile';
 import { copyLooseFiles, listLooseFiles } from './loose-files';
 import type { UninstallPlanInput } from './schemas';
 
 /** What the user made or taught, beyond what a restore point holds. */
-const EXTRA_FOLDERS = ['skills', 'plugins', 'hooks', 'scripts', 'byterover'];
+const EXTRA_FOLDERS = ['plugins', 'hooks', 'scripts', 'byterover'];
+const UNFINISHED = 'INCOMPLETE';
 
 type ExportScope = Pick<UninstallPlanInput, 'full' | 'conversations'>;
+/** The checksum that each file should have, by its name in the export. */
+type Checksums = Map<string, string>;
 
 export async function measureExport(ctx: Context, tools: Toolbox, scope: ExportScope): Promise<number> {
+  const state = listProfiles(ctx.home).flatMap((profile) => listExportFiles(ctx, profile, scope));
   // With `full`, the loose files are the whole home.
-  const state = scope.full ? [] : listProfiles(ctx.home).flatMap((profile) => listExportFiles(profile, scope));
-  return [...state, ...(await listLooseFiles(ctx, tools, scope))].reduce((sum, file) => sum + file.bytes, 0);
+  const files = [...state.filter((file) => !scope.full || file.source), ...(await listLooseFiles(ctx, tools, scope))];
+  return files.reduce((sum, file) => sum + file.bytes, 0);
 }
 
-function listExportFiles(profile: Profile, { full, conversations }: ExportScope): HomeFile[] {
+function listExportFiles(ctx: Context, profile: Profile, { full, conversations }: ExportScope): HomeFile[] {
   const extras = conversations ? [...EXTRA_FOLDERS, 'sessions'] : EXTRA_FOLDERS;
-  const files = listHomeFiles(profile, full ? [] : extras);
-  const once = new Map(files.map((file) => [file.path, file]));
+  const once = new Map(listProfileFiles(ctx, profile, full ? [] : extras).map((file) => [file.path, file]));
   return [...once.values()].filter((file) => conversations || file.kind !== 'conversations');
 }
 
-/** Writes `home/`, which is itself a Hermes home, and whatever only this checkout has. */
-export async function exportHome(ctx: Context, tools: Toolbox, folder: string, scope: ExportScope): Promise<void> {
+/**
+ * Writes `home/`, which is itself a Hermes home, our own conversations, and whatever only this checkout has.
+ * When it returns, all of that is on the disk and has been read back.
+ */
+export async function exportHome(ctx: Context, { folder, ...scope }: ExportScope & { folder: string }): Promise<null> {
+  const tools = openToolbox(ctx, requireInstall(ctx.home, ctx.env).directory);
   ensureDirectory(folder);
   withFileErrors(folder, () => fs.chmodSync(folder, 0o700));
-  try {
-    for (const profile of listProfiles(ctx.home)) {
-      const place = profile.name === DEFAULT_PROFILE ? [] : ['profiles', profile.name];
-      await copyProfile(profile, listExportFiles(profile, scope), path.join(folder, 'home', ...place));
+  writeFileAtomic(path.join(folder, UNFINISHED), 'This export was not finished. Nothing was removed.\n');
+  const meter = startMeter(ctx, 'copying', await measureExport(ctx, tools, scope));
+  const checksums: Checksums = new Map();
+  for (const profile of listProfiles(ctx.home)) {
+    const place = profile.name === DEFAULT_PROFILE ? 'home' : `home/profiles/${profile.name}`;
+    const files = listExportFiles(ctx, profile, scope);
+    for (const file of await copyProfile(profile, files, path.join(folder, place), { meter })) {
+      checksums.set(`${place}/${file.path}`, file.sha256);
+      if (isDatabaseFile(file.path)) checkDatabase(path.join(folder, place, file.path), livePath(profile, file));
     }
-    copyLooseFiles(await listLooseFiles(ctx, tools, scope), folder);
-    await bundleLocalWork(tools, path.join(folder, 'local-work.bundle'));
-  } catch (error) {
-    // The folder was new or empty. Half an export would only be mistaken for a whole one.
-    fs.rmSync(folder, { recursive: true, force: true });
-    throw error;
+    if (scope.conversations && (await countRecorded(ctx, profile)) > 0) {
+      const name = `conversations/${profile.name}.jsonl`;
+      checksums.set(name, await writeHashed(path.join(folder, name), exportRecorded(ctx, profile)));
+    }
   }
+  await copyLooseFiles(await listLooseFiles(ctx, tools, scope), folder, checksums, meter);
+  await bundleLocalWork(tools, path.join(folder, 'local-work.bundle'));
+  await seal(ctx, folder, checksums);
+  return null;
+}
+
+/** A database that was damaged already is still worth keeping. */
+function checkDatabase(copy: string, original: string): void {
+  if (!isSound(copy) && isSound(original)) throw exportDamaged(copy);
+  for (const suffix of ['-wal', '-shm']) fs.rmSync(copy + suffix, { force: true });
+}
+
+async function seal(ctx: Context, folder: string, checksums: Checksums): Promise<void> {
+  const sizeOf = (name: string) => statOf(path.join(folder, name))?.size ?? 0;
+  const meter = startMeter(
+    ctx,
+    'verifying',
+    [...checksums.keys()].reduce((sum, name) => sum + sizeOf(name), 0),
+  );
+  await syncFolder(folder);
+  for (const [name, checksum] of checksums) {
+    const file = path.join(folder, name);
+    if ((await hashFile(file).catch(() => undefined)) !== checksum) throw exportDamaged(file);
+    meter.passed(sizeOf(name));
+  }
+  // As sha256sum writes it, which marks a name with escapes by a backslash before the line.
+  const lines = [...checksums].map(([name, checksum]) => {
+    const escaped = name.replaceAll('\\', '\\\\').replaceAll('\n', '\\n');
+    return `${escaped === name ? '' : '\\'}${checksum}  ${escaped}\n`;
+  });
+  writeFileAtomic(path.join(folder, 'SHA256SUMS'), lines.join(''));
+  fs.rmSync(path.join(folder, UNFINISHED));
+  syncDirectory(folder);
+  syncDirectory(path.dirname(folder));
+}
+
+function exportDamaged(file: string): AppError {
+  const message = `${file} does not read back as it was written, so nothing was removed. Export to another disk.`;
+  return new AppError('export_damaged', message, { path: file });
 }
 
 async function bundleLocalWork(tools: Toolbox, file: string): Promise<void> {
@@ -65,5 +122,7 @@ async function bundleLocalWork(tools: Toolbox, file: string): Promise<void> {
   for (const [index, commit] of stashes.entries())
     await git(tools, ['update-ref', `refs/heads/memdesk/stash-${index}`, commit]);
   const range = ['HEAD', '--branches', '--not', '--remotes', ...(await listFetched(tools))];
-  if ((await countCommits(tools, range)) > 0) await git(tools, ['bundle', 'create', file, ...range]);
+  if ((await countCommits(tools, range)) === 0) return;
+  await git(tools, ['bundle', 'create', file, ...range]);
+  await git(tools, ['bundle', 'verify', file]);
 }

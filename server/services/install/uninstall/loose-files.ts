@@ -1,9 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDatabaseFile } from '@/server/hermes/home-files';
 import { git, splitNames } from '@/server/hermes/updater/git';
+import { MARKER } from '@/server/hermes/updater/marker';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { writeHashed } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
+import type { Meter } from '../../background/progress';
 import type { Context } from '../../context';
 import type { UninstallPlanInput } from './schemas';
 
@@ -34,7 +38,14 @@ export async function listLooseFiles(
   function walk(source: string, name: string): LooseFile[] {
     // The checkout's own history goes into the bundle. Any other repository, one of the home included, is the user's.
     const isCheckout = source === (flat ? path.join(directory, '.git') : directory);
-    if (isCheckout || isRebuilt(source, name) || (!conversations && CONVERSATIONS.test(name))) return [];
+    // The marker is our own, and would make the exported home look as if it were being updated.
+    if (
+      isCheckout ||
+      name === `home/${MARKER}` ||
+      isRebuilt(source, name) ||
+      (!conversations && CONVERSATIONS.test(name))
+    )
+      return [];
     const stats = withFileErrors(source, () => fs.lstatSync(source, { throwIfNoEntry: false }));
     if (stats?.isFile() || stats?.isSymbolicLink()) return [{ source, name, bytes: stats.size }];
     const children = stats?.isDirectory() ? withFileErrors(source, () => fs.readdirSync(source)) : [];
@@ -54,17 +65,29 @@ function isRebuilt(source: string, name: string): boolean {
 }
 
 /** Adds them to an export, with their modes. A database that is there already was copied whole, with its log. */
-export function copyLooseFiles(files: readonly LooseFile[], folder: string): void {
-  const placeOf = (name: string) => path.join(folder, name);
-  const missing = files.filter(({ name }) => !fs.existsSync(placeOf(name.replace(/\.db-(wal|shm|journal)$/, '.db'))));
-  for (const { source, name } of missing) {
-    ensureDirectory(path.dirname(placeOf(name)));
-    withFileErrors(source, () => copyAsItIs(source, placeOf(name)));
+export async function copyLooseFiles(
+  files: readonly LooseFile[],
+  folder: string,
+  checksums: Map<string, string>,
+  meter: Meter,
+): Promise<void> {
+  const missing = files.filter(({ name }) => !checksums.has(name) && !isLogOfCopied(name, checksums));
+  for (const { source, name, bytes } of missing) {
+    const destination = path.join(folder, name);
+    const stats = withFileErrors(source, () => fs.lstatSync(source));
+    ensureDirectory(path.dirname(destination));
+    if (stats.isSymbolicLink()) withFileErrors(source, () => fs.symlinkSync(fs.readlinkSync(source), destination));
+    else checksums.set(name, await writeHashed(destination, chunksOf(source), stats.mode));
+    meter.passed(bytes);
   }
 }
 
-/** Not cpSync, which from Node 22 on refuses a link to a folder. */
-function copyAsItIs(source: string, destination: string): void {
-  if (fs.lstatSync(source).isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), destination);
-  else fs.copyFileSync(source, destination);
+function isLogOfCopied(name: string, copied: Map<string, string>): boolean {
+  const database = name.replace(/\.db-(wal|shm|journal)$/, '.db');
+  return copied.has(database) && isDatabaseFile(database.replace(/^home\/(profiles\/[^/]+\/)?/, ''));
+}
+
+/** Opens the file only once it is read, when a failure has somewhere to go. */
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  yield* fs.createReadStream(file, { highWaterMark: 1 << 20 });
 }

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { listGateways } from '@/server/hermes/gateway';
 import { requireInstall } from '@/server/hermes/install';
 import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
@@ -9,11 +10,12 @@ import { AppError } from '@/server/rules/errors';
 import { uninstallPhrase } from '@/server/rules/install/update';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { explainFileError } from '@/server/system/fs-errors';
+import { listNames } from '@/server/system/read-file';
 import { describeFailure } from '@/server/system/run-process';
+import { withJob, type Job } from '../../background/jobs';
 import type { Context } from '../../context';
 import { openToolbox } from '../open-toolbox';
 import { settleRuns, withInstallHeld } from '../runs';
-import { exportHome } from './export-home';
 import { planUninstall } from './plan-uninstall';
 import type { UninstallInput, UninstallReport } from './schemas';
 
@@ -27,40 +29,63 @@ export async function uninstall(
   if (input.confirm.trim() !== phrase) {
     throw new AppError('confirmation_required', `Nothing was removed. To go on, confirm with "${phrase}".`, { phrase });
   }
-  return withInstallHeld(ctx, async () => {
-    const plan = await planUninstall(ctx, input);
-    const { directory, launcher } = requireInstall(ctx.home, ctx.env);
-    const log: string[] = [];
-    const onLine = (line: string) => {
-      log.push(line);
-      report?.(line);
-    };
-    const tools = { ...openToolbox(ctx, directory), onLine };
-    report?.(`Exporting to ${plan.exportTo}…`);
-    // Data that is about to go must not change after its export. Otherwise Hermes runs on until the export is safe.
-    if (!input.full) await exportHome(ctx, tools, plan.exportTo, input);
-    for (const gateway of listGateways(ctx.home, ctx.now())) await stopGateway(tools, launcher, gateway);
-    const [survivor] = listGateways(ctx.home, ctx.now());
-    if (survivor) throw gatewayStillRuns(survivor.owner, survivor.pid);
-    if (input.full) await exportHome(ctx, tools, plan.exportTo, input);
+  return withJob(ctx, 'uninstall', (job) =>
+    withInstallHeld(ctx, async () => {
+      const plan = await planUninstall(ctx, input);
+      const { directory, launcher } = requireInstall(ctx.home, ctx.env);
+      const log: string[] = [];
+      const onLine = (line: string) => {
+        log.push(line);
+        report?.(line);
+      };
+      const tools = { ...openToolbox(ctx, directory), onLine };
+      report?.(`Exporting to ${plan.exportTo}…`);
+      // Data that is about to go must not change after its export. Otherwise Hermes runs on until the export is safe.
+      job.throwIfCancelled();
+      if (input.full) await stopGateways(ctx, tools, launcher);
+      await exportWhole(job, plan.exportTo, input);
+      job.report({ step: 'removing' });
+      if (!input.full) await stopGateways(ctx, tools, launcher);
+      // While the home is still there to be known by.
+      await settleRuns(ctx);
 
-    const notices = await runUninstaller(tools, plan.usesUninstaller ? launcher : undefined, input.full);
-    const removed = plan.items.filter((item) => item.remove).map((item) => item.path);
-    for (const place of removed) {
-      await fs.promises.rm(place, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
-        throw explainFileError(error, place);
-      });
-    }
-    await settleRuns(ctx);
-    notices.push(...listServiceFiles(directory, ctx.env).map((file) => notice('left_behind', { path: file })));
-    return {
-      exportedTo: plan.exportTo,
-      removed,
-      kept: plan.items.filter((item) => !item.remove).map((item) => item.path),
-      log,
-      notices,
-    };
-  });
+      const notices = await runUninstaller(tools, plan.usesUninstaller ? launcher : undefined, input.full);
+      const removed = plan.items.filter((item) => item.remove).map((item) => item.path);
+      for (const place of removed) {
+        await fs.promises.rm(place, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
+          throw explainFileError(error, place);
+        });
+      }
+      notices.push(...listServiceFiles(directory, ctx.env).map((file) => notice('left_behind', { path: file })));
+      return {
+        exportedTo: plan.exportTo,
+        removed,
+        kept: plan.items.filter((item) => !item.remove).map((item) => item.path),
+        log,
+        notices,
+      };
+    }),
+  );
+}
+
+/** Once this returns, the job can no longer be cancelled. */
+async function exportWhole(job: Job, folder: string, { full, conversations }: UninstallInput): Promise<void> {
+  const existed = fs.existsSync(folder);
+  try {
+    await job.run('exportHome', { folder, full, conversations });
+    job.commit();
+  } catch (error) {
+    // The folder was new or empty. Half an export would only be mistaken for a whole one.
+    const written = existed ? listNames(folder).map((name) => path.join(folder, name)) : [folder];
+    for (const place of written) await fs.promises.rm(place, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+async function stopGateways(ctx: Context, tools: Toolbox, launcher: string | undefined): Promise<void> {
+  for (const gateway of listGateways(ctx.home, ctx.now())) await stopGateway(tools, launcher, gateway);
+  const [survivor] = listGateways(ctx.home, ctx.now());
+  if (survivor) throw gatewayStillRuns(survivor.owner, survivor.pid);
 }
 
 async function runUninstaller(tools: Toolbox, launcher: string | undefined, full: boolean): Promise<Notice[]> {

@@ -4,27 +4,30 @@ import { hasTable, writeStamp } from '@/server/hermes/database-files';
 import { listGateways } from '@/server/hermes/gateway';
 import { memoryFileName, STATE_DB } from '@/server/hermes/home-files';
 import { installNotNamed } from '@/server/hermes/install';
-import type { Profile } from '@/server/hermes/profiles';
+import { providerIn } from '@/server/hermes/keep-provider';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { collectSecrets } from '@/server/hermes/secrets';
 import { listEndangered } from '@/server/hermes/updater/checkout';
 import { diffConfigFile } from '@/server/hermes/updater/config-diff';
 import { readLatestConfigVersion } from '@/server/hermes/updater/defaults';
 import { readHead, resolveCommit } from '@/server/hermes/updater/git';
-import { diffPackages, listPackages } from '@/server/hermes/updater/packages';
+import { diffPackages, listPackages, type Package } from '@/server/hermes/updater/packages';
+import { listProviderPackages } from '@/server/hermes/updater/provider-packages';
 import { currentInstall } from '@/server/hermes/updater/toolbox';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { nameSome } from '@/server/rules/install/update';
-import { notice } from '@/server/rules/install/update-notices';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { TARGETS } from '@/server/rules/targets';
 import { findStoredFile, readPoint, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { entriesOf } from '../../memory/history/content';
 import { mayChangeInstall, namedInstall, openToolbox } from '../open-toolbox';
+import { healthOf } from '../restore-points/point-health';
 import { pairProfiles } from '../restore-points/point-profiles';
 import { readVersions } from '../restore-points/put-back';
-import { loadRuns } from '../runs';
+import { loadRuns, type Run } from '../runs';
 import { openSessions } from './preflight';
 import { findUndoable } from './read-status';
 import type { RollbackInput, RollbackPlan } from './schemas';
@@ -37,7 +40,9 @@ const GATEWAY_RUNTIME_TABLE = 'runtime_epoch';
 
 /** What a rollback would change. It verifies the whole point, changes nothing, and needs no working Hermes. */
 export async function planRollback(ctx: Context, input: RollbackInput): Promise<RollbackPlan> {
-  const id = input.id ?? findUndoable(ctx, await loadRuns(ctx));
+  // A point that is named needs no history, which may be what is damaged.
+  const runs = await (input.id === undefined ? loadRuns(ctx) : loadRuns(ctx).catch(() => []));
+  const id = input.id ?? findUndoable(ctx, runs);
   if (id instanceof AppError) throw id;
   const point = readPoint(shelfOf(ctx), id);
   for (const { name, files } of point.profiles)
@@ -55,10 +60,13 @@ export async function planRollback(ctx: Context, input: RollbackInput): Promise<
     config: [],
     memory: [],
     databases: [],
+    providers: [],
     hasConversations: point.profiles.some(({ files }) => files.some((file) => file.path === STATE_DB)),
     gateways: [...new Set([...running, ...ranThen])],
     notices: openSessions(ctx),
   };
+  if (healthOf(point, runs) === 'broken') plan.notices.push(notice('point_broken', { point: id }));
+  for (const { profile } of pairs) if (profile) await planProvider(ctx, point, profile, plan, runs);
   await planCode(ctx, point, plan);
   for (const { stored, profile } of pairs) {
     if (!profile) {
@@ -96,13 +104,56 @@ async function planCode(ctx: Context, point: RestorePoint, plan: RollbackPlan): 
     branch: then.branch,
   };
   const installed = then.packages && (await listPackages(tools));
-  plan.packages = installed && then.packages ? diffPackages(installed.packages, then.packages) : [];
+  plan.packages =
+    installed && then.packages
+      ? diffPackages(installed.packages, packagesAfter(ctx, point, plan, installed.packages))
+      : [];
   if (!then.packages && then.generation === 'venv') plan.notices.push(notice('no_package_list', {}));
   const edited = await listEndangered(tools, [then.commit]);
   if (edited.length > 0) plan.notices.push(notice('edits_will_be_kept', { files: nameSome(edited) }));
   if (now.generation === 'pm' && then.generation === 'venv') {
     plan.notices.push(notice('generation_crossed', { path: path.join(then.directory, 'venv') }));
   }
+}
+
+/** Keeps a provider that the owner has turned on since. One that an update chose goes back with that update. */
+async function planProvider(
+  ctx: Context,
+  point: RestorePoint,
+  profile: Profile,
+  plan: RollbackPlan,
+  runs: readonly Run[],
+) {
+  const file = { point, profile, name: 'config.yaml' };
+  const { now, then } = await readVersions(ctx, file);
+  const provider = providerIn(decodeLeniently(now));
+  if (!provider || provider === providerIn(decodeLeniently(then))) return;
+  const choseIt = ({ code, values }: Notice) => code === 'provider_changed' && values.after === provider;
+  const updates = runs.filter((run) => run.kind === 'update' && run.restorePoint === point.id);
+  if (updates.some((run) => run.state !== 'done' || run.notices.some(choseIt))) return;
+  const subject = { profile: profile.name, provider };
+  const canKeep = await readVersions(ctx, { ...file, provider }).then(Boolean, () => false);
+  if (canKeep) plan.providers.push(subject);
+  plan.notices.push(notice(canKeep ? 'provider_kept' : 'provider_not_kept', subject));
+}
+
+export function keptProvider({ providers }: RollbackPlan, profile: string): string | undefined {
+  return providers.find((kept) => kept.profile === profile)?.provider;
+}
+
+/** The recorded packages. If a provider that stays came with one, nothing is removed: its needs cannot be told apart. */
+export function packagesAfter(
+  ctx: Context,
+  { install }: RestorePoint,
+  plan: RollbackPlan,
+  installed: Package[],
+): Package[] {
+  const recorded = install?.packages ?? [];
+  const later = installed.filter(({ name }) => !recorded.some((other) => other.name === name));
+  const needed = plan.providers.flatMap(({ profile, provider }) =>
+    listProviderPackages(provider, resolveProfile(ctx.home, profile), install?.directory ?? ''),
+  );
+  return later.some(({ name }) => needed.includes(name)) ? [...recorded, ...later] : recorded;
 }
 
 async function planFiles(
@@ -112,8 +163,9 @@ async function planFiles(
   plan: RollbackPlan,
   memory: boolean,
 ): Promise<void> {
+  const provider = keptProvider(plan, profile.name);
   for (const name of CONFIG_FILES.filter((file) => findStoredFile(point, profile, file))) {
-    const { now, then, differs } = await readVersions(ctx, { point, profile, name });
+    const { now, then, differs } = await readVersions(ctx, { point, profile, name, provider });
     if (!differs) continue;
     const lines = diffConfigFile(name, decodeLeniently(now), decodeLeniently(then), collectSecrets(ctx.home, ctx.env));
     plan.config.push({ profile: profile.name, file: name, lines });

@@ -10,7 +10,16 @@ const LISTED_RUNS = 20;
 export async function readStatus(ctx: Context): Promise<UpdateStatus> {
   const runs = await loadRuns(ctx);
   const undoable = findUndoable(ctx, runs);
+  const last = runs.find(
+    (run) =>
+      run.kind !== 'restart' &&
+      run.state === 'done' &&
+      run.changing &&
+      run.outcome !== 'up_to_date' &&
+      run.outcome !== 'refused',
+  );
   return {
+    unseen: last && !last.settled ? last.id : undefined,
     demo: ctx.home.source === 'demo',
     runs: runs.slice(0, LISTED_RUNS).map((run) => {
       const { steps, recovery, notices, diffs, error, recoveryError, ...summary } = viewOf(run);
@@ -24,13 +33,26 @@ export async function showRun(ctx: Context, input: RunInput): Promise<RunView> {
   return viewOf(await loadRun(ctx, input));
 }
 
+/** The owner has seen how a run ended, so the page no longer opens on it. */
+export async function markSeen(ctx: Context, input: RunInput): Promise<UpdateStatus> {
+  const { id, state } = await loadRun(ctx, input);
+  if (state === 'done') await (await ctx.db()).updateRun.updateMany({ where: { id }, data: { settled: true } });
+  return readStatus(ctx);
+}
+
 /** The point from before the last update that is still in effect. It never reaches past a rollback by itself. */
 export function findUndoable(ctx: Context, runs: readonly Run[]): string | AppError {
+  /** The latest rollback that set the code. It may have gone to a point from after the update, and so undone nothing. */
+  let rollback: Run | undefined;
   for (const run of runs) {
     if (run.state === 'running' || run.kind === 'restart') continue;
-    if (run.restorePoint && (run.outcome === 'updated' || run.unfinished)) return run.restorePoint;
-    if (run.kind === 'rollback' && run.outcome === 'rolled_back') return nothingToRollBack('undone');
-    if (run.kind === 'update' && run.error?.code === 'update_interrupted') return nothingToRollBack('unchanged');
+    if (run.restorePoint && (run.outcome === 'updated' || run.unfinished)) {
+      const stands = !rollback || (run.outcome === 'updated' && rollback.to === run.to);
+      return stands ? run.restorePoint : nothingToRollBack('undone');
+    }
+    if (run.kind === 'rollback' && run.outcome === 'rolled_back' && run.to !== null) rollback ??= run;
+    if (!rollback && run.kind === 'update' && run.error?.code === 'update_interrupted')
+      return nothingToRollBack('unchanged');
   }
   // The points outlive a history that was moved aside.
   const orphan = runs.length === 0 ? listPoints(shelfOf(ctx)).find((point) => point.kind === 'update') : undefined;

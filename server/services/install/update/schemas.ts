@@ -121,6 +121,7 @@ export const updateStatus = z.object({
   demo: z.boolean(),
   runs: z.array(runSummary).describe('Newest first.'),
   undoable: z.string().optional().describe('The restore point that a rollback without an id returns to.'),
+  unseen: z.number().optional().describe('The last run that changed something, if nobody has seen how it ended.'),
 });
 
 export const rollbackInput = z.object({
@@ -151,6 +152,9 @@ export const rollbackPlan = z.object({
   databases: z
     .array(z.object({ profile: z.string(), required: z.boolean() }))
     .describe('Each state.db that is put back.'),
+  providers: z
+    .array(z.object({ profile: z.string(), provider: z.string() }))
+    .describe('The memory providers that were turned on since, and stay on.'),
   hasConversations: z.boolean(),
   gateways: z.array(z.string()),
   notices: z.array(noticeView),

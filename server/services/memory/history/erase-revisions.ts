@@ -1,13 +1,12 @@
-import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Context } from '../../context';
+import type { Eraser } from '../../eraser';
 import { rewriteText } from './content';
 
 const PAGE = 500;
 
 /** Covers every profile of every home: a secret is no less secret in another's history. */
-export async function eraseFromRevisions(ctx: Context, text: string, dryRun: boolean): Promise<number> {
+export async function eraseFromRevisions(ctx: Context, eraser: Eraser): Promise<void> {
   const database = await ctx.db();
-  let count = 0;
   for (let after: number | undefined = 0; after !== undefined;) {
     const rows: { id: number; content: Uint8Array }[] = await database.revision.findMany({
       where: { id: { gt: after } },
@@ -16,12 +15,12 @@ export async function eraseFromRevisions(ctx: Context, text: string, dryRun: boo
       select: { id: true, content: true },
     });
     for (const { id, content } of rows) {
-      const erased = rewriteText(content, (stored) => stored.replaceAll(text, ERASED_MARK));
+      const erased = rewriteText(content, eraser.blank);
       if (erased === content) continue;
-      count++;
-      if (!dryRun) await database.revision.updateMany({ where: { id }, data: { content: new Uint8Array(erased) } });
+      eraser.changed('history');
+      if (!eraser.dryRun)
+        await database.revision.updateMany({ where: { id }, data: { content: new Uint8Array(erased) } });
     }
     after = rows.at(-1)?.id;
   }
-  return count;
 }

@@ -1,21 +1,20 @@
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
-import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Context } from '../../context';
+import type { Eraser } from '../../eraser';
 import { changeSessions } from './marker';
 import { rewriteToolCalls, toolCallsOf, type Scrub } from './rows';
 
 /** Covers every profile of every home, and counts the messages, titles and snapshots that held the text. */
-export async function eraseFromSessions(ctx: Context, text: string, dryRun: boolean): Promise<number> {
-  const blank: Scrub = (stored) => rewriteDeeply(stored, (part) => part.replaceAll(text, ERASED_MARK));
+export async function eraseFromSessions(ctx: Context, eraser: Eraser): Promise<void> {
+  const blank: Scrub = (stored) => rewriteDeeply(stored, eraser.blank);
   const database = await ctx.db();
-  let count = 0;
   for (const { key, profilePath } of await database.agentSession.findMany({
     select: { key: true, profilePath: true },
   })) {
     const { header, messages } = await findChanges(ctx, key, blank);
     const changed = messages.length + (header ? 1 : 0);
-    count += changed;
-    if (dryRun || changed === 0) continue;
+    eraser.changed('conversation', { count: changed });
+    if (eraser.dryRun || changed === 0) continue;
     await changeSessions(ctx, profilePath, () =>
       database.$transaction([
         ...messages.map(({ id, ...data }) => database.agentMessage.updateMany({ where: { id }, data })),
@@ -23,7 +22,6 @@ export async function eraseFromSessions(ctx: Context, text: string, dryRun: bool
       ]),
     );
   }
-  return count;
 }
 
 async function findChanges(ctx: Context, key: number, blank: Scrub) {

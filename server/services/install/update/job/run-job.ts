@@ -16,7 +16,7 @@ const ORPHAN_PATIENCE_MS = 5000;
 
 /** Carries out a recorded run, and records how it ended, whatever happens. */
 export async function runJob(ctx: Context, id: number): Promise<void> {
-  const { id: _id, state, ...record } = await loadRun(ctx, { id });
+  const { id: _id, state, settled, ...record } = await loadRun(ctx, { id });
   const job = new Job(ctx, id, record);
   let outcome: Outcome;
   try {

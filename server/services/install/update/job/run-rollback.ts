@@ -11,6 +11,7 @@ import {
   ensureVenv,
   hasIncompleteMarker,
   installDependencies,
+  listPackages,
   restorePackages,
 } from '@/server/hermes/updater/packages';
 import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
@@ -21,14 +22,14 @@ import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-
 import { judgeRollback } from '../../config/judge-home';
 import { putBack } from '../../restore-points/put-back';
 import { takePoint } from '../../restore-points/take-point';
-import { planRollback } from '../plan-rollback';
 import type { Run } from '../../runs';
+import { keptProvider, packagesAfter, planRollback } from '../plan-rollback';
 import type { RollbackInput, RollbackPlan } from '../schemas';
 import type { Job } from './job';
 import { noteGateways, restartGateways } from './restart-gateways';
 import { withPython, type Update } from './update-steps';
 
-const PREVIEW_ONLY: NoticeCode[] = ['edits_will_be_kept', 'database_too_new'];
+const PREVIEW_ONLY: NoticeCode[] = ['edits_will_be_kept', 'database_too_new', 'point_broken'];
 
 interface Rollback {
   job: Job;
@@ -152,13 +153,15 @@ async function restoreCode(
 }
 
 /** Whatever the installer reports, the import probe has the last word: the index may be out of reach. */
-async function restoreDependencies({ job, tools, point, reinstall }: Rollback): Promise<Notice | undefined> {
+async function restoreDependencies({ job, tools, point, plan, reinstall }: Rollback): Promise<Notice | undefined> {
   const inVenv = currentInstall(tools).generation === 'venv';
   const recorded = inVenv ? point.install?.packages : undefined;
   try {
     if (reinstall) {
       if (inVenv && (recorded || !currentInstall(tools).python)) await ensureVenv(tools, point.install?.basePython);
-      const unrestored = recorded && (await restorePackages(tools, recorded));
+      const installed = plan.providers.length > 0 ? (await listPackages(tools))?.packages : undefined;
+      const unrestored =
+        recorded && (await restorePackages(tools, packagesAfter(job.ctx, point, plan, installed ?? [])));
       // Resolving again would add extras that the install never had, and move the versions that were just put back.
       const extras = await installDependencies(tools, recorded !== undefined && !unrestored);
       if (unrestored) job.warn(notice('packages_not_restored', { reason: unrestored }));
@@ -174,14 +177,18 @@ async function restoreDependencies({ job, tools, point, reinstall }: Rollback): 
 
 async function restoreFiles({ job, tools, point, plan }: Rollback): Promise<Notice | undefined> {
   // Config comes first: a memory file cannot be written while its profile's config is broken.
-  const files = [
-    ...plan.config,
+  const files: { profile: string; file: string; provider?: string }[] = [
+    ...plan.config.map(({ profile, file }) => ({ profile, file, provider: keptProvider(plan, profile) })),
     ...plan.databases.map(({ profile }) => ({ profile, file: STATE_DB })),
     ...plan.memory.filter(({ restore }) => restore),
   ];
-  for (const { profile, file } of files) {
+  for (const { profile, file, provider } of files) {
     job.inform(
-      ...(await putBack(job.ctx, { point, profile: resolveProfile(job.ctx.home, profile), name: file }, 'rollback')),
+      ...(await putBack(
+        job.ctx,
+        { point, profile: resolveProfile(job.ctx.home, profile), name: file, provider },
+        'rollback',
+      )),
     );
     job.log(`${profile}: restored ${file}`);
   }

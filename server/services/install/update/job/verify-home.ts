@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { readConfig } from '@/server/hermes/config';
 import { isSound } from '@/server/hermes/database-files';
-import { isDatabaseFile, memoryTargetOf } from '@/server/hermes/home-files';
+import { isDatabaseFile, livePath, memoryTargetOf } from '@/server/hermes/home-files';
 import type { Profile } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
 import { listPackages, type Package } from '@/server/hermes/updater/packages';
@@ -71,7 +70,7 @@ async function checkFile(
   file: StoredFile,
 ): Promise<Notice | undefined> {
   const subject = { profile: profile.name, file: file.path, point: point.id };
-  const live = path.join(profile.path, file.path);
+  const live = livePath(profile, file);
   const isCounted = COUNTED_FILES.test(file.path);
   const isMemory = memoryTargetOf(file.path) !== undefined;
   const mustStay =
