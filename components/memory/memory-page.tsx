@@ -2,18 +2,19 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { STORES, TARGETS, type Target } from '@/server/rules/targets';
-import { HistoryList } from './history/history-list';
+import { isTarget, STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { problemOf } from '../lib/problems';
 import { useProfile, useProfiles } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
 import { useSteadyError } from '../lib/use-steady-error';
+import { FEATURES } from '../shell/features';
 import { Choices } from '../ui/choices';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { useHasDraft } from './draft-store';
 import { Editor } from './editor';
+import { HistoryList } from './history/history-list';
 import { RepairNotice } from './repair';
 import { StoreMenu } from './store-menu';
 
@@ -21,20 +22,35 @@ const VIEWS = ['entries', 'prompt', 'history'] as const;
 
 export function MemoryPage() {
   const t = useTranslations('memory');
-  const [target, setTarget] = useUrlChoice('target', TARGETS);
+  const others = FEATURES.flatMap(({ files }) => files ?? []);
+  const [file, setFile] = useUrlChoice('target', [...TARGETS, ...others.map(({ name }) => name)]);
   const [view, setView] = useUrlChoice('view', VIEWS);
 
+  const files = (
+    <Choices
+      label={t('file')}
+      value={file}
+      onValue={setFile}
+      options={[
+        ...TARGETS.map((value) => ({ value, label: <FileLabel target={value} /> })),
+        ...others.map(({ name }) => ({ value: name, label: t(`others.${name}.label`) })),
+      ]}
+    />
+  );
   const actions = (
     <>
-      <Choices
-        label={t('file')}
-        value={target}
-        onValue={setTarget}
-        options={TARGETS.map((value) => ({ value, label: <FileLabel target={value} /> }))}
-      />
-      <StoreMenu target={target} />
+      {files}
+      {isTarget(file) && <StoreMenu target={file} />}
     </>
   );
+  if (!isTarget(file)) {
+    return (
+      <Page title={t('title')} description={t(`others.${file}.about`)} actions={actions}>
+        {others.map(({ name, Content }) => name === file && <Content key={name} />)}
+      </Page>
+    );
+  }
+  const target = file;
   return (
     <Page title={t('title')} description={t(`about.${target}`)} actions={actions}>
       <Choices
@@ -44,6 +60,7 @@ export function MemoryPage() {
         onValue={setView}
         options={VIEWS.map((value) => ({ value, label: t(`views.${value}`) }))}
       />
+      {view === 'prompt' && FEATURES.map(({ PromptSummary }, index) => PromptSummary && <PromptSummary key={index} />)}
       {view === 'history' ? <HistoryList target={target} /> : <Store key={target} target={target} view={view} />}
     </Page>
   );

@@ -10,10 +10,11 @@ import { startAmendment, type Amendment } from './amendment';
 import { BulkDialog, type BulkRequest } from './bulk-dialog';
 import { ItemEditor } from './item-editor';
 import { ItemHeading, ItemReview } from './item-review';
-import { isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
+import { editableSkillWrites, isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
 import { QueueList } from './queue-list';
 import { KeyLegend, QueueToolbar } from './queue-toolbar';
 import { useReasonText } from './review-notices';
+import { SkillEditor } from './skill-editor';
 import { StrandedEdit } from './stranded-edit';
 import { useCursor } from './use-cursor';
 import { useDecisions } from './use-decisions';
@@ -38,7 +39,7 @@ export function Inbox({ queue }: { queue: Queue }) {
   const unsaved = item && edits.all.get(keyOf(item));
   const amendment = unsaved?.amendment;
   const orphans = [...edits.all].filter(
-    ([key]) => key !== decisions.current && !items.some((other) => keyOf(other) === key),
+    ([key]) => key.replace('skills/', '') !== decisions.current && !items.some((other) => keyOf(other) === key),
   );
   const stranded = orphans.filter(([, left]) => typedTexts(left).length > 0);
   useEffect(() => {
@@ -46,7 +47,12 @@ export function Inbox({ queue }: { queue: Queue }) {
   });
 
   function edit(prepare = (fresh: Amendment) => fresh) {
-    if (!item || !store || !isEditable(item) || amendment) return;
+    if (!item || amendment) return;
+    const [index] = editableSkillWrites(item);
+    if (index !== undefined) {
+      return edits.set(keyOf(item), { amendment: { parts: [], room: new Map() }, proposed: [], skill: { index } });
+    }
+    if (!store || !isEditable(item)) return;
     const fresh = startAmendment(store.entries, item.operations);
     edits.set(keyOf(item), { amendment: prepare(fresh), proposed: fresh.parts.map(({ text }) => text) });
   }
@@ -119,7 +125,16 @@ export function Inbox({ queue }: { queue: Queue }) {
             {item ? (
               <Card>
                 <ItemHeading item={item} isEdited={unsaved !== undefined} />
-                {unsaved && store && item.target ? (
+                {unsaved?.skill ? (
+                  <SkillEditor
+                    key={keyOf(item)}
+                    item={item}
+                    edit={unsaved.skill}
+                    decisions={decisions}
+                    onChange={(skill) => edits.set(keyOf(item), { ...unsaved, skill })}
+                    onDiscard={() => discard(keyOf(item), unsaved)}
+                  />
+                ) : unsaved && store && item.target ? (
                   <ItemEditor
                     key={keyOf(item)}
                     item={item}

@@ -49,7 +49,7 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
     field?.focus();
     if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length);
   }, []);
-  const approve = () => canApprove && decisions.approve(item, operations);
+  const approve = () => canApprove && decisions.approve(item, { operations });
   useHotkeys({ 'mod+enter': approve, Escape: onDiscard });
   const changePart = (index: number, part: Part) => onChange({ room, parts: parts.with(index, part) });
   const keepButton = (

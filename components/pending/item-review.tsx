@@ -7,7 +7,7 @@ import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { aimPart, keepTheRest, needsAim, type Amendment } from './amendment';
-import { gistOf, isEditable, keyOf, type Item, type Store } from './items';
+import { editableSkillWrites, gistOf, isEditable, keyOf, type Item, type Store } from './items';
 import { Caption, RecordBody, RecordMeta, RecordTitle, StatusBadge } from './record-parts';
 import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
 import { RoomSuggestions } from './room-suggestions';
@@ -62,6 +62,10 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
   const t = useTranslations('pending');
   const { status, target, changes, warnings, closest } = item;
   const isReady = status === 'ready';
+  const isSkill = item.subsystem === 'skills';
+  const isGuess = item.reason?.code === 'skill_guess';
+  const editLabel = !isSkill && (status === 'stale' || status === 'over_budget') ? EDIT_LABELS[status] : 'edit';
+  const relatedTitle = isSkill ? 'group.otherOfSkill' : item.competes ? 'group.otherRivals' : 'group.otherDuplicates';
   const aimAt = (entry: string) =>
     onEdit(({ parts, room }) => {
       const lost = parts.find((part) => needsAim(part, store?.entries ?? []));
@@ -82,7 +86,17 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
           action={status === 'over_budget' && target && <RoomSuggestions target={target} />}
         />
         {isReady && isEditable(item) && changes.length === 0 && <Notice>{t('changesNothing')}</Notice>}
-        {status === 'stale' && isEditable(item) && <Caption>{t('asProposed')}</Caption>}
+        {isGuess && (
+          <>
+            <Caption>{t('asProposed')}</Caption>
+            <RecordBody record={{ ...item, files: [] }} />
+          </>
+        )}
+        {status === 'stale' && <Caption>{t(isGuess ? 'atNearest' : 'asProposed')}</Caption>}
+        {item.forgiven?.map(
+          (match) =>
+            match !== 'exact' && match !== 'similar' && <Caption key={match}>{t(`forgiven.${match}`)}</Caption>,
+        )}
         <RecordBody record={item} changes={changes} />
         <LossNotices warnings={warnings} action={keepButton} />
         {changes.some(({ after }) => after) &&
@@ -92,9 +106,7 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
             <Suggestion key={entry} text={entry} label={t('aimHere')} onClick={() => aimAt(entry)} />
           ))}
         </Suggestions>
-        <Suggestions
-          title={t(item.competes ? 'group.otherRivals' : 'group.otherDuplicates', { count: related.length })}
-        >
+        <Suggestions title={t(relatedTitle, { count: related.length })}>
           {related.slice(0, MAX_RELATED).map((other) => (
             <Suggestion key={keyOf(other)} text={gistOf(other)} label={t('group.view')} onClick={() => onOpen(other)} />
           ))}
@@ -116,10 +128,16 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
             {showKeys && <Kbd aria-hidden>A</Kbd>}
           </Button>
         )}
-        {isEditable(item) && (
-          <Button variant={isReady ? 'secondary' : 'primary'} onClick={onSingleClick(() => onEdit())}>
+        {isGuess && (
+          <Button busy={decisions.approving} onClick={onSingleClick(() => decisions.approve(item, { nearest: true }))}>
+            <Check />
+            {t('applyNearest')}
+          </Button>
+        )}
+        {(isEditable(item) || editableSkillWrites(item).length > 0) && (
+          <Button variant={isReady || isSkill ? 'secondary' : 'primary'} onClick={onSingleClick(() => onEdit())}>
             <Pencil />
-            {t(status === 'stale' || status === 'over_budget' ? EDIT_LABELS[status] : 'edit')}
+            {t(editLabel)}
             <Kbd aria-hidden>E</Kbd>
           </Button>
         )}

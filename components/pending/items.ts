@@ -9,7 +9,8 @@ export type StagedRecord = Pick<
   'subsystem' | 'target' | 'origin' | 'summary' | 'operations' | 'skillWrites' | 'raw'
 >;
 
-export type Line = { item: Item; grouped: boolean } | { group: string; size: number; competes: boolean };
+export type GroupKind = 'rivals' | 'duplicates' | 'skill';
+export type Line = { item: Item; grouped: boolean } | { group: string; size: number; kind: GroupKind };
 
 export function keyOf({ subsystem, id }: Pick<Item, 'subsystem' | 'id'>): string {
   return subsystem === 'memory' ? id : `skills/${id}`;
@@ -24,6 +25,11 @@ export function isEditable(item: Item): boolean {
   return item.operations.length > 0;
 }
 
+/** The positions of the skill writes that save a text. */
+export function editableSkillWrites({ skillWrites }: Item): number[] {
+  return skillWrites.flatMap(({ action }, index) => (action === 'delete' || action === 'remove_file' ? [] : index));
+}
+
 /** Oldest first, except that a group's members follow its oldest one, under a heading. */
 export function layOutQueue({ items, skills }: Pick<Queue, 'items' | 'skills'>): Line[] {
   const groups = new Map<string, Item[]>();
@@ -35,9 +41,14 @@ export function layOutQueue({ items, skills }: Pick<Queue, 'items' | 'skills'>):
   }
   return [...groups].flatMap(([group, members]): Line[] => {
     const grouped = members.length > 1;
-    const heading = { group, size: members.length, competes: members.some((item) => item.competes) };
+    const heading = { group, size: members.length, kind: kindOfGroup(members) };
     return [...(grouped ? [heading] : []), ...members.map((item) => ({ item, grouped }))];
   });
+}
+
+function kindOfGroup(members: readonly Item[]): GroupKind {
+  if (members[0]?.subsystem === 'skills') return 'skill';
+  return members.some((item) => item.competes) ? 'rivals' : 'duplicates';
 }
 
 /** The one text that best stands for a record in a list. */
@@ -48,7 +59,7 @@ export function gistOf(record: StagedRecord & Partial<Pick<Item, 'changes'>>): s
     ...changes.map(({ before }) => before),
     ...operations.map(({ content }) => content),
     ...operations.map(({ old_text, matched_entry }) => matched_entry ?? old_text),
-    skillWrites.map(({ name }) => name).join(', '),
+    skillWrites.map(({ action, name, after }) => (action === 'patch' && after ? `${name}: ${after}` : name)).join(', '),
     summary,
   ];
   return candidates.find(Boolean) ?? '';

@@ -1,11 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Copy, GitFork, TriangleAlert } from 'lucide-react';
+import { Copy, GitFork, ListOrdered, TriangleAlert } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useRef } from 'react';
 import { truncate } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 import { Checkbox } from '../ui/fields';
-import { gistOf, keyOf, type Item, type Line } from './items';
+import { gistOf, keyOf, type GroupKind, type Item, type Line } from './items';
 import { RecordIcon, RecordMeta, StatusBadge } from './record-parts';
 
 const ROW_PX = 56;
@@ -60,7 +60,7 @@ export function QueueList({ lines, currentKey, selected, edited, onOpen, onToggl
               className="absolute inset-x-0 flex border-t *:min-w-0 *:flex-1"
               style={{ top: start, height: size }}
             >
-              {line && 'group' in line && <GroupHeading size={line.size} competes={line.competes} />}
+              {line && 'group' in line && <GroupHeading size={line.size} kind={line.kind} />}
               {line && 'item' in line && (
                 <Row
                   {...line}
@@ -79,13 +79,13 @@ export function QueueList({ lines, currentKey, selected, edited, onOpen, onToggl
   );
 }
 
-function GroupHeading({ size, competes }: { size: number; competes: boolean }) {
+function GroupHeading({ size, kind }: { size: number; kind: GroupKind }) {
   const t = useTranslations('pending.group');
-  const Icon = competes ? GitFork : Copy;
+  const Icon = { rivals: GitFork, duplicates: Copy, skill: ListOrdered }[kind];
   return (
     <p className="flex items-center gap-2 border-l-2 border-line-strong bg-sunken px-2.5 text-xs text-muted">
       <Icon className="size-3.5!" />
-      {t(competes ? 'rivals' : 'duplicates', { count: size })}
+      {t(kind, { count: size })}
     </p>
   );
 }

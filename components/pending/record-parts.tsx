@@ -6,6 +6,7 @@ import type { Operation } from '@/server/rules/memory/payload';
 import { STORES } from '@/server/rules/targets';
 import { cn } from '../lib/cn';
 import { EntryChanges } from '../memory/text-diff';
+import { FileDiffs } from '../skills/file-diffs';
 import { Badge } from '../ui/badge';
 import { CodeBlock } from '../ui/code-block';
 import { RelativeTime } from '../ui/time';
@@ -84,8 +85,15 @@ export function RecordMeta({ record, at, withTarget, className }: RecordMetaProp
 }
 
 /** Whole entries where they are known, and otherwise what the record itself says. */
-export function RecordBody({ record, changes = [] }: { record: StagedRecord; changes?: readonly EntryChange[] }) {
-  const { operations, skillWrites, raw } = record;
+export function RecordBody({
+  record,
+  changes = [],
+}: {
+  record: StagedRecord & Pick<Item, 'files'>;
+  changes?: readonly EntryChange[];
+}) {
+  const { operations, skillWrites, raw, files } = record;
+  if (files?.length) return <FileDiffs files={files} />;
   if (changes.length > 0) return <EntryChanges changes={changes} />;
   if (raw) return <CodeBlock text={raw} />;
   if (operations.length > 0) return <EntryChanges changes={operations.map(asProposed)} />;

@@ -52,7 +52,12 @@ export function ReasonNotice({
       {t(inMemory ? 'openMemory' : 'openSettings')}
     </ButtonLink>
   );
-  const tone = status === 'ready' || status === 'blocked' || status === 'invalid' ? 'danger' : REASON_TONES[status];
+  const tone =
+    reason.code === 'skill_waits'
+      ? 'neutral'
+      : status === 'ready' || status === 'blocked' || status === 'invalid'
+        ? 'danger'
+        : REASON_TONES[status];
   return (
     <Notice tone={tone} action={action || link}>
       {reasonText(reason)}

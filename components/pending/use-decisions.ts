@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import type { Outputs } from '@/server/api/types';
+import type { Inputs, Outputs } from '@/server/api/types';
 import type { Operation } from '@/server/rules/memory/payload';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
@@ -45,7 +45,7 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
     onSuccess(decided: Outputs['pending']['approve']) {
       onDecided(keyOf(decided));
       const isSkill = decided.outcome === 'approved' && decided.subsystem === 'skills';
-      announce(t(isSkill ? 'skillCreated' : decided.outcome), decided.decision);
+      announce(t(isSkill ? 'skillChanged' : decided.outcome), decided.decision);
     },
     onError: cursor.stay,
   };
@@ -58,10 +58,13 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
     current: approving.isPending ? approving.variables.id : undefined,
     approving: approving.isPending,
     rejecting: rejecting.isPending,
-    approve(item: Item, operations?: Operation[]) {
+    approve(
+      item: Item,
+      edit?: Pick<Inputs['pending']['approve'], 'skillEdit' | 'nearest'> & { operations?: Operation[] },
+    ) {
       if (busy) return;
       cursor.expectToLeave();
-      approving.mutate({ profile, ...asSeen(item), operations });
+      approving.mutate({ profile, ...asSeen(item), ...edit });
     },
     reject(item: Item) {
       if (busy) return;

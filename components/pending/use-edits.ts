@@ -1,12 +1,15 @@
 import { useMemo } from 'react';
-import { useProfiles } from '../lib/profile';
-import type { Amendment } from './amendment';
 import { readStored, useStored, writeStored } from '../lib/browser-store';
+import { useProfiles } from '../lib/profile';
+import type { FileDraft } from '../skills/file-editor';
+import type { Amendment } from './amendment';
 
 export interface Edit {
   amendment: Amendment;
   /** The texts that it began with, to tell what the owner has typed. */
   proposed: string[];
+  /** For a skill write, whose amendment is empty: which of the record's writes, and what was typed. */
+  skill?: { index: number; draft?: FileDraft };
 }
 
 type StoredEdit = [
@@ -31,10 +34,10 @@ export function useEdits() {
 }
 
 /** What would be lost with this edit. */
-export function typedTexts({ amendment: { parts, room }, proposed }: Edit): string[] {
+export function typedTexts({ amendment: { parts, room }, proposed, skill }: Edit): string[] {
   const shortened = [...room].flatMap(([entry, text]) => (text === null || text === entry ? [] : text));
   const written = parts.map(({ text }) => text).filter((text) => !proposed.includes(text));
-  return [...written, ...shortened].filter((text) => text.trim() !== '');
+  return [...written, ...shortened, skill?.draft?.text ?? ''].filter((text) => text.trim() !== '');
 }
 
 function serialize(edits: ReadonlyMap<string, Edit>): string {

@@ -42,6 +42,12 @@ export interface RoomDialogProps {
 /** Keeps a dialog alive after the menu that opened it has closed. */
 export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
 
+export interface MemoryPageFile {
+  /** Its ?target= in the URL. */
+  name: keyof Messages['memory']['others'];
+  Content: ComponentType;
+}
+
 /** Where a feature shows up outside its own page. */
 export interface PageFeature {
   nav?: NavEntry;
@@ -59,6 +65,10 @@ export interface PageFeature {
   EditorNotice?: ComponentType<EditorSlotProps>;
   /** A `Notice` under a pending write's diff, or null. */
   ProposalNotice?: ComponentType<{ id: string }>;
+  /** More to choose from on the Memory page, beside the two stores. */
+  files?: MemoryPageFile[];
+  /** Shown above a store's own block, under "What the model sees". */
+  PromptSummary?: ComponentType;
   /** What opens when a write does not fit, or a store is nearly full. */
   RoomDialog?: ComponentType<RoomDialogProps>;
   /** Shown in place of the whole page once the home is gone. `children` says so, for when it has nothing to tell. */

@@ -10,12 +10,14 @@ import { profilesFeature } from '../profiles/feature';
 import { providersFeature } from '../providers/feature';
 import { sessionsFeature } from '../sessions/feature';
 import { settingsFeature } from '../settings/feature';
+import { skillsFeature } from '../skills/feature';
 import type { NavEntry, PageFeature } from './feature';
 
 /** In the order of the rail. */
 export const FEATURES: readonly PageFeature[] = [
   { nav: { href: '/', icon: LayoutDashboard, label: 'overview' } },
   { nav: { href: '/memory', icon: NotebookText, label: 'memory' } },
+  skillsFeature,
   pendingFeature,
   sessionsFeature,
   doctorFeature,

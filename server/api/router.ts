@@ -18,6 +18,7 @@ import { serviceRouter } from './routers/service';
 import { agentSessionsRouter } from './routers/sessions/recorded';
 import { sessionsRouter } from './routers/sessions/sessions';
 import { settingsRouter } from './routers/settings';
+import { skillsRouter } from './routers/skills';
 import { mergeRouters, publicProcedure, rest, router } from './trpc';
 
 const version = packageVersion();
@@ -33,6 +34,7 @@ export const appRouter = router({
   memory: memoryRouter,
   history: mergeRouters(historyRouter, eraseRouter),
   pending: pendingRouter,
+  skills: skillsRouter,
   settings: settingsRouter,
   sessions: sessionsRouter,
   doctor: mergeRouters(doctorRouter, roomRouter),

@@ -18,6 +18,9 @@ export interface SkillWrite {
   content?: string;
   /** What a patch replaces. */
   oldText?: string;
+  replaceAll?: boolean;
+  /** The skill that a deleted one was merged into. */
+  absorbedInto?: string;
 }
 
 export type InvalidCause = 'not_json' | 'too_large' | 'not_a_file' | 'unreadable' | 'envelope' | 'payload';
@@ -42,6 +45,7 @@ export interface RecordContent {
 }
 
 const MEMORY_KEYS = ['action', 'target', 'content', 'new_text', 'old_text', 'matched_entry', 'operations'];
+const SKILL_TEXT_KEYS = ['content', 'category', 'file_path', 'file_content', 'old_string', 'new_string'];
 const LAST_SECOND_OF_9999 = 253_402_300_799;
 
 export function invalidRecord(cause: InvalidCause, fault?: Fault): RecordContent {
@@ -118,17 +122,35 @@ function skillProposal(payload: Record<string, unknown>): Proposal {
     if (!isRecord(item)) return { kind: 'invalid', cause: 'payload' };
     const action = SKILL_ACTIONS.find((known) => known === item.action);
     if (!action) return { kind: 'unsupported' };
-    if (typeof item.name !== 'string') return { kind: 'invalid', cause: 'payload' };
-    writes.push({
-      action,
-      name: item.name,
-      category: textOf(item.category) || undefined,
-      filePath: textOf(item.file_path),
-      content: textOf(item.content ?? item.file_content ?? item.new_string),
-      oldText: textOf(item.old_string),
-    });
+    const name = item.name ?? payload.name;
+    const isMistyped = SKILL_TEXT_KEYS.some((key) => item[key] && typeof item[key] !== 'string');
+    if (typeof name !== 'string' || isMistyped) return { kind: 'invalid', cause: 'payload' };
+    // Later releases spell a rewrite as a patch that has only `content`.
+    const isRewrite = action === 'patch' && item.content && !item.old_string && typeof item.new_string !== 'string';
+    writes.push(readSkillWrite(isRewrite ? 'edit' : action, name, item));
   }
   return { kind: 'skills', writes, batch };
+}
+
+/** Models often fill in the fields of other actions too, which Hermes ignores. */
+function readSkillWrite(action: SkillWrite['action'], name: string, item: Record<string, unknown>): SkillWrite {
+  const filePath = textOf(item.file_path) || undefined;
+  switch (action) {
+    case 'create':
+      return { action, name, category: textOf(item.category) || undefined, content: textOf(item.content) };
+    case 'edit':
+      return { action, name, content: textOf(item.content) };
+    case 'patch': {
+      const [oldText, content] = [textOf(item.old_string), textOf(item.new_string)];
+      return { action, name, filePath, oldText, content, replaceAll: Boolean(item.replace_all) };
+    }
+    case 'delete':
+      return { action, name, absorbedInto: textOf(item.absorbed_into)?.trim() };
+    case 'write_file':
+      return { action, name, filePath, content: textOf(item.file_content) };
+    case 'remove_file':
+      return { action, name, filePath };
+  }
 }
 
 function textOf(value: unknown): string | undefined {

@@ -1,17 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { AppError, hasCode } from '@/server/rules/errors';
-import { countChars, isRecord, normalizeNewlines, truncate } from '@/server/rules/text';
+import { hasCode } from '@/server/rules/errors';
+import { invalidSkill, skillExists, type InvalidCause } from '@/server/rules/skills/faults';
+import { SKILL_FILE } from '@/server/rules/skills/names';
+import { countChars, normalizeNewlines, SPACE, strip } from '@/server/rules/text';
 import { createFileAtomic } from '@/server/system/create-file';
 import { userHome, type Environment } from '@/server/system/environment';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { realPath } from '@/server/system/paths';
 import { isDirectory, listNames, readBytes, statOf } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
 import { readConfig } from './config';
 import { asNameList } from './memory-settings';
 import type { Profile } from './profiles';
-import { readYaml } from './yaml';
+import { isMapping, readYaml } from './yaml';
 import { quoteText } from './yaml-scalars';
 
 export interface Skill {
@@ -19,6 +22,8 @@ export interface Skill {
   name: string;
   /** The path of its SKILL.md. */
   path: string;
+  /** The skills folder that it was found in. */
+  root: string;
 }
 
 export interface NewSkill {
@@ -29,56 +34,104 @@ export interface NewSkill {
 }
 
 const SKILL_NAME = /^[a-z0-9][a-z0-9._-]{0,63}$/;
-/** Hermes refuses more for a new skill, since its prompt would cut the rest. */
-const MAX_NEW_DESCRIPTION_CHARS = 60;
-const MAX_SKILL_CHARS = 100_000;
+/** The prompt's index cuts a longer description, so the skills that we write ourselves keep to it. */
+export const SHOWN_DESCRIPTION_CHARS = 60;
+const MAX_DESCRIPTION_CHARS = 1024;
+export const MAX_SKILL_CHARS = 100_000;
 const MAX_SKILL_BYTES = 4 * MAX_SKILL_CHARS;
 const MAX_DEPTH = 8;
-const SKILL_FILE = 'SKILL.md';
-const SKIPPED = ['.git', '.github', '.hub', '.archive', '.venv', 'venv', 'node_modules', '__pycache__', '.cache'];
-const SUPPORT_FOLDERS = ['references', 'templates', 'scripts', 'assets'];
+const FRONT_MATTER = new RegExp(`^\\ufeff*---([^]*?)\\n---${SPACE}*\\n`);
 
-const FAULTS = {
-  name: 'its name must be up to 64 of a-z, 0-9, ".", "_" and "-", starting with a letter or digit',
-  category: 'its category must be up to 64 of a-z, 0-9, ".", "_" and "-", starting with a letter or digit',
-  too_long: 'it is longer than 100,000 characters',
-  front_matter: 'it must begin with a YAML mapping between two --- lines',
-  fields: 'its front matter needs a name and a description',
-  description: `its description is longer than ${MAX_NEW_DESCRIPTION_CHARS} characters`,
-  body: 'it has no text after the front matter',
-};
+export const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'];
+export const TOOL_FOLDERS = ['.git', '.venv', 'venv', 'node_modules', 'site-packages', '.tox', '.nox'];
+export const SUPPORT_FOLDERS = ['references', 'templates', 'scripts', 'assets'];
+const SKIPPED = [...CACHE_FOLDERS, ...TOOL_FOLDERS, '.github', '.hub', '.archive', '.cache'];
+
+export function skillsPath(profile: Profile): string {
+  return path.join(profile.path, 'skills');
+}
+
+/** Where skills are looked for, in order, and where a new one goes. */
+export function skillRoots(profile: Profile, env: Environment): { all: string[]; forNew: string } {
+  const config = readConfig(profile, env);
+  const folders = (key: string) =>
+    asNameList(config.get(key))
+      .filter(Boolean)
+      .map((folder) =>
+        path.resolve(
+          profile.path,
+          folder.replace(/^~(?=$|[/\\])/, () => userHome(env)),
+        ),
+      );
+  const [forNew = skillsPath(profile)] = folders('skills.create_dir');
+  return { all: [...new Set([skillsPath(profile), forNew, ...folders('skills.external_dirs')])], forNew };
+}
 
 /** The profile's skills and those in `skills.external_dirs`. A folder that cannot be read is passed over. */
 export function listSkills(profile: Profile, env: Environment): Skill[] {
-  const external = asNameList(readConfig(profile, env).get('skills.external_dirs')).map((folder) =>
-    path.resolve(
-      profile.path,
-      folder.replace(/^~(?=$|[/\\])/, () => userHome(env)),
-    ),
-  );
   const visited = new Set<string>();
-  return [path.join(profile.path, 'skills'), ...external].flatMap((root) => walk(root, visited, 0));
+  // Symlinks are followed, as Hermes's index follows them, and may form a loop.
+  function walk(root: string, folder: string, real: string, depth: number): Skill[] {
+    if (depth > MAX_DEPTH || visited.has(real)) return [];
+    visited.add(real);
+    const entries = unlessUnreadable(() => listEntries(folder)) ?? [];
+    const isSkill = entries.some(({ name }) => name === SKILL_FILE);
+    const inner = entries.flatMap((entry) => {
+      if (entry.isFile() || SKIPPED.includes(entry.name) || (isSkill && SUPPORT_FOLDERS.includes(entry.name)))
+        return [];
+      const next = path.join(real, entry.name);
+      return walk(root, path.join(folder, entry.name), entry.isSymbolicLink() ? realPath(next) : next, depth + 1);
+    });
+    return isSkill ? [{ name: path.basename(folder), path: path.join(folder, SKILL_FILE), root }, ...inner] : inner;
+  }
+  return skillRoots(profile, env).all.flatMap((root) => walk(root, root, realPath(root), 0));
+}
+
+/** Sorted by name, and none for what is no folder. */
+export function listEntries(folder: string): fs.Dirent[] {
+  if (!isDirectory(folder)) return [];
+  const entries = withFileErrors(folder, () => fs.readdirSync(folder, { withFileTypes: true }));
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Undefined if the file has gone, is unreadable or is far larger than a skill may be. */
-export function readSkill(skill: Skill): { content: string; description: string; body: string } | undefined {
+export function readSkill(skill: Pick<Skill, 'path'>) {
   const bytes = unlessUnreadable(() => readBytes(skill.path, MAX_SKILL_BYTES));
   if (!bytes) return undefined;
   const content = normalizeNewlines(decodeLeniently(bytes));
   const { fields, body } = splitFrontMatter(content) ?? { body: content };
-  return { content, description: typeof fields?.description === 'string' ? fields.description : '', body };
+  return { content, fields, description: typeof fields?.description === 'string' ? fields.description : '', body };
 }
 
 export function renderSkill({ name, description, body }: { name: string; description: string; body: string }): string {
   return `---\nname: ${quoteText(name)}\ndescription: ${quoteText(description)}\n---\n\n${body.trim()}\n`;
 }
 
-/** Throws `skill_invalid`, with a `cause`, unless Hermes would accept this as a new skill. */
+/** Throws `skill_invalid`, with a `cause`, unless every release of Hermes would accept this as a new skill. */
 export function validateSkill(skill: NewSkill): void {
-  const cause = findFault(skill);
-  if (!cause) return;
-  const name = truncate(skill.name, 80);
-  throw new AppError('skill_invalid', `Hermes would refuse the skill '${name}': ${FAULTS[cause]}.`, { name, cause });
+  const description = splitFrontMatter(skill.content)?.fields.description;
+  const chars = typeof description === 'string' ? countChars(description.trim()) : 0;
+  const cause =
+    findNameFault(skill) ??
+    findContentFault(skill.content) ??
+    (chars === 0 ? 'fields' : chars > SHOWN_DESCRIPTION_CHARS ? 'description' : undefined);
+  if (cause) throw invalidSkill(skill.name, cause);
+}
+
+export function findNameFault({ name, category }: Pick<NewSkill, 'name' | 'category'>): InvalidCause | undefined {
+  if (!SKILL_NAME.test(name)) return 'name';
+  return category && !SKILL_NAME.test(category) ? 'category' : undefined;
+}
+
+/** Why Hermes would refuse this as a SKILL.md. */
+export function findContentFault(content: string): InvalidCause | undefined {
+  if (countChars(content) > MAX_SKILL_CHARS) return 'too_long';
+  const parts = splitFrontMatter(content);
+  if (!parts) return 'front_matter';
+  const { fields, body } = parts;
+  if (!('name' in fields && 'description' in fields)) return 'fields';
+  if (countChars(String(fields.description)) > MAX_DESCRIPTION_CHARS) return 'long_description';
+  return body === '' ? 'body' : undefined;
 }
 
 /** Validates, and throws `skill_exists` if any category or external folder has a skill of this name. */
@@ -92,7 +145,7 @@ export function assertCanCreateSkill(profile: Profile, skill: NewSkill, existing
 }
 
 /** Never overwrites. */
-export function createSkill(profile: Profile, env: Environment, skill: NewSkill): Skill {
+export function createSkill(profile: Profile, env: Environment, skill: NewSkill): Pick<Skill, 'name' | 'path'> {
   assertCanCreateSkill(profile, skill, listSkills(profile, env));
   const file = skillPath(profile, skill);
   ensureDirectory(path.dirname(file));
@@ -121,56 +174,26 @@ export function removeSkillIfUnchanged(profile: Profile, skill: NewSkill): boole
 }
 
 export function skillPath(profile: Profile, skill: NewSkill): string {
-  if (!SKILL_NAME.test(skill.name) || (skill.category && !SKILL_NAME.test(skill.category))) validateSkill(skill);
-  return path.join(profile.path, 'skills', skill.category ?? '', skill.name, SKILL_FILE);
+  if (findNameFault(skill)) validateSkill(skill);
+  return path.join(skillsPath(profile), skill.category ?? '', skill.name, SKILL_FILE);
 }
 
-function findFault({ name, category, content }: NewSkill): keyof typeof FAULTS | undefined {
-  if (!SKILL_NAME.test(name)) return 'name';
-  if (category && !SKILL_NAME.test(category)) return 'category';
-  if (countChars(content) > MAX_SKILL_CHARS) return 'too_long';
-  const parts = splitFrontMatter(normalizeNewlines(content));
-  if (!parts) return 'front_matter';
-  const { description } = parts.fields;
-  if (!parts.fields.name || typeof description !== 'string' || description.trim() === '') return 'fields';
-  if (countChars(description.trim()) > MAX_NEW_DESCRIPTION_CHARS) return 'description';
-  return parts.body === '' ? 'body' : undefined;
-}
-
-function splitFrontMatter(content: string): { fields: Record<string, unknown>; body: string } | undefined {
-  const match = /^\ufeff?---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(content);
+export function splitFrontMatter(content: string): { fields: Record<string, unknown>; body: string } | undefined {
+  const match = FRONT_MATTER.exec(content);
   if (!match) return undefined;
   try {
     const fields = readYaml(match[1] ?? '');
-    return isRecord(fields) ? { fields, body: content.slice(match[0].length).trim() } : undefined;
+    return isMapping(fields) ? { fields, body: strip(content.slice(match[0].length)) } : undefined;
   } catch {
     return undefined;
   }
 }
 
-function walk(folder: string, visited: Set<string>, depth: number): Skill[] {
-  if (depth > MAX_DEPTH || !unlessUnreadable(() => isDirectory(folder))) return [];
-  // Symlinks are followed, as Hermes follows them, and may form a loop.
-  const real = fs.realpathSync(folder);
-  if (visited.has(real)) return [];
-  visited.add(real);
-  const names = unlessUnreadable(() => listNames(folder)) ?? [];
-  const own = names.includes(SKILL_FILE) ? [{ name: path.basename(folder), path: path.join(folder, SKILL_FILE) }] : [];
-  const skipped = own.length > 0 ? [...SKIPPED, ...SUPPORT_FOLDERS] : SKIPPED;
-  const children = names.filter((name) => !skipped.includes(name));
-  return [...own, ...children.flatMap((name) => walk(path.join(folder, name), visited, depth + 1))];
-}
-
-function unlessUnreadable<T>(read: () => T): T | undefined {
+export function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
     if (hasCode(error, 'permission_denied', 'io_error', 'too_large')) return undefined;
     throw error;
   }
-}
-
-function skillExists(name: string, location: string): AppError {
-  const message = `A skill named '${name}' already exists at ${location}, and is never overwritten. Choose another name.`;
-  return new AppError('skill_exists', message, { name, path: location });
 }

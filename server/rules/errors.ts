@@ -11,6 +11,7 @@ import { providersErrors } from './error-codes/providers';
 import { serviceErrors } from './error-codes/service';
 import { sessionsErrors } from './error-codes/sessions';
 import { settingsErrors } from './error-codes/settings';
+import { skillsErrors } from './error-codes/skills';
 import type { Status } from './error-codes/status';
 
 export const ERROR_STATUS = {
@@ -21,6 +22,7 @@ export const ERROR_STATUS = {
   ...meaningErrors,
   ...checkupErrors,
   ...pendingErrors,
+  ...skillsErrors,
   ...sessionsErrors,
   ...installErrors,
   ...doctorErrors,

@@ -2,6 +2,7 @@ import type { Profile } from '@/server/hermes/profiles';
 import type { FolderIdentity } from '@/server/system/folder-identity';
 import type { Context } from './context';
 import type { Eraser } from './eraser';
+import type { Switch } from './memory/actions/side-effects';
 
 /** Somewhere outside our folder that still holds a text which the owner erased. */
 export interface Holder {
@@ -16,6 +17,8 @@ export interface Watch {
   topic: string;
   /** Polled four times a second, and not just once. */
   urgent?: boolean;
+  /** For a long list of paths: polled only this often. */
+  everyMs?: number;
   /** Files and folders whose metadata is polled. */
   paths(ctx: Context, profile: Profile): string[];
   /** Runs once at start and after each change, before the pages are told. */
@@ -43,6 +46,9 @@ export interface Feature {
   /** Files what it keeps outside the tables with a `profilePath` under the profile's earlier identity. */
   mergeRecords?(ctx: Context, from: FolderIdentity, to: FolderIdentity): Promise<void>;
   /** By kind, what loads a side effect by its id. Undefined if it has gone. */
-  sideEffects?: Record<string, (ctx: Context, id: number) => Promise<SideEffect | undefined>>;
+  sideEffects?: Record<
+    string,
+    (ctx: Context, id: number, together: readonly Switch[]) => Promise<SideEffect | undefined>
+  >;
   watches?: Watch[];
 }

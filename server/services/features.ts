@@ -8,9 +8,11 @@ import { pendingFeature } from './pending/feature';
 import { providersFeature } from './providers/feature';
 import { sessionsFeature } from './sessions/feature';
 import { settingsFeature } from './settings/feature';
+import { skillsFeature } from './skills/feature';
 
 export const FEATURES: readonly Feature[] = [
   memoryFeature,
+  skillsFeature,
   pendingFeature,
   settingsFeature,
   meaningFeature,

@@ -22,6 +22,7 @@ interface Watched {
   seen?: string;
   busy?: boolean;
   retryAt?: number;
+  dueAt?: number;
 }
 
 /**
@@ -67,6 +68,8 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
     const key = `${index}:${profile.path}`;
     const state = states.get(key) ?? {};
     states.set(key, state);
+    if (performance.now() < (state.dueAt ?? 0)) return;
+    state.dueAt = performance.now() + (watch.everyMs ?? 0);
     const seen = [profile.key, ...watch.paths(ctx, profile).map(fingerprintOnce)].join();
     if (state.busy || (seen === state.seen && performance.now() < (state.retryAt ?? Infinity))) return;
     state.seen = seen;

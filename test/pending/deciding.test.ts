@@ -191,7 +191,7 @@ describe('skill writes', () => {
     expect(fs.existsSync(at('skills/kitchen/tea'))).toBe(false);
   });
 
-  it('are otherwise shown and rejected, but left to Hermes to approve', async () => {
+  it('are shown with what Hermes would say to each, and can be rejected', async () => {
     const { ctx, read } = testHome({
       'skills/tea/SKILL.md': content,
       ...skillWrite(1, { action: 'edit', name: 'tea', content: 'New.' }),
@@ -204,12 +204,12 @@ describe('skill writes', () => {
     expect(await listPending(ctx, { profile })).toMatchObject({
       items: [],
       skills: [
-        { status: 'unsupported', skillWrites: [{ before: content, after: 'New.' }] },
-        { status: 'unsupported', skillWrites: [{ before: 'Boil', after: 'Heat' }] },
+        { status: 'invalid', skillWrites: [{ before: content, after: 'New.' }] },
+        { status: 'ready', skillWrites: [{ before: 'Boil', after: 'Heat' }] },
         { status: 'invalid', reason: { code: 'skill_invalid' } },
       ],
     });
-    await expect(approvePending(ctx, first)).rejects.toMatchObject({ code: 'pending_hermes_only' });
+    await expect(approvePending(ctx, first)).rejects.toMatchObject({ code: 'skill_invalid' });
     await rejectAll(ctx, { profile, subsystem: 'skills', onlyStale: false });
     expect((await listPending(ctx, { profile })).skills).toEqual([]);
     expect(read('skills/tea/SKILL.md')).toBe(content);

@@ -12,6 +12,7 @@ import { withLock } from '@/server/system/lock';
 import { faultAt } from '../support/faults';
 import { MEMORY, store, testHome } from '../support/home';
 import { add, idOf, patch, queueOf, staged } from '../support/pending';
+import { treeOf } from '../support/skills';
 
 const profile = 'default';
 const id = idOf(1);
@@ -113,12 +114,26 @@ describe('a fault at each file call', { timeout: SLOW }, () => {
     });
   });
 
-  it('of a killed skill approval ends with the whole skill and one decision', async () => {
-    const content = renderSkill({ name: 'tea', description: 'Use for tea.', body: 'Boil water.' });
-    const files = staged(id, { action: 'create', name: 'tea', content }, { subsystem: 'skills' });
-    await atEachStep({ files, args: ['pending', 'approve', id] }, async ({ ctx, read }) => {
+  it('of a killed skill approval ends with every file written once, and one decision', async () => {
+    const content = renderSkill({ name: 'tea', description: 'Use for tea.', body: 'Likes tea.' });
+    const operations = [
+      { action: 'patch', name: 'tea', old_string: 'Likes', new_string: 'Likes green' },
+      { action: 'create', name: 'rice', content },
+      { action: 'remove_file', name: 'tea', file_path: 'references/old.md' },
+    ];
+    const files = {
+      'skills/tea/SKILL.md': content,
+      'skills/tea/references/old.md': 'Old.',
+      ...staged(id, { action: 'batch', operations }, { subsystem: 'skills' }),
+    };
+    await atEachStep({ files, args: ['pending', 'approve', id] }, async ({ ctx, at }) => {
       if ((await listPending(ctx, { profile })).skills.length > 0) await approvePending(ctx, { profile, id });
-      expect(read('skills/tea/SKILL.md')).toBe(content);
+      expect(treeOf(at('skills'))).toEqual({
+        tea: '(folder)',
+        'tea/SKILL.md': content.replace('Likes', 'Likes green'),
+        rice: '(folder)',
+        'rice/SKILL.md': content,
+      });
       expect(await decisions(ctx)).toHaveLength(1);
     });
   });

@@ -11,7 +11,7 @@ export function RevisionHeading({
   revision: { actor, cause, proposedBy, approvals = 1, at },
   children,
 }: {
-  revision: Revision;
+  revision: Pick<Revision, 'actor' | 'cause' | 'proposedBy' | 'approvals' | 'at'>;
   children?: ReactNode;
 }) {
   const t = useTranslations('history');

@@ -11,6 +11,7 @@ import { providers } from './providers';
 import { sessions } from './sessions';
 import { settings } from './settings';
 import { common, nav, shell } from './shell';
+import { skills } from './skills';
 import { update } from './update';
 
 export const en = {
@@ -22,6 +23,7 @@ export const en = {
   memory,
   history,
   pending,
+  skills,
   settings,
   sessions,
   doctor,

@@ -3,6 +3,10 @@ export const memory = {
   about: { memory: 'The agent’s own notes, read at the start of every chat.', user: 'What the agent knows about you.' },
   file: 'File',
   view: 'View',
+  others: {
+    soul: { label: 'SOUL.md', about: 'Who the agent is and how it speaks. It opens every prompt.' },
+    skills: { label: 'Skills', about: 'The procedures that you and the agent have written down.' },
+  },
   views: { entries: 'Entries', prompt: 'What the model sees', history: 'History' },
   entryCount: '{count, plural, one {# entry} other {# entries}}',
   filter: 'Filter entries',

@@ -25,6 +25,13 @@ export const pending = {
   openSettings: 'Open Settings',
   openMemory: 'Open Memory',
   asProposed: 'As it was proposed',
+  atNearest: 'A guess: what it would do at the nearest place',
+  applyNearest: 'Apply it there',
+  forgiven: {
+    spacing: 'The spacing in the patch differs from the file’s. Hermes allows that.',
+    escapes: 'The patch spells line breaks or tabs as escapes. Hermes allows that.',
+    punctuation: 'The quotes or dashes in the patch differ from the file’s. Hermes allows that.',
+  },
   closest: 'It may have meant',
   aimHere: 'Use this one',
   changesNothing: 'The memory already says this, so approving it changes nothing.',
@@ -80,6 +87,10 @@ export const pending = {
       title: 'This drops the rest of the entry',
       about: 'It changes the whole entry, not only the words that it quotes. You would lose:',
     },
+    overwrites_newer: {
+      title: 'This overwrites something newer',
+      about: 'These files were written after it was proposed, and it would not keep what is new in them:',
+    },
     empties_store: {
       title: 'This empties the file',
       about: 'No entry would be left. Hermes itself refuses such a batch.',
@@ -88,12 +99,15 @@ export const pending = {
   group: {
     rivals: '{count, number} proposals for one entry',
     duplicates: '{count, number} identical proposals',
+    skill: '{count, number} changes to one skill, in order',
+    otherOfSkill: '{count, plural, one {Another change} other {# other changes}} to this skill, oldest first',
     otherRivals:
       '{count, plural, one {Another proposal aims} other {# other proposals aim}} at the same entry. Approve the one that you want.',
     otherDuplicates: '{count, plural, one {Another proposal says} other {# other proposals say}} the same',
     view: 'View',
   },
   editor: {
+    write: 'The change to edit',
     newEntry: 'New entry',
     newText: 'The entry’s new text',
     chars: '{count, plural, one {# character} other {# characters}}',
@@ -173,7 +187,7 @@ export const pending = {
     approved: 'Approved and saved',
     rejected: 'Rejected',
     discarded: 'Discarded',
-    skillCreated: 'Skill created. A running gateway lists it after a restart.',
+    skillChanged: 'Approved. A running gateway updates its list of skills after a restart.',
     undo: 'Undo',
     putBack: '{count, plural, =0 {Taken back} one {It is back in the queue} other {# are back in the queue}}',
     editDiscarded: 'Edits discarded',

@@ -13,6 +13,7 @@ import { providers, providersErrors } from './providers';
 import { sessions, sessionsErrors } from './sessions';
 import { settings } from './settings';
 import { common, nav, shell } from './shell';
+import { skills, skillsErrors } from './skills';
 import { update, updateErrors } from './update';
 
 export const zh = {
@@ -24,6 +25,7 @@ export const zh = {
   memory,
   history,
   pending,
+  skills,
   settings,
   sessions,
   doctor,
@@ -37,6 +39,7 @@ export const zh = {
 export const zhErrors = {
   ...coreErrors,
   ...pendingErrors,
+  ...skillsErrors,
   ...sessionsErrors,
   ...doctorErrors,
   ...checkupErrors,

@@ -5,6 +5,10 @@ export const memory: typeof english = {
   about: { memory: '智能体自己的笔记，每个会话开始时都会读取。', user: '智能体对你的了解。' },
   file: '文件',
   view: '视图',
+  others: {
+    soul: { label: 'SOUL.md', about: '智能体是谁、怎么说话。它位于每次提示词的开头。' },
+    skills: { label: '技能', about: '你和智能体记下的做事步骤。' },
+  },
   views: { entries: '条目', prompt: '模型看到的内容', history: '历史' },
   entryCount: '{count, number} 条',
   filter: '筛选条目',

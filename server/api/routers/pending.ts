@@ -1,6 +1,7 @@
 import { approvePending } from '@/server/services/pending/approve-pending';
 import { countPending } from '@/server/services/pending/count-pending';
 import { approveAll, previewApproveAll, rejectAll } from '@/server/services/pending/decide-many';
+import { draftSkillEdit } from '@/server/services/pending/find-pending';
 import { listDecisions } from '@/server/services/pending/list-decisions';
 import { listPending } from '@/server/services/pending/list-pending';
 import { rejectPending } from '@/server/services/pending/reject-pending';
@@ -8,6 +9,7 @@ import { resolveClaim } from '@/server/services/pending/resolve-claim';
 import * as schemas from '@/server/services/pending/schemas';
 import { undoDecision } from '@/server/services/pending/undo-decision';
 import { profileInput } from '@/server/services/schemas';
+import { skillDraft } from '@/server/services/skills/schemas';
 import { ownerProcedure, rest, router } from '../trpc';
 
 export const pendingRouter = router({
@@ -21,6 +23,14 @@ export const pendingRouter = router({
     .input(profileInput)
     .output(schemas.pendingList)
     .query(({ ctx, input }) => listPending(ctx, input)),
+
+  skillDraft: ownerProcedure
+    .meta(
+      rest('GET', '/profiles/{profile}/pending/{id}/skill-draft', 'Read the whole file of a skill write, to edit it'),
+    )
+    .input(schemas.skillDraftInput)
+    .output(skillDraft)
+    .query(({ ctx, input }) => draftSkillEdit(ctx, input)),
 
   approve: ownerProcedure
     .meta(rest('POST', '/profiles/{profile}/pending/{id}/approve', 'Apply a pending write, or an edit of it'))

@@ -20,7 +20,4 @@ export const pendingErrors = {
   decision_not_found: 404,
   decision_undone: 409 as Status<{ id?: number }>,
   decision_not_kept: 409 as Status<{ id: string }>,
-  skill_invalid: 400 as Status<{ name: string; cause: string }>,
-  skill_exists: 409 as Status<{ name: string; path: string }>,
-  skill_changed: 409 as Status<{ name: string }>,
 };

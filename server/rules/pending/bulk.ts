@@ -1,3 +1,4 @@
+import type { Problem } from '../errors';
 import { runOperations } from '../memory/batch';
 import { without } from '../memory/changes';
 import { countUsed } from '../memory/entries';
@@ -10,6 +11,7 @@ interface Proposal extends Proposed {
   target: Target | null;
   createdAt: string;
   status: string;
+  reason?: Problem;
   warnings: readonly unknown[];
 }
 
@@ -34,7 +36,7 @@ export function planBulkApproval<Item extends Proposal>(
   );
   const skipped = new Set(force ? [] : doubtful);
   const candidates = items
-    .filter((item) => !skipped.has(item) && ['ready', 'over_budget'].includes(item.status))
+    .filter((item) => !skipped.has(item) && (['ready', 'over_budget'].includes(item.status) || waitsFor(item)))
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   const working = { memory: stores.memory.entries, user: stores.user.entries };
   const going: Item[] = [];
@@ -42,7 +44,7 @@ export function planBulkApproval<Item extends Proposal>(
   for (const item of candidates) {
     const { target, status } = item;
     const next = target && tryOn(working[target], { ...item, target }, stores[target].limit);
-    const isTooBig = next ? next === 'no_room' : status !== 'ready';
+    const isTooBig = next ? next === 'no_room' : status !== 'ready' && !going.some(({ id }) => id === waitsFor(item));
     if (target && Array.isArray(next)) working[target] = next;
     if (!isTooBig) going.push(item);
     else if (status === 'ready') noRoom.push(item);
@@ -52,6 +54,11 @@ export function planBulkApproval<Item extends Proposal>(
     return { target, used: countUsed(entries), usedAfter: countUsed(working[target]), limit };
   });
   return { going, doubtful, noRoom, sizes };
+}
+
+/** The older skill write that this one builds on. */
+function waitsFor({ reason }: Proposal) {
+  return reason?.code === 'skill_waits' ? reason.details.earlier : undefined;
 }
 
 /** Undefined if an older one has taken its entry. */

@@ -18,9 +18,9 @@ export const PENDING_STATUSES = ['ready', 'stale', 'over_budget', 'blocked', 'un
 export type PendingStatus = (typeof PENDING_STATUSES)[number];
 
 export interface LossWarning {
-  code: 'drops_rest' | 'empties_store';
+  code: 'drops_rest' | 'empties_store' | 'overwrites_newer';
   message: string;
-  /** For `drops_rest`, the text that would be lost. */
+  /** For `drops_rest`, the text that would be lost. For `overwrites_newer`, the files. */
   dropped: string[];
   /** Those of `dropped` that may still be there in other words. */
   unsure?: string[];

@@ -1,16 +1,24 @@
-import type { PendingRecord } from '@/server/hermes/pending-queue';
+import { readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import type { Profile } from '@/server/hermes/profiles';
-import { createSkill, listSkills } from '@/server/hermes/skills';
+import { noteSkillWrites } from '@/server/hermes/skill-usage';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { countUsed } from '@/server/rules/memory/entries';
-import type { Review } from '@/server/rules/pending/review';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
+import { SkillReviewer } from '../skills/review-writes';
+import { writeFiles } from '../skills/write-files';
 import { beginDecision, withRecord } from './decide';
 import { asJudged } from './judge-losses';
 import { loadPastApprovals } from './past-approvals';
-import { skillToCreate } from './record-view';
-import { assertAsSeen, readStoreSnapshot, reviewInStore, reviewRecord, type Surroundings } from './review-record';
+import {
+  asReview,
+  assertAsSeen,
+  readStoreSnapshot,
+  reviewInStore,
+  reviewRecord,
+  type RecordReview,
+  type Surroundings,
+} from './review-record';
 import type { ApproveInput, Decided, StoreSnapshot } from './schemas';
 
 type Approval = ApproveInput & {
@@ -27,12 +35,12 @@ export function approvePending(ctx: Context, input: Approval): Promise<Decided> 
 
 async function approveRecord(ctx: Context, profile: Profile, record: PendingRecord, input: Approval): Promise<Decided> {
   const surroundings: Surroundings = {
-    profile,
     store: (target) => readStoreSnapshot(ctx, profile, target),
-    skills: () => listSkills(profile, ctx.env),
+    skills: () => new SkillReviewer(profile, ctx.env),
     past: await loadPastApprovals(ctx, profile, [record]),
   };
-  if (record.proposal.kind !== 'memory') return approveNewSkill(ctx, record, input, surroundings);
+  if (record.proposal.kind !== 'memory') return approveSkillWrites(ctx, profile, record, input, surroundings);
+  if (input.skillEdit) throw new AppError('invalid_input', '"skillEdit" can only edit a skill write.');
 
   const { target } = record.proposal.payload;
   const edit = input.operations && { target, operations: input.operations, batch: input.operations.length > 1 };
@@ -66,31 +74,50 @@ async function approveRecord(ctx: Context, profile: Profile, record: PendingReco
   }
 }
 
-async function approveNewSkill(
+async function approveSkillWrites(
   ctx: Context,
+  profile: Profile,
   record: PendingRecord,
   input: Approval,
   surroundings: Surroundings,
 ): Promise<Decided> {
-  assertApprovable(record, reviewRecord(record, surroundings), input);
-  const skill = skillToCreate(record.proposal);
-  if (!skill || input.operations) throw new AppError('invalid_input', '"operations" can only edit a memory write.');
-  const decision = await beginDecision(ctx, surroundings.profile, record, 'approved', { action: input.action });
+  const { proposal, origin } = record;
+  const { skillEdit, nearest, action } = input;
+  if (proposal.kind !== 'skills') assertApprovable(record, reviewRecord(record, surroundings), input);
+  if (proposal.kind !== 'skills' || input.operations) {
+    throw new AppError('invalid_input', '"operations" can only edit a memory write.');
+  }
+  const reviewer = surroundings.skills();
+  const staged = { ...record, ...proposal };
+  const review = reviewer.review(skillEdit ? reviewer.amend(staged, skillEdit) : staged, { acceptGuess: nearest });
+  if (review.reason && !skillEdit) {
+    // The cause may be an older write that it builds on.
+    for (const other of readQueue(profile, 'skills').records) {
+      const inTurn = reviewRecord(other, { ...surroundings, skills: () => reviewer });
+      if (other.id === record.id && inTurn.reason?.code === 'skill_waits') assertApprovable(record, inTurn, input);
+    }
+  }
+  assertApprovable(record, asReview(review), input);
+
+  const decision = await beginDecision(ctx, profile, record, 'approved', { edited: skillEdit !== undefined, action });
   try {
-    createSkill(surroundings.profile, ctx.env, skill);
-    return await decision.finish();
+    const proposedBy = origin === 'unknown' ? undefined : origin;
+    await writeFiles(ctx, profile, review.edits, { cause: 'approval', decision: decision.id, proposedBy });
+    await noteSkillWrites(profile, proposal.writes, ctx.now());
+    return await decision.finish({ changes: [], files: review.files, warnings: review.warnings });
   } catch (error) {
     return decision.recover(error);
   }
 }
 
-function assertApprovable(record: PendingRecord, review: Review, { seen, operations, refuseLoss }: Approval): void {
+function assertApprovable(record: PendingRecord, review: RecordReview, input: Approval): void {
+  const { seen, operations, skillEdit, refuseLoss } = input;
   if (review.reason) {
     const closest = review.closest.length > 0 ? { closest_entries: review.closest } : {};
     throw fromProblem({ ...review.reason, details: { ...review.reason.details, ...closest, status: review.status } });
   }
   // An edit names the entries that it was written for by itself.
-  assertAsSeen(seen, record, operations ? undefined : review);
+  assertAsSeen(seen, record, (operations ?? skillEdit) ? undefined : review);
   if (refuseLoss && review.warnings.length > 0) {
     throw new AppError('pending_lossy', review.warnings.map(({ message }) => message).join(' '), { id: record.id });
   }

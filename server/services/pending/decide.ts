@@ -17,10 +17,11 @@ import { finishDecision, holdDecisions, inQueue, settleClaim, writeReference } f
 /** An oversized record is still kept with its rejection, up to this size. */
 const MAX_KEPT_BYTES = 16 * 1024 * 1024;
 
-type Effect = Pick<Decided, 'changes' | 'warnings' | 'revision' | 'used' | 'limit'>;
+type Effect = Pick<Decided, 'changes' | 'files' | 'warnings' | 'revision' | 'used' | 'limit'>;
 
 /** A decision that is logged and has claimed its record. */
 interface OpenDecision {
+  id: number;
   /** Goes with the write, so that a crash can be told from a write that landed. */
   reference: string;
   action: string;
@@ -106,6 +107,7 @@ export async function beginDecision(
   if (!claim) throw await notPending(ctx, profile, id);
   const decided = { id, subsystem, outcome, decision: decision.id, target, changes: [], warnings: [] };
   const open: OpenDecision = {
+    id: decision.id,
     reference: writeReference(token),
     action,
     async finish(effect) {

@@ -9,13 +9,16 @@ import {
   skillPath,
 } from '@/server/hermes/skills';
 import { AppError } from '@/server/rules/errors';
+import { skillChanged } from '@/server/rules/skills/faults';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import { isTaken } from '@/server/system/create-file';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
 import type { SideEffect } from '../feature';
+import type { Switch } from '../memory/actions/side-effects';
 import { findProfileOf } from '../memory/history/revisions';
+import { loadApprovalSwitch } from '../skills/approvals';
 import { keptRecord, skillToCreate } from './record-view';
 import { holdDecisions, inQueue } from './settle';
 
@@ -27,8 +30,12 @@ export function wholeRecord({ record, hash }: PendingDecision): Uint8Array | und
   return Buffer.from(record).includes(ERASED_MARK) && sha256(record) !== hash ? undefined : record;
 }
 
-/** What a decision does outside the memory files: it takes a record out of the queue, and may create a skill. */
-export async function loadDecisionEffect(ctx: Context, id: number): Promise<SideEffect | undefined> {
+/** What a decision does outside the memory files: it takes a record out of the queue, and may change skills. */
+export async function loadDecisionEffect(
+  ctx: Context,
+  id: number,
+  together: readonly Switch[],
+): Promise<SideEffect | undefined> {
   const database = await ctx.db();
   const load = () => database.pendingDecision.findUnique({ where: { id } });
   const logged = await load();
@@ -39,7 +46,10 @@ export async function loadDecisionEffect(ctx: Context, id: number): Promise<Side
 
   const bytes = wholeRecord(decision);
   const kept = bytes && { id: decision.recordId, subsystem: decision.subsystem as Subsystem, bytes };
-  const skill = decision.outcome === 'approved' ? skillToCreate(keptRecord(decision).proposal) : undefined;
+  const changesSkills = decision.outcome === 'approved' && decision.subsystem === 'skills';
+  const files = changesSkills ? await loadApprovalSwitch(ctx, profile, together, DECISION_EFFECT) : undefined;
+  // Earlier releases approved only a new skill, and recorded no change for it.
+  const skill = files && !files.decisions.includes(id) ? skillToCreate(keptRecord(decision).proposal) : undefined;
   const hasSkill = () => skill !== undefined && isTaken(skillPath(profile, skill));
   return {
     isOn: decision.undoneAt === null,
@@ -51,13 +61,15 @@ export async function loadDecisionEffect(ctx: Context, id: number): Promise<Side
       }
       if (on && kept && skill) assertCanCreateSkill(profile, skill, listSkills(profile, ctx.env));
       if (!on && kept) assertCanRestore(profile, kept);
-      if (!on && skill && hasSkill() && !isSkillUnchanged(profile, skill)) {
-        const message = `The skill '${skill.name}' has changed since it was created, so it is left as it is.`;
-        throw new AppError('skill_changed', message, { name: skill.name });
-      }
+      if (!on && skill && hasSkill() && !isSkillUnchanged(profile, skill)) throw skillChanged(skill.name);
+      files?.check(on);
     },
-    create: () => void (kept && skill && createSkill(profile, ctx.env, skill)),
+    async create() {
+      if (kept && skill) createSkill(profile, ctx.env, skill);
+      await files?.run(true);
+    },
     async finish(on) {
+      await files?.run(on);
       if (kept) await inQueue(profile, kept.subsystem, () => (on ? withdrawRecord : restoreRecord)(profile, kept));
       if (!on && skill) removeSkillIfUnchanged(profile, skill);
       await database.pendingDecision.updateMany({ where: { id }, data: { undoneAt: on ? null : ctx.now() } });

@@ -2,9 +2,12 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import type { Operation } from '@/server/rules/memory/payload';
 import type { Context } from '../context';
+import { SkillReviewer } from '../skills/review-writes';
+import type { SkillDraft } from '../skills/schemas';
 import { notPending } from './decide';
 import { listPending } from './list-pending';
-import type { ItemInput, PendingItem, PendingList } from './schemas';
+import { refreshQueue } from './refresh-queue';
+import type { ItemInput, PendingItem, PendingList, SkillDraftInput } from './schemas';
 
 /** One item, with the list that it was judged in. */
 export async function findPending(ctx: Context, input: ItemInput): Promise<{ item: PendingItem; list: PendingList }> {
@@ -39,4 +42,13 @@ export function amendOperation(item: PendingItem, { text, aim }: { text?: string
     );
   }
   return { action: action === 'add' ? 'replace' : action, content, ...target };
+}
+
+/** The file that one of a record's skill writes is about, for editing. */
+export async function draftSkillEdit(ctx: Context, { id, index, ...input }: SkillDraftInput): Promise<SkillDraft> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const record = refreshQueue(ctx, profile, 'skills').records.find((other) => other.id === id);
+  if (!record) throw await notPending(ctx, profile, id);
+  const writes = record.proposal.kind === 'skills' ? record.proposal.writes : [];
+  return new SkillReviewer(profile, ctx.env).draft({ ...record, writes }, index);
 }

@@ -6,6 +6,7 @@ import { awaitOpenActions } from '../memory/actions/journal';
 import { findActionOf } from '../memory/actions/side-effects';
 import { changesOf } from '../memory/history/describe-change';
 import { listSteps, loadRuns } from '../memory/history/revisions';
+import { describeApproval } from '../skills/approvals';
 import { DECISION_EFFECT, wholeRecord } from './decision-effect';
 import { keptRecord, viewRecord } from './record-view';
 import type { DecisionPage, DecisionsInput, DecisionView } from './schemas';
@@ -40,5 +41,6 @@ async function describeDecision(database: Database, row: PendingDecision): Promi
     together: action ? await database.actionEffect.count({ where: { action } }) : 1,
     revision: row.revision ?? undefined,
     changes: (await loadRuns(database, steps)).flatMap(changesOf),
+    files: row.subsystem === 'skills' ? await describeApproval(database, row.id) : undefined,
   };
 }

@@ -4,7 +4,6 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { listQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
-import { listSkills } from '@/server/hermes/skills';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { findMatches } from '@/server/rules/memory/match';
 import type { Operation } from '@/server/rules/memory/payload';
@@ -14,6 +13,7 @@ import type { Target } from '@/server/rules/targets';
 import type { Context, Resource } from '../context';
 import { awaitOpenActions } from '../memory/actions/journal';
 import type { ProfileInput } from '../schemas';
+import { SkillReviewer } from '../skills/review-writes';
 import { asJudged, judgeLosses } from './judge-losses';
 import { loadPastApprovals, noPastApprovals } from './past-approvals';
 import { skillToCreate, viewRecord } from './record-view';
@@ -29,16 +29,17 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
   await finishOwnClaims(ctx, profile);
   const [memory, skillQueue] = [refreshQueue(ctx, profile, 'memory'), refreshQueue(ctx, profile, 'skills')];
   const stores = { memory: refreshStore(ctx, profile, 'memory'), user: refreshStore(ctx, profile, 'user') };
-  const skills = skillQueue.records.length + skillQueue.claims.length > 0 ? listSkills(profile, ctx.env) : [];
+  let reviewer: SkillReviewer | undefined;
+  const skills = () => (reviewer ??= new SkillReviewer(profile, ctx.env));
   // Trouble with our own database must not hide Hermes's queue. Deciding will report it.
   const past = await loadPastApprovals(ctx, profile, memory.records).catch(noPastApprovals);
-  const surroundings: Surroundings = { profile, store: (target) => stores[target], skills: () => skills, past };
+  const surroundings: Surroundings = { store: (target) => stores[target], skills, past };
   const settings = readMemorySettings(profile, ctx.env);
   const review = (record: PendingRecord) => reviewRecord(record, surroundings);
   const judged = await judgeLosses(ctx, profile, memory.records.map(review));
   return {
     items: describeItems(memory.records, surroundings, (record) => asJudged(ctx, profile, review(record))),
-    skills: describeItems(skillQueue.records, surroundings, review),
+    skills: groupBySkill(describeItems(skillQueue.records, surroundings, review)),
     ...judged,
     claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, surroundings)),
     stores,
@@ -75,7 +76,7 @@ function describeItems(
     const { outcome, losses, ...shown } = review;
     return {
       id: record.id,
-      ...viewRecord(record, surroundings.skills()),
+      ...viewRecord(record, record.subsystem === 'skills' ? surroundings.skills().skills : []),
       createdAt: new Date(record.createdAt).toISOString(),
       ...shown,
       keepingRest: record.proposal.kind === 'memory' ? keepingRest(record.proposal.payload, review) : undefined,
@@ -86,12 +87,20 @@ function describeItems(
   return items.map((item, index) => ({ ...item, competes: false, ...relations[index] }));
 }
 
+function groupBySkill(items: readonly PendingItem[]): PendingItem[] {
+  const nameOf = (item: PendingItem) => item.skillWrites[0]?.name;
+  return items.map((item) => {
+    const [first, second] = items.filter((other) => nameOf(item) && nameOf(other) === nameOf(item));
+    return first && second ? { ...item, group: `skills/${first.id}` } : item;
+  });
+}
+
 function describeClaim(claim: PendingRecord, { store, skills }: Surroundings): PendingClaim {
   const { proposal } = claim;
   const looksApplied =
     proposal.kind === 'memory'
       ? proposal.payload.operations.every((operation) => shows(store(proposal.payload.target).entries, operation))
-      : skills().some(({ name }) => name === skillToCreate(proposal)?.name);
+      : skills().skills.some(({ name }) => name === skillToCreate(proposal)?.name);
   const claimedAt = new Date(claim.touchedAt).toISOString();
   return { id: claim.id, ...viewRecord(claim), claimedAt, path: claim.path, looksApplied };
 }

@@ -1,6 +1,13 @@
 import { MAX_RECORD_BYTES } from '@/server/hermes/pending-queue';
-import { invalidRecord, parseRecord, proposedTexts } from '@/server/hermes/pending-record';
-import type { Proposal, RecordContent, SkillWrite, Subsystem } from '@/server/hermes/pending-record';
+import {
+  invalidRecord,
+  parseRecord,
+  proposedTexts,
+  type Proposal,
+  type RecordContent,
+  type SkillWrite,
+  type Subsystem,
+} from '@/server/hermes/pending-record';
 import { readSkill, type NewSkill, type Skill } from '@/server/hermes/skills';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { truncate } from '@/server/rules/text';
@@ -35,7 +42,7 @@ export function keptRecord(decision: { subsystem: string; recordId: string; reco
   return { ...parseRecord(bytes, subsystem, decision.recordId), subsystem, bytes };
 }
 
-/** Only a lone `create` can be approved here. Hermes has its own matching, guards and rollback for the rest. */
+/** The skill of a record that is one `create`. */
 export function skillToCreate(proposal: Proposal): NewSkill | undefined {
   const [write, ...others] = proposal.kind === 'skills' ? proposal.writes : [];
   if (write?.action !== 'create' || others.length > 0) return undefined;

@@ -4,7 +4,6 @@ import { MAX_RECORD_BYTES, type PendingRecord } from '@/server/hermes/pending-qu
 import type { Fault, InvalidCause } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { assertCanCreateSkill, type Skill } from '@/server/hermes/skills';
 import { AppError, newProblem, toProblem, type Problem } from '@/server/rules/errors';
 import { formatBytes } from '@/server/rules/limits';
 import { countUsed } from '@/server/rules/memory/entries';
@@ -14,15 +13,16 @@ import { aimsOf, reviewProposal, unreviewable, type Review } from '@/server/rule
 import { STORES, type Target } from '@/server/rules/targets';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
+import type { SkillReview, SkillReviewer } from '../skills/review-writes';
 import { overwritesUnpinned, stillStands, type PastApprovals } from './past-approvals';
-import { skillToCreate } from './record-view';
 import type { StoreSnapshot } from './schemas';
+
+export type RecordReview = Review & Partial<Pick<SkillReview, 'files' | 'forgiven'>>;
 
 /** What a record is judged against. */
 export interface Surroundings {
-  profile: Profile;
   store: (target: Target) => StoreSnapshot;
-  skills: () => readonly Skill[];
+  skills: () => SkillReviewer;
   past: PastApprovals;
 }
 
@@ -62,7 +62,8 @@ export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target
   }
 }
 
-export function reviewRecord(record: PendingRecord, surroundings: Surroundings): Review {
+/** Skill writes are judged in the order of these calls, each in the light of those before it. */
+export function reviewRecord(record: PendingRecord, surroundings: Surroundings): RecordReview {
   const { proposal, id } = record;
   if (proposal.kind === 'invalid') {
     const { cause, fault = cause } = proposal;
@@ -73,7 +74,7 @@ export function reviewRecord(record: PendingRecord, surroundings: Surroundings):
     const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
     return unreviewable('unsupported', newProblem('pending_unsupported', message, { id }));
   }
-  if (proposal.kind === 'skills') return reviewSkillWrite(record, surroundings);
+  if (proposal.kind === 'skills') return asReview(surroundings.skills().reviewNext({ ...record, ...proposal }));
   const store = surroundings.store(proposal.payload.target);
   const applied = surroundings.past.ofRecord.get(record.hash);
   if (applied && stillStands(applied, store.entries)) {
@@ -104,13 +105,18 @@ function dryRun(payload: Payload, { entries, limit, release, problem }: StoreSna
 }
 
 /** The record and the entries that it aims at decide the whole of what a reviewer is shown. */
-export function seenToken(record: PendingRecord, review: Review): string {
-  const aims = sha256(JSON.stringify(aimsOf(review.changes)));
+export function seenToken(record: PendingRecord, { changes, files }: RecordReview): string {
+  // Without their context, so that approving a patch to other lines of the skill changes nothing here.
+  const lines = files?.map(({ file, hunks }) => [
+    file,
+    hunks.flatMap((hunk) => hunk.lines.filter((line) => line[0] !== ' ')),
+  ]);
+  const aims = sha256(JSON.stringify(lines ?? aimsOf(changes)));
   return `${record.hash.slice(0, SEEN_PART_CHARS)}-${aims.slice(0, SEEN_PART_CHARS)}`;
 }
 
 /** Without a review, only the record itself must be as it was seen. */
-export function assertAsSeen(seen: string | undefined, record: PendingRecord, review?: Review): void {
+export function assertAsSeen(seen: string | undefined, record: PendingRecord, review?: RecordReview): void {
   if (seen === undefined) return;
   if (review ? seen === seenToken(record, review) : seen.startsWith(record.hash.slice(0, SEEN_PART_CHARS))) return;
   throw changedSinceSeen(record.id);
@@ -131,20 +137,8 @@ function findRewrittenAim(record: PendingRecord, payload: Payload, review: Revie
   })?.before;
 }
 
-function reviewSkillWrite({ id, proposal }: PendingRecord, { profile, skills }: Surroundings): Review {
-  const skill = skillToCreate(proposal);
-  if (!skill) {
-    const message = `memdesk approves only the creation of a skill. For this change, send "/skills approve ${id}" to Hermes.`;
-    return unreviewable('unsupported', newProblem('pending_hermes_only', message, { id }));
-  }
-  try {
-    assertCanCreateSkill(profile, skill, skills());
-    return { status: 'ready', changes: [], warnings: [], closest: [], usedAfter: null };
-  } catch (error) {
-    const reason = toProblem(error);
-    if (reason.code === 'skill_invalid') return unreviewable('invalid', reason);
-    return unreviewable(reason.code === 'skill_exists' ? 'stale' : 'blocked', reason);
-  }
+export function asReview({ edits, ...review }: SkillReview): RecordReview {
+  return { ...review, changes: [], closest: [], usedAfter: null };
 }
 
 function storeOff(target: Target): Problem {

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { SKILL_ACTIONS, SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { PENDING_STATUSES } from '@/server/rules/pending/review';
+import { MATCHES } from '@/server/rules/skills/find-text';
 import { judged } from '../meaning/schemas';
 import { operation, operations } from '../memory/schemas';
 import { problem, profileInput, target, timestamp } from '../schemas';
+import { fileDiff, skillEdit, writeIndex } from '../skills/schemas';
 
 const MAX_SELECTION = 10_000;
 
@@ -11,9 +13,10 @@ const recordId = z.string().min(1).max(255).describe("The record's file name, wi
 const subsystem = z.enum(SUBSYSTEMS);
 const seen = z.string().max(100).describe('Stands for the record and the entries that it was shown to change.');
 const changes = z.array(z.object({ before: z.string().optional(), after: z.string().optional() }));
+const files = z.array(fileDiff).optional().describe('For a skill write, what it does to each file.');
 const warnings = z.array(
   z.object({
-    code: z.enum(['drops_rest', 'empties_store']),
+    code: z.enum(['drops_rest', 'empties_store', 'overwrites_newer']),
     message: z.string(),
     dropped: z.array(z.string()),
     unsure: z.array(z.string()).optional().describe('Those of `dropped` that may still be there in other words.'),
@@ -49,6 +52,8 @@ const pendingItem = recordView
     reason: problem.optional().describe('Why it is not ready.'),
     usedAfter: z.number().nullable().describe('Characters in the store afterwards. Null if it cannot be tried.'),
     changes,
+    files,
+    forgiven: z.array(z.enum(MATCHES)).optional().describe('How loosely the text of a skill patch was matched.'),
     warnings,
     keepingRest: z
       .array(operation)
@@ -56,7 +61,7 @@ const pendingItem = recordView
       .describe('With `drops_rest`: approve with these to change only what was quoted.'),
     closest: z.array(z.string()).describe('For a stale item, the entries that it may have meant.'),
     seen,
-    group: z.string().optional().describe('Shared by items that aim at one entry or repeat each other.'),
+    group: z.string().optional().describe('Shared by items that aim at one entry or one skill, or repeat each other.'),
     duplicateOf: z.string().optional(),
     competes: z.boolean(),
   })
@@ -111,7 +116,11 @@ export const rejectInput = itemInput.extend({
 
 export const approveInput = rejectInput.extend({
   operations: operations.optional().describe("Applied in place of the record's own, as one batch."),
+  skillEdit: skillEdit.optional(),
+  nearest: z.boolean().optional().describe('Apply a skill patch at the place that was shown as a guess.'),
 });
+
+export const skillDraftInput = profileInput.extend({ id: recordId, index: writeIndex });
 
 export const resolveInput = itemInput.extend({ resolution: z.enum(['requeue', 'discard']) });
 
@@ -136,6 +145,7 @@ export const decided = z.object({
   decision: z.number().describe('The id to undo it by.'),
   target: target.nullable(),
   changes,
+  files,
   warnings,
   revision: z.number().optional(),
   used: z.number().optional(),
@@ -180,6 +190,7 @@ const decisionView = recordView.extend({
   together: z.number().describe('How many decisions were made in the same action, this one included.'),
   revision: z.number().optional(),
   changes: changes.describe('What an approval did to the store.'),
+  files,
 });
 
 export const decisionPage = z.object({ decisions: z.array(decisionView), nextCursor: z.number().optional() });
@@ -208,6 +219,7 @@ export type PendingCounts = z.infer<typeof pendingCounts>;
 export type ItemInput = z.infer<typeof itemInput>;
 export type RejectInput = z.infer<typeof rejectInput>;
 export type ApproveInput = z.infer<typeof approveInput>;
+export type SkillDraftInput = z.infer<typeof skillDraftInput>;
 export type ResolveInput = z.infer<typeof resolveInput>;
 export type Selection = z.infer<typeof selection>;
 export type ApproveAllInput = z.infer<typeof approveAllInput>;

@@ -1,14 +1,13 @@
 import { releaseClaim, removeClaim } from '@/server/hermes/pending-claims';
-import { listQueue, lockQueue, readRecord, type QueueFile } from '@/server/hermes/pending-queue';
+import { listQueue, lockQueue, type QueueFile } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
-import { isSkillUnchanged } from '@/server/hermes/skills';
 import { isTarget } from '@/server/rules/targets';
 import type { PendingDecision } from '@/server/storage/generated/client';
 import type { Context } from '../context';
 import { holdHistory } from '../memory/actions/hold-history';
 import { findLandedRevision } from '../memory/history/observe-store';
-import { skillToCreate } from './record-view';
+import { findApprovals } from '../skills/approvals';
 
 // A decision is made while history is held, in this order:
 //   1. log it as unsettled   2. rename the record to a claim   3. write   4. log it as settled   5. remove the claim
@@ -52,7 +51,7 @@ export async function settleClaim(
 ): Promise<Landed | undefined> {
   const landed = decision.settled
     ? { revision: decision.revision ?? undefined }
-    : await findLanded(ctx, profile, claim, decision);
+    : await findLanded(ctx, profile, decision);
   if (landed) {
     await finishDecision(ctx, claim, decision.id, landed.revision);
     return landed;
@@ -74,8 +73,7 @@ export async function finishDecision(ctx: Context, claim: QueueFile, id: number,
 async function findLanded(
   ctx: Context,
   profile: Profile,
-  claim: QueueFile,
-  { outcome, target, token }: PendingDecision,
+  { id, outcome, target, token }: PendingDecision,
 ): Promise<Landed | undefined> {
   // Nothing is written for these, so taking the record out was the whole of it.
   if (outcome !== 'approved') return {};
@@ -83,7 +81,5 @@ async function findLanded(
     const revision = await findLandedRevision(ctx, profile, target, writeReference(token));
     return revision === undefined ? undefined : { revision };
   }
-  const proposal = readRecord(claim)?.proposal;
-  const skill = proposal && skillToCreate(proposal);
-  return skill && isSkillUnchanged(profile, skill) ? {} : undefined;
+  return (await findApprovals(ctx, profile, [id])).length > 0 ? {} : undefined;
 }

@@ -19,6 +19,7 @@ interface DecideOptions {
   dryRun?: boolean;
   text?: string;
   aim?: string;
+  nearest?: boolean;
   operations?: string;
   keepRest?: boolean;
 }
@@ -34,9 +35,10 @@ export function registerPendingDecisions(pending: Command): void {
     .option('--force', 'with several, include those that would lose text or compete for one entry')
     .option('--dry-run', 'show what they come to together, and change nothing')
     .option('--skills', 'with "all", go through the skill writes instead')
-    .option('--text <text>', 'save this whole entry instead; "-" reads it from standard input')
+    .option('--text <text>', 'save this whole entry, or whole skill file, instead; "-" reads it from standard input')
     .option('--aim <part>', 'apply it to the entry that holds this text instead')
     .option('--keep-rest', 'change only the part that it quotes, and keep the rest of the entry')
+    .option('--nearest', 'apply a skill patch at the place that "show" gives as a guess')
     .option('--operations <file>', 'apply this JSON list of operations instead; "-" reads standard input')
     .addHelpText(
       'after',
@@ -126,7 +128,7 @@ async function approve(invocation: Invocation<DecideOptions>): Promise<void> {
   }
   const { approvePending } = await import('@/server/services/pending/approve-pending');
   const edit = isEdited ? await readEdit(invocation, id) : {};
-  const input = await parse(schemas.approveInput, { profile: profile(), id, ...edit });
+  const input = await parse(schemas.approveInput, { profile: profile(), id, nearest: options.nearest, ...edit });
   print(await approvePending(ctx, input), (decided) => renderDecided(decided, commandPrefix(options)));
 }
 
@@ -154,7 +156,7 @@ function selection({ options, args, profile }: Invocation<DecideOptions>, keywor
 async function readEdit(
   { ctx, options, profile }: Invocation<DecideOptions>,
   id: string,
-): Promise<Pick<ApproveInput, 'operations' | 'seen'>> {
+): Promise<Partial<ApproveInput>> {
   if (options.keepRest && (options.text ?? options.aim ?? options.operations) !== undefined) {
     throw new AppError('invalid_input', '--keep-rest cannot be combined with another edit.');
   }
@@ -163,6 +165,9 @@ async function readEdit(
     const { item } = await findPending(ctx, { profile: profile(), id });
     if (options.keepRest) return { operations: item.keepingRest, seen: item.seen };
     const text = options.text === undefined ? undefined : await textArgument(options.text);
+    if (item.skillWrites.length === 1 && text !== undefined && options.aim === undefined) {
+      return { skillEdit: { index: 0, text }, seen: item.seen };
+    }
     return { operations: [amendOperation(item, { text, aim: options.aim })], seen: item.seen };
   }
   if (options.text !== undefined || options.aim !== undefined) {

@@ -3,6 +3,7 @@ import { STORES } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type * as pending from '@/server/services/pending/schemas';
 import { changeLines, formatTime, meter, oneLine, paint, printable, table } from '../../format';
+import { fileDiffLines } from '../../format-diff';
 
 const STATUS_COLOURS = {
   ready: 'green',
@@ -13,6 +14,10 @@ const STATUS_COLOURS = {
   invalid: 'red',
 } as const;
 const OUTCOME_COLOURS = { approved: 'green', rejected: 'dim', skipped: 'yellow', failed: 'red' } as const;
+const LOSSES = {
+  empties_store: 'empties the store',
+  overwrites_newer: 'overwrites a newer change',
+};
 const GIST_COLUMNS = 60;
 
 export function renderList(
@@ -42,12 +47,14 @@ export function renderItem(item: pending.PendingItem, { stores }: pending.Pendin
   const about = [placeOf(item), oneLine(item.origin, 40), `${age(item.createdAt, now)} old`].join(', ');
   return [
     `${paint('bold', printable(id))}  ${paint(STATUS_COLOURS[status], status)}  ${about}`,
-    ...item.skillWrites.flatMap((write) => [skillTitle(write), ...changeLines([write])]),
+    ...item.skillWrites.flatMap((write) => [skillTitle(write), ...changeLines(item.files?.length ? [] : [write])]),
+    ...fileDiffLines(item.files ?? []),
     ...changeLines(item.changes.length > 0 ? item.changes : proposedChanges(item)),
     ...(raw === undefined ? [] : [printable(raw)]),
     ...(target && usedAfter !== null ? [`Afterwards  ${meter(usedAfter, stores[target].limit)}`] : []),
     ...[...(reason ? [reason] : []), ...warnings].map(({ message }) => paint('yellow', printable(message))),
     ...(item.keepingRest ? ['To change only the quoted part, approve it with --keep-rest.'] : []),
+    ...(reason?.code === 'skill_guess' ? ['If that is the place, approve it with --nearest.'] : []),
     ...relations(item).map((relation) => paint('yellow', `It ${relation}.`)),
     ...(closest.length > 0 ? ['Closest entries:', ...closest.map((entry) => `  - ${oneLine(entry, 100)}`)] : []),
   ].join('\n');
@@ -57,6 +64,7 @@ export function renderDecided(decided: pending.Decided, memdesk: string): string
   const { id, outcome, decision, changes, warnings, target, used, limit } = decided;
   return [
     ...changeLines(changes),
+    ...fileDiffLines(decided.files ?? []),
     ...(target && used !== undefined && limit !== undefined
       ? [`${STORES[target].fileName}  ${meter(used, limit)}`]
       : []),
@@ -104,7 +112,7 @@ export function renderDecisions({ decisions }: pending.DecisionPage): string {
     formatTime(decision.at),
     oneLine(decision.recordId, 40),
     `${decision.outcome}${decision.edited ? ' (edited)' : ''}${decision.undoneAt ? ', undone' : ''}`,
-    decision.edited ? savedGist(decision.changes) : gist(decision),
+    decision.edited && decision.subsystem === 'memory' ? savedGist(decision.changes) : gist(decision),
   ]);
   return table(['#', 'WHEN', 'ID', 'DECISION', 'WRITE'], rows);
 }
@@ -151,7 +159,7 @@ function cautions(item: pending.PendingItem): string[] {
   const losses = item.warnings.map(({ code, dropped, unsure = [] }) =>
     code === 'drops_rest'
       ? `${unsure.length < dropped.length ? 'drops' : 'may drop'} the rest of its entry`
-      : 'empties the store',
+      : LOSSES[code],
   );
   return [...losses, ...relations(item)];
 }

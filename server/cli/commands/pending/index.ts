@@ -38,7 +38,7 @@ export function registerPending(program: Command): void {
 
   pending
     .command('show <id>')
-    .description('show the whole entries before and after')
+    .description('show the whole entries before and after, or the diff of a skill')
     .addHelpText('after', examples(['memdesk pending show 5de5be2d']))
     .action(
       action(async ({ ctx, args: [id = ''], profile, print }) => {

@@ -27,7 +27,11 @@ export async function loadSideEffects(
   const loaded = [];
   for (const { kind, subject, on } of switches) {
     const { FEATURES } = await import('../../features');
-    const effect = await FEATURES.find(({ sideEffects }) => sideEffects?.[kind])?.sideEffects?.[kind]?.(ctx, subject);
+    const effect = await FEATURES.find(({ sideEffects }) => sideEffects?.[kind])?.sideEffects?.[kind]?.(
+      ctx,
+      subject,
+      switches,
+    );
     if (effect) loaded.push({ kind, subject, on, effect });
   }
   return loaded;

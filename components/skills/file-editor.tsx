@@ -1,0 +1,58 @@
+import { useTranslations } from 'next-intl';
+import { useDeferredValue, useMemo } from 'react';
+import { diffLines } from '@/server/rules/skills/line-diff';
+import { labelOf } from '@/server/rules/skills/names';
+import { isComposing } from '../lib/keyboard';
+import { Button } from '../ui/button';
+import { Field, Textarea } from '../ui/fields';
+import { Notice } from '../ui/notice';
+import { FileDiffs } from './file-diffs';
+
+/** What the owner has typed, and the state of the file that they began from. */
+export interface FileDraft {
+  text: string;
+  base: string;
+}
+
+interface FileEditorProps {
+  /** The file as it is now. */
+  file: { skill: string; file: string; current: string; base: string };
+  draft: FileDraft;
+  onChange: (draft: FileDraft) => void;
+}
+
+/** A whole file's text, above what saving it would change. */
+export function FileEditor({ file, draft, onChange }: FileEditorProps) {
+  const t = useTranslations('skills.editor');
+  const text = useDeferredValue(draft.text);
+  const hunks = useMemo(() => diffLines(file.current, text), [file.current, text]);
+  const keepMine = (
+    <Button size="sm" onClick={() => onChange({ ...draft, base: file.base })}>
+      {t('keepMine')}
+    </Button>
+  );
+  return (
+    <>
+      <Field label={labelOf(file)}>
+        <Textarea
+          spellCheck={false}
+          className="max-h-[60dvh] min-h-40 font-mono text-[12.5px]"
+          value={draft.text}
+          onChange={(event) => onChange({ ...draft, text: event.target.value })}
+          onKeyDown={(event) => {
+            // The first Escape only leaves the field, so that a slip does not throw the edit away.
+            if (event.key !== 'Escape' || isComposing(event)) return;
+            event.preventDefault();
+            event.currentTarget.blur();
+          }}
+        />
+      </Field>
+      {draft.base !== file.base && (
+        <Notice tone="warning" title={t('changed')} action={keepMine}>
+          {t('changedAbout')}
+        </Notice>
+      )}
+      {hunks.length > 0 && <FileDiffs files={[{ ...file, change: 'changed', isText: true, hunks }]} />}
+    </>
+  );
+}

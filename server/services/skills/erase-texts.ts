@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { listProfiles } from '@/server/hermes/profiles';
+import { listSkillFiles, pathOf, readSkillFile } from '@/server/hermes/skill-files';
+import { listSkills, unlessUnreadable } from '@/server/hermes/skills';
+import { normalizeNewlines } from '@/server/rules/text';
+import type { Context } from '../context';
+import type { Eraser } from '../eraser';
+import type { Holder } from '../feature';
+import { rewriteText } from '../memory/history/content';
+import { soulFile } from './observe-skills';
+
+export async function eraseFromSkillTexts(ctx: Context, eraser: Eraser): Promise<void> {
+  const database = await ctx.db();
+  for (const where of await database.skillText.findMany({ select: { hash: true } })) {
+    const { content } = await database.skillText.findUniqueOrThrow({ where });
+    const erased = rewriteText(content, eraser.blank);
+    if (erased === content) continue;
+    eraser.changed('history');
+    if (!eraser.dryRun) await database.skillText.update({ where, data: { content: new Uint8Array(erased) } });
+  }
+}
+
+export function findInSkills(ctx: Context, text: string): Holder[] {
+  return listProfiles(ctx.home).flatMap((profile) => {
+    const files = listSkills(profile, ctx.env).flatMap((skill) => {
+      const folder = path.dirname(skill.path);
+      const names = unlessUnreadable(() => listSkillFiles(folder).files) ?? [];
+      return names.map((file) => ({ skill: skill.name, folder, file }));
+    });
+    return [soulFile(profile), ...files]
+      .filter((file) => normalizeNewlines(unlessUnreadable(() => readSkillFile(file))?.toString() ?? '').includes(text))
+      .map((file) => ({ kind: 'skill', profile: profile.name, location: pathOf(file) }));
+  });
+}

@@ -1,0 +1,45 @@
+import { resolveProfile } from '@/server/hermes/profiles';
+import { AppError } from '@/server/rules/errors';
+import type { Context } from '../context';
+import type { SideEffect } from '../feature';
+import { holdHistory } from '../memory/actions/hold-history';
+import { loadSideEffects } from '../memory/actions/side-effects';
+import { WITH_FILES } from './change-log';
+import { describeEdit } from './describe-edits';
+import { revertChanges } from './revert-changes';
+import type { SkillWritten, UndoSkillInput } from './schemas';
+
+/** Takes back one change and keeps all that came after it. An approval's record goes back into the queue. */
+export function undoSkillChange(ctx: Context, { id, force, ...input }: UndoSkillInput): Promise<SkillWritten> {
+  const profile = resolveProfile(ctx.home, input.profile);
+  return holdHistory(ctx, async (ctx) => {
+    const database = await ctx.db();
+    const where = { id, profilePath: profile.key, settled: true, cause: { not: 'baseline' } };
+    const change = await database.skillChange.findFirst({ where, include: WITH_FILES });
+    if (!change) {
+      const message = `Profile '${profile.name}' has no change ${id} to its skills or SOUL.md.`;
+      throw new AppError('skill_change_not_found', message, { id });
+    }
+    const reverted = await revertChanges(ctx, profile, [change], force);
+
+    // The decisions follow: one that made this change is off now, and those that this change undid are on again.
+    const redone = await database.skillChange.findMany({ where: { undoneBy: id } });
+    const switches = [change, ...redone].flatMap((row) =>
+      row.decision === null ? [] : { kind: 'decision', subject: row.decision, on: row !== change },
+    );
+    for (const { effect, on } of await loadSideEffects(ctx, switches)) {
+      if (effect.isOn !== on && canSwitch(effect, on)) await effect.finish(on);
+    }
+    return { change: reverted.id, files: reverted.edits.map(describeEdit) };
+  });
+}
+
+/** The files are what counts here. A record that was decided anew meanwhile stays as it is. */
+function canSwitch(effect: SideEffect, on: boolean): boolean {
+  try {
+    effect.check(on);
+    return true;
+  } catch {
+    return false;
+  }
+}
