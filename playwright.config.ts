@@ -3,6 +3,7 @@ import { findChromium } from './scripts/browser.mjs';
 
 export default defineConfig({
   testDir: 'e2e',
+  testIgnore: process.env.WITH_NTFY ? [] : 'ntfy.spec.ts',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   workers: 2,

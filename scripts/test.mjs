@@ -1,6 +1,8 @@
 // `npm test` sets up all that the checks need, then runs them. `npm run check`, with --quick, runs the fast ones.
+// `npm run test:ntfy`, with --ntfy, runs those that need a server which Debian 12 does not have.
 import { ensureInstalled } from './install.mjs';
 import { attempt, node, sideBySide } from './run.mjs';
+import { ensureNginx, ensureNtfy } from './servers.mjs';
 
 const script = (...args) => ['run', '--silent', ...args];
 const STATIC_CHECKS = [script('lint'), script('types')];
@@ -17,6 +19,12 @@ if (process.argv.includes('--quick')) {
   if (process.platform === 'linux' && !attempt('systemd-analyze', ['--version'], { stdio: 'ignore' }))
     installDebianPackages(['systemd']);
   await (await import('./hermes.mjs')).ensureHermes();
-  const generated = ['migration', 'openapi'].map((name) => script(name, '--', '--check'));
-  await sideBySide([...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]);
+  ensureNginx();
+  if (process.argv.includes('--ntfy')) {
+    ensureNtfy();
+    node(['node_modules/@playwright/test/cli.js', 'test', 'ntfy'], { stdout: 1, env: { WITH_NTFY: '1' } });
+  } else {
+    const generated = ['migration', 'openapi'].map((name) => script(name, '--', '--check'));
+    await sideBySide([...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]);
+  }
 }

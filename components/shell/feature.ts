@@ -75,4 +75,6 @@ export interface PageFeature {
   WithoutHome?: ComponentType<{ children: ReactNode }>;
   /** A `Section` at the end of the Settings page. */
   SettingsSection?: ComponentType;
+  /** Mounted on every page, for its effects. */
+  Background?: ComponentType;
 }

@@ -1,13 +1,16 @@
 import { LayoutDashboard, NotebookText } from 'lucide-react';
+import { accessFeature } from '../access/feature';
 import { agentsFeature } from '../agents/feature';
 import { checkupFeature } from '../checkup/feature';
 import { doctorFeature } from '../doctor/feature';
 import { eraseFeature } from '../erase/feature';
 import { installFeature } from '../install/feature';
 import { meaningFeature } from '../meaning/feature';
+import { notificationsFeature } from '../notifications/feature';
 import { pendingFeature } from '../pending/feature';
 import { profilesFeature } from '../profiles/feature';
 import { providersFeature } from '../providers/feature';
+import { serviceFeature } from '../service/feature';
 import { sessionsFeature } from '../sessions/feature';
 import { settingsFeature } from '../settings/feature';
 import { skillsFeature } from '../skills/feature';
@@ -29,6 +32,9 @@ export const FEATURES: readonly PageFeature[] = [
   meaningFeature,
   profilesFeature,
   eraseFeature,
+  serviceFeature,
+  notificationsFeature,
+  accessFeature,
 ];
 
 export const NAVIGATION = FEATURES.flatMap((feature) => feature.nav ?? []);

@@ -82,6 +82,7 @@ function Frame({ profiles, children }: { profiles: ProfileView[]; children: Reac
   return (
     <ProfilesContext value={{ current, all: profiles }}>
       <TabTitle />
+      {FEATURES.map(({ Background }, index) => Background && <Background key={index} />)}
       <div className="min-h-dvh md:pl-56">
         <Rail onOpenPalette={() => setPaletteOpen(true)} />
         <main id="main" tabIndex={-1} className="min-w-0 outline-none">

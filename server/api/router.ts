@@ -11,6 +11,7 @@ import { jobsRouter } from './routers/jobs';
 import { modelsRouter } from './routers/meaning';
 import { historyRouter } from './routers/memory/history';
 import { memoryRouter } from './routers/memory/memory';
+import { notificationsRouter } from './routers/notifications';
 import { pendingRouter } from './routers/pending';
 import { profilesRouter } from './routers/profiles';
 import { providersRouter } from './routers/providers/providers';
@@ -46,4 +47,5 @@ export const appRouter = router({
   browsers: browsersRouter,
   service: serviceRouter,
   jobs: jobsRouter,
+  notifications: notificationsRouter,
 });

@@ -55,7 +55,7 @@ export function listGateways(home: Home, now: Date): Gateway[] {
 }
 
 /** The files that change when a gateway starts or stops, for a `Watch`. */
-export function gatewayFiles(profile: Profile): [pidFile: string, stateFile: string] {
+export function gatewayFiles(profile: Pick<Profile, 'path'>): [pidFile: string, stateFile: string] {
   return [path.join(profile.path, 'gateway.pid'), path.join(profile.path, 'gateway_state.json')];
 }
 

@@ -1,11 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '@/server/system/environment';
+import { gatewayFiles } from './gateway';
 import type { Home } from './home';
 import { readStatusRecord, readStatusText } from './status-file';
 
 export const INSTALL_METHODS = ['git', 'docker', 'nix', 'nixos', 'apt', 'build', 'unknown'] as const;
 export type InstallMethod = (typeof INSTALL_METHODS)[number];
+
+/** The image's user, and the folder that holds its Hermes. */
+const IMAGE = { uid: 10_000, install: '/opt/hermes/' };
 
 /** What updates an install that is not a git checkout. */
 export const UPDATE_COMMANDS: Partial<Record<InstallMethod, string>> = {
@@ -26,7 +30,17 @@ export function detectMethod(directory: string | undefined, home: Home, env: Env
   const managed = !['', '0', 'false'].includes(env.HERMES_MANAGED?.trim().toLowerCase() ?? '');
   if (managed || fs.existsSync(path.join(home.root, '.managed'))) return 'nixos';
   if (directory?.startsWith('/nix/store/')) return 'nix';
+  if (directory === undefined && isMountedInImage(home)) return 'docker';
   return hasGit ? 'git' : 'unknown';
+}
+
+/** The image stamps nothing in its home. Its user shows there, or if that was remapped, its gateway's command line. */
+function isMountedInImage({ root }: Home): boolean {
+  if (fs.statSync(root, { throwIfNoEntry: false })?.uid === IMAGE.uid && process.getuid?.() !== IMAGE.uid) return true;
+  return gatewayFiles({ path: root }).some((file) => {
+    const argv = readStatusRecord(file)?.argv;
+    return Array.isArray(argv) && String(argv[0]).startsWith(IMAGE.install);
+  });
 }
 
 /** A container and its host can share a home, so its "docker" does not describe a checkout on the host. */

@@ -6,6 +6,7 @@ import { doctorErrors } from './error-codes/doctor';
 import { installErrors } from './error-codes/install';
 import { meaningErrors } from './error-codes/meaning';
 import { memoryErrors, refusalErrors } from './error-codes/memory';
+import { notificationsErrors } from './error-codes/notifications';
 import { pendingErrors } from './error-codes/pending';
 import { providersErrors } from './error-codes/providers';
 import { serviceErrors } from './error-codes/service';
@@ -30,6 +31,7 @@ export const ERROR_STATUS = {
   ...providersErrors,
   ...accessErrors,
   ...serviceErrors,
+  ...notificationsErrors,
 };
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -1,4 +1,5 @@
 import { agents } from './agents';
+import { access, notifications, service } from './always-on';
 import { checkup } from './checkup';
 import { doctor } from './doctor';
 import { history } from './history';
@@ -32,4 +33,7 @@ export const en = {
   providers,
   agents,
   update,
+  notifications,
+  access,
+  service,
 };

@@ -1,5 +1,5 @@
 import { agents, agentsErrors } from './agents';
-import { alwaysOnErrors } from './always-on';
+import { access, alwaysOnErrors, notifications, service } from './always-on';
 import { checkup, checkupErrors } from './checkup';
 import { doctor, doctorErrors } from './doctor';
 import { coreErrors } from './errors';
@@ -34,6 +34,9 @@ export const zh = {
   providers,
   agents,
   update,
+  notifications,
+  access,
+  service,
 };
 
 export const zhErrors = {

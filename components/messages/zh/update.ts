@@ -329,7 +329,7 @@ export const updateErrors = {
   not_an_install: '{path} 不是 Hermes 的安装目录：里面没有 hermes_cli/main.py。请检查 --install-dir。',
   install_not_named: '{path} 在 --home 指定的主目录之外，memdesk 不会改动它。如需使用，请加上 --install-dir {path}。',
   install_managed:
-    '{method, select, unknown {这个 Hermes 不是 git 仓库，请用当初安装它的应用或包管理器来操作。} build {这个 Hermes 是打包版本，请用当初安装它的应用来操作。} other {这个 Hermes 由 {method} 管理，memdesk 不会改动它。更新请运行：{command}}}',
+    '{method, select, unknown {这个 Hermes 不是 git 仓库，请用当初安装它的应用或包管理器来操作。} build {这个 Hermes 是打包版本，请用当初安装它的应用来操作。} docker {这个 Hermes 看起来运行在 Docker 里，memdesk 不会改动它。请先拉取镜像，再重新创建容器：{command}} other {这个 Hermes 由 {method} 管理，memdesk 不会改动它。更新请运行：{command}}}',
   flat_install:
     '代码仓库就是主目录，而 git 没有忽略你的数据（{files}），更新可能把它们清掉。请把这些名字写进 {path}/.git/info/exclude 后重试。',
   dirty_checkout: '{path} 有未提交的修改：{files}。请提交、用 git stash 收起或删除后重试。',

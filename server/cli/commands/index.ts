@@ -10,6 +10,7 @@ const GROUPS: Group[] = [
   { names: ['serve'], load: async () => (await import('./serve')).registerServe },
   { names: ['service'], load: async () => (await import('./service')).registerService },
   { names: ['browsers'], load: async () => (await import('./browsers')).registerBrowsers },
+  { names: ['notifications'], load: async () => (await import('./notifications')).registerNotifications },
   { names: ['profile'], load: async () => (await import('./profile')).registerProfile },
   { names: ['memory'], load: async () => (await import('./memory/index')).registerMemory },
   { names: ['pending'], load: async () => (await import('./pending/index')).registerPending },

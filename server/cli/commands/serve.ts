@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option, type Command } from 'commander';
 import { isLoopbackName } from '@/server/rules/access/reach';
@@ -55,6 +56,7 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
       throw error;
     });
     note(demo ? 'memdesk is showing a demo home. Nothing in it is real.' : `memdesk is serving ${path}`);
+    warnOfOtherOwner(path);
   }
 
   const { origin, addresses } = twin ?? workspace.reach;
@@ -74,6 +76,14 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
     note('Plain HTTP is not encrypted. Use it only over Tailscale, a VPN or a network that you trust.');
   if (!twin) note('Press Ctrl-C to stop.');
   if (options.open) (await import('../open-browser')).openBrowser(url);
+}
+
+/** Only root can give a file away, and Hermes in Docker has a user of its own. */
+function warnOfOtherOwner(home: string): void {
+  const [owner, own] = [fs.statSync(home).uid, process.getuid?.() ?? 0];
+  if (own === 0 || own === owner) return;
+  note(`That home belongs to user ${owner}, who may not be able to read files that user ${own} writes there.`);
+  note('Before you change anything, run memdesk as that user or as root.');
 }
 
 async function start(workspace: Workspace, options: ServeOptions): Promise<void> {

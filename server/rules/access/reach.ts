@@ -2,6 +2,8 @@ import { AppError } from '../errors';
 import { truncate } from '../text';
 
 export const DEFAULT_HOST = '127.0.0.1';
+/** How long a code can sign a browser in. */
+export const CODE_LIFE_MS = 5 * 60_000;
 const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 const EVERY_ADDRESS = ['0.0.0.0', '::'];
 const ALLOWED_HOST = /^(?:(https?):\/\/)?((?:[\p{L}\p{N}_.-]+|\[[\da-f:.]+\])(?::\d+)?)\/?$/iu;
@@ -53,6 +55,11 @@ export function planReach({ host, port, allowHost }: Listening, ownAddresses: re
     names: [...LOOPBACK_NAMES, ...[own, ...outside].map(({ hostname }) => hostname)],
     secureNames: allowed.flatMap(({ url, isSecure }) => (isSecure ? url.hostname : [])),
   };
+}
+
+/** For a link that may be opened on any device. */
+export function linkOrigin({ origin, addresses }: Pick<Reach, 'origin' | 'addresses'>): string {
+  return addresses[0] ?? origin;
 }
 
 export function isLoopbackName(name: string): boolean {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
+import { CODE_LIFE_MS } from '@/server/rules/access/reach';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { RecordFolder } from '@/server/storage/record-folder';
@@ -9,7 +10,6 @@ import type { Desk } from './desk';
 import type { SignInCode } from './schemas';
 
 export const CODE_PARAMETER = 'signin';
-const CODE_LIFE_MS = 5 * 60_000;
 
 const codeRecord = z.object({ expiresAt: z.number() });
 const folderOf = (desk: Desk) => new RecordFolder(path.join(desk.dataDirectory, 'sign-in-codes'), codeRecord);

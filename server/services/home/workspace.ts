@@ -1,7 +1,7 @@
 import { defaultHomePath, findHome, openHome } from '@/server/hermes/home';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { DEFAULT_HOST, planReach, type Listening } from '@/server/rules/access/reach';
+import { DEFAULT_HOST, linkOrigin, planReach, type Listening } from '@/server/rules/access/reach';
 import { AppError, hasCode } from '@/server/rules/errors';
 import { findDataDirectory } from '@/server/storage/data-directory';
 import { refuseNewerData } from '@/server/storage/migrate';
@@ -12,6 +12,7 @@ import { openDesk, type Desk } from '../access/desk';
 import { createContext, openContext, type Context } from '../context';
 import { openDemo } from '../demo/open-demo';
 import { FEATURES } from '../features';
+import { startNotifier } from '../notifications/notifier';
 import { startWatcher } from '../watcher';
 import type { HomeView, OpenHomeInput } from './schemas';
 
@@ -22,6 +23,7 @@ export class Workspace {
   listening: Listening = { host: DEFAULT_HOST, port: 0, allowHost: [] };
   reach = planReach(this.listening, []);
   private stopWatcher?: () => Promise<void>;
+  private stopNotifier?: () => Promise<void>;
 
   constructor(
     public ctx: Context,
@@ -48,6 +50,7 @@ export class Workspace {
       this.ctx,
       FEATURES.flatMap((feature) => feature.watches ?? []),
     );
+    this.stopNotifier = startNotifier(this.ctx, () => linkOrigin(this.reach));
   }
 
   describe(): HomeView {
@@ -75,6 +78,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    await this.stopNotifier?.();
     await this.stopWatcher?.();
     await this.ctx.close();
   }

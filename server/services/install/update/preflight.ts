@@ -15,14 +15,14 @@ import { findTarget } from '@/server/hermes/updater/target';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
-import { formatBytes } from '@/server/rules/limits';
 import { nameSome, type Driver } from '@/server/rules/install/update';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { formatBytes } from '@/server/rules/limits';
 import { freeBytes } from '@/server/system/disk';
 import type { Context } from '../../context';
-import { assertRoomForPoint, estimatePoint, notEnoughSpace } from '../restore-points/take-point';
 import { prepareDemoInstall } from '../demo/prepare-demo';
 import { openToolbox } from '../open-toolbox';
+import { assertRoomForPoint, estimatePoint, notEnoughSpace } from '../restore-points/take-point';
 import { assertIdle, loadRuns } from '../runs';
 import type { Preflight, UpdateInput } from './schemas';
 
@@ -126,8 +126,12 @@ export function launcherMissing(directory: string, advice = 'Run the Hermes inst
 
 export function installManaged(method: InstallMethod): AppError {
   const command = UPDATE_COMMANDS[method];
+  const how =
+    method === 'docker'
+      ? 'seems to run in Docker, so memdesk does not change it. Pull the image, then create the container anew'
+      : `is managed by ${method}, so memdesk does not change it. To update it, run`;
   const message = command
-    ? `This Hermes is managed by ${method}, so memdesk does not change it. To update it, run: ${command}`
+    ? `This Hermes ${how}: ${command}`
     : 'This Hermes is not a git checkout, so memdesk does not change it. Use the app or package manager that installed it.';
   return new AppError('install_managed', message, { method, command: command ?? '' });
 }

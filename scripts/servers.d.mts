@@ -1,0 +1,1 @@
+export function findServer(name: 'nginx' | 'ntfy'): string | undefined;

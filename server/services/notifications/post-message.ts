@@ -1,0 +1,92 @@
+import { unescape } from 'node:querystring';
+import { AppError } from '@/server/rules/errors';
+import type { NotifiableEvent } from '@/server/rules/notifications/events';
+import type { Message } from '@/server/rules/notifications/message';
+import { errnoOf } from '@/server/system/fs-errors';
+
+const TIMEOUT_SECONDS = 15;
+const MAX_LISTED_EVENTS = 100;
+const NTFY_TOPIC = /^(?<base>.*\/)(?<topic>[\w-]{1,64})\/?$/;
+
+interface Destination {
+  kind: string;
+  url: string;
+  token?: string | null;
+}
+
+interface Post {
+  message: Message;
+  events: readonly NotifiableEvent[];
+  /** Where the reader reaches memdesk. Without it the message has no link. */
+  origin?: string;
+  signal?: AbortSignal;
+}
+
+/** The address in its usual form. No error quotes it, since it may be a secret. */
+export function checkAddress({ kind, url }: Destination): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed || !/^https?:$/.test(parsed.protocol)) {
+    const message = 'That is no web address. Give the whole of it, from http:// or https:// on.';
+    throw new AppError('channel_address_invalid', message, { fault: 'malformed' });
+  }
+  if (kind === 'ntfy' && !NTFY_TOPIC.test(parsed.pathname)) {
+    const message =
+      'An ntfy address ends in its topic, of up to 64 letters, digits, - and _: https://ntfy.sh/my-topic.';
+    throw new AppError('channel_address_invalid', message, { fault: 'no_topic' });
+  }
+  return parsed.href;
+}
+
+/** One try. It follows no redirect, which could take the text and the token to another server. */
+export async function postMessage(destination: Destination, post: Post): Promise<void> {
+  const url = new URL(destination.url);
+  const headers = new Headers({ 'Content-Type': 'application/json', 'User-Agent': 'memdesk' });
+  const login = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64');
+  if (destination.token) headers.set('Authorization', `Bearer ${destination.token}`);
+  else if (url.username || url.password) headers.set('Authorization', `Basic ${login}`);
+  url.username = url.password = '';
+
+  const { title, body: text, path } = post.message;
+  const linkTo = (page: string) => post.origin && post.origin + page;
+  let body: object;
+  if (destination.kind === 'ntfy') {
+    // As JSON to the server's root, since a header cannot carry a Chinese title.
+    const { base = '/', topic } = NTFY_TOPIC.exec(url.pathname)?.groups ?? {};
+    url.pathname = base;
+    body = { topic, title, message: text, click: linkTo(path) };
+  } else {
+    const events = post.events
+      .slice(0, MAX_LISTED_EVENTS)
+      .map(({ path, ...event }) => ({ ...event, url: linkTo(path) }));
+    body = { title, text, url: linkTo(path), count: post.events.length, events };
+  }
+
+  const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const signal = AbortSignal.any(post.signal ? [timeout, post.signal] : [timeout]);
+  const response = await fetch(url, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(body),
+    redirect: 'manual',
+    signal,
+  }).catch((error: unknown) => {
+    const reason = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
+    const cause = timeout.aborted ? 'ETIMEDOUT' : (errnoOf(reason) ?? reason?.message ?? 'aborted');
+    const message = `${url.host} could not be reached (${cause}). Check the address and the network.`;
+    throw new AppError('channel_unreachable', message, { host: url.host, cause });
+  });
+  await response.body?.cancel().catch(() => undefined);
+  if (!response.ok) throw refusal(url.host, response);
+}
+
+function refusal(host: string, { status, headers }: Response): AppError {
+  const fault = status === 401 || status === 403 ? 'credentials' : status < 400 ? 'redirect' : 'other';
+  const advice = {
+    credentials: ' Check the token or the password.',
+    redirect: ' It redirects: give the address that it leads to.',
+    other: '',
+  }[fault];
+  const seconds = Number(headers.get('Retry-After')) || undefined;
+  const message = `${host} refused the message with HTTP ${status}.${advice}`;
+  return new AppError('channel_refused', message, { host, status, fault, seconds });
+}
