@@ -53,7 +53,7 @@ test('the inbox shows the entry that a write disputes, and keeps the rest of a r
 
 test('a download that fails is explained, and words stay in use', async ({ page, open }) => {
   await open('/settings', [], { env: { HF_ENDPOINT: 'not an address' } });
-  await page.getByRole('button', { name: /^Install \(1\.\d GB\)/ }).click();
+  await page.getByRole('button', { name: /^Install \(1\.\d GiB\)/ }).click();
   await expect(page.getByText(/could not be downloaded/)).toBeVisible();
   await expect(page.getByRole('listitem').filter({ hasText: 'In use' })).toContainText('Words');
   await page.getByRole('button', { name: 'Set up' }).click();

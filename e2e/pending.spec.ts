@@ -51,7 +51,9 @@ test('clears a queue by keyboard alone, then undoes an approval and a rejection'
 
   await expectCurrent(page, 3);
   await expect(page.getByText('2 proposals for one entry')).toBeVisible();
-  await expect(review(page)).toContainText('You would lose:It reboots on Sundays. Its disks are mirrored.');
+  await expect(review(page)).toContainText(
+    'You would lose:It reboots on Sundays.Is this part still there in the new text?Its disks are mirrored.',
+  );
   await expectAccessible(page);
   for (const key of 'jkja') await page.keyboard.press(key);
 
@@ -189,7 +191,7 @@ test('refuses an approval of an entry that changed behind the page, and keeps an
   await expectCurrent(page, 1);
   await page.keyboard.press('a');
   await expect(page.getByText('changed after you saw it')).toBeVisible();
-  await expect(review(page)).toContainText('This drops the rest of the entry');
+  await expect(review(page)).toContainText('Is this part still there in the new text?Its key is in the safe.');
 
   await page.keyboard.press('e');
   await page.keyboard.type(' Mine.');

@@ -103,12 +103,22 @@ test.each([
     ['The user is allergic to kiwi.'],
   ],
   ['What suits that?', "I've saved to memory that you sail on Sundays.", ['The user sails on Sundays.']],
+  [
+    'Tidy the parser. We indent with tabs.',
+    "Added a parser test.\nI've put the rule to indent with tabs in my memory, for later sessions.",
+    ['We indent with tabs.'],
+  ],
   ['Forget that I sail.', "I've updated my memory.", []],
   ['Remember that.', "I've saved that to memory.", []],
 ])('a draft is the fact as an entry would say it: %s', async (said, reply, expected) => {
   const session = chat('a', said, reply);
   session.messages.unshift({ role: 'assistant', content: 'Here is a long answer about boats. It has two sentences.' });
   expect(await drafts(doctorHome({}, [session]))).toEqual(expected);
+});
+
+test('words leave a fact in another language off the list, unless no entry has its number', async () => {
+  const claims = [chat('a', '记住，车位是 B217。', '记住了。'), chat('b', '记住，皮划艇在棚子里。', '记住了。')];
+  expect(await drafts(doctorHome({ [MEMORY]: KAYAK }, claims))).toEqual(['车位是 B217。']);
 });
 
 test('of two facts that a reply claims, the one that its call left out is lost', async () => {

@@ -29,9 +29,11 @@ export function findClaim(reply: string, wasAsked: boolean, prompt = ''): string
   // Models set their own asides as block quotes, so those stay unless they are introduced as a quotation.
   const words = ownWords(reply.replace(/(?<![:：]\s{0,4})^ {0,3}> ?(?=.*(?:\byou|[你您]|我已))/gimu, ''));
   const setting = readSetting(words, wasAsked, prompt.slice(0, MAX_PROMPT_CHARS));
-  const claim = splitSentences(wasAsked ? words : withoutIntroducedText(words)).find((sentence) =>
+  const asserted = splitSentences(wasAsked ? words : withoutIntroducedText(words)).filter((sentence) =>
     assertsClaim(maskQuotations(sentence.slice(0, MAX_SENTENCE_CHARS)), setting),
   );
+  // In a report of other work, a bare "added" may come before the sentence that names memory.
+  const claim = asserted.find((sentence) => claims.NAMES_OWN_MEMORY.test(sentence)) ?? asserted[0];
   return claim === undefined || isTakenBack(maskQuotations(words), words.indexOf(claim), claim) ? undefined : claim;
 }
 

@@ -12,6 +12,11 @@ export function missingExact(statement: string, texts: readonly string[]): Token
   return parse(statement).tokens.filter((token) => isExact(token) && !has(all, token));
 }
 
+/** Holds in any language: a name may be translated, and a number in words may be "two weeks" for 14 days. */
+export function lacksValue(statement: string, texts: readonly string[]): boolean {
+  return missingExact(statement, texts).some((token) => token.kind === 'value' && /[\d/.]/.test(token.text));
+}
+
 /** A model's answer, unless the text speaks of someone else or lacks one of the statement's values. */
 export function checkExactly(judgement: Judgement, { statement, texts }: Question): Judgement {
   const { text, clause, relation } = judgement;
@@ -26,11 +31,7 @@ export function checkExactly(judgement: Judgement, { statement, texts }: Questio
   );
   if (sentence.length > 0 && (subjects.length === 0 || (isBestOfAnother && relation !== 'contradicts')))
     return { ...judgement, relation: 'neither' };
-  // A name changes with the language, and a number in words may be "two weeks" for 14 days.
-  const lacksValue = missingExact(statement, [text]).some(
-    (token) => token.kind === 'value' && /[\d/.]/.test(token.text),
-  );
-  return relation === 'holds' && lacksValue ? { ...judgement, relation: 'unsure' } : judgement;
+  return relation === 'holds' && lacksValue(statement, [text]) ? { ...judgement, relation: 'unsure' } : judgement;
 }
 
 function isOfAnother(clause: Clause, said: Clause, text: string, texts: readonly string[]): boolean {

@@ -1,5 +1,6 @@
 import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { factsLeftOut, factsOf, failureOf } from '@/server/rules/doctor/turn';
+import { lacksValue } from '@/server/rules/meaning/exact';
 import { indexByKeys, parse } from '@/server/rules/meaning/fact';
 import type { Judgement } from '@/server/rules/meaning/judge';
 import { isChinese } from '@/server/rules/meaning/sentences';
@@ -83,7 +84,8 @@ async function missingFromMemory(judge: OpenJudge, { entries }: Stores, slips: r
     const isForeign = isByWords(at)
       ? texts.length > 0 && texts.every(isOtherLanguage)
       : relation === 'neither' && isOtherLanguage(closest) && closeness >= CLOSE;
-    return relation === 'holds' || (!slip.call && (relation === 'unsure' || isForeign)) ? [] : { ...slip, judgements };
+    const mayBeHeld = relation === 'unsure' || (isForeign && !lacksValue(slip.fact.text, texts));
+    return relation === 'holds' || (!slip.call && mayBeHeld) ? [] : { ...slip, judgements };
   });
 }
 
