@@ -4,6 +4,7 @@ import { addWebhook } from '../test/support/webhook';
 import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
 import { newPhone, signIn } from './support/phone';
 import { serveBehindNginx } from './support/servers';
+import { reviewFromPhone } from './support/unattended';
 
 test('a phone signs in by a code through nginx, follows changes live, and is locked when revoked', async ({
   page,
@@ -124,4 +125,13 @@ test('the service is installed and removed from the page', async ({ page, sandbo
   await expect(page.getByText('memdesk stops when its terminal closes.')).toBeVisible();
   await page.getByRole('button', { name: 'Sign in a phone' }).click();
   await expect(page.getByRole('dialog')).toContainText('Only this machine can reach memdesk');
+});
+
+test("the real Hermes's skill patch reaches a webhook, and is approved and undone from a phone", async ({
+  browser,
+  sandbox,
+}) => {
+  const hook = await addWebhook(sandbox);
+  const received = () => hook.received.map(({ body }) => ({ text: body.text, link: body.url }));
+  await reviewFromPhone({ browser, sandbox }, { kind: 'webhook', url: hook.url }, received);
 });

@@ -1,6 +1,7 @@
 import { add, queueOf } from '../test/support/pending';
 import { expect, test } from './support/fixtures';
 import { addNtfy } from './support/servers';
+import { reviewFromPhone } from './support/unattended';
 
 test('ntfy takes a password or a token, and gets what it missed while it and memdesk were down', async ({
   sandbox,
@@ -37,4 +38,13 @@ test('ntfy takes a password or a token, and gets what it missed while it and mem
   const [, { message, click }] = await ntfy.messages();
   expect(message).toMatch(/^\[default\] 有 4 条记忆写入等待审核。\n“1𠮷{119}…”[^]*\[work\]/u);
   expect(click).toBe(`${origin}/pending?profile=default&id=00000001`);
+});
+
+test("the real Hermes's skill patch reaches ntfy, and is approved and undone from a phone", async ({
+  browser,
+  sandbox,
+}) => {
+  const { url, token, messages } = await addNtfy(sandbox, 'password');
+  const received = async () => (await messages()).map(({ message, click }) => ({ text: message, link: click }));
+  await reviewFromPhone({ browser, sandbox }, { kind: 'ntfy', url, token }, received);
 });
