@@ -24,7 +24,7 @@ test('activates Holographic, moves an entry to it, recalls it, and sees a long r
   await page.getByRole('link', { name: 'Memory', exact: true }).click();
   await page.getByRole('button', { name: 'More', exact: true }).first().click();
   await page.getByRole('menuitem', { name: 'Move to provider' }).click();
-  await expect(page.getByRole('dialog')).toContainText('does not split Chinese into words');
+  await expect(page.getByRole('dialog')).toContainText('cannot tell Chinese words apart');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Move', exact: true }).click();
   await expect(page.getByText('Moved to Holographic')).toBeVisible();

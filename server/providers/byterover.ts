@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { launcherEnvironment } from '@/server/hermes/install';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
-import { countChars, isRecord, normalizeNewlines, truncate } from '@/server/rules/text';
+import { countChars, normalizeNewlines, parseJson, truncate } from '@/server/rules/text';
 import { findPrograms, isProgram } from '@/server/system/find-program';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { isDirectory, readBytes, statOf } from '@/server/system/read-file';
@@ -25,6 +24,13 @@ const RECALL = { shortestQuery: 10, longestQuery: 5000, longestNonAnswer: 20 };
 /** The text travels as one argument, which the system limits to 128 KiB. */
 const MAX_TEXT_CHARS = 30_000;
 
+/** Left on, even a look at its status starts an update of brv in the background. */
+const NO_UPDATES = { BRV_DISABLE_AUTOUPDATE: '1', NO_UPDATE_NOTIFIER: '1' };
+
+const words = maybe(z.string());
+const line = z.object({ success: z.boolean(), data: z.looseObject({ error: words, message: words }) });
+const statusData = z.object({ cliVersion: words });
+const completed = z.object({ status: z.literal('completed'), result: words });
 const searchData = z.object({
   results: z.array(
     z.object({ path: z.string(), title: maybe(z.string()), excerpt: maybe(z.string()), score: maybe(z.number()) }),
@@ -41,7 +47,8 @@ export function openByteRover(site: Site): Provider {
   const readNote = (name: string) =>
     normalizeNewlines(decodeLeniently(readBytes(path.join(tree, name), MAX_MEMORY_FILE_BYTES) ?? new Uint8Array()));
 
-  async function brv(command: keyof typeof SECONDS, ...args: string[]): Promise<string> {
+  /** brv exits with 0 after an error too, so only the last line of its JSON tells what happened. */
+  async function brv<Data>(command: keyof typeof SECONDS, schema: z.ZodType<Data>, ...args: string[]): Promise<Data> {
     if (!program) throw fail.command('brv is not installed');
     const { profile, env } = site.options;
     const PATH = [path.dirname(program), env.PATH].filter(Boolean).join(path.delimiter);
@@ -49,24 +56,31 @@ export function openByteRover(site: Site): Provider {
     // brv keeps its state in the folder that it runs in. Only storing may create the one that Hermes uses.
     if (command === 'curate') ensureDirectory(folder);
     const scratch = isDirectory(folder) ? undefined : fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-brv-'));
-    const result = await runProcess(program, [command, ...args.map((arg) => arg.replaceAll('\0', ' '))], {
+    const argv = [command, '--format', 'json', ...args.map((arg) => arg.replaceAll('\0', ' '))];
+    const result = await runProcess(program, argv, {
       cwd: scratch ?? folder,
-      env: { ...launcherEnvironment(profile, env), PATH, BRV_API_KEY: key.value },
+      env: { ...launcherEnvironment(profile, env), ...NO_UPDATES, PATH, BRV_API_KEY: key.value },
       timeoutMs,
       secrets,
     });
     if (scratch) fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     if (result.timedOut) throw fail.timeout(timeoutMs);
-    if (!result.ok) throw fail.command(describeFailure(result));
     if (Buffer.byteLength(result.stdout) > MAX_REPLY_BYTES) throw fail.tooLarge(MAX_REPLY_BYTES);
-    return hideKeys(stripVTControlCharacters(result.stdout), secrets).trim();
+    // Notices in plain text come on the same stream.
+    const lines = hideKeys(result.stdout, secrets).split('\n');
+    const reply = lines.flatMap((text) => line.safeParse(parseJson(text)).data ?? []).at(-1);
+    if (reply?.success === false) throw fail.reported(reply.data.error ?? reply.data.message ?? 'no reason was given');
+    if (!result.ok) throw fail.command(describeFailure(result));
+    const { data } = schema.safeParse(reply?.data);
+    if (data === undefined) throw fail.badReply(reply ? `it does not say that ${command} finished` : 'it is not JSON');
+    return data;
   }
 
+  const ask = async (query: string) =>
+    (await brv('query', completed, '--', truncate(query, RECALL.longestQuery, ''))).result?.trim() ?? '';
+
   const adapter: Adapter = {
-    async health() {
-      await brv('status');
-      return {};
-    },
+    health: async () => ({ version: (await brv('status', statusData)).cliVersion }),
     list(page) {
       const { items, ...paging } = pageOf(listNotes(tree), page);
       const notes = items.map((id) => {
@@ -76,26 +90,23 @@ export function openByteRover(site: Site): Provider {
       return Promise.resolve({ ...paging, items: notes });
     },
     async search(query, limit) {
-      const output = await brv('search', '--format', 'json', '--limit', `${Math.min(limit, MAX_RESULTS)}`, '--', query);
-      const reply = output.split('\n').map(parseLine).findLast(isRecord);
-      if (!reply) throw fail.badReply('it is not JSON');
-      if (reply.success === false) throw fail.reported(JSON.stringify(reply.data ?? 'no reason was given'));
-      const data = searchData.safeParse(reply.data);
-      if (!data.success) throw fail.badReply('it has no list of results');
-      return data.data.results.map(({ path: id, title, excerpt, score }) => {
+      const { results } = await brv('search', searchData, '--limit', `${Math.min(limit, MAX_RESULTS)}`, '--', query);
+      return results.map(({ path: id, title, excerpt, score }) => {
         return { id, text: excerpt ?? title ?? '', score, deletable: false };
       });
     },
     async store(text) {
-      await brv('curate', '--', text);
+      await brv('curate', completed, '--', text);
     },
     // A language model files the text away, so only whole lines that came through unchanged count.
     find: (text) => Promise.resolve(listNotes(tree).find((name) => asLines(readNote(name)).includes(asLines(text)))),
     async recall(query) {
       if (countChars(query.trim()) < RECALL.shortestQuery) return '';
-      const answer = await brv('query', '--', truncate(query.trim(), RECALL.longestQuery, ''));
+      const answer = await ask(query.trim());
       return section('## ByteRover Context', countChars(answer) > RECALL.longestNonAnswer ? answer : '');
     },
+    // An answer quotes the question, even to say that nothing was found.
+    recallStored: async (text) => (await ask(text)).replace(`"${truncate(text, RECALL.longestQuery, '')}"`, ''),
   };
   return {
     settings: { key, program: { value: program } },
@@ -124,13 +135,4 @@ function listNotes(tree: string): string[] {
 function asLines(text: string): string {
   const lines = text.split('\n').map((line) => line.replace(/^\s*[-*]\s+/, '').trim());
   return `\n${lines.filter(Boolean).join('\n')}\n`;
-}
-
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    // Update notices come on the same stream.
-    return undefined;
-  }
 }

@@ -2,15 +2,16 @@ import path from 'node:path';
 import { z } from 'zod';
 import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, truncate } from '@/server/rules/text';
 import { isLoopback, leavesFor } from './endpoint';
 import { bearer, HttpClient, maybe, unlessNotFound } from './http';
 import { findVerbatim, section } from './memories';
-import { firstOf, jsonKey, jsonValue, type Candidate, type Setting, type Site } from './site';
-import { PAGE_SIZE, type Adapter, type Memory, type Provider } from './types';
+import { firstOf, jsonKey, jsonValue, numberIn, type Candidate, type Setting, type Site } from './site';
+import { PAGE_SIZE, type Adapter, type Chat, type Memory, type Provider } from './types';
 
 const CLOUD = 'https://api.honcho.dev';
 const MAX_PEER_PAGES = 20;
+const CHARS_PER_TOKEN = 4;
 
 const conclusion = z
   .object({ id: z.string(), content: z.string(), level: maybe(z.string()), created_at: maybe(z.string()) })
@@ -27,7 +28,7 @@ const peers = paged(z.object({ id: z.string() }));
 const peerContext = z.object({ representation: maybe(z.string()), peer_card: maybe(z.array(z.string())) });
 
 export function openHoncho(site: Site): Provider {
-  const { settings, key, aiObserves } = readSettings(site);
+  const { settings, key, aiObserves, maxRecallChars, hiddenBy } = readSettings(site);
   const { endpoint } = settings;
   const http = new HttpClient({
     name: 'honcho',
@@ -86,12 +87,11 @@ export function openHoncho(site: Site): Provider {
       const route = `${workspace()}/peers/${http.scope('peer', observer_id)}/context`;
       const call = { query: { target: observed_id, search_query }, seconds: 30 };
       const context = await unlessNotFound(http.call('GET', route, peerContext, call));
-      return [
+      const sections = [
         section('## User Representation', context?.representation ?? ''),
         section('## User Peer Card', context?.peer_card?.join('\n') ?? ''),
-      ]
-        .filter(Boolean)
-        .join('\n\n');
+      ];
+      return truncate(sections.filter(Boolean).join('\n\n'), maxRecallChars);
     },
   };
   return {
@@ -100,6 +100,7 @@ export function openHoncho(site: Site): Provider {
     leavesMachine: leavesFor(endpoint.value),
     notes: ['gateway_users'],
     maxTextChars: 65_535,
+    hiddenBy,
     adapter,
   };
 }
@@ -123,20 +124,35 @@ function readSettings(site: Site) {
   });
 
   const urls = [jsonKey(file, 'endpoint', 'baseUrl'), jsonKey(file, 'baseUrl')];
-  const endpoint = setting('baseUrl', [...urls, site.variable('HONCHO_BASE_URL'), site.variable('HONCHO_URL')], CLOUD);
+  const variables = [site.variable('HONCHO_BASE_URL'), site.variable('HONCHO_URL')];
+  const endpoint = setting('baseUrl', [...urls, ...variables, site.configKey('honcho.base_url')], CLOUD);
   const key = setting('apiKey', [jsonKey(file, 'apiKey'), site.variable('HONCHO_API_KEY')]);
-  const observation = jsonValue(file, 'hosts', block ?? host, 'observation') ?? jsonValue(file, 'observation');
+  const user = setting('peerName', [jsonKey(file, 'peerName')]);
+  const option = (...names: string[]) =>
+    [['hosts', block ?? host], []]
+      .flatMap((level) => names.map((name) => jsonValue(file, ...level, name)))
+      .find((value) => value !== undefined && value !== null);
+  const [observation, aliases] = [option('observation'), option('userPeerAliases')];
   return {
     settings: {
       key,
       endpoint,
       workspace: setting('workspace', [jsonKey(file, 'workspace')], host),
-      user: setting('peerName', [jsonKey(file, 'peerName')]),
+      user,
       agent: setting('aiPeer', [jsonKey(file, 'aiPeer')], host),
     },
     // A key in the environment is taken to be the cloud's, and is kept from a local server.
     key: isLoopback(endpoint.value) && key.from?.place.kind === 'env' ? undefined : key.value,
     aiObserves: !(isRecord(observation) && isRecord(observation.ai) && observation.ai.observeOthers === false),
+    maxRecallChars: numberIn(option('contextTokens'), 0, Infinity, 0) * CHARS_PER_TOKEN || Infinity,
+    hiddenBy: (chat: Chat): string | undefined => {
+      if (option('enabled') === false) return 'enabled';
+      if (chat.user === undefined || option('pinUserPeer', 'pinPeerName')) return undefined;
+      const alias = isRecord(aliases) ? aliases[chat.user] : undefined;
+      const prefix = option('runtimePeerPrefix');
+      const peer = typeof alias === 'string' ? alias : (typeof prefix === 'string' ? prefix : '') + chat.user;
+      return peerId(peer) === peerId(user.value ?? '') ? undefined : 'pinUserPeer';
+    },
   };
 }
 

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { asFlag } from '@/server/hermes/memory-settings';
 import { leavesFor } from './endpoint';
 import { HttpClient, maybe } from './http';
 import { bullets, findVerbatim, pageOf, section } from './memories';
-import { firstOf, jsonKey, jsonValue, readOnly, type Site } from './site';
+import { firstOf, jsonKey, readOnly, type Site } from './site';
 import { PAGE_SIZE, type Adapter, type Memory, type Provider } from './types';
 
 const PLATFORM = 'https://api.mem0.ai';
+/** Hermes takes it for no user at all, even when it is written out. */
+const DEFAULT_USER = 'hermes-user';
 const RECALLED = 10;
 const SELF_HOSTED_MAX = 1000;
 const EVENT_POLLS = 10;
@@ -24,7 +25,6 @@ const event = z.object({ status: maybe(z.string()), event_id: maybe(z.string()) 
 interface Mem0Scope {
   user_id: string | undefined;
   agent_id: string | undefined;
-  rerank: boolean;
 }
 
 export function openMem0(site: Site): Provider {
@@ -34,7 +34,7 @@ export function openMem0(site: Site): Provider {
     return firstOf([jsonKey(file, name), variable], { fallback, preferred: variable });
   };
   const [key, endpoint, mode] = [setting('api_key'), setting('host', PLATFORM), readOnly(setting('mode', 'platform'))];
-  const [user, agent] = [setting('user_id', 'hermes-user'), setting('agent_id', 'hermes')];
+  const [user, agent] = [setting('user_id', DEFAULT_USER), setting('agent_id', 'hermes')];
   if (mode.value === 'oss') {
     return {
       settings: { mode, user, agent },
@@ -48,13 +48,13 @@ export function openMem0(site: Site): Provider {
   const selfHosted = endpoint.from !== undefined;
   const headers = selfHosted ? { 'X-API-Key': key.value } : { Authorization: `Token ${key.value}` };
   const http = new HttpClient({ name: 'mem0', site, endpoint: endpoint.value, key: key.value, headers });
-  const rerank = asFlag(jsonValue(file, 'rerank'), false);
-  const scope = { user_id: site.options.user ?? user.value, agent_id: agent.value, rerank };
+  const scope = { user_id: site.options.user ?? user.value, agent_id: agent.value };
   return {
     settings: { key, endpoint, mode: selfHosted ? { value: 'self-hosted' } : mode, user, agent },
     missing: key.value || selfHosted ? [] : ['key'],
     leavesMachine: leavesFor(endpoint.value),
-    notes: user.from ? [] : ['gateway_users'],
+    notes: user.value === DEFAULT_USER ? ['gateway_users'] : [],
+    hiddenBy: (chat) => (chat.user !== undefined && user.value === DEFAULT_USER ? 'user_id' : undefined),
     adapter: selfHosted ? selfHostedAdapter(http, scope) : platformAdapter(http, scope),
   };
 }
@@ -75,7 +75,7 @@ function platformAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
       return { items: reply.results, total: reply.count, hasMore: Boolean(reply.next) };
     },
     async search(query, top_k) {
-      const body = { query, filters, top_k, rerank: scope.rerank };
+      const body = { query, filters, top_k, rerank: false };
       return (await http.call('POST', '/v3/memories/search/', results, { body })).results;
     },
     async store(text) {

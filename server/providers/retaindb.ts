@@ -47,6 +47,11 @@ export function openRetainDb(site: Site): Provider {
     return { all: old.memories, truncated: old.memories.length >= OLD_LIST_LIMIT };
   }
 
+  async function relevantTo(query: string): Promise<string[]> {
+    const body = { ...scope, query, session_id: 'memdesk', include_memories: true, max_tokens: RECALL.tokens };
+    return (await http.call('POST', '/v1/context/query', context, { body })).results.map(({ content = '' }) => content);
+  }
+
   const adapter: Adapter = {
     health: async () => ({ count: (await everything()).all.length }),
     async list(page) {
@@ -69,14 +74,16 @@ export function openRetainDb(site: Site): Provider {
       const done = await unlessNotFound(http.call('DELETE', `/v1/memory/${http.segment(id)}`, z.unknown()));
       if (done === undefined) await http.remove(id, 'DELETE', `/v1/memories/${http.segment(id)}`);
     },
+    // The newest memories are shown whatever is asked, but only until there are newer ones.
+    recallStored: async (text) => bullets(shortlist(await relevantTo(text))),
     async recall(query) {
-      const body = { ...scope, query, session_id: 'memdesk', include_memories: true, max_tokens: RECALL.tokens };
-      const [{ all }, { results }] = await Promise.all([
-        everything(),
-        http.call('POST', '/v1/context/query', context, { body }),
-      ]);
-      const profile = shortlist(all.map(({ text }) => text));
-      const relevant = shortlist(results.map(({ content = '' }) => content)).filter((text) => !profile.includes(text));
+      const [{ all }, found] = await Promise.all([everything(), relevantTo(query)]);
+      const seen = new Set<string>();
+      const profile = shortlist(
+        all.map(({ text }) => text),
+        seen,
+      );
+      const relevant = shortlist(found, seen);
       if (profile.length + relevant.length === 0) return '';
       const listed = (texts: string[]) => bullets(texts.length > 0 ? texts : ['None']);
       return ['[RetainDB Context]', 'Profile:', listed(profile), 'Relevant memories:', listed(relevant)].join('\n');
@@ -86,15 +93,20 @@ export function openRetainDb(site: Site): Provider {
     settings,
     missing: key ? [] : ['key'],
     leavesMachine: leavesFor(settings.endpoint.value),
-    notes: ['gateway_users'],
+    notes: ['gateway_users', 'chinese_as_one'],
+    hiddenBy: (chat) => (chat.user === undefined ? undefined : 'user'),
     maxTextChars: 10_000,
     adapter,
   };
 }
 
-function shortlist(texts: string[]): string[] {
-  const lines = texts
+/** The plugin tells memories apart by their Latin letters, digits and spaces alone, and shows one of each. */
+function shortlist(texts: string[], seen = new Set<string>()): string[] {
+  return texts
     .slice(0, RECALL.items)
-    .map((text) => truncate(text.replace(/\s+/g, ' ').trim(), RECALL.chars, ''));
-  return [...new Set(lines.filter(Boolean))];
+    .map((text) => truncate(text.replace(/\s+/g, ' ').trim(), RECALL.chars, ''))
+    .filter((line) => {
+      const key = line.toLowerCase().replace(/[^a-z0-9 ]/g, '');
+      return line !== '' && !seen.has(key) && seen.add(key);
+    });
 }

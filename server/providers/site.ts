@@ -37,6 +37,7 @@ export interface SiteOptions {
   pluginVersion?: string;
   /** Hermes is from before the plugin catalog, when some defaults were different. */
   earlyHermes?: boolean;
+  usedByHermes?: boolean;
   /** Looks at this user's memories in place of the configured user's. */
   user?: string;
 }

@@ -1,5 +1,5 @@
-import type { Target } from '@/server/rules/targets';
 import type { ProviderNote, SettingName } from '@/server/rules/providers/names';
+import type { Target } from '@/server/rules/targets';
 import type { Setting, Site } from './site';
 
 export interface Memory {
@@ -42,9 +42,19 @@ export interface Adapter {
   reindex?(): Promise<number>;
   /** The text that Hermes's plugin builds for the model, before any spill. Empty when nothing is relevant. */
   recall?(query: string): Promise<string>;
+  /** What Hermes's recall gives of a stored text when asked with it. Only where `recall` would also show something else. */
+  recallStored?(text: string): Promise<string>;
   /** The users that one can choose between. */
   users?(): Promise<string[]>;
 }
+
+/** Only a chat that comes through a gateway has a user. */
+export interface Chat {
+  platform: string;
+  user?: string;
+}
+
+export const TERMINAL_CHAT: Chat = { platform: 'cli' };
 
 /** A provider as one profile's files set it up. Making one contacts nothing. */
 export interface Provider {
@@ -55,6 +65,8 @@ export interface Provider {
   leavesMachine: 'yes' | 'no' | 'depends';
   notes: ProviderNote[];
   maxTextChars?: number;
+  /** The setting because of which Hermes would not look, in this chat, where the adapter stores. */
+  hiddenBy?(chat: Chat): string | undefined;
   adapter: Adapter;
 }
 

@@ -170,10 +170,17 @@ describe('brv', () => {
     expect(JSON.stringify(problem)).not.toContain(KEY);
   });
 
+  test('exits with 0 after an error, which is taken neither for health, a store nor a memory', async () => {
+    const { ctx } = await setUp('byterover', { 'byterover/mode': 'refuse' });
+    expect(await checkProvider(ctx, { profile })).toMatchObject({ reachable: false });
+    await expect(addMemory(ctx, { profile, text: TEXT })).rejects.toThrow('No provider connected');
+    await expect(recall(ctx, { profile, query: TEXT })).rejects.toThrow('No provider connected');
+  });
+
   test('is not asked about a message too short for Hermes to recall on', async () => {
     const { ctx, seed } = await setUp('byterover');
     await seed([TEXT]);
     expect((await recall(ctx, { profile, query: 'third pot' })).text).toBe('');
-    expect((await recall(ctx, { profile, query: 'third pots' })).text).toBe(`## ByteRover Context\n${TEXT}`);
+    expect((await recall(ctx, { profile, query: 'third pots' })).text).toContain(`## ByteRover Context\n${TEXT}`);
   });
 });

@@ -5,14 +5,20 @@ import { listMemories } from '@/server/services/providers/list-memories';
 import { describeMove, moveToProvider } from '@/server/services/providers/move-to-provider';
 import { faultAt } from '../support/faults';
 import { MEMORY, store, testHome, USER } from '../support/home';
+import { runSql } from '../support/state-db';
 import { profile, setUp } from './setups';
 import { HOLOGRAPHIC_PLUGIN } from './stand-ins/programs';
-import { Reply } from './stand-ins/server';
+import { KEY, Reply } from './stand-ins/server';
 
 const ENTRY = 'The boiler is serviced every October.';
 const FILE = { [MEMORY]: store('Stays.', ENTRY) };
 const ACTIVE = { 'config.yaml': 'memory: {provider: holographic}' };
 const move = (ctx) => moveToProvider(ctx, { profile, target: 'memory', entries: [ENTRY] });
+const codeOf = (promise) =>
+  promise.then(
+    () => undefined,
+    (error) => error.code,
+  );
 const held = async (ctx) => (await listMemories(ctx, { profile, limit: 10 })).items;
 
 test.each([
@@ -45,12 +51,7 @@ test.each([
   const { ctx, read } = testHome({ ...FILE, ...files });
   const { available, reason } = describeMove(ctx, { profile });
   expect([available, reason?.code]).toEqual([code === undefined, code]);
-  expect(
-    await move(ctx).then(
-      () => undefined,
-      (error) => error.code,
-    ),
-  ).toBe(code);
+  expect(await codeOf(move(ctx))).toBe(code);
   expect(read(MEMORY).includes(ENTRY)).toBe(code !== undefined);
 });
 
@@ -88,6 +89,67 @@ test.each([
   server.failWith(({ method, path }) => (method === 'POST' && path.endsWith(route) ? reply(server, scope) : undefined));
   await expect(move(ctx)).rejects.toMatchObject({ code: 'provider_unconfirmed' });
   expect(read(MEMORY)).toBe(FILE[MEMORY]);
+});
+
+const hindsight = (options) => (home) =>
+  home.write('hindsight/config.json', JSON.stringify({ apiKey: KEY, api_url: home.server.url, ...options }));
+const honcho = (options) => (home) =>
+  home.write('honcho.json', JSON.stringify({ apiKey: KEY, baseUrl: home.server.url, peerName: 'Ada', ...options }));
+const observing = (text) => (home) =>
+  home.server.failWith(({ path }) =>
+    path.endsWith('/recall') ? new Reply(200, { results: [{ id: 'o', text }] }) : undefined,
+  );
+const onTelegram = (setting) => (home) => {
+  setting?.(home);
+  runSql(
+    home,
+    "CREATE TABLE messages (session_id); CREATE TABLE sessions AS SELECT 's' id, 'telegram' source, '42' user_id",
+  );
+};
+const STRICT = { recall_tags: ['home'], recall_tags_match: 'any_strict' };
+
+test.each([
+  ['hindsight', 'recalls only tags that it does not give', hindsight(STRICT), 'provider_not_recalled'],
+  ['hindsight', 'gives the tags that it recalls', hindsight({ ...STRICT, retain_tags: 'home, x' }), undefined],
+  ['hindsight', 'has a bank for each project', hindsight({ bank_id_template: 'h-{project}' }), 'provider_hidden'],
+  ['hindsight', 'has a bank for each session', hindsight({ bank_id_template: '{session}' }), 'provider_hidden'],
+  [
+    'hindsight',
+    'has no tools and no recall',
+    hindsight({ memory_mode: 'context', auto_recall: false }),
+    'provider_hidden',
+  ],
+  ['hindsight', 'rewords the entry', observing('The user has the boiler serviced in October.'), undefined],
+  ['hindsight', 'drops its month', observing('The boiler is serviced every year.'), 'provider_not_recalled'],
+  ['hindsight', 'says the opposite', observing('The boiler is not serviced in October.'), 'provider_not_recalled'],
+  [
+    'hindsight',
+    'has a bank for each user',
+    onTelegram(hindsight({ bank_id_template: 'h-{user}' })),
+    'provider_per_user',
+  ],
+  ['hindsight', 'has one bank for all users', onTelegram(), undefined],
+  ['honcho', 'is turned off in its own file', honcho({ enabled: false }), 'provider_hidden'],
+  ['honcho', 'cuts its context short', honcho({ contextTokens: 10 }), 'provider_not_recalled'],
+  ['honcho', "files a gateway's user apart", onTelegram(), 'provider_per_user'],
+  ['honcho', 'pins the user', onTelegram(honcho({ pinUserPeer: true })), undefined],
+  ['honcho', "knows the gateway's user", onTelegram(honcho({ userPeerAliases: { 42: 'Ada' } })), undefined],
+  ['mem0 self-hosted', "files a gateway's user apart", onTelegram(), 'provider_per_user'],
+  ['retaindb', "files a gateway's user apart", onTelegram(), 'provider_per_user'],
+  [
+    'openviking',
+    'wants a higher score',
+    ({ env }) => (env.OPENVIKING_RECALL_SCORE_THRESHOLD = '0.9'),
+    'provider_not_recalled',
+  ],
+  ['byterover', 'only quotes the question', ({ write }) => write('byterover/mode', 'miss'), 'provider_not_recalled'],
+])('when %s %s, the entry leaves only if Hermes would recall it', async (name, _case, arrange, code) => {
+  const home = await setUp(name, FILE);
+  home.env.MEMDESK_PROVIDER_TIMEOUT = '3';
+  arrange(home);
+  expect(await codeOf(move(home.ctx))).toBe(code);
+  expect(home.read(MEMORY).includes(ENTRY)).toBe(code !== undefined);
+  if (/hidden|per_user/.test(code)) expect(home.server.requests).toEqual([]);
 });
 
 test('a move waits for a provider that stores in the background', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { addMemory } from '@/server/services/providers/add-memory';
 import { listMemories, listUsers } from '@/server/services/providers/list-memories';
 import { checkProvider, readProviderStatus } from '@/server/services/providers/provider-status';
-import { addMemory } from '@/server/services/providers/add-memory';
 import { snapshot, testHome } from '../support/home';
 import { profile, setUp } from './setups';
 import { pluginFiles } from './stand-ins/programs';
@@ -108,6 +108,7 @@ describe('Honcho', () => {
 test.each([
   [{ bank_id_template: 'h-{profile}-{user}', bank_id: 'plain' }, 'h-coder'],
   [{ bank_id_template: '{unknown}', bank_id: 'plain' }, 'plain'],
+  [{ bank_id_template: 'h-{project}', bank_id: 'plain' }, 'h'],
   [{ banks: { hermes: { bankId: 'nested' } } }, 'nested'],
   [{}, 'hermes'],
   [undefined, 'from-env'],
@@ -152,10 +153,24 @@ describe('OpenViking', () => {
     expect((await valuesOf('openviking', { ...cli, ...config(true) })).endpoint).toBe('https://cli.invalid');
   });
 
+  test('follows ovcli_config_path, and in Quick Local takes its own file over any variable', async () => {
+    const files = {
+      '../work.conf': json({ url: 'localhost:2000' }),
+      'openviking/ovcli.conf': json({ url: 'http://127.0.0.1:1940', root_api_key: KEY, actor_peer_id: 'hermes' }),
+    };
+    const linked = 'memory: {openviking: {use_ovcli_config: true, ovcli_config_path: ~/work.conf}}';
+    expect((await valuesOf('openviking', { ...files, 'config.yaml': linked })).endpoint).toBe('http://localhost:2000');
+    const quick = { ...files, 'config.yaml': 'memory: {openviking: {deployment: quick_local}}' };
+    expect(await statusOf('openviking', quick, { env: { OPENVIKING_ENDPOINT: 'https://env.invalid' } })).toMatchObject({
+      configured: true,
+      values: { endpoint: 'http://127.0.0.1:1940', key: true, agent: 'hermes' },
+    });
+  });
+
   test("writes under the agent's peer for a Hermes from before the catalog", async () => {
     const { ctx, server } = await setUp('openviking', { 'hermes-agent/hermes_cli/main.py': '' });
     const { id } = await addMemory(ctx, { profile, text: 'Likes rain.' });
-    expect(id).toMatch(/^viking:\/\/user\/peers\/hermes\/memories\/preferences\/mem_[0-9a-f]{12}\.md$/);
+    expect(id).toMatch(/^viking:\/\/user\/ada\/peers\/hermes\/memories\/preferences\/mem_[0-9a-f]{12}\.md$/);
     expect(server.requests[0].headers['x-openviking-actor-peer']).toBe('hermes');
   });
 });

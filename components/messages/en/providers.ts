@@ -17,7 +17,7 @@ export const providers = {
   activeButMissing:
     '{provider} is active, but its plugin was not found, so Hermes may be running without it. Entries cannot be moved here until it is installed.',
   standIns:
-    'Nothing is contacted until you open or check it. Only the Holographic adapter has run on the real thing. The other seven have not run against the live service: they were tested on stand-ins written from the vendors’ API descriptions.',
+    'Nothing is contacted until you open or check it. Supermemory, RetainDB and the other vendors’ clouds have not run against the live service: they were tested on stand-ins written from the vendors’ API descriptions.',
   standIn: 'This adapter has not run against the live service, only against a stand-in.',
   summaries: {
     holographic: 'Facts in a SQLite file. No account needed.',
@@ -137,7 +137,7 @@ export const providers = {
       depends: '{provider} may pass the entry to its language model.',
     },
     chinese:
-      'Hermes’s Holographic plugin does not split Chinese into words, so the agent may rarely recall this entry. If it matters, keep it in {file}.',
+      'Hermes’s plugin for this provider cannot tell Chinese words apart, so the agent may rarely recall this entry. If it matters, keep it in {file}.',
     confirm: 'Move',
     done: 'Moved to {provider}',
     changed: '{provider} holds it now, but the entry changed in {file} meanwhile, and was left as it is.',

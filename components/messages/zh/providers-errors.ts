@@ -14,6 +14,12 @@ export const providersErrors = {
     'Hermes 在档案“{profile}”里加载不了 {provider}，移过去的条目它会找不到。请先安装插件；如果插件被禁用，请重新启用。',
   provider_unconfirmed:
     '{provider} 收下了“{entry}”，但还读不回原文，所以条目仍留在文件里。请稍后重试，或者确认它保存的内容无误后自己删除条目。',
+  provider_not_recalled:
+    '{provider} 已存下“{entry}”，但按 Hermes 的方式召回时，得不到它的全部内容，所以条目仍留在文件里。服务可能还在处理，请稍后重试；也可以用召回预览查看智能体会得到什么。',
+  provider_hidden:
+    '由于 {provider} 的设置项 {setting}，Hermes 不能在每个会话里都召回移过去的条目，所以条目仍留在文件里。',
+  provider_per_user:
+    '{provider} 为 {platform} 的每位用户单独保存记忆，Hermes 在那些会话里召回不到移过去的条目，所以条目仍留在文件里。{setting, select, user {} other {如果那些会话都是你自己的，请修改它的 {setting} 设置。}}',
   provider_store_uncertain:
     '无法确定 {provider} 是否存下了这段文字，memdesk 没有重发。可以放心重试：重试前会先检查是否已经存在。原因：{reason}',
   provider_bad_key: '{provider} 不接受这个密钥（HTTP {status}）。请换一个有效的密钥。',

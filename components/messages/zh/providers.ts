@@ -18,7 +18,7 @@ export const providers: typeof english = {
   otherActive: '当前启用的是“{name}”。memdesk 不支持它，无法显示其中的内容。',
   activeButMissing: '{provider} 已启用，但没有找到它的插件，Hermes 可能并没有在用它。安装之前，不能把条目移到这里。',
   standIns:
-    '在你打开或检查之前，不会连接任何服务。只有 Holographic 在真实的数据库上运行过；其余七个都没有连过真实服务，只在按厂商 API 文档编写的模拟服务上测试过。',
+    '在你打开或检查之前，不会连接任何服务。Supermemory、RetainDB 和其他厂商的云服务都没有连过真实服务，只在按厂商 API 文档编写的模拟服务上测试过。',
   standIn: '这个适配器没有连过真实服务，只在模拟服务上测试过。',
   summaries: {
     holographic: '把事实存进本地 SQLite 文件，无需账号。',
@@ -70,9 +70,10 @@ export const providers: typeof english = {
     lists_documents: '列表显示存入的文档，搜索显示从文档中提炼的记忆。',
     in_process: '在 oss 模式下，它运行在 Hermes 内部，没有 API，只能显示设置。',
     gateway_users: '通过网关进来的会话，可能按各自的用户编号分别保存。',
-    embedded_port: '内嵌的守护进程只在 Hermes 需要时运行，端口也可能不同。',
+    embedded_port: '内嵌的守护进程只在 Hermes 需要时运行。如果连不上，请先开始一个会话。',
     keyword_only: '在这里添加的事实没有向量和实体关联，Hermes 只能按关键词找到它。',
     chinese_substrings: 'memdesk 还能匹配中文句子的一部分，而 Hermes 自己召回时可能会漏掉这些。',
+    chinese_as_one: 'Hermes 的插件会把所有纯中文的记忆当成同一条，只召回第一条。',
   },
   attention: {
     notConfigured: '{provider} 已启用，但还没配置好',
@@ -145,7 +146,7 @@ export const providers: typeof english = {
       depends: '{provider} 可能把这个条目交给它的语言模型。',
     },
     chinese:
-      'Hermes 的 Holographic 插件不会给中文分词，智能体可能很难再召回这个条目。如果它很重要，建议留在 {file} 里。',
+      '这个记忆服务的 Hermes 插件分不清中文词语，智能体可能很难再召回这个条目。如果它很重要，建议留在 {file} 里。',
     confirm: '移动',
     done: '已移到 {provider}',
     changed: '{provider} 已经存好，但 {file} 里的条目在此期间有改动，所以没有动它。',

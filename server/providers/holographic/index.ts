@@ -8,7 +8,7 @@ import { PAGE_SIZE, type Adapter, type Memory, type Provider } from '../types';
 import { FactFile, hasTable, type Connection } from './database';
 import { unlinkEntities } from './entities';
 import { countUnindexed, indexFacts, rebuildBank } from './fact-index';
-import { FACT_COLUMNS, searchFacts, type Fact } from './search';
+import { FACT_COLUMNS, searchFacts, searchLikePlugin, tagsFor, type Fact } from './search';
 
 const SECTION = 'plugins.hermes-memory-store';
 const RECALLED = 5;
@@ -54,11 +54,11 @@ export function openHolographic(site: Site): Provider {
       return found.slice(0, limit).map((fact) => ({ ...toMemory(fact), score: fact.score }));
     },
     async store(text, target) {
-      const sql = `INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, '', ?)
+      const sql = `INSERT INTO facts (content, category, tags, trust_score) VALUES (?, ?, ?, ?)
         ON CONFLICT (content) DO UPDATE SET trust_score = max(coalesce(trust_score, 0), excluded.trust_score)`;
       const category = target === 'user' ? 'user_pref' : 'general';
       await facts.write((db) => {
-        db.prepare(sql).run(text.trim(), category, trust('default_trust', 0.5));
+        db.prepare(sql).run(text.trim(), category, tagsFor(text), trust('default_trust', 0.5));
         indexFacts(db, dim);
       });
     },
@@ -92,12 +92,17 @@ export function openHolographic(site: Site): Provider {
       const lines = found.slice(0, RECALLED).map((fact) => `[${fact.trust.toFixed(1)}] ${fact.content}`);
       return section('## Holographic Memory', bullets(lines));
     },
+    async recallStored(text) {
+      const search = site.options.usedByHermes ? searchLikePlugin : searchFacts;
+      const found = (await facts.read((db) => search(db, text, minTrust))) ?? [];
+      return bullets(found.slice(0, RECALLED).map(({ content }) => content));
+    },
   };
   return {
     settings: { file: { ...firstOf([site.configKey(`${SECTION}.db_path`)]), value: facts.file } },
     missing: [],
     leavesMachine: 'no',
-    notes: ['keyword_only', 'chinese_substrings'],
+    notes: ['chinese_substrings'],
     adapter,
   };
 }

@@ -1,7 +1,9 @@
+import { STOP_WORDS } from '@/server/rules/meaning/vocabulary';
 import { wordSet } from '@/server/rules/memory/match';
 import { hasUnspacedText } from '@/server/rules/providers/names';
 import { meaningfulTerms } from '@/server/rules/sessions/search/query';
 import { indexTerms } from '@/server/rules/sessions/search/terms';
+import { countChars, truncate } from '@/server/rules/text';
 import { hasTable, type Connection } from './database';
 
 export interface Fact {
@@ -18,6 +20,8 @@ export const FACT_COLUMNS = `facts.fact_id AS id, CAST(facts.content AS TEXT) AS
 
 const MAX_TERMS = 48;
 const CANDIDATES = 300;
+const PLUGIN_CANDIDATES = 15;
+const MAX_TAGGED_CHARS = 2000;
 
 /** Best first. `score` runs from 0 to 1, and is the share of the query that a fact has, rare terms counting for more. */
 export function searchFacts(db: Connection, query: string, minTrust: number): (Fact & { score: number })[] {
@@ -45,6 +49,32 @@ export function searchFacts(db: Connection, query: string, minTrust: number): (F
       return { ...fact, score: Math.max(0.01, 0.8 * share + (hasPhrase ? 0.2 : 0)) };
     })
     .sort((a, b) => b.score - a.score || b.trust - a.trust);
+}
+
+/**
+ * What Hermes's plugin can find: it splits a query at spaces only, and takes hyphens and colons out of each word.
+ * Its ranking also weighs the vectors, which for a query in a fact's own words favours that fact still more.
+ */
+export function searchLikePlugin(db: Connection, query: string, minTrust: number): Fact[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const terms = words
+    .map((word) => word.replace(/["()*^:+-]/g, '').replace(/^\p{P}+|\p{P}+$/gu, ''))
+    .filter((term) => countChars(term) > 1 && !STOP_WORDS.has(term));
+  const candidates = byIndex(db, terms.slice(0, MAX_TERMS), minTrust).slice(0, PLUGIN_CANDIDATES);
+  const weight = ({ content, trust }: Fact) => {
+    const own = new Set(content.toLowerCase().split(/\s+/));
+    const all = new Set([...own, ...words]);
+    return trust * (1 + (own.size + new Set(words).size - all.size) / all.size);
+  };
+  return candidates.sort((a, b) => weight(b) - weight(a));
+}
+
+/** The index takes a run of Chinese as one word. With its words as tags, the agent's search for one of them finds it. */
+export function tagsFor(text: string): string {
+  if (!hasUnspacedText(text)) return '';
+  const segments = new Intl.Segmenter('zh', { granularity: 'word' }).segment(truncate(text, MAX_TAGGED_CHARS, ''));
+  const words = Array.from(segments, ({ segment, isWordLike }) => (isWordLike ? segment : ''));
+  return [...new Set(words.filter((word) => countChars(word) > 1))].join(',');
 }
 
 /** As they are written, since the index does not stem, and without those that would match any fact. */

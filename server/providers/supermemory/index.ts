@@ -37,7 +37,7 @@ export function openSupermemory(site: Site): Provider {
     settings: { key, endpoint, api: { value: isV5 ? 'v5' : 'v4' }, namespace },
     missing: key.value ? [] : ['key'],
     leavesMachine: leavesFor(endpoint.value),
-    notes: ['stores_later', isV5 ? 'rewrites' : 'lists_documents'],
+    notes: ['stores_later', 'rewrites', ...(isV5 ? [] : ['lists_documents' as const])],
     adapter: isV5 ? v5Adapter(http, scope) : v4Adapter(http, scope),
   };
 }

@@ -33,12 +33,21 @@ export const pagination = z.object({ totalItems: maybe(z.number()), totalPages: 
 const facts = maybe(z.array(z.union([z.string(), z.object({ memory: z.string() }).transform(({ memory }) => memory)])));
 export const profileReply = z.object({ profile: z.object({ static: facts, dynamic: facts }) });
 
+const INTRODUCTION =
+  'The following is background context from long-term memory. Use it silently when relevant. ' +
+  'Do not force memories into the conversation.';
+
 /** The sections that Hermes's plugin gives the model on a conversation's first turn. */
-export function recallBlock({ profile }: z.output<typeof profileReply>, found: Memory[], { recalled }: Scope): string {
+export function recallBlock(
+  { profile }: z.output<typeof profileReply>,
+  found: Pick<Memory, 'text' | 'score'>[],
+  { recalled }: Scope,
+): string {
   const lasting = (profile.static ?? []).slice(0, recalled);
   const recent = (profile.dynamic ?? []).filter((fact) => !lasting.includes(fact)).slice(0, recalled);
   const relevant = found
     .filter(({ text }) => text !== '' && !lasting.includes(text) && !recent.includes(text))
+    .slice(0, recalled)
     .map(({ text, score }) => (score === undefined ? text : `[${Math.round(score * 100)}%] ${text}`));
   const sections = [
     section('## User Profile (Persistent)', bullets(lasting)),
@@ -46,5 +55,5 @@ export function recallBlock({ profile }: z.output<typeof profileReply>, found: M
     section('## Relevant Memories', bullets(relevant)),
   ].filter(Boolean);
   if (sections.length === 0) return '';
-  return `<supermemory-context>\n${sections.join('\n\n')}\n</supermemory-context>`;
+  return `<supermemory-context>\n${INTRODUCTION}\n\n${sections.join('\n\n')}\n</supermemory-context>`;
 }

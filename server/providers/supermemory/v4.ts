@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, truncate } from '@/server/rules/text';
 import { maybe, type HttpClient } from '../http';
 import { findVerbatim, nameFor } from '../memories';
 import { PAGE_SIZE, type Adapter, type Memory } from '../types';
@@ -7,8 +7,14 @@ import { hits, pagination, profileReply, recallBlock, type Scope } from './share
 
 /** Documents and memories have separate ids and are deleted in different ways, so ours says which it is. */
 const DOCUMENT = 'document:';
+const MAX_RECALL_QUERY_CHARS = 200;
 
 const text = maybe(z.string());
+/** Hermes recalls through the profile, and shows memories only: never a chunk of the document that was stored. */
+const found = z.object({ memory: text, similarity: maybe(z.number()) }).transform(({ memory = '', similarity }) => {
+  return { text: memory, score: similarity };
+});
+const answeredProfile = profileReply.extend({ searchResults: maybe(z.object({ results: z.array(found) })) });
 const document = z
   .object({ id: z.string(), content: text, summary: text, title: text, status: text, createdAt: text })
   .transform(({ id, content, summary, title, status = 'done', createdAt }): Memory => ({
@@ -21,7 +27,10 @@ const document = z
 
 export function v4Adapter(http: HttpClient, scope: Scope): Adapter {
   const containerTag = scope.name;
-  const profile = () => http.call('POST', '/v4/profile', profileReply, { body: { containerTag } });
+  const profileFor = (query?: string) =>
+    http.call('POST', '/v4/profile', answeredProfile, {
+      body: { containerTag, q: query && truncate(query, MAX_RECALL_QUERY_CHARS, '') },
+    });
 
   async function search(q: string, limit: number): Promise<Memory[]> {
     const body = { q, containerTag, limit, searchMode: scope.searchMode };
@@ -30,7 +39,7 @@ export function v4Adapter(http: HttpClient, scope: Scope): Adapter {
 
   const adapter: Adapter = {
     async health() {
-      await profile();
+      await profileFor();
       return {};
     },
     async list(page) {
@@ -58,7 +67,8 @@ export function v4Adapter(http: HttpClient, scope: Scope): Adapter {
       if (!isRecord(reply) || reply.forgotten !== true) throw http.fail.reported('the memory was not forgotten');
     },
     async recall(query) {
-      return recallBlock(...(await Promise.all([profile(), search(query, scope.recalled)])), scope);
+      const reply = await profileFor(query);
+      return recallBlock(reply, reply.searchResults?.results ?? [], scope);
     },
   };
   return adapter;

@@ -18,6 +18,9 @@ export const providersErrors = {
   provider_text_too_long: 413 as Status<{ provider: string; limit: number; chars: number }>,
   provider_not_installed: 409 as Status<{ provider: string; profile: string }>,
   provider_unconfirmed: 409 as Status<{ provider: string; entry: string }>,
+  provider_not_recalled: 409 as Status<{ provider: string; entry: string }>,
+  provider_hidden: 409 as Status<{ provider: string; setting: string }>,
+  provider_per_user: 409 as Status<{ provider: string; setting: string; platform: string }>,
   provider_store_uncertain: 502 as Status<{ provider: string; reason: string; cause: string }>,
   // Never 401: that would tell our own caller that its token is wrong.
   provider_bad_key: 502 as Status<{ provider: string; status: number }>,

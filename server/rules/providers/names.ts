@@ -53,9 +53,10 @@ export const PROVIDER_NOTES = {
   lists_documents: 'The list shows stored documents, and search shows the memories drawn from them.',
   in_process: 'In "oss" mode it runs inside Hermes and has no API, so only its settings can be shown.',
   gateway_users: "Chats that come through a gateway can be filed under each user's own id.",
-  embedded_port: 'An embedded daemon runs only while Hermes needs it, and may use another port.',
+  embedded_port: 'An embedded daemon runs only while Hermes needs it. Start a chat if it does not answer.',
   keyword_only: 'A fact added here has no vector or entity links. Hermes finds it by keyword only.',
   chinese_substrings: "memdesk also matches parts of Chinese sentences, which Hermes's own recall can miss.",
+  chinese_as_one: "Hermes's plugin takes all memories that are wholly in Chinese for one, and recalls only the first.",
 } as const;
 export type ProviderNote = keyof typeof PROVIDER_NOTES;
 
@@ -66,9 +67,9 @@ export function isProviderName(name: unknown): name is ProviderName {
   return PROVIDER_NAMES.some((known) => known === name);
 }
 
-/** Only Holographic has run on the real thing. The others were tested on stand-ins written from API descriptions. */
+/** These two are cloud services, and have met only stand-ins written from their API descriptions. */
 export function isTestedLive(name: ProviderName): boolean {
-  return name === 'holographic';
+  return name !== 'supermemory' && name !== 'retaindb';
 }
 
 const UNSPACED = new RegExp(`[${CJK_RANGES}]`, 'u');

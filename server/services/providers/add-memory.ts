@@ -1,14 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, hasCode, toProblem } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import { countChars, groupDigits, normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
 import { openProvider, operationOf, type OpenedProvider } from './open-provider';
 import type { Added, ScopeInput } from './schemas';
+import { waitFor } from './wait-for';
 
 /** How long to wait for a provider that stores in the background. */
 const PATIENCE_SECONDS = { add: 2, move: 15 };
-const FIRST_PAUSE_MS = 250;
 
 export async function addMemory(ctx: Context, input: ScopeInput & { text: string; target?: Target }): Promise<Added> {
   if (/\p{Surrogate}|\0/u.test(input.text)) {
@@ -39,14 +38,9 @@ export async function storeOnce(
     return { provider, outcome: 'stored', id };
   }
 
-  const patience = PATIENCE_SECONDS[purpose];
-  const deadline = performance.now() + Math.min(patience * 1000, opened.site.timeoutMs(patience));
-  for (let pause = FIRST_PAUSE_MS; ; pause *= 2) {
-    const id = await find(text).catch((error: unknown) => Promise.reject(uncertain(opened, error)));
-    if (id !== undefined) return { provider, outcome: 'stored', id };
-    if (performance.now() + pause > deadline) return { provider, outcome: 'accepted' };
-    await sleep(pause);
-  }
+  const look = () => find(text).catch((error: unknown) => Promise.reject(uncertain(opened, error)));
+  const id = await waitFor(opened, PATIENCE_SECONDS[purpose], look);
+  return id === undefined ? { provider, outcome: 'accepted' } : { provider, outcome: 'stored', id };
 }
 
 function assertFits({ maxTextChars: limit = Infinity, title }: OpenedProvider, text: string): void {

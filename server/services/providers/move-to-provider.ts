@@ -3,17 +3,18 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
+import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { assertMayRemove } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
 import { dedupe } from '@/server/rules/memory/entries';
-import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
 import { locateEntry } from '@/server/rules/memory/operation';
 import { truncate } from '@/server/rules/text';
-import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { writeStore } from '../memory/write-store';
 import type { ProfileInput, StoreInput } from '../schemas';
+import { announceChange } from '../watcher';
 import { storeOnce } from './add-memory';
+import { assertGatewayLooks, assertHermesLooks, confirmRecall } from './confirm-recall';
 import { openProvider, operationOf, type OpenedProvider } from './open-provider';
 import type { Moved, MoveInput, MoveOffer } from './schemas';
 
@@ -22,25 +23,28 @@ export function describeMove(ctx: Context, input: ProfileInput): MoveOffer {
   const { name: profile } = resolveProfile(ctx.home, input.profile);
   try {
     const { name, title, leavesMachine, notes, survey } = openDestination(ctx, profile);
-    const missesChinese = survey.usedByHermes && notes.includes('chinese_substrings');
+    const missesChinese = survey.usedByHermes && notes.some((note) => note.startsWith('chinese_'));
     return { available: true, provider: name, title, leavesMachine, missesChinese };
   } catch (error) {
     return { available: false, reason: toProblem(error) };
   }
 }
 
-/** The first half of a move: returns only once the provider has given back each text. No memory file is touched. */
+/** The first half of a move: returns only once Hermes would recall each text. No memory file is touched. */
 export async function holdInProvider(
   ctx: Context,
   { profile, target, entries }: StoreInput & { entries: readonly string[] },
 ): Promise<Pick<Moved, 'provider' | 'moved'>> {
   const opened = openDestination(ctx, profile);
+  await assertGatewayLooks(opened);
   const moved: Moved['moved'] = [];
   for (const text of entries) {
     const { id } = await storeOnce(opened, text, target, 'move');
     if (id === undefined) throw unconfirmed(opened, text);
     moved.push({ text, id });
   }
+  // After all are stored, since a later one can be merged with an earlier one, or outrank it.
+  for (const text of entries) await confirmRecall(opened, text);
   return { provider: opened.name, moved };
 }
 
@@ -92,6 +96,7 @@ function openDestination(ctx: Context, profile: string): OpenedProvider {
     throw new AppError('provider_not_installed', message, { provider: opened.title, profile });
   }
   operationOf(opened, 'store');
+  assertHermesLooks(opened);
   return opened;
 }
 

@@ -28,9 +28,9 @@ export function openProvider(ctx: Context, input: ScopeInput): OpenedProvider {
 }
 
 export function openNamed(ctx: Context, survey: Survey, name: ProviderName, user?: string): OpenedProvider {
-  const { profile, earlyHermes, plugins } = survey;
+  const { profile, earlyHermes, usedByHermes, plugins } = survey;
   const pluginVersion = findPlugin(plugins, name)?.version;
-  const site = new Site({ home: ctx.home, env: ctx.env, profile, earlyHermes, pluginVersion, user });
+  const site = new Site({ home: ctx.home, env: ctx.env, profile, earlyHermes, usedByHermes, pluginVersion, user });
   return { ...PROVIDERS[name](site), name, title: PROVIDER_TITLES[name], survey, site };
 }
 

@@ -18,17 +18,24 @@ export function hindsightApi(shelf: Shelf): Api {
         return { items: all.slice(offset, offset + limit).map(fact), total: all.length, limit, offset };
       },
       [`POST ${B}/memories/recall`]: ({ body }, bank) => {
-        const facts = shelf.matching(bank, body.query, 100).map((row) => ({ ...fact(row), scores: { final: 0.8 } }));
+        const isShown = ({ tags }: Row) =>
+          !body.tags || (tags ? body.tags.some((tag) => tags.includes(tag)) : !body.tags_match.endsWith('_strict'));
+        const facts = shelf
+          .matching(bank, body.query, 100)
+          .filter(isShown)
+          .map((row) => ({ ...fact(row), scores: { final: 0.8 } }));
         const derived = facts.map((one) => ({ ...one, id: `o-${one.id}`, type: 'observation' }));
         return { results: body.types?.includes('observation') ? derived : facts };
       },
       [`POST ${B}/memories`]: ({ body }, bank_id) => {
-        for (const { content, document_id } of body.items) shelf.add(bank_id, content, { document_id });
+        for (const { content, document_id, tags } of body.items) shelf.add(bank_id, content, { document_id, tags });
         return { success: true, bank_id, items_count: body.items.length, async: Boolean(body.async) };
       },
       [`GET ${B}/documents/*`]: (_request, bank_id, id) => {
         const row = shelf.in(bank_id).find(({ document_id }) => document_id === id);
-        return row ? { id, bank_id, original_text: row.text, memory_unit_count: 1, created_at: WHEN } : NOT_FOUND;
+        return row
+          ? { id, bank_id, original_text: row.text, tags: row.tags ?? [], memory_unit_count: 1, created_at: WHEN }
+          : NOT_FOUND;
       },
       [`PATCH ${B}/memories/*`]: ({ body }, bank, id) =>
         body.state === 'invalidated' && shelf.remove((row) => row.scope === bank && row.id === id)

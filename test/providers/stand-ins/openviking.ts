@@ -2,6 +2,7 @@ import { hasBearer, KEY, Reply, WHEN, type Api, type Row, type Seen, type Shelf 
 
 const ok = (result: unknown) => ({ status: 'ok', result, time: 0.01 });
 const error = (status: number, message: string) => new Reply(status, { status: 'error', error: { message } });
+const SEARCHED = ['viking://user/ada/memories', 'viking://user/ada/peers/hermes/memories'];
 const hasOnly = ({ body }: Seen, ...fields: string[]) => Object.keys(body).every((field) => fields.includes(field));
 
 /** A scope is a memories folder. The key belongs to the user "ada". */
@@ -26,20 +27,22 @@ export function openVikingApi(shelf: Shelf): Api {
         return row ? ok(row.text) : error(404, 'No such file');
       },
       'POST /api/v1/search/find': (request) => {
-        if (!hasOnly(request, 'query', 'limit', 'target_uri')) return error(422, 'Unknown field');
-        const found = shelf.matching('viking://user/ada/memories', request.body.query, request.body.limit);
-        const memories = found.map((row) => ({ uri: uriOf(row), score: 0.55, abstract: row.text }));
+        if (!hasOnly(request, 'query', 'limit', 'target_uri', 'score_threshold', 'context_type'))
+          return error(422, 'Unknown field');
+        const found = SEARCHED.flatMap((scope) => shelf.matching(scope, request.body.query, request.body.limit));
+        const memories = found.map((row) => ({ uri: uriOf(row), score: 0.55, abstract: row.text, level: 2 }));
         return ok({ memories, resources: [], skills: [], total: memories.length });
       },
       'POST /api/v1/content/write': (request) => {
         if (!hasOnly(request, 'uri', 'content', 'mode')) return error(422, 'Unknown field');
         const { uri, content } = request.body;
+        if (!uri.startsWith('viking://user/ada/')) return error(400, 'That is not a user id');
         if (shelf.rows.some((row) => uriOf(row) === uri)) return error(409, 'It exists');
         shelf.add(uri.replace(/(?<=\/memories)\/.*/, ''), content, { uri });
         return ok({ written_bytes: Buffer.byteLength(content) });
       },
       'DELETE /api/v1/fs': ({ query: { uri = '' } }) =>
-        shelf.remove((row) => uriOf(row).startsWith(uri)) ? ok({ uri }) : error(404, 'No such file'),
+        ok({ uri, count: shelf.remove((row) => uriOf(row).startsWith(uri)) }),
     },
   };
 }

@@ -14,7 +14,10 @@ export function supermemoryApi(shelf: Shelf): Api {
   return {
     accepts: hasBearer,
     routes: {
-      'POST /v4/profile': ({ body }) => profile(body.containerTag),
+      'POST /v4/profile': ({ body: { containerTag, q } }) => {
+        const results = shelf.matching(containerTag, q).map(memory);
+        return { ...profile(containerTag), ...(q && { searchResults: { results, total: results.length, timing: 1 } }) };
+      },
       'POST /v4/search': ({ body }) => {
         const results = shelf
           .matching(body.containerTag, body.q, body.limit)

@@ -122,7 +122,7 @@ export function registerProviderMemories(providers: Command): void {
         const result = await moveToProvider(ctx, input);
         print(result, () => renderMoved(result, target, commandPrefix(options)));
         if (result.moved.some(({ text }) => hasUnspacedText(text)) && describeMove(ctx, input).missesChinese) {
-          note("Hermes's Holographic plugin does not split Chinese into words, so the agent may rarely recall this.");
+          note("Hermes's plugin cannot tell Chinese words apart, so the agent may rarely recall this.");
         }
       }),
     );

@@ -4,9 +4,9 @@ import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } fr
 import type { Activation, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
 import { paint, printable, table } from '../../format';
 import { examples } from '../../help';
-import { askSecret } from '../../prompt';
 import { textArgument } from '../../input';
 import { action } from '../../invocation';
+import { askSecret } from '../../prompt';
 import { commandPrefix } from '../../suggest';
 
 export const RESTART_NOTE = 'Restart Hermes, and its gateway, for this to take effect.';
@@ -119,7 +119,7 @@ function renderStatus(
       `No provider is active in '${profile}'.${inUse ? ' Hermes does not use it, so Holographic serves it.' : ''}`,
     active && !inUse && `'${printable(active)}' is active, and memdesk has no adapter for it.`,
     chosen && usedByHermes && !chosen.installed && paint('yellow', WARNINGS.not_installed(chosen.name, memdesk)),
-    paint('dim', 'Only the Holographic adapter has run on the real thing; the others were tested on stand-ins.'),
+    paint('dim', "Supermemory, RetainDB and the other vendors' clouds were tested on stand-ins only."),
   ]
     .filter((line) => typeof line === 'string')
     .join('\n');
