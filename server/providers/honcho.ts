@@ -76,7 +76,13 @@ export function openHoncho(site: Site): Provider {
     },
     async store(content) {
       const body = { conclusions: [{ content, ...pair() }] };
-      await http.call('POST', `${workspace()}/conclusions`, z.array(conclusion), { body, seconds: 30 });
+      const conclude = () =>
+        http.call('POST', `${workspace()}/conclusions`, z.array(conclusion), { body, seconds: 30 });
+      if (await unlessNotFound(conclude())) return;
+      // Hermes makes the peers in its first chat, and there has been none.
+      for (const id of Object.values(pair()))
+        await http.call('POST', `${workspace()}/peers`, z.unknown(), { body: { id } });
+      await conclude();
     },
     find: (text) => findVerbatim(adapter, text),
     async delete(id) {

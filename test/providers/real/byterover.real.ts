@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
 import { checkProvider } from '@/server/services/providers/provider-status';
 import { searchProvider } from '@/server/services/providers/search-provider';
+import { installed } from '../../support/outside-tools';
 import { MOVED, roundTrip } from '../hermes-plugin';
 import { profile } from '../setups';
-import { freePort, installed } from './servers';
+import { freePort } from './servers';
 import { vendorHome } from './vendor-home';
 import { startVendorModel } from './vendor-model';
 

@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { readProviderStatus } from '@/server/services/providers/provider-status';
+import { installed } from '../../support/outside-tools';
 import { hermesPrograms } from '../../support/real-hermes';
 import { createSandbox, MEMORY } from '../../support/sandbox';
 import { moveAll, MOVED, QUESTION, roundTrip, SAID } from '../hermes-plugin';
 import { profile } from '../setups';
-import { freePort, installed, sealed, startServer } from './servers';
+import { freePort, sealed, startServer } from './servers';
 import { expectHealthyAndEmpty, expectSearchAndDelete, vendorHome } from './vendor-home';
 import { startVendorModel } from './vendor-model';
 

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
+import { installed } from '../../support/outside-tools';
 import { createSandbox } from '../../support/sandbox';
 import { moveAll, MOVED, QUESTION, roundTrip, SAID } from '../hermes-plugin';
-import { freePort, installed, sealed, startServer } from './servers';
+import { freePort, sealed, startServer } from './servers';
 import { expectHealthyAndEmpty, expectSearchAndDelete, vendorHome } from './vendor-home';
 import { startVendorModel } from './vendor-model';
 

@@ -1,12 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-/** Something that `scripts/test-providers.mjs` installed. */
-export const installed = (...parts) =>
-  path.resolve(import.meta.dirname, '../../../node_modules/.cache/providers', ...parts);
 
 /** No telemetry. Whatever Python would still send elsewhere goes to the scripted model as its proxy, which refuses. */
 export function sealed(model) {

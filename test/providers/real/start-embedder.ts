@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { freePort, installed, startServer } from './servers';
+import { installed } from '../../support/outside-tools';
+import { freePort, startServer } from './servers';
 
 export default async function setup({ provide }) {
   const port = await freePort();

@@ -5,9 +5,10 @@ import { checkProvider } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
 import { searchProvider } from '@/server/services/providers/search-provider';
 import { testHome } from '../../support/home';
+import { installed } from '../../support/outside-tools';
 import { listed, MOVED, QUESTION, realPlugin } from '../hermes-plugin';
 import { profile } from '../setups';
-import { installed, sealed } from './servers';
+import { sealed } from './servers';
 
 /** A home with one provider active, and Hermes's own plugin for it. An object in `files` is written as JSON. */
 export function vendorHome(provider, model, files = {}) {

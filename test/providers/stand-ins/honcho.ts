@@ -15,12 +15,13 @@ export function honchoApi(shelf: Shelf): Api {
     const { items, number, pages } = slice(all, query.page, size);
     return { items, total: all.length, page: number, size, pages };
   };
+  const peers = new Set();
   const W = '/v3/workspaces/*';
   return {
     accepts: hasBearer,
     routes: {
       'POST /v3/workspaces': ({ body }) => entity(body.id),
-      [`POST ${W}/peers`]: ({ body }) => entity(body.id),
+      [`POST ${W}/peers`]: ({ body }) => peers.add(body.id) && entity(body.id),
       [`POST ${W}/peers/list`]: (request) =>
         paged([...new Set(shelf.rows.flatMap(({ scope }) => scope.split('/').slice(1)))].map(entity), request),
       [`POST ${W}/conclusions/list`]: (request, workspace) =>
@@ -28,6 +29,8 @@ export function honchoApi(shelf: Shelf): Api {
       [`POST ${W}/conclusions/query`]: ({ body }, workspace) =>
         shelf.matching(scopeOf(workspace, body.filters), body.query, body.top_k).map(conclusion),
       [`POST ${W}/conclusions`]: ({ body }, workspace) => {
+        const isKnown = (peer) => peers.has(peer) || shelf.rows.some(({ scope }) => scope.split('/').includes(peer));
+        if (!body.conclusions.every((one) => isKnown(one.observer_id) && isKnown(one.observed_id))) return NOT_FOUND;
         const made = body.conclusions.map((one: Row & Record<string, string>) =>
           shelf.add(scopeOf(workspace, one), one.content),
         );
