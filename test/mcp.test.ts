@@ -1,4 +1,6 @@
 import fs from 'node:fs';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
@@ -6,6 +8,7 @@ import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { readTranscript } from '@/server/services/sessions/read-transcript';
 import { MEMORY, snapshot, testHome } from './support/home';
 import { connectMcp } from './support/mcp';
+import { CLI } from './support/sandbox';
 
 const add = (content) => ({ target: 'memory', action: 'add', content });
 
@@ -22,6 +25,26 @@ test('the tools follow the settings while a client runs', async () => {
   await announced;
   expect(await toolNames()).not.toContain('memory');
   expect(await call('memory', add('Too late.'))).toMatchObject({ success: false, code: 'disabled' });
+});
+
+test('a client of revision 2026-07-28 writes under its own name, and hears of changes once it listens', async () => {
+  const home = testHome({ [MEMORY]: 'Old note.' });
+  const client = new Client({ name: 'scout', version: '1' }, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: home.env }));
+  home.onRemove(() => client.close());
+  expect(client.getInstructions()).toContain('session_start');
+  expect((await client.readResource({ uri: 'memdesk://snapshot' })).contents[0]['text']).toContain('Old note.');
+  expect(await client.callTool({ name: 'memory', arguments: add('New note.') })).toMatchObject({ isError: false });
+  expect(home.read(MEMORY)).toContain('New note.');
+  expect((await home.cli(['agents', 'status'])).stdout).toMatch(/^'scout' holds the lease/);
+
+  const announced = new Promise((resolve) =>
+    client.setNotificationHandler('notifications/tools/list_changed', resolve),
+  );
+  await client.listen({ toolsListChanged: true });
+  home.write('config.yaml', 'agent:\n  disabled_toolsets: [memory]\n');
+  await announced;
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('memory');
 });
 
 test("Hermes's set-up offers search alone, and changes nothing in the home", async () => {
@@ -154,6 +177,7 @@ test('calls piped in are all answered in order, past a line that is not JSON', a
       .split('\n')
       .map((line) => JSON.parse(line).id),
   ).toEqual([0, 1, 2]);
+  expect(stdout).toContain('"protocolVersion":"2025-03-26"');
   expect(home.read(MEMORY)).toBe('Two.');
 });
 

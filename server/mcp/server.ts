@@ -1,17 +1,16 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-  ReadResourceRequestSchema,
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  Server,
   type CallToolResult,
-} from '@modelcontextprotocol/sdk/types.js';
-import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { z } from 'zod';
 import { toProblem } from '@/server/rules/errors';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
 import { truncate } from '@/server/rules/text';
 import { asAgent, stdioAgent } from '@/server/services/agents/identity';
 import type { Context } from '@/server/services/context';
@@ -19,6 +18,7 @@ import { packageVersion } from '@/server/system/package-root';
 import { CallQueue } from './call-queue';
 import { Connection } from './connection';
 import { findHandler, offeredTools, type ToolAnswer } from './tools';
+import { PatientTransport } from './transport';
 
 export interface McpOptions {
   profile: string;
@@ -38,52 +38,59 @@ const INSTRUCTIONS =
   'This is your long-term memory. Call session_start at the start of each conversation and read its snapshot. ' +
   'Save lasting facts with memory, record the conversation with session_append, and look up the past with session_search.';
 const TOOL_POLL_MS = 2000;
+const envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 
-/** Serves one client on standard input and output, until it leaves. */
+/** Serves one client on standard input and output, until it leaves. Its first request settles the protocol's revision. */
 export async function serveMcp(ctx: Context, { profile, agent, searchOnly }: McpOptions): Promise<void> {
-  // The SDK's McpServer would refuse a malformed payload itself, in words that do not help a model to correct it.
-  const server = new Server(
-    { name: 'memdesk', version: packageVersion() },
-    {
-      capabilities: { tools: { listChanged: true }, ...(!searchOnly && { resources: {} }) },
-      instructions: searchOnly ? undefined : INSTRUCTIONS,
-    },
-  );
   const calls = new CallQueue();
-  let connection: Connection | undefined;
-  const connect = () => (connection ??= new Connection(asAgent(ctx, stdioAgent(agent ?? clientName(server))), profile));
   const tools = () => offeredTools(ctx, profile, searchOnly);
+  let connection: Connection | undefined;
+  let serving: Server | undefined;
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools() }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
-    const handler = findHandler(params.name, searchOnly);
-    if (!handler) {
-      const names = tools().map(({ name }) => name);
-      const message = `There is no tool '${truncate(params.name, 80)}'. Use one of: ${names.join(', ')}.`;
-      throw new McpError(ErrorCode.InvalidParams, message);
-    }
-    const run = () => answer(() => handler.run(connect(), params.arguments ?? {}));
-    return handler.readOnly ? calls.read(run) : calls.write(run);
-  });
-  if (!searchOnly) offerSnapshot(server, () => calls.write(() => connect().current()));
-  server.onerror = (error) => process.stderr.write(`MCP: ${truncate(error.message, 300)}\n`);
+  function createServer(): Server {
+    // The SDK's McpServer would refuse a malformed payload itself, in words that do not help a model to correct it.
+    const server = new Server(
+      { name: 'memdesk', version: packageVersion() },
+      {
+        capabilities: { tools: { listChanged: true }, ...(!searchOnly && { resources: {} }) },
+        instructions: searchOnly ? undefined : INSTRUCTIONS,
+      },
+    );
+    const connect = (request: ServerContext) =>
+      (connection ??= new Connection(asAgent(ctx, stdioAgent(agent ?? clientName(server, request))), profile));
 
-  const left = clientLeft(server);
-  await server.connect(new StdioServerTransport());
-  const stopWatching = announceToolChanges(server, tools);
-  await left;
+    server.setRequestHandler('tools/list', () => ({ tools: tools() }));
+    server.setRequestHandler('tools/call', ({ params }, request) => {
+      const handler = findHandler(params.name, searchOnly);
+      if (!handler) {
+        const names = tools().map(({ name }) => name);
+        const message = `There is no tool '${truncate(params.name, 80)}'. Use one of: ${names.join(', ')}.`;
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+      }
+      const run = () => answer(() => handler.run(connect(request), params.arguments ?? {}));
+      return handler.readOnly ? calls.read(run) : calls.write(run);
+    });
+    if (!searchOnly) offerSnapshot(server, (request) => calls.write(() => connect(request).current()));
+    return (serving = server);
+  }
+
+  const transport = new PatientTransport();
+  const onerror = (error: Error) => process.stderr.write(`MCP: ${truncate(error.message, 300)}\n`);
+  const stdio = serveStdio(createServer, { transport, onerror });
+  const stopWatching = watchTools(tools, () => serving?.sendToolListChanged());
+  await transport.clientLeft;
   stopWatching();
   await calls.drain();
   await connection?.end();
-  await server.close();
+  await stdio.close();
 }
 
-function offerSnapshot(server: Server, current: () => Promise<{ snapshot: string }>): void {
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [SNAPSHOT] }));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }) => {
-    if (uri !== SNAPSHOT.uri) throw new McpError(ErrorCode.InvalidParams, `The only resource is ${SNAPSHOT.uri}.`);
-    return { contents: [{ uri, mimeType: SNAPSHOT.mimeType, text: (await current()).snapshot }] };
+function offerSnapshot(server: Server, current: (request: ServerContext) => Promise<{ snapshot: string }>): void {
+  server.setRequestHandler('resources/list', () => ({ resources: [SNAPSHOT] }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('resources/read', async ({ params: { uri } }, request) => {
+    if (uri !== SNAPSHOT.uri) throw new ResourceNotFoundError(uri, `The only resource is ${SNAPSHOT.uri}.`);
+    return { contents: [{ uri, mimeType: SNAPSHOT.mimeType, text: (await current(request)).snapshot }] };
   });
 }
 
@@ -96,29 +103,19 @@ async function answer(run: () => Promise<ToolAnswer>): Promise<CallToolResult> {
   return { content: [{ type: 'text', text: JSON.stringify(result) }], isError: !result.success };
 }
 
-function clientName(server: Server): string {
-  const name = server
-    .getClientVersion()
-    ?.name.replace(/[\p{Cc}\p{Cs}]/gu, ' ')
-    .trim();
-  return truncate(name || 'MCP client', MAX_AGENT_NAME_CHARS, '');
+/** From revision 2026-07-28 there is no handshake, and a client names itself in each request. */
+function clientName(server: Server, { mcpReq }: ServerContext): string {
+  const name = (envelope.safeParse(mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
+  return truncate(name?.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || 'MCP client', MAX_AGENT_NAME_CHARS, '');
 }
 
-function clientLeft(server: Server): Promise<unknown> {
-  return new Promise((resolve) => {
-    server.onclose = () => resolve(undefined);
-    process.stdin.once('end', resolve);
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
-  });
-}
-
-function announceToolChanges(server: Server, tools: () => unknown): () => void {
+function watchTools(tools: () => unknown, announce: () => Promise<void> | undefined): () => void {
   let known = JSON.stringify(tools());
   const check = async () => {
     const offered = JSON.stringify(tools());
     if (offered === known) return;
     known = offered;
-    await server.sendToolListChanged();
+    await announce();
   };
   // If the profile has gone, the client's next call says so.
   const timer = setInterval(() => void check().catch(() => undefined), TOOL_POLL_MS);

@@ -1,13 +1,13 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { toProblem } from '@/server/rules/errors';
 import { callMemoryTool } from '@/server/services/agents/memory-tool';
 import { callSearchTool } from '@/server/services/agents/search/search-tool';
-import { messageFields, sessionDetails } from '@/server/services/sessions/recorded/schemas';
 import { defineTool, listTools } from '@/server/services/agents/tool-definitions';
 import type { Context } from '@/server/services/context';
 import { recallForAgent } from '@/server/services/providers/recall';
 import { parseInput } from '@/server/services/schemas';
+import { messageFields, sessionDetails } from '@/server/services/sessions/recorded/schemas';
 import type { Connection } from './connection';
 
 export interface ToolAnswer {
