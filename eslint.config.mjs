@@ -100,7 +100,11 @@ export default defineConfig(
     files: ['server/{services,hermes,storage,providers,models}/**'],
     ignores: [...TESTS, '**/*.worker.ts'],
     rules: {
-      'no-restricted-properties': ['error', { object: 'process', property: 'env', message: 'Use ctx.env.' }],
+      'no-restricted-properties': [
+        'error',
+        { object: 'process', property: 'env', message: 'Use ctx.env.' },
+        { object: 'fs', property: 'renameSync', message: 'Use system/rename, which waits for a scanner on Windows.' },
+      ],
     },
   },
   {

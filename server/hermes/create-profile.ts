@@ -3,6 +3,7 @@ import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory, syncDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Home } from './home';
 import { findProfile, PROFILE_NAME, resolveProfile, tombstonePath, type Profile } from './profiles';
@@ -38,7 +39,7 @@ export function stageProfile(home: Home, requestedName: string): Disposable & { 
     const env = path.join(staging, '.env');
     if (!fs.existsSync(env)) writeFileAtomic(env, '# API keys and tokens for this profile.\n');
     withFileErrors(directory, () => {
-      fs.renameSync(staging, directory);
+      rename(staging, directory);
       fs.rmSync(tombstonePath(home, name), { force: true });
     });
     syncDirectory(path.dirname(directory));

@@ -7,6 +7,7 @@ import { listFileHolders } from '@/server/system/file-holders';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { realPath } from '@/server/system/paths';
 import { statOf } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { copyOwner, ensureDirectory, syncDirectory } from '@/server/system/write-file';
 
 // A live database is opened read-only, and through SQLite: closing any other descriptor on it drops our locks.
@@ -69,7 +70,7 @@ export async function replaceDatabase(link: string, copy: string, tag: string): 
       // The whole of the newer database is safe under its second name before any part of it goes.
       for (const suffix of ['', '-wal', '-journal']) keepAs(`${file}${suffix}`, `${aside}${suffix}`);
       for (const suffix of ['-wal', '-shm', '-journal']) fs.rmSync(`${file}${suffix}`, { force: true });
-      fs.renameSync(temporary, file);
+      rename(temporary, file);
       syncDirectory(path.dirname(file));
       return existed ? aside : undefined;
     });

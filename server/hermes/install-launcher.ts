@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { userHome, type Environment } from '@/server/system/environment';
-import { findPrograms, isProgram, programName } from '@/server/system/find-program';
+import { findPrograms, isProgram, programsIn } from '@/server/system/find-program';
 import { sha256 } from '@/server/system/hash';
 import { isWithin, realPath } from '@/server/system/paths';
 import { valueAt } from './config';
 import type { Home } from './home';
 import { asText, readStatusJson, readStatusText } from './status-file';
 
-const SCRIPTS_FOLDER = process.platform === 'win32' ? 'Scripts' : 'bin';
 /** What follows the install's folder in a path to one of its programs. */
 const INSIDE_INSTALL = /\/(?:\.?venv\/bin\/[^/]+|\.hermes\/bin\/hermes|hermes_cli\/main\.py|hermes)$/;
 
@@ -20,7 +19,7 @@ export function findVenv(directory: string): string | undefined {
 }
 
 export function venvProgram(venv: string, name: string): string {
-  return path.join(venv, SCRIPTS_FOLDER, programName(name));
+  return process.platform === 'win32' ? path.join(venv, 'Scripts', `${name}.exe`) : path.join(venv, 'bin', name);
 }
 
 /** The name under which the newer generation files what it knows of a checkout. */
@@ -54,10 +53,10 @@ export function findInstallLauncher(
   home: Home,
   env: Environment,
 ): string | undefined {
-  const bound = path.join(directory, '.hermes', 'bin', programName('hermes'));
+  const bound = programsIn(path.join(directory, '.hermes', 'bin'), 'hermes');
   const inVenv = ['venv', '.venv'].map((name) => venvProgram(path.join(directory, name), 'hermes'));
   // After a change of generation, the other one's launcher can still be lying about.
-  const own = (generation === 'pm' ? [bound, ...inVenv] : [...inVenv, bound]).find(
+  const own = (generation === 'pm' ? [...bound, ...inVenv] : [...inVenv, ...bound]).find(
     (launcher) => isProgram(launcher) && !runsAnotherInstall(launcher, directory, env),
   );
   if (own || home.source === 'demo') return own;
@@ -75,8 +74,8 @@ export function isInstall(directory: string): boolean {
 
 /** Each `hermes` on PATH, and the installer's, which a service's PATH often lacks. */
 export function listWrappers(env: Environment): string[] {
-  const installed = path.join(userHome(env), '.local', 'bin', programName('hermes'));
-  return [...new Set([...findPrograms('hermes', env), ...(isProgram(installed) ? [installed] : [])])];
+  const installed = programsIn(path.join(userHome(env), '.local', 'bin'), 'hermes');
+  return [...new Set([...findPrograms('hermes', env), ...installed])];
 }
 
 export function installsNamedByWrappers(env: Environment): string[] {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { createFileAtomic, isTaken } from '@/server/system/create-file';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 import { syncDirectory } from '@/server/system/write-file';
 import { queuePath, readRecord, type QueueFile } from './pending-queue';
 import type { Subsystem } from './pending-record';
@@ -18,7 +19,7 @@ export function claimRecord(file: QueueFile, token: string): QueueFile | undefin
   const folder = path.dirname(file.path);
   const claim = path.join(folder, `${file.id}.memdesk-${token}.claim`);
   try {
-    fs.renameSync(file.path, claim);
+    rename(file.path, claim);
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return undefined;
     throw explainFileError(error, file.path);
@@ -31,7 +32,7 @@ export function claimRecord(file: QueueFile, token: string): QueueFile | undefin
 export function releaseClaim(claim: QueueFile): void {
   const file = path.join(path.dirname(claim.path), `${claim.id}.json`);
   if (isTaken(file)) throw idTaken(claim.id);
-  withFileErrors(file, () => fs.renameSync(claim.path, file));
+  withFileErrors(file, () => rename(claim.path, file));
   syncDirectory(path.dirname(file));
 }
 

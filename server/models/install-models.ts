@@ -9,6 +9,7 @@ import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-er
 import { takeLock } from '@/server/system/lock';
 import { packagePath } from '@/server/system/package-root';
 import { listNames, statOf } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { describeFailure, killGroup, runProcess } from '@/server/system/run-process';
 import { ensureDirectory } from '@/server/system/write-file';
 import { graphFiles, modelFiles, MODELS, RUNTIME_BYTES, runtimeFolder, type ModelFile } from './catalog';
@@ -106,7 +107,7 @@ async function download(file: ModelFile, { env, signal, onProgress }: InstallOpt
     if (errnoOf(error)) throw explainFileError(error, part);
     throw downloadFailed(source, errnoOf((error as Error).cause) ?? String(error));
   }
-  if ((await hashFile(part)) === file.sha256) return fs.renameSync(part, file.path);
+  if ((await hashFile(part)) === file.sha256) return rename(part, file.path);
   fs.rmSync(part);
   throw downloadFailed(source, 'the file is not the one that was published');
 }

@@ -6,7 +6,7 @@ import { launcherEnvironment } from '@/server/hermes/install';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { countChars, normalizeNewlines, parseJson, truncate } from '@/server/rules/text';
-import { findPrograms, isProgram } from '@/server/system/find-program';
+import { findPrograms, isProgram, searchPath } from '@/server/system/find-program';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { isDirectory, readBytes, statOf } from '@/server/system/read-file';
 import { describeFailure, runProcess } from '@/server/system/run-process';
@@ -51,7 +51,7 @@ export function openByteRover(site: Site): Provider {
   async function brv<Data>(command: keyof typeof SECONDS, schema: z.ZodType<Data>, ...args: string[]): Promise<Data> {
     if (!program) throw fail.command('brv is not installed');
     const { profile, env } = site.options;
-    const PATH = [path.dirname(program), env.PATH].filter(Boolean).join(path.delimiter);
+    const PATH = [path.dirname(program), searchPath(env)].filter(Boolean).join(path.delimiter);
     const timeoutMs = site.timeoutMs(SECONDS[command]);
     // brv keeps its state in the folder that it runs in. Only storing may create the one that Hermes uses.
     if (command === 'curate') ensureDirectory(folder);

@@ -9,6 +9,7 @@ import { explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import { registryPath } from './data-directory';
 import { refuseNewerData } from './migrate';
@@ -177,7 +178,7 @@ export async function verifiedPath(shelf: string, id: string, { profile, ...file
 /** Renamed first, so that a crash leaves litter and never half a point. */
 export async function removePoint(shelf: string, id: string): Promise<void> {
   const litter = path.join(shelf, `.${id}.removed`);
-  withFileErrors(shelf, () => fs.renameSync(path.join(shelf, id), litter));
+  withFileErrors(shelf, () => rename(path.join(shelf, id), litter));
   await clearLitter(shelf);
 }
 

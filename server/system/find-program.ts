@@ -11,16 +11,21 @@ export function isProgram(file: string): boolean {
   }
 }
 
-/** A program's file name on this platform. Batch files do not count, since they need a shell. */
-export function programName(name: string): string {
-  return process.platform === 'win32' ? `${name}.exe` : name;
+/** On Windows a launcher can be a batch file, as npm's are. */
+export function programsIn(directory: string, name: string): string[] {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
+  return endings.map((ending) => path.join(directory, name + ending)).filter(isProgram);
+}
+
+/** Windows calls it "Path", and only the process's own environment ignores the case. */
+export function searchPath(env: Environment): string {
+  return env.PATH ?? env.Path ?? '';
 }
 
 /** Every match on PATH, in order. Relative entries are passed over: they would run whatever the current folder holds. */
 export function findPrograms(name: string, env: Environment): string[] {
-  return (env.PATH ?? env.Path ?? '')
+  return searchPath(env)
     .split(path.delimiter)
     .filter((directory) => path.isAbsolute(directory))
-    .map((directory) => path.join(directory, programName(name)))
-    .filter(isProgram);
+    .flatMap((directory) => programsIn(directory, name));
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { errnoOf } from './fs-errors';
+import { windowsStartTime } from './windows-process';
 
 /** Linux reports process times in these units on every architecture that Node runs on. */
 const TICKS_PER_SECOND = 100;
@@ -23,7 +24,7 @@ export function inspectProcess(pid: number): ProcessInfo | undefined {
     if (errnoOf(error) !== 'EPERM') return undefined;
   }
   try {
-    if (process.platform === 'win32') return { pid };
+    if (process.platform === 'win32') return { pid, startedAt: windowsStartTime(pid) };
     return process.platform === 'linux' ? readProc(pid) : askPs(pid);
   } catch {
     // Another user's process can be hidden from us, and is alive all the same.

@@ -30,3 +30,7 @@ test('a missing program is a result that says so', async () => {
   const result = await runProcess('/no/such/program', [], { env: {}, timeoutMs: 1000 });
   expect(describeFailure(result)).toBe('it could not be started (ENOENT)');
 });
+
+test('so is an argument that the system cannot pass on', async () => {
+  expect(describeFailure(await node('', {}, ['x'.repeat(3_000_000)]))).toBe('it could not be started (E2BIG)');
+});

@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcessWithoutNullStreams as Child } from 'node:child_process';
+import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { maskSecrets } from '@/server/rules/mask-secrets';
@@ -40,16 +41,34 @@ export interface RunResult {
   stdout: string;
 }
 
+/** Node starts no batch file without a shell, and cross-spawn quotes the arguments for that shell. */
+export async function spawnerFor(command: string): Promise<typeof spawn> {
+  const isBatchFile = process.platform === 'win32' && /\.(cmd|bat)$/i.test(command);
+  return isBatchFile ? ((await import('cross-spawn')).default as typeof spawn) : spawn;
+}
+
 /** Runs a program with no shell and no terminal. A time-out ends its children too. It never rejects for a failed run. */
-export function runProcess(command: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
-  return new Promise((resolve) => {
-    const child = spawn(command, args, {
+export async function runProcess(command: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
+  const start = await spawnerFor(command);
+  let child: Child;
+  try {
+    child = start(command, args, {
       cwd: options.cwd,
       env: options.env as NodeJS.ProcessEnv,
       // Its own session has no terminal for ssh or git to ask at, and is one group to kill.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
+  } catch (error) {
+    // An argument that cannot be passed on: too long for the system, or with a line break for a batch file.
+    const spawnError = errnoOf(error) ?? (error as Error).message;
+    return { ok: false, code: null, timedOut: false, spawnError, lines: [], stdout: '' };
+  }
+  return follow(child, options);
+}
+
+function follow(child: Child, options: RunOptions): Promise<RunResult> {
+  return new Promise((resolve) => {
     const lines: string[] = [];
     const chunks: Buffer[] = [];
     const timers: NodeJS.Timeout[] = [];
@@ -102,10 +121,17 @@ export function describeFailure({ spawnError, timedOut, code, lines }: RunResult
   return cause ? `${truncate(cause.trim(), 300)} (${ending})` : ending;
 }
 
-/** Signals a child that `runProcess` started, and all that it started in turn. */
+/** Signals a child that `runProcess` started, and all that it started in turn. SIGKILL is for what outlasts another signal. */
 export function killGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  if (process.platform === 'win32') {
+    // Windows has no gentle way, so nothing outlasts the first call. By the second, the pid may be another's.
+    if (signal === 'SIGKILL') return;
+    const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    if (spawnSync(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).status === 0) return;
+  }
   try {
-    if (pid !== undefined) process.kill(process.platform === 'win32' ? pid : -pid, signal);
+    process.kill(process.platform === 'win32' ? pid : -pid, signal);
   } catch {
     // It has ended already.
   }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errnoOf, withFileErrors } from './fs-errors';
 import { statOf } from './read-file';
+import { rename } from './rename';
 
 /** New content that is safely on disk beside its file, one rename away from replacing it. */
 export interface StagedFile {
@@ -45,7 +46,7 @@ export function stageFile(file: string, content: string | Uint8Array, tag: strin
       fs.closeSync(descriptor);
     }
     const commit = () => {
-      withFileErrors(file, () => fs.renameSync(tempPath, destination));
+      withFileErrors(file, () => rename(tempPath, destination));
       syncDirectory(directory);
     };
     return { tempPath, commit, discard };

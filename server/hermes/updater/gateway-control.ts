@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { maskSecrets } from '@/server/rules/mask-secrets';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { inspectProcess, isSameProcess } from '@/server/system/process-info';
+import { spawnerFor } from '@/server/system/run-process';
 import { ensureDirectory } from '@/server/system/write-file';
 import { findGateway, type Gateway } from '../gateway';
 import { findProfile } from '../profiles';
@@ -89,6 +89,7 @@ export async function restartGateway(
       HERMES_NONINTERACTIVE: undefined,
     } as unknown as NodeJS.ProcessEnv;
     tools.onLine?.(`$ hermes gateway restart  (${profile.name})`);
+    const spawn = await spawnerFor(launcher);
     const child = spawn(launcher, call.args, {
       cwd: profile.path,
       env,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { withLock } from '@/server/system/lock';
 import { listNames } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory } from '@/server/system/write-file';
 import { askGit, git, gitPath, resolveCommit, splitNames, tryGit, type Head } from './git';
 import { listCuts, listFetched, noteCuts, openScratch, SHALLOW_FETCH } from './shallow';
@@ -100,7 +101,7 @@ function adoptPacks(cache: string, packs: string): void {
       try {
         fs.rmSync(temporary, { force: true });
         fs.copyFileSync(path.join(source, name), temporary);
-        fs.renameSync(temporary, path.join(packs, name));
+        rename(temporary, path.join(packs, name));
       } finally {
         fs.rmSync(temporary, { force: true });
       }

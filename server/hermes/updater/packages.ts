@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { userHome } from '@/server/system/environment';
-import { findPrograms, isProgram, programName } from '@/server/system/find-program';
+import { findPrograms, isProgram, programsIn } from '@/server/system/find-program';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { describeFailure, type RunResult } from '@/server/system/run-process';
 import { findBasePython, findVenv, venvProgram } from '../install-launcher';
@@ -77,7 +77,7 @@ export async function findInstaller(tools: Toolbox): Promise<{ command: string; 
       return { command: python, args: ['-m', 'pip'], label: 'pip' };
     }
     const folders = [path.join(tools.home.root, 'bin'), path.join(userHome(tools.env), '.local', 'bin')];
-    const stray = folders.map((folder) => path.join(folder, programName('uv'))).find(isProgram);
+    const [stray] = folders.flatMap((folder) => programsIn(folder, 'uv'));
     if (stray) return { command: stray, args: ['pip'], label: 'uv pip' };
   }
   const message = `Packages cannot be installed in ${tools.directory}: that takes its venv, and uv on PATH or pip in the venv.`;

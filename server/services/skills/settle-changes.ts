@@ -7,6 +7,7 @@ import type { SkillFileChange } from '@/server/storage/generated/client';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { realPath } from '@/server/system/paths';
+import { rename } from '@/server/system/rename';
 import { syncDirectory } from '@/server/system/write-file';
 import type { Context } from '../context';
 import { locateRow, WITH_FILES, type FileRow } from './change-log';
@@ -39,7 +40,7 @@ export function isAsBefore(row: FileRow): boolean {
 
 export function commitFile(row: FileRow): void {
   const file = pathOf(row);
-  withFileErrors(file, () => (row.tempFile ? fs.renameSync(row.tempFile, realPath(file)) : fs.rmSync(file)));
+  withFileErrors(file, () => (row.tempFile ? rename(row.tempFile, realPath(file)) : fs.rmSync(file)));
   syncDirectory(path.dirname(row.tempFile ?? file));
 }
 

@@ -7,6 +7,7 @@ import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { listNames, statOf } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory } from '@/server/system/write-file';
 import { refuseNewerData } from '../migrate';
 
@@ -133,7 +134,7 @@ export function openIndexForWriting(file: string, owner: IndexOwner): Sqlite.Dat
     } finally {
       fresh.close();
     }
-    withFileErrors(file, () => fs.renameSync(draft, file));
+    withFileErrors(file, () => rename(draft, file));
   }
   return new Sqlite(file, { fileMustExist: true });
 }

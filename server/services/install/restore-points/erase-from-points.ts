@@ -17,6 +17,7 @@ import {
 import { rewriteDatabase, surveyDatabase, type Survey } from '@/server/storage/rewrite-database';
 import { fileIncludes, hashFile, listFilesUnder } from '@/server/system/disk';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 import { writeFileAtomic } from '@/server/system/write-file';
 import { startMeter, type Meter } from '../../background/progress';
 import type { Context } from '../../context';
@@ -97,7 +98,7 @@ async function replaceFile(folder: string, point: RestorePoint | undefined, file
     writeManifest(folder, point);
   };
   record({ sha256: before, nextSha256: after });
-  withFileErrors(file, () => fs.renameSync(temporary, file));
+  withFileErrors(file, () => rename(temporary, file));
   record({ sha256: after, nextSha256: undefined, bytes: fs.statSync(file).size });
 }
 

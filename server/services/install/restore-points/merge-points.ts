@@ -3,6 +3,7 @@ import path from 'node:path';
 import { listPoints, shelfAt, shelfOf, withPointsLock, writeManifest } from '@/server/storage/restore-points';
 import type { FolderIdentity } from '@/server/system/folder-identity';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Context } from '../../context';
 
@@ -20,7 +21,7 @@ export async function mergePoints(ctx: Context, from: FolderIdentity, to: Folder
         id = `${point.id.slice(0, 15)}-${count}`;
       writeManifest(folder, { ...point, id, profiles });
       ensureDirectory(destination);
-      withFileErrors(folder, () => fs.renameSync(folder, path.join(destination, id)));
+      withFileErrors(folder, () => rename(folder, path.join(destination, id)));
     }
   });
   await (await ctx.db()).updateRun.updateMany({ where: { homePath: from.placeKey }, data: { homePath: to.placeKey } });

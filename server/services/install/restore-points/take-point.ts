@@ -24,6 +24,7 @@ import {
 } from '@/server/storage/restore-points';
 import { freeBytes, syncFolder } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 import { ensureDirectory, syncDirectory } from '@/server/system/write-file';
 import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
@@ -82,7 +83,7 @@ export async function takePoint(ctx: Context, request: PointRequest): Promise<Re
       await syncFolder(partial);
       writeManifest(partial, point);
       await pin(ctx, request, point);
-      withFileErrors(shelf, () => fs.renameSync(partial, path.join(shelf, id)));
+      withFileErrors(shelf, () => rename(partial, path.join(shelf, id)));
       syncDirectory(shelf);
       return point;
     } catch (error) {
