@@ -1,3 +1,6 @@
+import fs from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { takeLock } from '../server/system/lock';
 import { addInstall, BROKEN_RELEASE, GOOD_RELEASE, killAfterStarting } from '../test/support/hermes-install';
 import { expect, expectAccessible, MEMORY, test } from './support/fixtures';
 
@@ -81,6 +84,96 @@ for (const driver of ['hermes', 'git']) {
     ]);
   });
 }
+
+test('after an automatic rollback each point says whether it is good or broken', async ({ page, sandbox, open }) => {
+  const install = await installed(sandbox, BROKEN_RELEASE);
+  // An update saves a point of its own only when it has a config to put back.
+  install.hook('update', 'open(ROOT / "config.yaml", "a").write("added: 1\\n")');
+  await sandbox.cli(['update', '--yes']);
+  await open('/update?view=points');
+  const points = page.getByRole('list', { name: 'Restore points' }).getByRole('listitem');
+  await expect(points).toHaveText([/Before a rollbackBroken.*Roll back…/, /Before an updateGood.*Roll back…/]);
+  await expectAccessible(page);
+  await points.first().getByRole('button', { name: 'Roll back…' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Hermes was broken when');
+});
+
+test('an update that ended with the tab closed is shown once on return', async ({ page, sandbox, open }) => {
+  await installed(sandbox, GOOD_RELEASE);
+  await sandbox.cli(['update', '--yes', '--driver', 'git']);
+  const { origin, api } = await open('/');
+  await page.getByRole('link', { name: /ended while you were away/ }).click();
+  await heading(page, /Updated to 0\.20\.4/);
+  await heading(page, /New options/);
+  await expect.poll(async () => (await api('GET', '/update')).body.unseen).toBeUndefined();
+  await page.goto(`${origin}/update`);
+  await heading(page, /up to date/);
+});
+
+test('a point is cancelled, a double click restores once, and a deleted profile comes back', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  sandbox.write('SOUL.md', 'First.');
+  sandbox.write('profiles/work/.env', 'KEY=1\n');
+  await sandbox.cli(['restore-points', 'create']);
+  sandbox.write('SOUL.md', 'Second.');
+  fs.rmSync(sandbox.at('profiles/work'), { recursive: true });
+  await open('/update?view=points');
+  const points = page.getByRole('list', { name: 'Restore points' }).getByRole('listitem');
+
+  const lock = await takeLock(`${sandbox.dataDirectory}/restore-points.lock`);
+  await page.getByRole('button', { name: 'Make a restore point' }).click();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Cancelled. No restore point was made.');
+  lock[Symbol.dispose]();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+
+  await page.getByRole('button', { name: 'Files' }).click();
+  await page.getByRole('button', { name: 'Restore SOUL.md of default' }).dblclick();
+  await expect(page.getByRole('button', { name: 'Overwrite it' })).toBeVisible();
+  expect(sandbox.read('SOUL.md')).toBe('Second.');
+  await page.getByRole('button', { name: 'Overwrite it' }).dblclick();
+  await expect(page.getByText('Restored SOUL.md')).toHaveCount(1);
+  await expect(page.getByRole('button', { name: 'Overwrite it' })).toBeHidden();
+  await page.getByRole('button', { name: 'Done' }).click();
+  await expect(points).toHaveCount(2);
+
+  await page.getByRole('button', { name: 'Bring back “work”' }).click();
+  await page.getByRole('button', { name: 'Bring it back' }).click();
+  await expect(page.getByText('Brought back “work”')).toBeVisible();
+  expect(sandbox.read('profiles/work/.env')).toBe('KEY=1\n');
+});
+
+test('Cancel stops an uninstall, and its result outlasts the home', async ({ page, sandbox, open }) => {
+  const install = await installed(sandbox, GOOD_RELEASE);
+  // The export waits for as long as this lock is held.
+  const database = new Sqlite(sandbox.at('kanban.db'));
+  database.exec('CREATE TABLE tasks (title); BEGIN EXCLUSIVE');
+  await open('/update?view=uninstall');
+  await page.getByLabel('Export to').fill('some/folder');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText(/^That is \/.*some\/folder\./)).toBeVisible();
+  await page.getByLabel('Export to').fill('~/out');
+  await page.getByLabel('Also delete the Hermes home').check();
+  await page.getByRole('button', { name: 'Uninstall…' }).click();
+  await page.getByLabel('Type “delete everything” to confirm').fill('delete everything');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('Copying…', SLOW);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Cancelled. Nothing was removed');
+  expect([install.directory, `${sandbox.root}/out`].map(fs.existsSync)).toEqual([true, false]);
+
+  database.close();
+  await page.getByRole('button', { name: 'Uninstall', exact: true }).click();
+  await expect(page.getByText(`Your data is exported to ${sandbox.root}/out.`)).toBeVisible(SLOW);
+  await expect(page.getByRole('link', { name: 'Overview' })).toBeHidden(SLOW);
+  await expect(page.getByText('Hermes is uninstalled')).toBeVisible();
+});
 
 test('an interrupted update shows on the overview, and is finished from the page', async ({ page, sandbox, open }) => {
   const install = await installed(sandbox, GOOD_RELEASE);
