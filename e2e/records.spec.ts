@@ -20,6 +20,8 @@ test('erasing an entry suggests its secret, shows what would change and takes it
   await expect(page.getByRole('list', { name: 'Entries in memory' })).toContainText(
     'will read:Deploy with on Fridays.',
   );
+  await page.setViewportSize({ width: 390, height: 600 });
+  await expect(page.getByLabel('Also take it out of the memory')).toBeInViewport();
   await expectAccessible(page);
   expect(sandbox.read(MEMORY)).toContain(KEY);
   await page.getByRole('button', { name: 'Erase for good' }).click();

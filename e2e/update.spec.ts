@@ -144,6 +144,7 @@ test('a point is cancelled, a double click restores once, and a deleted profile 
   await expect(points).toHaveCount(2);
 
   await page.getByRole('button', { name: 'Bring back “work”' }).click();
+  await expect(page.getByRole('dialog')).toContainText('holds no conversations');
   await page.getByRole('button', { name: 'Bring it back' }).click();
   await expect(page.getByText('Brought back “work”')).toBeVisible();
   expect(sandbox.read('profiles/work/.env')).toBe('KEY=1\n');

@@ -53,20 +53,20 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
       {report && (
         <>
           <Notice tone={done ? 'success' : 'neutral'}>{t(done ? 'erased' : 'found', { count: report.erased })}</Notice>
-          <Changes report={report} />
-          {!done && report.entries.length > 0 && (
-            <Checkbox
-              label={t('fromMemory')}
-              checked={fromMemory}
-              disabled={running}
-              onChange={(event) => setFromMemory(event.target.checked)}
-            />
-          )}
           {takesOut && <LiveEntries entries={report.entries} />}
+          <Changes report={report} />
           <Holders holders={report.holders.filter(({ kind }) => done || !takesOut || kind !== 'memory')} />
         </>
       )}
       <DialogFooter>
+        {!done && preview && preview.entries.length > 0 && (
+          <Checkbox
+            label={t('fromMemory')}
+            checked={fromMemory}
+            disabled={running}
+            onChange={(event) => setFromMemory(event.target.checked)}
+          />
+        )}
         {job.bar}
         <ErrorNotice error={erase.error ?? find.error} />
         <DialogActions>

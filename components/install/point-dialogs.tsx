@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
+import { notice } from '@/server/rules/install/update-notices';
 import { formatBytes } from '@/server/rules/limits';
 import { useProfiles } from '../lib/profile';
 import { onSingleClick } from '../lib/single-click';
@@ -14,9 +15,9 @@ import { Checkbox, Field, Form, Input, SearchInput } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { CardList } from '../ui/page';
-import { useNoticeText, useRestoreFile } from './notice-list';
+import { NoticeList, useNoticeText, useRestoreFile } from './notice-list';
 import { Mono } from './parts';
-import type { PointFile } from './types';
+import type { Point, PointFile } from './types';
 
 const LISTED_FILES = 100;
 
@@ -79,7 +80,7 @@ export function DeletePointDialog({ id, onClose }: PointDialogProps) {
   );
 }
 
-export function BringBackDialog({ id, profile, onClose }: PointDialogProps & { profile: string }) {
+export function BringBackDialog({ point, profile, onClose }: { point: Point; profile: string; onClose: () => void }) {
   const t = useTranslations('update.points');
   const noticeText = useNoticeText();
   const isTaken = useProfiles().all.some((other) => other.name === profile);
@@ -96,7 +97,8 @@ export function BringBackDialog({ id, profile, onClose }: PointDialogProps & { p
   const job = useJob('restore', bringBack.isPending, onClose);
   return (
     <Dialog title={t('bringBack', { profile })} description={t('bringBackAbout')} onClose={job.close}>
-      <Form onSubmit={() => bringBack.mutate({ id, profile, name })}>
+      <Form onSubmit={() => bringBack.mutate({ id: point.id, profile, name })}>
+        {!point.conversations && <NoticeList notices={[notice('point_partial', {})]} />}
         <Field label={t('bringBackAs')}>
           <Input required value={name} onChange={(event) => setName(event.target.value)} />
         </Field>

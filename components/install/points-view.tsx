@@ -104,7 +104,7 @@ function PointRow({ point }: { point: Point }) {
           <Trash2 />
         </Button>
       </div>
-      {bringing && <BringBackDialog id={id} profile={bringing} onClose={() => setBringing(undefined)} />}
+      {bringing && <BringBackDialog point={point} profile={bringing} onClose={() => setBringing(undefined)} />}
       {OpenDialog && <OpenDialog id={id} onClose={() => setOpen(undefined)} />}
     </li>
   );

@@ -38,7 +38,7 @@ export class Eraser {
     let change = this.changes.find((other) => other.place === place);
     if (!change) this.changes.push((change = { place, count: 0, examples: [] }));
     change.count += count;
-    const isNew = !change.examples.some((other) => other.text === text && other.location === location);
+    const isNew = !change.examples.some((other) => (text ? other.text === text : other.location === location));
     if ((text ?? location) && isNew && change.examples.length < EXAMPLES) change.examples.push({ location, text });
   }
 

@@ -270,6 +270,17 @@ test('a deleted profile is brought back with its history and without its tokens,
   expect((await listRestorePoints(ctx)).points[0].deletedProfiles).toEqual([]);
 });
 
+test('a profile brought back from a point without conversations says so, and takes them from another', async () => {
+  const { ctx, at } = testHome({ 'profiles/work/.env': '' });
+  addMessage(at('profiles/work/state.db'), 'hello');
+  const [full, light] = [await create(ctx), await createPoint(ctx, { conversations: false })];
+  fs.rmSync(at('profiles/work'), { recursive: true });
+  const { notices } = await bringBackProfile(ctx, { id: light.id, profile: 'work' });
+  expect(notices).toMatchObject([{ code: 'point_partial' }]);
+  await restoreFile(ctx, { id: full.id, profile: 'work', path: 'state.db' });
+  expect(readMessages(at('profiles/work/state.db'))).toEqual(['hello']);
+});
+
 test('a rollback leaves on a provider that was turned on since, with its key', async () => {
   const { ctx, write, read, cli } = testHome({
     'config.yaml': '# Mine.\nmodel: old\nplugins:\n  disabled: [honcho, other]\n',

@@ -1,13 +1,19 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { cancelJobs } from '@/server/services/background/jobs';
 import { exportHome } from '@/server/services/install/uninstall/export-home';
 import { uninstall } from '@/server/services/install/uninstall/uninstall';
+import { setArchive } from '@/server/services/sessions/archive/manage';
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
+import { updateArchives } from '@/server/services/sessions/update-index';
 import { inspectProcess } from '@/server/system/process-info';
 import { MEMORY, snapshot, testHome } from '../support/home';
+import { CLI } from '../support/sandbox';
+import { addSessions, chat, runSql } from '../support/state-db';
 import { addMessage, codes, HOME_FILES, installedHome, readMessages } from './setup';
 
 function addWrapper(box, name, directory) {
@@ -118,7 +124,7 @@ test('--full exports whatever it deletes, and will not take one profile to mean 
   expect(fs.statSync(path.join(exportedTo, 'home/scripts/run')).mode & 0o100).toBe(0o100);
 });
 
-test('the export has our own conversations and facts kept elsewhere, lacks our marker, and can be checked', async () => {
+test('the export has imported and archived conversations and facts kept elsewhere, lacks our marker, and can be checked', async () => {
   const box = await installedHome({
     home: { 'config.yaml': 'plugins:\n  hermes-memory-store:\n    db_path: ~/facts.db\n' },
   });
@@ -129,6 +135,11 @@ test('the export has our own conversations and facts kept elsewhere, lacks our m
     { role: 'assistant', content: 'Looking.', tool_calls: [call] },
   ];
   await importSessions(box.ctx, { profile: 'work', lines: [JSON.stringify({ id: 'kept', title: 'Hi', messages })] });
+  box.write('profiles/pruned/config.yaml', '');
+  addSessions(box, [chat('old', 'heron')], 'pruned');
+  await setArchive(box.ctx, { profile: 'pruned', enabled: true });
+  await updateArchives(box.ctx, { profile: 'pruned' });
+  runSql(box, 'DELETE FROM messages; DELETE FROM sessions', 'pruned');
 
   const { exportedTo, error } = await box.json(['uninstall', '--full', '--yes']);
   expect(error).toBeUndefined();
@@ -137,6 +148,8 @@ test('the export has our own conversations and facts kept elsewhere, lacks our m
     'home/state.db: OK',
   );
   expect(readMessages(path.join(exportedTo, 'home/elsewhere/memory_store.db'))).toEqual(['a fact']);
+  const archived = JSON.parse(fs.readFileSync(path.join(exportedTo, 'conversations/pruned.jsonl'), 'utf8'));
+  expect(archived).toMatchObject({ id: 'old', messages: [{ role: 'user', content: 'heron' }] });
   const line = fs.readFileSync(path.join(exportedTo, 'conversations/work.jsonl'), 'utf8');
   expect(JSON.parse(line)).toMatchObject({ id: 'kept', title: 'Hi', messages });
   expect(await importSessions(testHome().ctx, { profile: 'default', lines: [line] })).toMatchObject({
@@ -161,4 +174,17 @@ test('an uninstall that is cancelled during its export removes nothing, and leav
   const input = { full: true, conversations: true, exportTo, confirm: 'delete everything' };
   await expect(uninstall({ ...box.ctx, onProgress }, input)).rejects.toMatchObject({ code: 'cancelled' });
   expect([box.directory, box.at(MEMORY), exportTo].map(fs.existsSync)).toEqual([true, true, false]);
+});
+
+test('Ctrl-C cancels an export that is waiting for a database', async () => {
+  const box = await installedHome();
+  const database = new Sqlite(box.at('kanban.db')).exec('CREATE TABLE tasks (title); BEGIN EXCLUSIVE');
+  const exportTo = path.join(box.root, 'export');
+  const args = [CLI, 'uninstall', '--yes', '--json', '--export', exportTo];
+  const child = spawn(process.execPath, args, { env: box.env, stdio: ['ignore', 'pipe', 'ignore'] });
+  await expect.poll(() => fs.existsSync(path.join(exportTo, 'home/kanban.db')), { timeout: 60_000 }).toBe(true);
+  child.kill('SIGINT');
+  expect(await json(child.stdout)).toMatchObject({ error: { code: 'cancelled' } });
+  database.close();
+  expect([box.directory, exportTo].map(fs.existsSync)).toEqual([true, false]);
 });

@@ -312,6 +312,7 @@ export const update: typeof english = {
     file_kept: '{profile} 的 {file} 里有你抹除过的文字，还原点不会保存它，因此原文件另存为 {path}。',
     erased_text: '{profile} 的 {file} 里，你抹除过的文字变成了“[erased]”。如果那是密钥，请重新填写。',
     profile_gone: '档案 {profile} 已不存在，已跳过。可以在还原点里找回它。',
+    point_partial: '这个还原点不含对话记录，也可能不含技能和数据库。可以再从更完整的还原点的文件里恢复它们。',
     point_broken: '创建还原点 {point} 时 Hermes 有故障，回到那里很可能再次出故障。',
     provider_kept: '{profile} 的记忆服务 {provider} 是之后才启用的，它和它的设置都会保留。',
     provider_not_kept: '旧配置无法修改，这会关闭 {profile} 的记忆服务 {provider}。请在“记忆服务”页重新启用。',

@@ -64,6 +64,8 @@ export const NOTICE_TEXTS = {
   file_kept: '{file} of {profile} held a text that you erased, which no restore point stores. It is kept as {path}.',
   erased_text: '{file} of {profile} has "[erased]" where you erased a text. If that was a key, enter it again.',
   profile_gone: 'The profile {profile} no longer exists, and is passed over. Its restore point can bring it back.',
+  point_partial:
+    'This restore point holds no conversations, and may lack skills and databases too. Restore them from the files of a fuller one.',
   point_broken:
     'Hermes was broken when restore point {point} was made, so going back to it will probably break it again.',
   provider_kept: 'The memory provider of {profile}, {provider}, was turned on since. It stays on, with its settings.',

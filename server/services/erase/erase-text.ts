@@ -2,10 +2,12 @@ import { MIN_ERASE_CHARS } from '@/server/rules/limits';
 import { maskSecrets } from '@/server/rules/mask-secrets';
 import { countChars } from '@/server/rules/text';
 import { describeErasure, loadErasures, purgeFreedPages, redact } from '@/server/storage/erasures';
+import { withIndexLock } from '@/server/storage/search-index/files';
 import type { Context } from '../context';
 import { Eraser } from '../eraser';
 import type { Holder } from '../feature';
 import { FEATURES } from '../features';
+import { holdHistory } from '../memory/actions/hold-history';
 import { takeOutOfMemory } from './live-memory';
 import type { EraseInput, EraseReport } from './schemas';
 
@@ -20,13 +22,19 @@ export async function eraseText(ctx: Context, { text, dryRun, fromMemory }: Eras
   const eraser = new Eraser(text, dryRun);
   ctx.onProgress?.({ step: 'records' });
   for (const feature of FEATURES) await feature.erase?.(ctx, eraser);
-  if (!dryRun) await purgeFreedPages(database, ctx.dataDirectory);
+  if (!dryRun) await purge(ctx);
   ctx.onProgress?.({ step: 'searching' });
   const holders: Holder[] = [];
   for (const feature of FEATURES) holders.push(...((await feature.findHolders?.(ctx, text)) ?? []));
   const { changes, left } = eraser;
   const erased = changes.reduce((sum, { count }) => sum + count, 0);
   return { erased, changes, left, entries, suggestions: dryRun ? await suggestSecrets(text) : [], holders };
+}
+
+/** A server's own writers wait for these two locks without standing still, as they would inside SQLite. */
+async function purge(ctx: Context): Promise<void> {
+  const database = await ctx.db();
+  await withIndexLock(ctx.dataDirectory, () => holdHistory(ctx, () => purgeFreedPages(database, ctx.dataDirectory)));
 }
 
 /** The secret alone is also in the entry's older wordings, and in the chat where it was first said. */

@@ -5,7 +5,7 @@ import { replaceDatabase } from '@/server/hermes/database-files';
 import { isDatabaseFile, livePath, memoryTargetOf } from '@/server/hermes/home-files';
 import { DEFAULT_PROFILE, homeKey } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { notice } from '@/server/rules/install/update-notices';
 import { truncate } from '@/server/rules/text';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import { readPoint, shelfOf, verifiedPath, withPointsLock } from '@/server/storage/restore-points';
@@ -14,6 +14,7 @@ import { withFileErrors } from '@/server/system/fs-errors';
 import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
 import { withInstallHeld } from '../runs';
+import { describePoint } from './list-points';
 import { pairProfiles } from './point-profiles';
 import { withoutBlanks, writeLike } from './put-back';
 import type { BringBackInput, BroughtBack } from './schemas';
@@ -25,7 +26,8 @@ export function bringBackProfile(ctx: Context, input: BringBackInput): Promise<B
 
 async function bringBack(ctx: Context, { id, profile: storedName, name = storedName }: BringBackInput) {
   const shelf = shelfOf(ctx);
-  const pair = pairProfiles(ctx, readPoint(shelf, id)).find(({ stored }) => stored.name === storedName);
+  const point = readPoint(shelf, id);
+  const pair = pairProfiles(ctx, point).find(({ stored }) => stored.name === storedName);
   if (!pair || storedName === DEFAULT_PROFILE) {
     const subject = truncate(storedName, 80);
     throw new AppError('not_found', `Restore point ${id} has no deleted profile '${subject}'.`, { subject });
@@ -41,7 +43,7 @@ async function bringBack(ctx: Context, { id, profile: storedName, name = storedN
     'copying',
     files.reduce((sum, file) => sum + file.bytes, 0),
   );
-  const notices: Notice[] = [];
+  const notices = describePoint(ctx, point).conversations ? [] : [notice('point_partial', {})];
   using staged = stageProfile(ctx.home, name);
   for (const file of files) {
     const copy = await verifiedPath(shelf, id, { ...file, profile: storedName });

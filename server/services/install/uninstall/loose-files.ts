@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDatabaseFile } from '@/server/hermes/home-files';
 import { git, splitNames } from '@/server/hermes/updater/git';
 import { MARKER } from '@/server/hermes/updater/marker';
@@ -20,6 +21,7 @@ const DOWNLOADS = new Map([
   ['home/node', ['bin/node', 'node.exe']],
 ]);
 const CONVERSATIONS = /^home\/(profiles\/[^/]+\/)?(state\.db.*|sessions|state-snapshots|backups)$/;
+const FILES_PER_TURN = 200;
 
 export interface LooseFile {
   source: string;
@@ -35,7 +37,8 @@ export async function listLooseFiles(
   { full, conversations }: Pick<UninstallPlanInput, 'full' | 'conversations'>,
 ): Promise<LooseFile[]> {
   const { directory, flat } = currentInstall(tools);
-  function walk(source: string, name: string): LooseFile[] {
+  const files: LooseFile[] = [];
+  async function walk(source: string, name: string): Promise<void> {
     // The checkout's own history goes into the bundle. Any other repository, one of the home included, is the user's.
     const isCheckout = source === (flat ? path.join(directory, '.git') : directory);
     // The marker is our own, and would make the exported home look as if it were being updated.
@@ -45,17 +48,18 @@ export async function listLooseFiles(
       isRebuilt(source, name) ||
       (!conversations && CONVERSATIONS.test(name))
     )
-      return [];
+      return;
     const stats = withFileErrors(source, () => fs.lstatSync(source, { throwIfNoEntry: false }));
-    if (stats?.isFile() || stats?.isSymbolicLink()) return [{ source, name, bytes: stats.size }];
+    if (stats?.isFile() || stats?.isSymbolicLink()) files.push({ source, name, bytes: stats.size });
+    // The server makes the plan, and a home can hold a great many files.
+    if (files.length % FILES_PER_TURN === 0) await letOthersRun();
     const children = stats?.isDirectory() ? withFileErrors(source, () => fs.readdirSync(source)) : [];
-    return children.flatMap((child) => walk(path.join(source, child), `${name}/${child}`));
+    for (const child of children) await walk(path.join(source, child), `${name}/${child}`);
   }
   const untracked = flat ? [] : splitNames(await git(tools, ['ls-files', '--others', '--directory', '-z']));
-  return [
-    ...untracked.flatMap((name) => walk(path.resolve(directory, name), `untracked/${name.replace(/\/$/, '')}`)),
-    ...(full ? walk(ctx.home.root, 'home') : []),
-  ];
+  for (const name of untracked) await walk(path.resolve(directory, name), `untracked/${name.replace(/\/$/, '')}`);
+  if (full) await walk(ctx.home.root, 'home');
+  return files;
 }
 
 function isRebuilt(source: string, name: string): boolean {
