@@ -19,3 +19,7 @@ export function processStats(pid: number | undefined): {
     cpuMs: (Number(fields[11]) + Number(fields[12])) * TICK_MS,
   };
 }
+
+export function mainThreadCpuMs(pid: number | undefined): number {
+  return Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${pid}/schedstat`, 'utf8')) / 1e6;
+}
