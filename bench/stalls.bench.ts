@@ -5,10 +5,10 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { MAX_CHAR_LIMIT } from '@/server/rules/settings/keys';
 import { groupDigits } from '@/server/rules/text';
 import { openContext } from '@/server/services/context';
+import { buildInstall } from '@/server/services/install/demo/build-install';
 import { observeProfile } from '@/server/services/memory/history/observe-store';
 import type { ArchiveStatus } from '@/server/services/sessions/archive/schemas';
 import type { IndexStatus } from '@/server/services/sessions/schemas';
-import { addInstall } from '@/test/support/hermes-install';
 import { createSandbox, MEMORY, store, TOKEN, type Server } from '@/test/support/sandbox';
 import { addSessions, STARTED_AT, stateDbFile } from '@/test/support/state-db';
 import { ms, report, timeOnce, type Bench } from './harness';
@@ -20,6 +20,7 @@ const MESSAGES = Number(process.env.BENCH_MESSAGES?.split(',').at(-1) ?? 1_000_0
 const LONG_CONVERSATION = 50_000;
 const TARGET_MS = 100;
 const PROBE_PAUSE_MS = 10;
+const EDIT_PAUSE_MS = 1000;
 const IDLE_MS = 5000;
 const REVISIONS = 1000;
 const ENTRY_CHARS = 200;
@@ -37,7 +38,11 @@ export const run: Bench = async ({ dataDirectory }) => {
       content,
     }));
     addSessions(sandbox, [{ id: 'long', startedAt: STARTED_AT, messages }]);
-    await addInstall(sandbox);
+    await buildInstall({
+      directory: sandbox.at('hermes-agent'),
+      remote: sandbox.at('../remote.git'),
+      env: sandbox.env,
+    });
     const server = await sandbox.serve();
     const call = (method: string, route: string, body?: unknown) => () => request(server, method, route, body);
     const until =
@@ -59,6 +64,8 @@ export const run: Bench = async ({ dataDirectory }) => {
           until<ArchiveStatus>('/archive', ({ sessions, due }) => sessions > 0 && due === 0),
         ),
       'an erase': call('POST', '/erase', { text: SECRET, dryRun: false }),
+      'an erase, while memory is edited': () =>
+        whileEditing(server, call('POST', '/erase', { text: `${SECRET}x`, dryRun: false })()),
       'an uninstall, with its export': call('POST', '/uninstall', { confirm: 'uninstall' }),
     };
     console.log(`  ${groupDigits(MESSAGES)} messages. The slowest /health during:`);
@@ -115,6 +122,15 @@ async function reportStall(server: Server, name: string, job: () => Promise<unkn
     target: name === 'nothing' ? undefined : ms(TARGET_MS),
     met: slowest <= TARGET_MS,
   });
+}
+
+/** An edit needs our database, which an erase rewrites. */
+async function whileEditing(server: Server, job: Promise<unknown>): Promise<void> {
+  const ended = job.then(() => true);
+  for (let n = 0; !(await Promise.race([ended, sleep(EDIT_PAUSE_MS, false)])); n++) {
+    const edit = { target: 'memory', action: 'add', content: `Note ${n}` };
+    await request(server, 'POST', '/profiles/default/memory/operations', edit);
+  }
 }
 
 /** Throws the answer away unparsed, since parsing it would hold up the probes in this process. */

@@ -1,4 +1,5 @@
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
+import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
 import type { Eraser } from '../../eraser';
 import { changeSessions } from './marker';
@@ -8,9 +9,10 @@ import { rewriteToolCalls, toolCallsOf, type Scrub } from './rows';
 export async function eraseFromSessions(ctx: Context, eraser: Eraser): Promise<void> {
   const blank: Scrub = (stored) => rewriteDeeply(stored, eraser.blank);
   const database = await ctx.db();
-  for (const { key, profilePath } of await database.agentSession.findMany({
-    select: { key: true, profilePath: true },
-  })) {
+  const sessions = await database.agentSession.findMany({ select: { key: true, profilePath: true } });
+  const meter = startMeter(ctx, 'records', sessions.length);
+  for (const { key, profilePath } of sessions) {
+    meter.passed(1);
     const { header, messages } = await findChanges(ctx, key, blank);
     const changed = messages.length + (header ? 1 : 0);
     eraser.changed('conversation', { count: changed });
