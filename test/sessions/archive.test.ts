@@ -74,6 +74,27 @@ test('a pruned conversation is listed, read and exported as before, and outlives
   expect(status.bytes).toBeGreaterThan(30_000);
 });
 
+test('the whole archive goes into one file, from which another home reads the same conversations', async () => {
+  const home = await archivedHome([
+    { ...chat('a', '白鹭 heron'), title: 'Birds', endReason: 'compression' },
+    { ...chat('b'), parentId: 'a', messages: toolCall('terminal', { command: 'ls' }, 'x'.repeat(300_000)) },
+    chat('c', 'still in Hermes'),
+  ]);
+  for (const id of ['a', 'b']) prune(home, id);
+  const other = homeWith([chat('z', 'other')]);
+  const file = other.at('archive.jsonl');
+  const write = async (from) => (await from.cli(['sessions', 'archive', 'export', file, '--json'])).json();
+  expect((await write(other)).error.message).toContain('is empty');
+  expect(await write(home)).toEqual({ path: file, sessions: 3 });
+  expect((await write(home)).error.message).toContain('already exists');
+
+  await importSessions(other.ctx, { profile, lines: splitExport(fs.readFileSync(file, 'utf8')) });
+  for (const id of ['a', 'c']) {
+    const markdown = ({ ctx }) => exportSession(ctx, { profile, id, format: 'markdown' });
+    expect(await markdown(other)).toEqual(await markdown(home));
+  }
+});
+
 test('the copy follows new, rewound and renamed turns, and is never emptied or cut back by an older state.db', async () => {
   const home = await archivedHome([chat('a', 'one', 'two'), chat('b', 'one', 'two'), chat('c', 'one', 'two')]);
   addSessions(home, [chat('a', 'three', 'four')]);

@@ -6,6 +6,7 @@ import { plural, table } from '../../format';
 import { examples } from '../../help';
 import { action, note, type Invocation } from '../../invocation';
 import { confirm } from '../../prompt';
+import { streamExportFile } from '../../write-export-file';
 import { describeImport, importWarnings } from './import';
 import { progressPrinter } from './shared';
 
@@ -28,6 +29,12 @@ export function registerSessionsArchive(sessions: Command): void {
     .command('off')
     .description('stop copying; what it has stays')
     .action(action((invocation) => turn(invocation, false)));
+  archive
+    .command('export <file>')
+    .description(
+      'write one profile\'s archive, and its recorded and imported sessions, as "sessions import" reads them',
+    )
+    .action(action(exportAll));
   archive
     .command('clear')
     .description("turn one profile's archive off, and delete all of it for good")
@@ -53,6 +60,14 @@ async function showStatus({ ctx, options: { profile }, print }: Invocation): Pro
   const { updateArchives } = await import('@/server/services/sessions/update-index');
   await updateArchives(ctx, { profile, onProgress: progressPrinter() });
   print(await (await loadArchive()).readArchive(ctx, { profile }), renderStatus);
+}
+
+async function exportAll({ ctx, args: [file = ''], profile, print }: Invocation): Promise<void> {
+  const { updateArchives } = await import('@/server/services/sessions/update-index');
+  await updateArchives(ctx, { profile: profile(), onProgress: progressPrinter() });
+  const { sessions, lines } = await (await loadArchive()).exportArchive(ctx, { profile: profile() });
+  await streamExportFile(file, lines);
+  print({ path: file, sessions }, () => `Wrote ${plural(sessions, 'session')} to ${file}.`);
 }
 
 async function clear(invocation: Invocation<{ yes?: boolean }>): Promise<void> {

@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { listSessionFiles, sessionFilesFolder } from '@/server/hermes/session-files';
+import { AppError } from '@/server/rules/errors';
 import { removeIndex, withIndexLock } from '@/server/storage/search-index/files';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';
 import { deleteForGood } from '../recorded/delete-session';
+import { countRecorded, exportRecorded } from '../recorded/export-recorded';
 import { importSessionFiles } from '../recorded/import-files';
 import { changeSessions } from '../recorded/marker';
 import { allScopes, stampOf, type Scope } from '../scopes';
@@ -46,6 +48,15 @@ export async function setArchive(ctx: Context, input: SetArchiveInput): Promise<
       imports.push({ ...(await importSessionFiles(ctx, { profile: profile.name })), profile: profile.name });
   }
   return { ...(await readArchive(ctx, input)), imports };
+}
+
+/** With the sessions that were recorded or imported here, since an older home's files are among those. */
+export async function exportArchive(ctx: Context, input: ProfileInput) {
+  const profile = resolveProfile(ctx.home, input.profile);
+  const sessions = await countRecorded(ctx, profile);
+  if (sessions > 0) return { sessions, lines: exportRecorded(ctx, profile) };
+  const message = `The archive of ${profile.name} is empty. Turn it on with "memdesk sessions archive on".`;
+  throw new AppError('invalid_input', message);
 }
 
 /** Turns it off, and deletes every copy for good. */
