@@ -7,11 +7,10 @@ import { DEMO_NOTES } from '@/server/services/demo/sample-entries';
 import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { CLI, createSandbox, MEMORY, store, type Sandbox } from '@/test/support/sandbox';
 import { median, ms, report, timeOnce, timePair, type Bench } from './harness';
-import { processStats } from './process-stats';
+import { reportIdle } from './idle';
 
 const PROFILES = 50;
 const REVISIONS = 10_000;
-const IDLE_MS = 20_000;
 const NOTES = Object.values<string>(DEMO_NOTES);
 const HOME_FILES = {
   [MEMORY]: store(...NOTES),
@@ -126,31 +125,8 @@ async function pageStart(sandbox: Sandbox): Promise<void> {
       met: slowest <= 1000,
     });
 
-    if (process.platform === 'linux') await idle(server.pid);
+    if (process.platform === 'linux') await reportIdle(server.pid, 'with the page open');
   } finally {
     await browser.close();
   }
-}
-
-async function idle(pid: number | undefined): Promise<void> {
-  await sleep(IDLE_MS);
-  const before = processStats(pid);
-  await sleep(IDLE_MS);
-  const { megabytes, cpuMs } = processStats(pid);
-  const bare =
-    Number(execFileSync(process.execPath, ['-p', 'process.memoryUsage.rss()'], { env: {} as NodeJS.ProcessEnv })) / 1e6;
-  const share = ((cpuMs - before.cpuMs) / IDLE_MS) * 100;
-  report({
-    name: 'idle memory, with the page open',
-    ours: `${megabytes} MB`,
-    baseline: `bare node ${bare.toFixed(0)} MB`,
-    target: '200 MB',
-    met: megabytes < 200,
-  });
-  report({
-    name: 'idle CPU, with the page open',
-    ours: `${share.toFixed(2)}% of a core`,
-    target: '1%',
-    met: share < 1,
-  });
 }

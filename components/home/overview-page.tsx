@@ -20,6 +20,7 @@ import { Loaded } from '../ui/loaded';
 import { ErrorNotice } from '../ui/notice';
 import { Card, CardList, EmptyState, Page, Section } from '../ui/page';
 import type { ProfileSummary } from './home-rows';
+import { Learning } from './learning';
 import { NeedsYou } from './needs-you';
 import { ShowAll } from './show-all';
 
@@ -29,6 +30,7 @@ const PROFILES_SHOWN = 5;
 export function OverviewPage() {
   const t = useTranslations();
   const trpc = useTRPC();
+  const profile = useProfile();
   const home = useQuery(trpc.home.read.queryOptions()).data;
   const overview = useQuery(trpc.profiles.overview.queryOptions());
   const [creating, setCreating] = useState(false);
@@ -49,6 +51,7 @@ export function OverviewPage() {
             <Section title={t('shell.profiles')} actions={newProfile}>
               <ProfileList profiles={data.profiles} />
             </Section>
+            {!data.historyProblem && <Learning key={profile} />}
             <Section title={t('overview.latest')}>
               {data.historyProblem ? <ErrorNotice error={data.historyProblem} /> : <LatestChanges overview={data} />}
             </Section>

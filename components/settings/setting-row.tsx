@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useId, useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings/keys';
+import { leastOf, MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings/keys';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
@@ -29,7 +29,7 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
   const profile = useProfile();
   const { settings } = useTRPC();
   const id = useId();
-  const { name, key, value, source, effect, ambiguous } = setting;
+  const { name, key, value, source, effect, ambiguous, ignored } = setting;
   const [typed, setTyped] = useState<string>();
 
   const restoring = useAction(settings.restore.mutationOptions({ onSuccess: () => void toast.success(t('restored')) }));
@@ -46,7 +46,7 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
   const disabled = !editable || source === 'managed';
   // The key lists what is turned off, but a switch reads better the other way round.
   const inverted = name === 'toolsetDisabled';
-  const limit = typed === undefined ? Number(value) : parseLimit(typed);
+  const limit = typed === undefined ? Number(value) : parseLimit(typed, leastOf(name));
   const saveLimit = () => limit !== undefined && save(limit);
 
   return (
@@ -94,10 +94,13 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
           </Form>
         )}
       </div>
-      {limit === undefined && <Notice tone="danger">{t('badLimit', { max: MAX_CHAR_LIMIT })}</Notice>}
+      {limit === undefined && (
+        <Notice tone="danger">{t('badLimit', { min: leastOf(name), max: MAX_CHAR_LIMIT })}</Notice>
+      )}
       {typeof value === 'number' && limit !== undefined && used !== undefined && limit < used && (
         <Notice tone="warning">{t('belowUsed', { over: used - limit })}</Notice>
       )}
+      {ignored && <Notice tone={value ? 'neutral' : 'warning'}>{t('review.ignored')}</Notice>}
       {source === 'managed' && <p className="text-xs text-muted">{t('managed')}</p>}
       {offFor.map((platform) => (
         <Notice

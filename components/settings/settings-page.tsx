@@ -11,12 +11,14 @@ import { Notice } from '../ui/notice';
 import { CardList, Page, Section } from '../ui/page';
 import { BrokenConfigNotice } from './broken-config-notice';
 import { ConfigBackups } from './config-backups';
+import { ReviewAbout } from './review-about';
 import { SettingRow } from './setting-row';
 
 const SECTIONS = [
   ['approval', ['memoryApproval', 'skillsApproval']],
   ['limits', ['memoryLimit', 'userLimit']],
   ['stores', ['memoryEnabled', 'userEnabled', 'toolsetDisabled']],
+  ['review', ['reviewEnabled', 'reviewMemoryEvery', 'reviewSkillsEvery', 'reviewNotices']],
 ] as const satisfies [string, SettingName[]][];
 
 export function SettingsPage() {
@@ -26,7 +28,7 @@ export function SettingsPage() {
   return (
     <Page title={t('title')} description={t('about', { profile })}>
       <Loaded query={query}>
-        {({ settings, used, problem, editable, duplicateKeys, toolsetOffFor, path }) => (
+        {({ settings, used, problem, editable, duplicateKeys, toolsetOffFor, reviewModel, path }) => (
           <>
             {problem && <BrokenConfigNotice problem={problem} unparsed={!editable} />}
             {duplicateKeys.map((duplicate, index) => (
@@ -35,7 +37,18 @@ export function SettingsPage() {
               </Notice>
             ))}
             {SECTIONS.map(([section, names]) => (
-              <Section key={section} title={t(`sections.${section}`)}>
+              <Section
+                key={section}
+                title={t(`sections.${section}`)}
+                description={
+                  section === 'review' && (
+                    <ReviewAbout
+                      model={reviewModel}
+                      asksFirst={settings.some(({ name, value }) => name === 'memoryApproval' && value)}
+                    />
+                  )
+                }
+              >
                 <CardList>
                   {names
                     .flatMap((name) => settings.find((setting) => setting.name === name) ?? [])
@@ -43,7 +56,7 @@ export function SettingsPage() {
                       <SettingRow
                         key={setting.name}
                         setting={setting}
-                        used={setting.name === 'userLimit' ? used.user : used.memory}
+                        used={section !== 'limits' ? undefined : setting.name === 'userLimit' ? used.user : used.memory}
                         editable={editable}
                         offFor={setting.name === 'toolsetDisabled' ? toolsetOffFor : []}
                       />

@@ -10,7 +10,7 @@ import { useAction } from '../lib/use-action';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Input } from '../ui/fields';
+import { Field, Form, Input, Select } from '../ui/fields';
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '../ui/menu';
 import { ErrorNotice } from '../ui/notice';
 import { navEntryAt } from './features';
@@ -62,7 +62,9 @@ export function ProfileSwitcher() {
 export function NewProfileDialog({ onClose }: { onClose: () => void }) {
   const t = useTranslations('shell');
   const switchProfile = useSwitchProfile();
+  const { all } = useProfiles();
   const [name, setName] = useState('');
+  const [clone, setClone] = useState('');
   const create = useAction(
     useTRPC().profiles.create.mutationOptions({
       onSuccess(profile) {
@@ -74,9 +76,19 @@ export function NewProfileDialog({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog title={t('newProfile')} description={t('newProfileAbout')} onClose={onClose}>
-      <Form onSubmit={() => create.mutate({ name })}>
+      <Form onSubmit={() => create.mutate({ name, clone: clone || undefined })}>
         <Field label={t('profileName')} hint={t('profileNameHint')}>
           <Input required value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        <Field label={t('startFrom')} hint={t(clone ? 'cloneHint' : 'emptyHint')}>
+          <Select value={clone} onChange={(event) => setClone(event.target.value)}>
+            <option value="">{t('startEmpty')}</option>
+            {all.map((other) => (
+              <option key={other.name} value={other.name}>
+                {t('copyOf', { name: other.name })}
+              </option>
+            ))}
+          </Select>
         </Field>
         <ErrorNotice error={create.error} />
         <DialogActions>

@@ -10,10 +10,10 @@ const PREFETCH_FRESH_MS = 10_000;
 
 /** Routers whose answers also depend on a topic other than their own. */
 const DEPENDENTS: Record<string, string[] | undefined> = {
-  memory: ['history', 'profiles', 'pending', 'settings', 'doctor', 'checkup', 'skills'],
-  skills: ['pending', 'profiles'],
+  memory: ['history', 'profiles', 'pending', 'settings', 'doctor', 'checkup', 'skills', 'learning'],
+  skills: ['pending', 'learning'],
   models: ['pending', 'doctor', 'checkup'],
-  pending: ['doctor', 'checkup'],
+  pending: ['doctor', 'checkup', 'learning'],
   sessions: ['doctor'],
 };
 

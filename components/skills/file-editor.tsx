@@ -25,7 +25,8 @@ interface FileEditorProps {
 export function FileEditor({ file, draft, onChange }: FileEditorProps) {
   const t = useTranslations('skills.editor');
   const text = useDeferredValue(draft.text);
-  const hunks = useMemo(() => diffLines(file.current, text), [file.current, text]);
+  const { current } = file;
+  const hunks = useMemo(() => diffLines(current, text), [current, text]);
   const keepMine = (
     <Button size="sm" onClick={() => onChange({ ...draft, base: file.base })}>
       {t('keepMine')}

@@ -90,7 +90,7 @@ function ChangeRow({ change }: { change: Change }) {
         {change.undone ? (
           <span className="text-xs text-muted">{t('skills.history.undone')}</span>
         ) : (
-          <Button variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate(request)}>
+          <Button once variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate(request)}>
             <Undo2 />
             {t('history.undo')}
           </Button>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 const LOOKS = {
   segmented: {
     group: 'inline-flex max-w-full gap-0.5 self-start rounded-lg bg-sunken p-0.5',
-    item: 'h-7 rounded-md px-3 data-[state=checked]:bg-raised data-[state=checked]:shadow-sm',
+    item: 'h-7 rounded-md px-2 sm:px-3 data-[state=checked]:bg-raised data-[state=checked]:shadow-sm',
   },
   tabs: {
     group: 'flex gap-5 overflow-x-auto border-b',

@@ -5,7 +5,7 @@ import { agentsRouter } from './routers/agents/agents';
 import { checkupRouter, roomRouter } from './routers/checkup';
 import { doctorRouter } from './routers/doctor';
 import { eraseRouter } from './routers/erase';
-import { homeRouter, overviewRouter } from './routers/home';
+import { homeRouter, learningRouter, overviewRouter } from './routers/home';
 import { updateRouter } from './routers/install/update';
 import { jobsRouter } from './routers/jobs';
 import { modelsRouter } from './routers/meaning';
@@ -36,6 +36,7 @@ export const appRouter = router({
   history: mergeRouters(historyRouter, eraseRouter),
   pending: pendingRouter,
   skills: skillsRouter,
+  learning: learningRouter,
   settings: settingsRouter,
   sessions: sessionsRouter,
   doctor: mergeRouters(doctorRouter, roomRouter),

@@ -32,7 +32,7 @@ export function stageProfile(home: Home, requestedName: string): Disposable & { 
   if (fs.existsSync(directory)) throw alreadyExists(name, directory);
 
   // Built aside and renamed, so that a gateway that scans for profiles never finds half of one.
-  const staging = path.join(home.root, 'profiles', `.${name}.staging-${process.pid}`);
+  const staging = path.join(home.root, 'profiles', `.${name}.staging-${globalThis.crypto.randomUUID().slice(0, 8)}`);
   function commit(): Profile {
     for (const folder of FOLDERS) ensureDirectory(path.join(staging, folder));
     // "hermes update" copies the root's secrets into any profile that has no .env.

@@ -16,6 +16,12 @@ const CHANGES = {
   targetInPlaceholder: { since: '0.22.0', ifUnknown: false },
   /** Entries may be removed from a store that holds one longer than the limit. */
   pruning: { since: '0.22.0', ifUnknown: false },
+  /** `auxiliary.background_review.enabled` is read. */
+  reviewSwitch: { since: '0.20.4', ifUnknown: true },
+  /** Scheduled runs load memory, and can write it. */
+  cronMemory: { since: '0.20.6', ifUnknown: false },
+  /** The background review's edits and removals of memory wait for approval, even with approval off. */
+  reviewStagesEdits: { since: '0.21.2', ifUnknown: false },
   /** Ended conversations are deleted unless `sessions.auto_prune` says no. */
   autoPrune: { since: '0.21.0', ifUnknown: true },
 };

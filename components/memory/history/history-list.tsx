@@ -50,7 +50,7 @@ export function HistoryList({ target }: { target: Target }) {
   );
 }
 
-function RevisionRow({ revision, isLatest }: { revision: Revision; isLatest: boolean }) {
+export function RevisionRow({ revision, isLatest }: { revision: Revision; isLatest: boolean }) {
   const t = useTranslations('history');
   const announce = useUndoToast();
   const [restoring, setRestoring] = useState(false);

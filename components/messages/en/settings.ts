@@ -1,7 +1,7 @@
 export const settings = {
   title: 'Settings',
   about: 'How the agent in profile {profile} uses its memory.',
-  sections: { approval: 'Approval', limits: 'Limits', stores: 'What the agent can use' },
+  sections: { approval: 'Approval', limits: 'Limits', stores: 'What the agent can use', review: 'Background review' },
   rows: {
     memoryApproval: {
       label: 'Ask before writing memory',
@@ -16,6 +16,35 @@ export const settings = {
       label: 'Give the agent its memory tool',
       about: 'When off, the memory toolset is disabled and the agent cannot save anything.',
     },
+    reviewEnabled: {
+      label: 'Review in the background',
+      about: 'One switch for both kinds of review, from Hermes 0.20.4 on.',
+    },
+    reviewMemoryEvery: {
+      label: 'Messages between reviews of memory',
+      about: 'Counts your messages in a chat. 0 means never.',
+    },
+    reviewSkillsEvery: {
+      label: 'Steps between reviews of skills',
+      about: 'Counts the agent’s rounds of tool calls in a chat. 0 means never.',
+    },
+    reviewNotices: {
+      label: 'Say in the chat what it saved',
+      about: 'In Telegram and other gateway chats. When off, the review still writes.',
+    },
+  },
+  review: {
+    about:
+      'Every so often, after a reply, Hermes rereads the chat and saves to memory and skills by itself. Each review costs extra model calls.',
+    asks: 'Its memory writes wait in Pending. Its skill writes wait only if you ask for that above.',
+    stagesEdits:
+      'Its edits and removals of memory wait in Pending. Unless you turn on approval above, it adds entries and changes skills unasked.',
+    unasked:
+      'Before Hermes 0.21.2 it can rewrite and remove entries unasked, even in a review of skills. Turn on approval above to see them first.',
+    sameModel:
+      'It runs on the chat’s own model. To choose another, set provider and model under auxiliary.background_review.',
+    ownModel: 'It runs on {model}.',
+    ignored: 'The installed Hermes ignores this switch. To stop its review, set both numbers below to 0.',
   },
   used: ' It holds {used, number} now.',
   source: { default: 'Hermes’s default', profile: 'Set in config.yaml', managed: 'Managed' },
@@ -27,7 +56,7 @@ export const settings = {
   save: 'Save',
   undo: 'Undo',
   restored: 'The earlier config.yaml is back',
-  badLimit: 'Enter a whole number from 1 to {max, number}.',
+  badLimit: 'Enter a whole number from {min} to {max, number}.',
   belowUsed:
     'The file is {over, plural, one {# character} other {# characters}} over this limit. Nothing is cut, but the agent cannot add to it.',
   managed: 'This machine’s managed Hermes config sets this, and overrides the profile.',

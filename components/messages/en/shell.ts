@@ -38,8 +38,13 @@ export const shell = {
   active: 'active',
   switchProfile: 'Profile: {name}',
   newProfile: 'New profile',
-  newProfileAbout:
-    'A profile is a separate agent with its own memory. It starts empty, and no keys are copied into it.',
+  newProfileAbout: 'A profile is a separate agent with its own memory.',
+  startFrom: 'Start from',
+  startEmpty: 'Nothing',
+  copyOf: 'A copy of {name}',
+  emptyHint: 'No keys are copied into it.',
+  cloneHint:
+    'Copies its config, SOUL.md, memory, skills and keys. Change any bot token before you start a second gateway.',
   profileName: 'Name',
   profileNameHint: 'Lower-case letters, digits, - and _.',
   createProfile: 'Create profile',

@@ -63,6 +63,9 @@ export const doctor: typeof english = {
     settings_toolset_off: 'memory 工具集已禁用，智能体无法保存任何内容。',
     settings_platform_off: '{platforms} 的工具集里没有 memory，智能体在那里无法保存任何内容。',
     settings_both_off: '{file} 已关闭，memory 工具集也已禁用。',
+    cron_jobs:
+      'Hermes 0.20.6 之前，定时任务既不读取也不保存记忆，而这个档案有 {count, number} 个定时任务。任务必须知道的内容，请写进它的提示词、技能或 SOUL.md。',
+    cron_run: '它出现在一次定时任务里。Hermes 0.20.6 之前，无论模型怎么说，定时任务都无法保存记忆。',
     memory_found: '{file} 里有这条内容。',
     memory_near: '没有条目记着它，而且有 {count} 条说法不同。',
     memory_unsure: '{file} 里有条目可能用别的说法记着它。',

@@ -3,7 +3,7 @@ import type { settings as english } from '../en/settings';
 export const settings: typeof english = {
   title: '设置',
   about: '档案 {profile} 的智能体如何使用记忆。',
-  sections: { approval: '写入审核', limits: '容量上限', stores: '智能体能用什么' },
+  sections: { approval: '写入审核', limits: '容量上限', stores: '智能体能用什么', review: '后台整理' },
   rows: {
     memoryApproval: {
       label: '写入记忆前先审核',
@@ -15,6 +15,19 @@ export const settings: typeof english = {
     memoryEnabled: { label: '使用 MEMORY.md', about: '智能体自己的笔记。关闭后文件仍在，只是不再使用。' },
     userEnabled: { label: '使用 USER.md', about: '智能体对你的了解。关闭后文件仍在，只是不再使用。' },
     toolsetDisabled: { label: '向智能体提供记忆工具', about: '关闭即停用 memory 工具集，智能体将无法保存任何内容。' },
+    reviewEnabled: { label: '启用后台整理', about: '同时控制两种整理，Hermes 0.20.4 起有效。' },
+    reviewMemoryEvery: { label: '每隔多少条消息整理记忆', about: '按你在一个会话里发出的消息计数。0 表示从不。' },
+    reviewSkillsEvery: { label: '每隔多少步整理技能', about: '按智能体在一个会话里调用工具的轮数计数。0 表示从不。' },
+    reviewNotices: { label: '在对话里告知保存了什么', about: '适用于 Telegram 等网关会话。关闭后，整理仍会写入。' },
+  },
+  review: {
+    about: '每隔一段时间，Hermes 会在回复之后重读对话，自行写入记忆和技能。每次整理都要额外调用模型。',
+    asks: '它对记忆的写入会先进入“待审核”。对技能的写入，要在上面开启审核才会等待。',
+    stagesEdits: '它对记忆的修改和删除会先进入“待审核”。如果不在上面开启审核，它会直接新增条目、改动技能。',
+    unasked: 'Hermes 0.21.2 之前，它可以不经询问就改写或删除条目，整理技能时也一样。在上面开启审核，就能先过目。',
+    sameModel: '它使用对话本身的模型。要换用别的模型，请设置 auxiliary.background_review 下的 provider 和 model。',
+    ownModel: '它使用的模型是 {model}。',
+    ignored: '已安装的 Hermes 不认这个开关。要停止整理，请把下面两个数字都设为 0。',
   },
   used: '目前已用 {used, number} 个字符。',
   source: { default: 'Hermes 默认值', profile: '来自 config.yaml', managed: '托管配置' },
@@ -23,7 +36,7 @@ export const settings: typeof english = {
   save: '保存',
   undo: '撤销',
   restored: '已恢复之前的 config.yaml',
-  badLimit: '请输入 1 到 {max, number} 之间的整数。',
+  badLimit: '请输入 {min} 到 {max, number} 之间的整数。',
   belowUsed: '文件比这个上限多出 {over, number} 个字符。内容不会被截断，但智能体无法再添加。',
   managed: '这一项由这台机器的 Hermes 托管配置决定，档案里的设置对它无效。',
   ambiguous: '这个值在 config.yaml 里的写法，不同版本的 Hermes 理解不一。',

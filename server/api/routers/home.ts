@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { readLearning } from '@/server/services/home/read-learning';
 import { readOverview } from '@/server/services/home/read-overview';
-import { homeView, openHomeInput, overview } from '@/server/services/home/schemas';
+import { homeView, learning, learningInput, openHomeInput, overview } from '@/server/services/home/schemas';
 import { streamChanges } from '../changes';
 import { ownerProcedure, rest, router } from '../trpc';
 
@@ -26,4 +27,12 @@ export const overviewRouter = router({
     .meta(rest('GET', '/overview', "Read every profile's meters and the latest changes"))
     .output(overview)
     .query(({ ctx }) => readOverview(ctx)),
+});
+
+export const learningRouter = router({
+  read: ownerProcedure
+    .meta(rest('GET', '/profiles/{profile}/learning', "Read each store's use over time, and what is new"))
+    .input(learningInput)
+    .output(learning)
+    .query(({ ctx, input }) => readLearning(ctx, input)),
 });

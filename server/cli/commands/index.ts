@@ -15,6 +15,7 @@ const GROUPS: Group[] = [
   { names: ['memory'], load: async () => (await import('./memory/index')).registerMemory },
   { names: ['pending'], load: async () => (await import('./pending/index')).registerPending },
   { names: ['skills', 'soul', 'prompt'], load: async () => (await import('./skills')).registerSkills },
+  { names: ['learning'], load: async () => (await import('./learning')).registerLearning },
   { names: ['settings'], load: async () => (await import('./settings')).registerSettings },
   { names: ['sessions'], load: async () => (await import('./sessions/index')).registerSessions },
   { names: ['doctor', 'lost', 'room'], load: async () => (await import('./doctor/index')).registerDoctor },

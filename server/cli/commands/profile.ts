@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { AppError } from '@/server/rules/errors';
 import { describeProfiles } from '@/server/services/profiles/list-profiles';
 import type { EarlierList } from '@/server/services/profiles/schemas';
 import { printable, table } from '../format';
 import { examples } from '../help';
-import { action } from '../invocation';
+import { action, note } from '../invocation';
 
 export function registerProfile(program: Command): void {
   const profile = program
@@ -26,13 +27,22 @@ export function registerProfile(program: Command): void {
     );
 
   profile
-    .command('create <name>')
-    .description('create an empty profile')
-    .addHelpText('after', examples(['memdesk profile create research']))
+    .command('create [name]')
+    .description('create a profile, empty or as a copy')
+    .option('--clone [source]', "copy a profile's config, keys, SOUL.md, memory and skills (default: the current one)")
+    .addHelpText('after', examples(['memdesk profile create research', 'memdesk profile create trial --clone default']))
     .action(
-      action(async ({ ctx, args: [name = ''], print }) => {
+      action<{ clone?: string | true }>(async ({ ctx, options, args: [typed], profile: chosen, print }) => {
+        // Hermes's --clone takes no value, so in "create --clone NAME" the name is the new profile's.
+        const [name, source] = typed === undefined ? [options.clone, true as const] : [typed, options.clone];
+        if (typeof name !== 'string') throw new AppError('invalid_input', 'Give the new profile a name.');
+        const clone = source === true ? chosen() : source;
         const { createProfile } = await import('@/server/services/profiles/create-profile');
-        print(createProfile(ctx, { name }), (created) => `Created profile '${created.name}' at ${created.path}`);
+        print(
+          await createProfile(ctx, { name, clone }),
+          (created) => `Created profile '${created.name}' at ${created.path}`,
+        );
+        if (clone) note(`It has the keys of '${clone}'. Give it its own bot tokens before you start a second gateway.`);
       }),
     );
 

@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { sayFinding } from '@/server/rules/doctor/wording';
 import { AppError } from '@/server/rules/errors';
-import { MAX_CHAR_LIMIT, parseLimit, SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings/keys';
+import {
+  leastOf,
+  MAX_CHAR_LIMIT,
+  parseLimit,
+  SETTING_NAMES,
+  SETTINGS,
+  type SettingName,
+} from '@/server/rules/settings/keys';
 import { groupDigits } from '@/server/rules/text';
 import type { BackupList, ConfigRepair, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
 import { formatTime, oneLine, paint, printable, table } from '../format';
@@ -12,6 +19,8 @@ import { commandPrefix } from '../suggest';
 
 const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
 const SOURCE_WORDS = { default: 'default', profile: 'config.yaml', managed: 'managed config' };
+const IGNORED =
+  'The installed Hermes ignores review-enabled. To stop its review, set review-memory-every and review-skills-every to 0.';
 
 const loadSchemas = () => import('@/server/services/settings/schemas');
 const loadBackups = () => import('@/server/services/settings/config-backups');
@@ -58,7 +67,8 @@ export function registerSettings(program: Command): void {
         if (name === 'toolsetDisabled' && next === false)
           platformWarnings(written, commandPrefix(options)).forEach((line) => note(line));
         const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
-        if (typeof next === 'number' && used > next)
+        if (written.settings.some((setting) => setting.name === name && setting.ignored)) note(IGNORED);
+        if (typeof next === 'number' && name.endsWith('Limit') && used > next)
           note(
             `Warning: the file holds ${groupDigits(used)} characters. Nothing is cut, but the agent cannot add to it.`,
           );
@@ -139,11 +149,11 @@ function findName(typed: string): SettingName {
 
 function parseValue(name: SettingName, value: string): boolean | number {
   if (typeof SETTINGS[name].default === 'number') {
-    const limit = parseLimit(value);
+    const limit = parseLimit(value, leastOf(name));
     if (limit !== undefined) return limit;
     throw new AppError(
       'invalid_input',
-      `${commandName(name)} takes a whole number of characters, from 1 to ${groupDigits(MAX_CHAR_LIMIT)}.`,
+      `${commandName(name)} takes a whole number, from ${leastOf(name)} to ${groupDigits(MAX_CHAR_LIMIT)}.`,
     );
   }
   if (/^(on|true|yes|off|false|no)$/i.test(value)) return /^(on|true|yes)$/i.test(value);
@@ -168,6 +178,7 @@ function renderSettings(view: SettingsView, memdesk: string): string {
     !editable && 'Until then, Hermes will start with these defaults, so with approval off.',
     ...duplicateKeys.map((duplicate) => printable(sayFinding('config_duplicate_key', duplicate))),
     ...platformWarnings(view, memdesk),
+    settings.some(({ ignored, value }) => ignored && !value) && IGNORED,
     ...settings.map(
       ({ key, ambiguous }) => ambiguous && `Hermes versions read ${key} differently as it is written. Set it again.`,
     ),

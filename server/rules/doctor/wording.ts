@@ -9,6 +9,10 @@ export const FINDINGS = {
   settings_toolset_off: 'The memory toolset is disabled, so the agent cannot save anything.',
   settings_both_off: '{file} is turned off and the memory toolset is disabled.',
   settings_platform_off: 'The toolsets for {platforms} leave out memory, so the agent cannot save anything there.',
+  cron_jobs:
+    'Before Hermes 0.20.6, scheduled jobs neither read nor save memory, and this profile has {count, number}. Put what a job must know in its prompt, a skill or SOUL.md.',
+  cron_run:
+    'It came up in a scheduled run. Before Hermes 0.20.6, those cannot save to memory, whatever the model says.',
   memory_found: '{file} holds it.',
   memory_near: 'No entry holds it, and {count, plural, one {one says} other {# say}} otherwise.',
   memory_unsure: 'An entry in {file} may hold it, in other words.',

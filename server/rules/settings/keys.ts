@@ -14,14 +14,23 @@ export const SETTINGS = {
   memoryApproval: { key: 'memory.write_approval', default: false, effect: 'next_write' },
   skillsApproval: { key: 'skills.write_approval', default: false, effect: 'next_write' },
   toolsetDisabled: { key: 'agent.disabled_toolsets', default: false, effect: 'next_session' },
+  reviewEnabled: { key: 'auxiliary.background_review.enabled', default: true, effect: 'next_session' },
+  reviewMemoryEvery: { key: 'memory.nudge_interval', default: 10, effect: 'next_session' },
+  reviewSkillsEvery: { key: 'skills.creation_nudge_interval', default: 10, effect: 'next_session' },
+  reviewNotices: { key: 'display.memory_notifications', default: true, effect: 'next_session' },
 } as const;
 
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 /** Takes "4,000", and the full-width digits of a Chinese input method. */
-export function parseLimit(text: string): number | undefined {
+export function parseLimit(text: string, least = 1): number | undefined {
   const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
   const limit = Number(digits);
-  return /^\d+$/.test(digits) && limit >= 1 && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+  return /^\d+$/.test(digits) && limit >= least && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+}
+
+/** An interval of 0 means never. */
+export function leastOf(name: SettingName): number {
+  return name === 'reviewMemoryEvery' || name === 'reviewSkillsEvery' ? 0 : 1;
 }

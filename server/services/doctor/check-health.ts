@@ -6,18 +6,19 @@ import { readQueue } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { freeTextRefusal } from '@/server/rules/memory/batch';
 import { HEALTH_CHECKS } from '@/server/rules/doctor/verdicts';
-import { countUsed } from '@/server/rules/memory/entries';
 import { toProblem } from '@/server/rules/errors';
+import { freeTextRefusal } from '@/server/rules/memory/batch';
+import { countUsed } from '@/server/rules/memory/entries';
 import { blockingRules } from '@/server/rules/memory/scan';
-import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { percentUsed, usageLevel } from '@/server/rules/memory/usage';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { readLease } from '../agents/lease';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { listOpenChats } from '../sessions/open-chats';
 import { checkConfig } from './checks/config';
+import { checkCronJobs } from './checks/cron';
 import { adviseNewChat, showChat } from './checks/in-memory';
 import { attempt, toCheck, unknown, type Finding } from './findings';
 import { showEntry } from './inquiry';
@@ -38,7 +39,7 @@ export async function checkHealth(ctx: Context, input: ProfileInput): Promise<He
   const profile = resolveProfile(ctx.home, input.profile);
   const settings = readMemorySettings(profile, ctx.env);
   const looks: Record<(typeof HEALTH_CHECKS)[number], () => Finding[] | Promise<Finding[]>> = {
-    config: () => checkConfig(ctx, profile, settings),
+    config: async () => [...(await checkConfig(ctx, profile, settings)), ...checkCronJobs(ctx, profile)],
     files: () => checkFiles(profile, settings),
     usage: () => Promise.all(TARGETS.map((target) => attempt(() => checkUsage(profile, settings, target)))),
     blocked: () => [checkBlocked(ctx, profile)],

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { revisionView } from '../memory/history/schemas';
+import { entryChange, revisionView } from '../memory/history/schemas';
 import { profileView } from '../profiles/schemas';
-import { problem, target } from '../schemas';
+import { problem, profileInput, target, timestamp } from '../schemas';
+import { moment } from '../sessions/schemas';
 
 export const homeView = z.object({
   path: z.string(),
@@ -38,6 +39,40 @@ export const overview = z.object({
   historyProblem: problem.optional(),
 });
 
+export const learningInput = profileInput.extend({
+  days: z.number().int().min(1).max(3650).default(30).describe('How far back the points go.'),
+  since: moment.optional().describe('An ISO date or time from which changes are listed. By default, the same days.'),
+});
+
+const point = z.object({
+  id: z.number().describe('The revision.'),
+  at: timestamp,
+  used: z.number(),
+  writer: z.enum(['baseline', 'owner', 'approval', 'agent', 'outside']),
+});
+const news = z.array(entryChange.extend({ revision: z.number(), target }));
+
+export const learning = z.object({
+  from: timestamp,
+  to: timestamp,
+  stores: z.array(
+    z.object({
+      target,
+      limit: z.number().describe('The limit today.'),
+      points: z.array(point).describe('Oldest first, from the last state before "from". Thinned out past 120.'),
+    }),
+  ),
+  since: timestamp,
+  added: news.describe('These three are newest first, and leave out what the owner did.'),
+  rewritten: news,
+  removed: news,
+  truncated: z.boolean().describe('They cover only the latest 200 writes.'),
+  skills: z.array(z.string()).describe('The skills, and "SOUL.md", that were changed outside memdesk.'),
+  waiting: z.number(),
+});
+
+export type LearningInput = z.infer<typeof learningInput>;
+export type Learning = z.infer<typeof learning>;
 export type HomeView = z.infer<typeof homeView>;
 export type OpenHomeInput = z.infer<typeof openHomeInput>;
 export type StoreSummary = z.infer<typeof storeSummary>;

@@ -3,7 +3,10 @@ import { profileName } from '../schemas';
 
 export const profileView = z.object({ name: z.string(), path: z.string(), active: z.boolean() });
 export const profileList = z.object({ profiles: z.array(profileView) });
-export const createProfileInput = z.object({ name: z.string().max(200) });
+export const createProfileInput = z.object({
+  name: z.string().max(200),
+  clone: profileName.optional().describe('A profile whose config, keys, SOUL.md, memory and skills it starts with.'),
+});
 
 const earlierRecords = z.object({
   id: z.string(),
@@ -25,3 +28,4 @@ export type EarlierList = z.infer<typeof earlierList>;
 export type EarlierInput = z.infer<typeof earlierInput>;
 export type ClaimInput = z.infer<typeof claimInput>;
 export type ProfileView = z.infer<typeof profileView>;
+export type CreateProfileInput = z.infer<typeof createProfileInput>;

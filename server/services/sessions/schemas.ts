@@ -13,7 +13,7 @@ export type { Message };
 const time = timestamp.nullable();
 const sessionId = z.string().min(1).max(500);
 const query = z.string().max(MAX_QUERY_CHARS);
-const moment = z
+export const moment = z
   .string()
   .refine((text) => startsWithRealDay(text) && !Number.isNaN(Date.parse(text)), {
     message: 'must be a real date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',

@@ -1,9 +1,12 @@
+import { readReviewModel, readReviewSettings } from '@/server/hermes/background-review';
 import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readRelease } from '@/server/hermes/release';
 import { findDuplicateKeys } from '@/server/hermes/yaml';
 import { countUsed } from '@/server/rules/memory/entries';
+import { hasChange } from '@/server/rules/release';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings/keys';
 import type { Target } from '@/server/rules/targets';
 import type { Context } from '../context';
@@ -23,6 +26,7 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
     memoryApproval: inForce.writeApproval,
     skillsApproval: inForce.skillsWriteApproval,
     toolsetDisabled: inForce.toolsetDisabled,
+    ...readReviewSettings(config),
   };
   const path = configPath(profile);
   const duplicateKeys = config.problem ? [] : findDuplicateKeys(readConfigText(path));
@@ -34,6 +38,7 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
       value: values[name],
       source: config.sourceOf(SETTINGS[name].key),
       ambiguous: isAmbiguous(name, config.get(SETTINGS[name].key), values[name]),
+      ignored: name === 'reviewEnabled' && !hasChange(readRelease(ctx), 'reviewSwitch'),
     })),
     used: { memory: tryCountUsed(profile, 'memory'), user: tryCountUsed(profile, 'user') },
     problem: inForce.problem,
@@ -41,6 +46,7 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
     duplicateKeyLine: duplicateKeys[0]?.line,
     duplicateKeys,
     toolsetOffFor: inForce.toolsetOffFor,
+    reviewModel: readReviewModel(config),
   };
 }
 

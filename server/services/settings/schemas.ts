@@ -4,6 +4,7 @@ import { problem, profileInput, timestamp } from '../schemas';
 
 const value = z.union([z.boolean(), z.number()]);
 const limit = z.number().int().min(1).max(MAX_CHAR_LIMIT);
+const interval = z.number().int().min(0).max(MAX_CHAR_LIMIT).describe('0 means never.');
 
 const setting = z.object({
   name: z.enum(SETTING_NAMES),
@@ -13,6 +14,7 @@ const setting = z.object({
   source: z.enum(['default', 'profile', 'managed']),
   effect: z.enum(EFFECTS).describe('When a running Hermes notices a change.'),
   ambiguous: z.boolean().describe('Written in a way that Hermes versions read differently. Setting it mends that.'),
+  ignored: z.boolean().describe('The installed Hermes is too old to read it.'),
 });
 
 export const settingsView = z.object({
@@ -24,6 +26,7 @@ export const settingsView = z.object({
   duplicateKeyLine: z.number().optional().describe('Newer versions of Hermes refuse a config that repeats a key.'),
   duplicateKeys: z.array(z.object({ key: z.string(), firstLine: z.number(), line: z.number() })),
   toolsetOffFor: z.array(z.string()).describe('The platforms whose own toolsets leave the memory tool out.'),
+  reviewModel: z.string().optional().describe("Absent while the background review runs on the chat's own model."),
 });
 
 export const updateSettingsInput = profileInput.extend({
@@ -36,6 +39,10 @@ export const updateSettingsInput = profileInput.extend({
       memoryApproval: z.boolean(),
       skillsApproval: z.boolean(),
       toolsetDisabled: z.boolean(),
+      reviewEnabled: z.boolean(),
+      reviewMemoryEvery: interval,
+      reviewSkillsEvery: interval,
+      reviewNotices: z.boolean(),
       toolsetOnFor: z.array(z.string().min(1).max(64)).describe('Platforms to give the memory tool back to.'),
     })
     .partial()

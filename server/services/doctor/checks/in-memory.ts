@@ -11,6 +11,7 @@ import type { StoredText } from '../places';
 import type { Evidence, Fix } from '../schemas';
 import { hasConversations, linkTo } from '../turns';
 import { platformsOff } from './config';
+import { checkCronRuns } from './cron';
 import { addFact, isLeftOut } from './in-conversations';
 
 // Is it saved, and does it reach the model?
@@ -29,9 +30,8 @@ export function checkSettings(inquiry: Inquiry): Finding {
   if (!isStoreOff && !isToolOff) {
     if (platforms.length > 0) return { ...platformsOff(platforms), status: 'problem', verdict: 'disabled' };
     if (settings.toolsetDisabled) return { status: 'warning', code: 'settings_toolset_off' };
-    return settings.toolsetOffFor.length > 0
-      ? platformsOff(settings.toolsetOffFor)
-      : { status: 'ok', code: 'settings_on' };
+    const elsewhere = settings.toolsetOffFor.length > 0 ? platformsOff(settings.toolsetOffFor) : undefined;
+    return checkCronRuns(inquiry) ?? elsewhere ?? { status: 'ok', code: 'settings_on' };
   }
   const storeCode = isToolOff ? 'settings_both_off' : 'settings_store_off';
   return {
