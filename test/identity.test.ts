@@ -13,9 +13,12 @@ import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { listHistory } from '@/server/services/memory/history/list-history';
 import { claimRecords } from '@/server/services/profiles/claim-records';
 import { keepApart, listEarlierRecords } from '@/server/services/profiles/earlier-records';
+import { readArchive, setArchive } from '@/server/services/sessions/archive/manage';
 import { readSession } from '@/server/services/sessions/recorded/read-session';
 import { startSession } from '@/server/services/sessions/recorded/start-session';
+import { updateArchives } from '@/server/services/sessions/update-index';
 import { snapshot, testHome } from './support/home';
+import { addSessions, chat } from './support/state-db';
 
 const WORK = 'profiles/work';
 const remember = (ctx, profile, content) =>
@@ -134,6 +137,17 @@ describe('where it is unclear, the owner is asked', () => {
     expect(unanswered).toBe(true);
     expect((await keepApart(ctx, { id })).records).toMatchObject([{ unanswered: false }]);
     expect(await recordsOf('work')).toEqual(NONE);
+  });
+
+  it('and a yes keeps an archive that was begun meanwhile', async () => {
+    const home = await usedHome();
+    const { ctx } = home;
+    fs.rmSync(home.at(WORK), { recursive: true });
+    addSessions(home, [chat('a', 'heron')], 'work');
+    await setArchive(ctx, { profile: 'work', enabled: true });
+    await updateArchives(ctx, { profile: 'work' });
+    await claimRecords(ctx, { id: (await listEarlierRecords(ctx)).records[0].id, profile: 'work' });
+    expect(await readArchive(ctx, { profile: 'work' })).toMatchObject({ enabled: true, sessions: 1 });
   });
 
   it('about a profile that was renamed before identities were kept', async () => {

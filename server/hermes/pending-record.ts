@@ -73,7 +73,7 @@ export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string)
   };
 }
 
-export function parseRecordJson(bytes: Uint8Array): unknown {
+function parseRecordJson(bytes: Uint8Array): unknown {
   return parseJson(decodeUtf8(bytes)?.replace(/^\ufeff/, '') ?? '');
 }
 

@@ -6,6 +6,7 @@ import { routesFilePath } from '@/server/hermes/state-db/routes';
 import { terminalSessionsFolder } from '@/server/hermes/terminal';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
+import { moveArchiveSetting } from './archive/setting';
 import { eraseFromIndex, findInConversations } from './erase';
 import { indexer } from './indexing/indexer';
 import { removeOrphanIndexes } from './indexing/remove-indexes';
@@ -19,7 +20,8 @@ export const sessionsFeature: Feature = {
     await eraseFromSessions(ctx, eraser);
   },
   findHolders: findInConversations,
-  mergeRecords: (ctx, _from, to) => changeSessions(ctx, to.key, () => Promise.resolve()),
+  mergeRecords: (ctx, from, to) =>
+    changeSessions(ctx, to.key, () => Promise.resolve(moveArchiveSetting(ctx, from, to))),
   watches: [
     // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.
     {

@@ -1,7 +1,6 @@
 import { inBackground } from '@/server/services/background/jobs';
 import { listRestorePoints, showRestorePoint } from '@/server/services/install/restore-points/list-points';
 import { deletePoint } from '@/server/services/install/restore-points/prune-points';
-import { restoreFile } from '@/server/services/install/restore-points/restore-file';
 import {
   bringBackInput,
   broughtBack,
