@@ -9,6 +9,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const prefetched = await prefetch((trpc) => [
     trpc.profiles.list.queryOptions(),
     trpc.home.read.queryOptions(),
+    trpc.settings.database.queryOptions(),
     trpc.pending.counts.queryOptions(),
   ]);
   const saved = await cookies();

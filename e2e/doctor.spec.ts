@@ -68,6 +68,13 @@ test('merges and a move to a skill take a store below 80%, and one undo takes it
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(page.getByText('The batch is undone.')).toBeVisible();
   expect([sandbox.read(MEMORY), fs.existsSync(sandbox.at(SKILL))]).toEqual([FULL, false]);
+
+  await page.getByRole('radio', { name: 'History' }).click();
+  await page.getByRole('listitem').filter({ hasText: 'made room' }).getByRole('button', { name: 'Restore…' }).click();
+  await expect(dialog).toContainText('One entry goes back into its skill');
+  await dialog.getByRole('button', { name: 'Restore' }).click();
+  await expect(dialog).toBeHidden();
+  expect([sandbox.read(MEMORY).includes(STEPS), sandbox.read(SKILL).includes(STEPS)]).toEqual([false, true]);
 });
 
 test('the Overview counts lost memories; one is dismissed, and one that does not fit is saved with a higher limit', async ({

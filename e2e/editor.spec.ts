@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { filesOfRelease } from '../test/support/sandbox';
-import { expect, expectAccessible, MEMORY, store, test, USER } from './support/fixtures';
+import { expect, expectAccessible, holdAnswer, MEMORY, store, test, USER } from './support/fixtures';
 
 const NOTES = ['The printer is on floor 2.', '周四下午开例会。', 'Likes <b>green</b> tea.'];
 const cards = (page) => page.getByRole('list', { name: 'Entries' }).getByRole('listitem');
@@ -237,9 +237,13 @@ test('moves an entry, then undoes and restores from history', async ({ page, ope
   const revision = (text) => page.getByRole('list', { name: 'History' }).locator('> li', { hasText: text });
   await expect(revision('Hermes or another program')).toContainText('Later');
   await expectAccessible(page);
-  await button(revision('moved entries'), 'Undo').click();
-  await expect(revision('undid a change')).toBeVisible();
-  expect(sandbox.read(MEMORY)).toBe(store(...NOTES, 'Later'));
+  await expect(revision('moved entries')).toContainText('And in default · USER.md');
+  await button(revision('moved entries'), 'Undo').dblclick();
+  // The second half of a slow double click lands on whichever Undo is there by then.
+  await button(revision('undid a change'), 'Undo').dispatchEvent('click', { detail: 2 });
+  await expect(revision('moved entries')).toContainText('Undone');
+  await expect(revision('undid a change')).toHaveCount(1);
+  expect([sandbox.read(MEMORY), sandbox.read(USER)]).toEqual([store(...NOTES, 'Later'), '']);
 
   await button(revision('First seen'), 'Restore…').click();
   await expect(page.getByRole('dialog')).toContainText('Later');
@@ -305,4 +309,70 @@ test('offers Make room beside Save when a draft at the end of a long file does n
   await page.keyboard.insertText('很长'.repeat(100));
   await expect(button(page, 'Save')).toBeDisabled();
   await expect(button(page, 'Make room')).toBeInViewport();
+});
+
+test('one Undo takes an import out of both files', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  const content = { format: 'memdesk-memory', version: 1, stores: { memory: ['A note'], user: ['A habit'] } };
+  await button(page, 'Import, export and erase').click();
+  await page.getByRole('menuitem', { name: 'Import' }).click();
+  const buffer = Buffer.from(JSON.stringify(content));
+  await page.getByLabel('File to import').setInputFiles({ name: 'export.json', mimeType: 'application/json', buffer });
+  await button(page, 'Import').click();
+  await expect(cards(page)).toHaveCount(4);
+  expect(sandbox.read(USER)).toBe('A habit');
+  await button(page, 'Undo').click();
+  await expect(cards(page)).toHaveCount(3);
+  expect([sandbox.read(MEMORY), sandbox.read(USER)]).toEqual([store(...NOTES), '']);
+});
+
+test('neither Undo nor Restore writes the blank of an erased text', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, store(NOTES[0], 'The PIN is 884422'));
+  await sandbox.cli(['memory', 'remove', 'PIN']);
+  await sandbox.cli(['memory', 'erase', '884422']);
+  await open('/memory?view=history');
+  await button(page, 'Undo').click();
+  await expect(page.getByText('holds a text that was erased')).toBeVisible();
+  await button(page, 'Restore…').click();
+  await expect(page.getByRole('dialog')).toContainText('Left out, because a text in it was erased');
+  await button(page, 'Restore').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(sandbox.read(MEMORY)).toBe(NOTES[0]);
+});
+
+test('keeps the keys that are typed during a save, and after it', async ({ page, open, sandbox }) => {
+  await open('/memory');
+  await expect(cards(page)).toHaveCount(3);
+  for (const [begin, text] of [
+    [() => rewrite(page, 'printer', ''), 'Moved'],
+    [() => button(page, 'Add entry').click(), 'New'],
+  ]) {
+    await begin();
+    await page.keyboard.type(text);
+    const answer = await holdAnswer(page, 'memory.save');
+    await page.keyboard.press('Control+s');
+    await expect(page.locator('main [aria-busy]')).toBeVisible();
+    await page.keyboard.type(' during');
+    await answer();
+    await expect(page.locator('main [aria-busy]')).toBeHidden();
+    await page.keyboard.type(' after');
+    await page.keyboard.press('Control+s');
+    await expect(page.getByRole('region', { name: 'Draft' })).toBeHidden();
+  }
+  expect(sandbox.read(MEMORY)).toBe(store('Moved during after', NOTES[1], NOTES[2], 'New during after'));
+});
+
+test('under a limit below every entry, one can be shortened and another deleted', async ({ page, open, sandbox }) => {
+  sandbox.write('config.yaml', 'memory:\n  memory_char_limit: 5');
+  await open('/memory');
+  await rewrite(page, 'printer', 'Printer: floor 2.');
+  await button(card(page, 'tea'), 'Delete').click();
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toBe(store('Printer: floor 2.', NOTES[1]));
+
+  await button(page, 'Make room').click();
+  await page.getByRole('dialog').getByRole('textbox', { name: 'New limit' }).fill('3,000');
+  await button(page, 'Apply').click();
+  await expect.poll(() => sandbox.read('config.yaml')).toContain('memory_char_limit: 3000');
 });

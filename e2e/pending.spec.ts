@@ -287,3 +287,24 @@ test('renders only the rows in view of a thousand, and follows the keys down the
   expect(await rows(page).count()).toBeLessThan(40);
   await expect(page).toHaveURL(new RegExp(`id=${idOf(31)}`));
 });
+
+test('Approve all shows its combined size, and u takes back all of it and nothing else', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  fill(sandbox, { [MEMORY]: 'Likes tea.' }, queueOf(add('Earlier.'), add('One.'), add('Two.', 'user'), add('Three.')));
+  await open('/pending');
+  await expectCurrent(page, 1);
+  await page.keyboard.press('a');
+  await expectCurrent(page, 2);
+  await page.getByRole('button', { name: 'Approve all' }).click();
+  const size = String(store('Likes tea.', 'Earlier.', 'One.', 'Three.').length);
+  await expect(page.getByRole('dialog').getByRole('meter').first()).toHaveAttribute('aria-valuenow', size);
+  await page.getByRole('button', { name: 'Approve 3' }).click();
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeVisible();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.keyboard.press('u');
+  await expect(rows(page)).toHaveCount(3);
+  expect([sandbox.read(MEMORY), sandbox.read(USER)]).toEqual([store('Likes tea.', 'Earlier.'), '']);
+});

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { honchoApi } from '../test/providers/stand-ins/honcho';
 import { HOLOGRAPHIC_PLUGIN, installHermes } from '../test/providers/stand-ins/programs';
 import { KEY, Reply, startStandIn } from '../test/providers/stand-ins/server';
-import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
+import { expect, expectAccessible, holdAnswer, MEMORY, store, test } from './support/fixtures';
 
 const LONG = `灯塔的钥匙在港务处。${'Climb one more step and rest. '.repeat(20)}The lamp is at the top.`;
 
@@ -41,7 +41,9 @@ test('activates Holographic, moves an entry to it, recalls it, and sees a long r
   await expect(result).toContainText(LONG);
 
   await page.getByRole('switch', { name: /Spill recall at the limit/ }).click();
-  await page.getByLabel('Limit, in characters').fill('300');
+  await page.getByLabel('Limit, in characters').fill('lots');
+  await expect(page.getByText('Enter whole numbers')).toBeVisible();
+  await page.getByLabel('Limit, in characters').fill('３００');
   await page.getByLabel('Head kept').fill('40');
   await page.getByLabel('Tail kept').fill('23');
   await page.getByRole('button', { name: 'Save' }).click();
@@ -134,4 +136,29 @@ test('shows the disclosure, then installs with live output', async ({ page, sand
   await expect(dialog).toContainText('It is active now, in place of mem0.');
   await dialog.getByRole('button', { name: 'Done' }).click();
   await expect(page.getByRole('button', { name: 'Turn off' })).toBeVisible();
+});
+
+test('keeps what is typed while a key is saved, and removes the key', async ({ page, sandbox, open }) => {
+  const honcho = await startStandIn(honchoApi);
+  sandbox.onRemove(honcho.close);
+  sandbox.write('honcho.json', JSON.stringify({ baseUrl: honcho.url, peerName: 'ada', apiKey: 'an-expired-key' }));
+  await open('/providers');
+  await page.getByRole('link', { name: /^Honcho/ }).click();
+  await page.getByRole('radio', { name: 'Settings' }).click();
+  await page.getByLabel('API key').fill(KEY);
+  const answer = await holdAnswer(page, 'providers.configure');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Workspace').fill('attic');
+  await answer();
+  await expect(page.getByLabel('API key')).toHaveValue('');
+  await expect(page.getByLabel('Workspace')).toHaveValue('attic');
+
+  // The new key went into this profile's block of the file, so the expired one takes over until it is removed too.
+  for (const outcome of ['Hermes will now use the key in', 'The key is removed.']) {
+    await page.getByRole('button', { name: 'Remove the key' }).click();
+    await expect(page.getByRole('dialog')).toContainText('honcho.json');
+    await page.getByRole('dialog').getByRole('button', { name: 'Remove the key' }).click();
+    await expect(page.getByText(outcome)).toBeVisible();
+  }
+  expect(JSON.parse(sandbox.read('honcho.json'))).toMatchObject({ hosts: { hermes: { apiKey: '' } }, apiKey: '' });
 });

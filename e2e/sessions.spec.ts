@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { addSessions, chat, memoryCall, runSql, toolCall, turns } from '../test/support/state-db';
-import { expect, expectAccessible, MEMORY, store, test } from './support/fixtures';
+import { expect, expectAccessible, holdAnswer, MEMORY, store, test } from './support/fixtures';
 
 const results = (page) => page.getByRole('list', { name: 'Results' }).getByRole('link');
 const transcript = (page) => page.getByRole('region', { name: 'Transcript' });
@@ -184,4 +184,17 @@ test('offers the archive where Hermes prunes, and keeps what it pruned until tha
   await page.getByRole('button', { name: 'Delete session' }).click();
   await page.getByRole('button', { name: 'Delete for good' }).click();
   await expect(page.getByText('No conversation matches')).toBeVisible();
+});
+
+test('Enter waits for the results of what is in the box', async ({ page, sandbox, open }) => {
+  addSessions(sandbox, [chat('a', 'The thermostat is broken'), chat('b', 'The projector is mended')]);
+  await open('/sessions?q=thermostat');
+  await expect(results(page)).toContainText(['thermostat']);
+  const answer = await holdAnswer(page, 'search');
+  const box = page.getByRole('searchbox', { name: 'Search conversations' });
+  await box.fill('projector');
+  await Promise.all([page.waitForRequest((request) => request.postData()?.includes('projector')), box.press('Enter')]);
+  expect(page.url()).not.toContain('session=');
+  await answer();
+  await expect(transcript(page)).toContainText('The projector is mended');
 });

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, MEMORY, test } from './support/fixtures';
+import { expect, expectAccessible, holdAnswer, MEMORY, test } from './support/fixtures';
 
 const CONFIG = '# mine\n_config_version: 31\nmemory:\n  write_approval: false # for now\n';
 
@@ -44,4 +44,17 @@ test('warns that a broken config turns approval off, and edits nothing', async (
   await page.getByRole('navigation').getByRole('link', { name: 'Pending' }).click();
   await expect(page.getByRole('heading', { name: 'Pending' })).toBeVisible();
   await expect(warning).toBeVisible();
+});
+
+test('keeps what is typed into a limit while it is saved', async ({ page, sandbox, open }) => {
+  await open('/settings');
+  const limit = page.getByRole('textbox', { name: 'MEMORY.md limit' });
+  await limit.fill('3,000');
+  const answer = await holdAnswer(page, 'settings.update');
+  await limit.press('Enter');
+  await page.keyboard.type('0');
+  await answer();
+  await expect(page.locator('[data-sonner-toast]')).toBeVisible();
+  await expect(limit).toHaveValue('3,0000');
+  expect(sandbox.read('config.yaml')).toContain('memory_char_limit: 3000\n');
 });

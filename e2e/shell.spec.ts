@@ -220,3 +220,38 @@ for (const [locale, theme, width] of [
     }
   });
 }
+
+test('the palette finds an entry of USER.md', async ({ page, open, sandbox }) => {
+  sandbox.write(MEMORY, 'The printer is on floor 2.');
+  sandbox.write(USER, '住在成都。');
+  await open();
+  await expect(page.getByRole('meter')).toHaveCount(2);
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox').fill('printer');
+  await expect(page.getByRole('group', { name: 'In MEMORY.md' })).toContainText('floor 2');
+  await page.getByRole('combobox').fill('成都');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('list', { name: 'Entries' })).toContainText('住在成都。');
+});
+
+test('says that our database is damaged or gone, and saves again with no restart', async ({ page, open, sandbox }) => {
+  const file = `${sandbox.dataDirectory}/memdesk.db`;
+  await sandbox.cli(['memory', 'add', 'One']);
+  await open('/memory');
+  await page.getByRole('button', { name: 'Add entry' }).click();
+  await page.keyboard.type('Two');
+  fs.writeFileSync(file, Buffer.alloc(8192, 'not a database'));
+  await expect(page.getByText('own database is damaged')).toBeVisible();
+  await page.reload();
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByRole('region', { name: 'Draft' })).toContainText('is damaged');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Set it aside' }).click();
+  await page.getByRole('button', { name: 'Got it' }).click();
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByText('Saved.')).toBeVisible();
+  expect(sandbox.read(MEMORY)).toContain('Two');
+
+  fs.rmSync(file);
+  await expect(page.getByText('own database was deleted')).toBeVisible();
+});

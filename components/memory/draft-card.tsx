@@ -1,11 +1,9 @@
-import { useIsMutating } from '@tanstack/react-query';
 import { Trash2, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';
-import { useTRPC } from '../lib/trpc';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Textarea } from '../ui/fields';
@@ -27,7 +25,6 @@ const STATE_TONES = { edited: 'accent', added: 'success', deleted: 'danger', con
 /** An entry with unsaved changes. The text box stays in place if the agent changes the entry meanwhile. */
 export function DraftCard({ row, edit, draft }: DraftCardProps) {
   const t = useTranslations('memory.card');
-  const saving = useIsMutating({ mutationKey: useTRPC().memory.save.mutationKey() }) > 0;
   const { state, fault } = row;
   const text = cleanEntry(edit.text);
   const isNew = draft.focusedId === edit.id;
@@ -51,7 +48,6 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
           aria-invalid={fault === 'separator' || fault === 'blank'}
           placeholder={t('placeholder')}
           autoFocus={isNew}
-          readOnly={saving}
           value={edit.text}
           onChange={(event) => draft.change(edit.id, { text: event.target.value })}
           onFocus={({ target }) => nothingToLose && target.setSelectionRange(target.value.length, target.value.length)}

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { applyBatch } from '@/server/rules/memory/batch';
 import { entryList, entryText } from '@/test/support/arbitraries';
-import { planDraft } from './draft';
+import { afterSaving, planDraft } from './draft';
 
 const known = ['The port is 80', 'The port of Leith', 'Likes tea'];
 const edit = { id: 'e', original: 'The port is 80', known, text: 'The port is 81' };
@@ -57,4 +57,15 @@ it('predicts exactly the entries that saving gives', () => {
     }),
     { numRuns: 2000 },
   );
+});
+
+it('keeps what was typed during a save, as an edit of the saved entry', () => {
+  const sent = [edit, { id: 'new', text: 'Likes rain' }, { id: 'done', text: 'Likes snow' }];
+  const saved = planDraft(known, sent).entries;
+  const typed = [{ ...edit, text: 'The port is 8100' }, { id: 'new', text: 'Likes rainbows' }, sent[2]];
+  expect(planDraft(saved, afterSaving(typed, sent, saved))).toMatchObject({
+    conflicts: 0,
+    entries: ['The port is 8100', 'The port of Leith', 'Likes tea', 'Likes rainbows', 'Likes snow'],
+    operations: [{ action: 'replace' }, { action: 'replace' }],
+  });
 });

@@ -67,6 +67,16 @@ export function planDraft(entries: readonly string[], edits: readonly Edit[]): D
   };
 }
 
+/** The draft once `sent` is in the file. What was typed meanwhile stays, as an edit of the entry that was saved. */
+export function afterSaving(edits: readonly Edit[], sent: readonly Edit[], saved: string[]): Edit[] {
+  return edits.flatMap((edit) => {
+    const was = sent.find(({ id }) => id === edit.id);
+    if (!was) return edit;
+    if (was.deleted || (was.text === edit.text && !edit.deleted)) return [];
+    return { ...edit, original: cleanEntry(was.text) || undefined, known: saved };
+  });
+}
+
 export function blocksSaving({ state, fault }: Row): boolean {
   return state === 'conflict' || fault === 'separator' || fault === 'blank';
 }

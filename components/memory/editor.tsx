@@ -36,6 +36,7 @@ export function Editor({ target, store, view }: EditorProps) {
   const [pointedAt, setPointedAt] = useState<string>();
   const { used, limit, problem } = store;
   const usedAfter = countUsed(draft.entries);
+  const isWritable = !problem || problem.code === 'drift';
   const hasChanges = draft.operations.length > 0;
   const over = usedAfter > used ? usedAfter - limit : 0;
   const room = {
@@ -69,7 +70,7 @@ export function Editor({ target, store, view }: EditorProps) {
       {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
       {FEATURES.map(({ EditorNotice }, index) => EditorNotice && <EditorNotice key={index} {...room} />)}
       {/* The button sits beside a Save that is refused, as the notice is usually scrolled out of sight by then. */}
-      {!problem && <RoomNotice {...room} action={over <= 0 && <RoomActions {...room} />} />}
+      {isWritable && <RoomNotice {...room} action={over <= 0 && <RoomActions {...room} />} />}
       {view === 'entries' ? (
         <EntryList target={target} draft={draft} onPointAt={setPointedAt} />
       ) : (
@@ -78,7 +79,7 @@ export function Editor({ target, store, view }: EditorProps) {
           isDraft={hasChanges}
         />
       )}
-      <SaveBar target={target} draft={draft} over={over} roomActions={!problem && <RoomActions {...room} />} />
+      <SaveBar target={target} draft={draft} over={over} roomActions={isWritable && <RoomActions {...room} />} />
     </>
   );
 }

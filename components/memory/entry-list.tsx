@@ -1,6 +1,7 @@
 import { NotebookText, Plus, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef, useState, type ReactNode } from 'react';
+import { matchesFilter } from '@/server/rules/memory/match';
 import type { Target } from '@/server/rules/targets';
 import { useHotkeys } from '../lib/keyboard';
 import { useUrlParam } from '../lib/url-state';
@@ -13,8 +14,6 @@ import { DraftCard } from './draft-card';
 import { SavedCard } from './saved-card';
 import type { Draft } from './use-draft';
 import { useKeptFocus } from './use-kept-focus';
-
-const fold = (text: string) => text.normalize('NFKC').toLowerCase();
 
 export function EntryList({
   target,
@@ -34,9 +33,8 @@ export function EntryList({
   const showDialog: ShowDialog = (render) => setDialog(render(() => setDialog(undefined)));
   useHotkeys({ n: () => draft.add(), '/': () => filterBox.current?.focus() });
 
-  const words = fold(filter).split(/\s+/);
   // A card with unsaved changes is never hidden, or it could be saved unseen.
-  const rows = draft.rows.filter(({ edit, entry = '' }) => edit ?? words.every((word) => fold(entry).includes(word)));
+  const rows = draft.rows.filter(({ edit, entry = '' }) => edit ?? matchesFilter(entry, filter));
   return (
     <div className="flex flex-col gap-3">
       <div className="flex gap-2">

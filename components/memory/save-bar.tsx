@@ -1,7 +1,6 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
-import { useUndoToast } from './history/use-undo-toast';
 import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
@@ -11,6 +10,7 @@ import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { blocksSaving } from './draft';
+import { useUndoToast } from './history/use-undo-toast';
 import type { Draft } from './use-draft';
 
 interface SaveBarProps {
@@ -36,7 +36,7 @@ export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
     // Awaited, not a callback: the draft must be cleared even if the user has moved to another page by then.
     const result = await saving.mutateAsync({ profile, target, operations }).catch(() => undefined);
     if (!result) return;
-    draft.drop(edits);
+    draft.markSaved();
     announce(t('saved'), profile, result.revision);
   }
 

@@ -4,7 +4,7 @@ import { toast } from 'sonner';
 import type { Target } from '@/server/rules/targets';
 import { useIsUnstored } from '../lib/browser-store';
 import { useProfiles } from '../lib/profile';
-import { isChange, planDraft, type Edit } from './draft';
+import { afterSaving, isChange, planDraft, type Edit } from './draft';
 import { addToDraft, draftKey, updateDraft, useDraftEdits } from './draft-store';
 
 export type Draft = ReturnType<typeof useDraft>;
@@ -43,6 +43,8 @@ export function useDraft(target: Target, entries: string[]) {
     /** Settles a conflict in the user's favour: over the agent's version if one is given, or else as a new entry. */
     rebase: (id: string, original?: string) => change(id, { original, known: entries }),
     drop,
+    /** After this draft was saved, though more may have been typed since. */
+    markSaved: () => updateDraft(path, target, (all) => afterSaving(all, edits, plan.entries)),
     /** After the operations were saved some other way. An edit in conflict was not among them, so it stays. */
     dropSaved: () => drop(plan.rows.flatMap(({ state, edit }) => (edit && state !== 'conflict' ? edit : []))),
     /** Drops edits at the user's wish, and offers to bring back any that took work. */

@@ -1,5 +1,6 @@
 import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { useState } from 'react';
 import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers/names';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
@@ -10,6 +11,7 @@ import { Field, Form, Input } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { useAskAgain, useHealth, type Status } from './provider-queries';
+import { RemoveKeyDialog } from './remove-key-dialog';
 import { useSettingsForm } from './use-settings-form';
 
 export function ProviderSettings({ provider }: { provider: Status }) {
@@ -57,15 +59,17 @@ export function ProviderSettings({ provider }: { provider: Status }) {
 function SettingsForm({ provider }: { provider: Status }) {
   const t = useTranslations('providers.settings');
   const profile = useProfile();
-  const { edits, edit, onSuccess } = useSettingsForm<Record<SettingName, string>>(t('saved'));
+  const { edits, edit, callbacks } = useSettingsForm<Record<SettingName, string>>(t('saved'));
   const configure = useAction(
     useTRPC().providers.configure.mutationOptions({
       // The mutation's variables hold the key.
       gcTime: 0,
-      onSuccess,
+      ...callbacks,
     }),
     { inlineError: true },
   );
+  const [removing, setRemoving] = useState(false);
+  const keyPlace = provider.settings.find(({ name }) => name === 'key')?.removesFrom;
   // A setting that must be given is shown empty, with its usual value as the placeholder.
   const settings = provider.settings.map((setting) =>
     provider.missing.includes(setting.name)
@@ -103,16 +107,14 @@ function SettingsForm({ provider }: { provider: Status }) {
           </Field>
         ))}
         <ErrorNotice error={configure.error} />
-        <Button
-          type="submit"
-          variant="primary"
-          className="self-end"
-          disabled={changed.length === 0}
-          busy={configure.isPending}
-        >
-          {t('save')}
-        </Button>
+        <div className="flex justify-end gap-2">
+          {keyPlace && <Button onClick={() => setRemoving(true)}>{t('removeKey')}</Button>}
+          <Button type="submit" variant="primary" disabled={changed.length === 0} busy={configure.isPending}>
+            {t('save')}
+          </Button>
+        </div>
       </Form>
+      {removing && <RemoveKeyDialog provider={provider} place={keyPlace ?? ''} onClose={() => setRemoving(false)} />}
     </Card>
   );
 }

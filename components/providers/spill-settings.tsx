@@ -2,13 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
 import { recallThreshold, SPILL_KEYS } from '@/server/rules/providers/spill';
+import { parseWholeNumber } from '@/server/rules/text';
 import { useProfile } from '../lib/profile';
 import { useTRPC } from '../lib/trpc';
 import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Field, Form, Input, Switch } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { useSettingsForm } from './use-settings-form';
 
@@ -30,11 +31,13 @@ export function SpillSettings() {
 function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings'] }) {
   const t = useTranslations('providers.spill');
   const profile = useProfile();
-  const { edits, edit, onSuccess } = useSettingsForm<Edits>(t('saved'));
-  const update = useAction(useTRPC().providers.spill.update.mutationOptions({ onSuccess }), { inlineError: true });
+  const { edits, edit, callbacks } = useSettingsForm<Edits>(t('saved'));
+  const update = useAction(useTRPC().providers.spill.update.mutationOptions(callbacks), { inlineError: true });
 
   const { maxChars, previewHead, previewTail, ...rest } = edits;
-  const count = (typed?: string) => (typed === undefined ? undefined : Number(typed));
+  const count = (typed?: string) => (typed === undefined ? undefined : parseWholeNumber(typed));
+  const isBad = (name: (typeof COUNTS)[number]) =>
+    name in edits && (values[name] ?? -1) < (name === 'maxChars' ? 1 : 0);
   const values = {
     ...rest,
     maxChars: count(maxChars),
@@ -61,9 +64,8 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
           {COUNTS.map((name) => (
             <Field key={name} label={t(name)} hint={keyOf(name)}>
               <Input
-                type="number"
-                required
-                min={name === 'maxChars' ? 1 : 0}
+                inputMode="numeric"
+                aria-invalid={isBad(name)}
                 value={edits[name] ?? saved[name]}
                 onChange={(event) => edit({ [name]: event.target.value })}
               />
@@ -76,6 +78,7 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
             onChange={(event) => edit({ directory: event.target.value })}
           />
         </Field>
+        {COUNTS.some(isBad) && <Notice tone="danger">{t('badCount')}</Notice>}
         <ErrorNotice error={update.error} />
         <div className="flex flex-wrap items-center justify-between gap-2">
           <p className="min-w-0 flex-1 basis-56 text-[13px] text-muted">
@@ -84,7 +87,12 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
             </span>{' '}
             {t('restart')}
           </p>
-          <Button type="submit" variant="primary" disabled={Object.keys(edits).length === 0} busy={update.isPending}>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={Object.keys(edits).length === 0 || COUNTS.some(isBad)}
+            busy={update.isPending}
+          >
             {t('save')}
           </Button>
         </div>

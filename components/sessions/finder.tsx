@@ -15,6 +15,7 @@ import { SearchBar } from './search-bar';
 import { NO_SELECTION } from './selection';
 import type { OpenChats } from './types';
 import { clearFilters, useFilters, type Filters } from './use-filters';
+import { useEntryOnceAnswered, useListEntry, type ListEntry } from './use-list-entry';
 
 const PAGE_SIZE = 25;
 const MOST_ROWS = 1000;
@@ -22,16 +23,21 @@ const MOST_ROWS = 1000;
 /** The search box, and under it the results, or recent conversations while it is empty. */
 export function Finder({ pruning }: { pruning?: OpenChats['pruning'] }) {
   const filters = useFilters();
+  const entry = useListEntry();
   return (
     <>
-      <SearchBar filters={filters} />
+      <SearchBar filters={filters} entry={entry} />
       <IndexProgress profile={filters.shared.profile} />
-      {filters.isSearch ? <Results filters={filters} /> : <Recent filters={filters} pruning={pruning} />}
+      {filters.isSearch ? (
+        <Results filters={filters} entry={entry} />
+      ) : (
+        <Recent filters={filters} entry={entry} pruning={pruning} />
+      )}
     </>
   );
 }
 
-function Results({ filters }: { filters: Filters }) {
+function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
   const t = useTranslations('sessions.list');
   const { q, shared, role, sort, asTyped } = filters;
   const input = { ...shared, q, role: role && [role], sort, asTyped, complete: true, hits: 2 };
@@ -42,6 +48,7 @@ function Results({ filters }: { filters: Filters }) {
       { placeholderData: keepPreviousData, trpc: { abortOnUnmount: true } },
     ),
   );
+  useEntryOnceAnswered(entry, q, search.isSuccess && !search.isPlaceholderData);
   return (
     <Loaded query={search}>
       {({ results, hasMore, indexing, missingPhrases, corrections, problems, query }) => (
@@ -98,7 +105,7 @@ function Results({ filters }: { filters: Filters }) {
   );
 }
 
-function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['pruning'] }) {
+function Recent({ filters, entry, pruning }: { filters: Filters; entry: ListEntry; pruning?: OpenChats['pruning'] }) {
   const t = useTranslations('sessions.list');
   const href = useHref();
   const { shared, archived, sort, activeCount } = filters;
@@ -107,6 +114,7 @@ function Recent({ filters, pruning }: { filters: Filters; pruning?: OpenChats['p
   const list = useQuery(
     useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
   );
+  useEntryOnceAnswered(entry, filters.q, list.isSuccess && !list.isPlaceholderData);
   return (
     <Loaded query={list}>
       {({ sessions, total, problems }) => (

@@ -10,11 +10,11 @@ import { useTRPC } from '../lib/trpc';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
-import { conversationLinks } from './conversation-row';
 import { NO_SELECTION } from './selection';
 import { clearFilters, setFilters, SORTS, type Filters } from './use-filters';
+import type { ListEntry } from './use-list-entry';
 
-export function SearchBar({ filters }: { filters: Filters }) {
+export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEntry }) {
   const t = useTranslations('sessions.filters');
   const { current, all } = useProfiles();
   const { typed, isSearch, isEveryProfile, activeCount } = filters;
@@ -23,12 +23,10 @@ export function SearchBar({ filters }: { filters: Filters }) {
   useHotkeys({ '/': () => box.current?.select() });
   const sorts = SORTS.filter((sort) => isSearch || sort !== 'relevance');
 
-  function enterList(event: KeyboardEvent) {
+  function enterList(event: KeyboardEvent<HTMLInputElement>) {
     if (isComposing(event) || !['ArrowDown', 'Enter'].includes(event.key)) return;
     event.preventDefault();
-    const [first] = conversationLinks();
-    first?.focus();
-    if (event.key === 'Enter') first?.click();
+    entry.press({ text: event.currentTarget.value, opens: event.key === 'Enter' });
   }
 
   return (
@@ -40,7 +38,10 @@ export function SearchBar({ filters }: { filters: Filters }) {
           label={t('search')}
           maxLength={MAX_QUERY_CHARS}
           value={typed}
-          onValue={(q) => setFilters({ q, asTyped: undefined, ...NO_SELECTION })}
+          onValue={(q) => {
+            entry.press(undefined);
+            setFilters({ q, asTyped: undefined, ...NO_SELECTION });
+          }}
           onKeyDown={enterList}
         />
         {all.length > 1 && (

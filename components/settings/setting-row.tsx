@@ -35,8 +35,9 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
   const restoring = useAction(settings.restore.mutationOptions({ onSuccess: () => void toast.success(t('restored')) }));
   const saving = useAction(
     settings.update.mutationOptions({
-      onSuccess({ backup }) {
-        setTyped(undefined);
+      onSuccess({ backup }, { values }) {
+        // What was typed during the save stays.
+        setTyped((text) => (text !== undefined && parseLimit(text, 0) !== values[name] ? text : undefined));
         const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
         toast.success(t(`saved.${effect}`), { id: 'setting-saved', action, duration: 8000 });
       },

@@ -1,3 +1,4 @@
+import { useQueries } from '@tanstack/react-query';
 import { Command } from 'cmdk';
 import {
   Eye,
@@ -13,14 +14,19 @@ import {
 import { useTranslations } from 'next-intl';
 import { Dialog } from 'radix-ui';
 import { useState } from 'react';
+import { matchesFilter } from '@/server/rules/memory/match';
+import { STORES, TARGETS } from '@/server/rules/targets';
 import { cn } from '../lib/cn';
 import { useNavigate } from '../lib/navigate';
 import { LANGUAGE_NAMES, LOCALES, THEMES } from '../lib/preferences';
 import { useHref, useProfiles } from '../lib/profile';
+import { useTRPC } from '../lib/trpc';
 import { OVERLAY_CLASS, PANEL_CLASS } from '../ui/dialog';
 import { NAVIGATION } from './features';
 import { usePreferences } from './preferences-provider';
 import { useSwitchProfile } from './profile-switcher';
+
+const ENTRIES_PER_STORE = 4;
 
 interface PaletteCommand {
   icon: LucideIcon;
@@ -72,13 +78,17 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
   );
 }
 
-/** The commands that match what was typed, and then the places where that text can be looked for. */
+/** The commands and the entries that match what was typed, and then the places where it can be looked for. */
 function useCommands(text: string): { heading: string; commands: PaletteCommand[] }[] {
   const t = useTranslations('shell');
   const navLabel = useTranslations('nav');
   const navigate = useNavigate();
   const href = useHref();
-  const profiles = useProfiles().all;
+  const { current, all: profiles } = useProfiles();
+  const { memory } = useTRPC();
+  const stores = useQueries({
+    queries: TARGETS.map((target) => memory.read.queryOptions({ profile: current.name, target })),
+  });
   const switchProfile = useSwitchProfile();
   const [, setPreference] = usePreferences();
   const go = (icon: LucideIcon, label: string, ...to: Parameters<typeof href>) => ({
@@ -91,10 +101,22 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
     commands: commands.filter(({ label }) => `${heading} ${label}`.toLowerCase().includes(text.toLowerCase())),
   });
   const lookups = [
-    go(NotebookText, t('palette.filterMemory', { text }), '/memory', { q: text }),
+    ...TARGETS.map((target) =>
+      go(NotebookText, t('palette.filterMemory', { text, file: STORES[target].fileName }), '/memory', {
+        target,
+        q: text,
+      }),
+    ),
     go(Search, t('palette.searchSessions', { text }), '/sessions', { q: text }),
     go(Stethoscope, t('palette.askDoctor', { text }), '/doctor', { fact: text }),
   ];
+  const entries = TARGETS.map((target, index) => ({
+    heading: t('palette.entriesIn', { file: STORES[target].fileName }),
+    commands: (stores[index]?.data?.entries ?? [])
+      .filter((entry) => text !== '' && matchesFilter(entry.text, text))
+      .slice(0, ENTRIES_PER_STORE)
+      .map((entry) => go(NotebookText, entry.text, '/memory', { target, q: text })),
+  }));
   return [
     matching(t('pages'), [
       ...NAVIGATION.map((entry) => go(entry.icon, navLabel(entry.label), entry.href)),
@@ -118,6 +140,7 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
         run: () => setPreference('locale', locale),
       })),
     ),
+    ...entries,
     { heading: t('palette.lookUp'), commands: text ? lookups : [] },
   ].filter(({ commands }) => commands.length > 0);
 }

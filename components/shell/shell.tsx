@@ -13,6 +13,7 @@ import { Loaded, Skeleton } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { CommandPalette } from './command-palette';
+import { DatabaseBanner } from './database-banner';
 import { DemoBanner } from './demo-banner';
 import { UnknownProfilePage } from './fallback-pages';
 import { FEATURES, navEntryAt } from './features';
@@ -87,6 +88,7 @@ function Frame({ profiles, children }: { profiles: ProfileView[]; children: Reac
         <Rail onOpenPalette={() => setPaletteOpen(true)} />
         <main id="main" tabIndex={-1} className="min-w-0 outline-none">
           <DemoBanner />
+          <DatabaseBanner />
           {!connected && (
             <Notice tone="warning" className="rounded-none px-4 md:px-8">
               {t('disconnected')}

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { TARGETS } from '@/server/rules/targets';
+import { parseWholeNumber } from '@/server/rules/text';
 
 export const DEFAULT_PORT = 4747;
 
@@ -8,8 +9,9 @@ export function targetOption(description = 'memory for MEMORY.md, user for USER.
 }
 
 export function wholeNumber(value: string): number {
-  if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(value);
+  const number = parseWholeNumber(value);
+  if (number === undefined) throw new InvalidArgumentError('It must be a whole number.');
+  return number;
 }
 
 export function parsePort(value: string): number {

@@ -40,6 +40,7 @@ const MAX_DESCRIPTION_CHARS = 1024;
 export const MAX_SKILL_CHARS = 100_000;
 const MAX_SKILL_BYTES = 4 * MAX_SKILL_CHARS;
 const MAX_DEPTH = 8;
+const CONTROL = /[^\P{Cc}\t\r\n]/u;
 const FRONT_MATTER = new RegExp(`^\\ufeff*---([^]*?)\\n---${SPACE}*\\n`);
 
 export const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'];
@@ -111,8 +112,13 @@ export function renderSkill({ name, description, body }: { name: string; descrip
 export function validateSkill(skill: NewSkill): void {
   const description = splitFrontMatter(skill.content)?.fields.description;
   const chars = typeof description === 'string' ? countChars(description.trim()) : 0;
+  // A raw one makes the front matter unreadable, and an escaped one would reach every prompt.
+  const hasControl = CONTROL.test(
+    typeof description === 'string' ? description : (FRONT_MATTER.exec(skill.content)?.[1] ?? ''),
+  );
   const cause =
     findNameFault(skill) ??
+    (hasControl ? 'control' : undefined) ??
     findContentFault(skill.content) ??
     (chars === 0 ? 'fields' : chars > SHOWN_DESCRIPTION_CHARS ? 'description' : undefined);
   if (cause) throw invalidSkill(skill.name, cause);

@@ -1,5 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import type { ParsedNode, Scalar, YAMLMap } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, parseDocument, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { isRecord, normalizeNewlines } from '@/server/rules/text';
 import { formatValue, readScalar, typeOfPlain } from './yaml-scalars';
 
@@ -48,7 +47,8 @@ export function readYaml(text: string, { exact = false } = {}): unknown {
     if (!node) return null;
     const [start] = node.range;
     if (isAlias(node)) {
-      const target = depth < MAX_DEPTH && values < MAX_VALUES && anchors.get(node.source);
+      if (depth >= MAX_DEPTH || values >= MAX_VALUES) fail('its aliases contain themselves, or expand too far', start);
+      const target = anchors.get(node.source);
       return target ? build(target, depth + 1, isKey) : fail('an alias cannot be resolved', start);
     }
     values++;

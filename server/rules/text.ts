@@ -46,6 +46,18 @@ export function looksLikeJson(text: string): boolean {
   return /^\s*(\{\s*["}]|\[\s*["{])/.test(text) || /"format":\s*"memdesk-/.test(text);
 }
 
+/** As people type one: "4,000", "4 000", or the full-width digits of a Chinese input method. "1,5" is not one. */
+export function parseWholeNumber(text: string): number | undefined {
+  const plain = text.normalize('NFKC').trim();
+  const number = /^\d+([, ]\d{3,})*$/.test(plain) ? Number(plain.replace(/\D/g, '')) : undefined;
+  return Number.isSafeInteger(number) ? number : undefined;
+}
+
+/** JSON.parse takes any depth, and whatever then walks the value runs out of stack. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
+}
+
 export function parseJson(value: unknown): unknown {
   if (typeof value !== 'string') return value;
   try {

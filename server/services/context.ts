@@ -2,6 +2,7 @@ import { findHome, type Home, type HomeFolder } from '@/server/hermes/home';
 import type { Progress } from '@/server/rules/jobs';
 import { findDataDirectory, registryPath } from '@/server/storage/data-directory';
 import type { Database } from '@/server/storage/database';
+import type { DatabaseKeeper } from '@/server/storage/database-keeper';
 import type { Environment } from '@/server/system/environment';
 
 export type Actor = { kind: 'owner' } | { kind: 'agent'; name: string };
@@ -19,6 +20,8 @@ export interface Context {
   onProgress?: (progress: Progress) => void;
   /** Opens our database on first use, so that a plain read never loads Prisma. */
   db(): Promise<Database>;
+  /** For asking after the database's file itself. */
+  keeper(): Promise<DatabaseKeeper>;
   /** One instance of a resource for as long as this home is open. */
   use<T>(resource: Resource<T>): T;
   close(): Promise<void>;
@@ -35,22 +38,17 @@ export type ContextOptions = Pick<Context, 'dataDirectory' | 'env'> &
 
 export function createContext(options: ContextOptions): Context {
   const resources = new Map<Resource<unknown>, unknown>();
-  let database: Promise<Database> | undefined;
+  let keeper: Promise<DatabaseKeeper> | undefined;
   const ctx: Context = {
     actor: { kind: 'owner' },
     now: () => new Date(),
     ...options,
     home: { ...options.home, registry: registryPath(options.dataDirectory) },
-    db() {
-      database ??= import('@/server/storage/database')
-        .then(({ openDatabase }) => openDatabase(options.dataDirectory))
-        .catch((error: unknown) => {
-          // The cause may be mended while a server runs, so the next call tries again.
-          database = undefined;
-          throw error;
-        });
-      return database;
-    },
+    keeper: () =>
+      (keeper ??= import('@/server/storage/database-keeper').then(
+        ({ DatabaseKeeper }) => new DatabaseKeeper(options.dataDirectory, () => ctx.now()),
+      )),
+    db: async () => (await ctx.keeper()).open(),
     use<T>(resource: Resource<T>): T {
       if (!resources.has(resource)) resources.set(resource, resource.open(ctx));
       return resources.get(resource) as T;
@@ -58,8 +56,7 @@ export function createContext(options: ContextOptions): Context {
     async close() {
       for (const [resource, value] of [...resources].reverse()) await resource.close?.(value);
       resources.clear();
-      await (await database?.catch(() => undefined))?.$disconnect();
-      database = undefined;
+      await (await keeper)?.close();
     },
   };
   return ctx;

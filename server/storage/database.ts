@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
-import { AppError } from '@/server/rules/errors';
+import { AppError, hasCode } from '@/server/rules/errors';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
 import { ensureDirectory } from '@/server/system/write-file';
 import { databasePath, dataBusy } from './data-directory';
@@ -14,22 +14,32 @@ export type Transaction = Prisma.TransactionClient;
 
 const BUSY_TIMEOUT_MS = 10_000;
 
-export async function openDatabase(dataDirectory: string): Promise<Database> {
+/** `onDamage` hears of each query that finds the file damaged. */
+export async function openDatabase(dataDirectory: string, onDamage: (error: AppError) => void): Promise<Database> {
   const file = databasePath(dataDirectory);
   ensureDirectory(dataDirectory);
+  // The log of a database that was deleted or moved away does not belong to a new one.
+  for (const sidecar of sidecarsOf(file))
+    if (fs.existsSync(sidecar) && !fs.existsSync(file)) fs.rmSync(sidecar, { force: true });
   // SQLite gives its journal files the mode of the database. Never reopen it: closing would drop our locks.
   if (!fs.existsSync(file)) withFileErrors(file, () => fs.closeSync(fs.openSync(file, 'a', 0o600)));
   // Prisma's query compiler is WebAssembly. Optimising it takes about 70 MB, and saves nothing at our sizes.
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
+  const explain = (error: unknown): never => {
+    const explained = explainDatabaseError(error, dataDirectory);
+    if (hasCode(explained, 'data_unreadable')) onDamage(explained);
+    throw explained;
+  };
+  let client: PrismaClient | undefined;
   try {
     migrate(file);
-    const client = new PrismaClient({
+    client = new PrismaClient({
       // The default quotes the calling source, which here is a bundle.
       errorFormat: 'minimal',
       adapter: new PrismaBetterSqlite3({ url: `file:${file}`, timeout: BUSY_TIMEOUT_MS }),
     });
-    const database = withErrorCodes(client, dataDirectory);
+    const database = withErrorCodes(client, explain);
     // A revision must be on disk before the file it protects is replaced.
     await database.$queryRaw`PRAGMA synchronous = FULL`;
     // The driver's default of 16 MB only fills with old revisions, which are rarely read again.
@@ -38,8 +48,13 @@ export async function openDatabase(dataDirectory: string): Promise<Database> {
     await database.revision.findFirst({ select: { id: true } });
     return database;
   } catch (error) {
-    throw explainDatabaseError(error, dataDirectory);
+    await client?.$disconnect();
+    return explain(error);
   }
+}
+
+export function sidecarsOf(file: string): [log: string, index: string] {
+  return [`${file}-wal`, `${file}-shm`];
 }
 
 /**
@@ -57,10 +72,7 @@ export async function withWriteLock<T>(database: Database, work: (transaction: T
   return database.$transaction(run, { timeout: 6 * BUSY_TIMEOUT_MS });
 }
 
-function withErrorCodes(client: PrismaClient, dataDirectory: string): Database {
-  const explain = (error: unknown): never => {
-    throw explainDatabaseError(error, dataDirectory);
-  };
+function withErrorCodes(client: PrismaClient, explain: (error: unknown) => never): Database {
   const queries = client.$extends({ query: { $allOperations: ({ args, query }) => query(args).catch(explain) } });
   // Beginning and committing are no operations, and can fail too.
   const $transaction = (...args: Parameters<typeof queries.$transaction>) =>
@@ -79,12 +91,14 @@ function explainDatabaseError(error: unknown, dataDirectory: string): unknown {
     return fs.statfsSync(dataDirectory).bavail === 0 ? as('ENOSPC') : as('SQLITE_IOERR');
   }
   if (errnoOf(error) === 'P1008' || /database is locked/.test(error.message)) return dataBusy(dataDirectory);
-  return /not a database|image is malformed/.test(error.message) ? dataUnreadable(dataDirectory) : error;
+  return /not a database|image is malformed|malformed database schema/.test(error.message)
+    ? dataUnreadable(dataDirectory)
+    : error;
 }
 
 function dataUnreadable(dataDirectory: string): AppError {
   const path = databasePath(dataDirectory);
-  const message = `${path} is damaged. Move it aside and memdesk will start a new history; Hermes's files are not affected.`;
+  const message = `${path} is damaged. Move it aside, or let the page do so, and memdesk starts a new history with no restart. Hermes's files are not affected.`;
   return new AppError('data_unreadable', message, { path });
 }
 

@@ -3,7 +3,6 @@ import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { turns, writeSampleSessions } from '@/server/services/demo/sample-state-db';
-import { listHistory } from '@/server/services/memory/history/list-history';
 import { restoreRevision } from '@/server/services/memory/history/restore-revision';
 import { MEMORY, snapshot, testHome } from '@/test/support/home';
 import { databasePath } from './data-directory';
@@ -85,10 +84,4 @@ it.each([
   expect([code, stdout]).toEqual([1, expect.stringContaining('"data_too_new"')]);
   expect(snapshot(dataDirectory)).toEqual(before);
   expect(read(MEMORY)).toBe('a');
-});
-
-it('names a damaged database', async () => {
-  const { ctx, write, dataDirectory } = testHome();
-  write(databasePath(dataDirectory), 'not a database, but long enough to look for a header in');
-  await expect(listHistory(ctx, { profile: 'default', limit: 1 })).rejects.toMatchObject({ code: 'data_unreadable' });
 });

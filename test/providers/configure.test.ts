@@ -32,6 +32,30 @@ test.each([
   expect(JSON.stringify(result)).not.toContain(key);
 });
 
+test('a key is removed where it comes from, and the answer names the one that takes over', async () => {
+  const { ctx, cli, read } = testHome({ '.env': 'A=1\nMEM0_API_KEY=older\n', 'mem0.json': `{"api_key": "${key}"}` });
+  const remove = (values) => configureProvider(ctx, { profile, provider: 'mem0', values, removeKey: true });
+  const keyOf = ({ status }) => status.settings.find(({ name }) => name === 'key');
+  await expect(remove({ key })).rejects.toMatchObject({ code: 'invalid_input' });
+  expect(keyOf(await remove({}))).toMatchObject({ isSet: true, source: expect.stringContaining('.env') });
+  expect(keyOf((await cli(['providers', 'remove-key', 'mem0', '--json'])).json()).isSet).toBe(false);
+  expect([read('.env'), read('mem0.json')]).toEqual(['A=1\nMEM0_API_KEY=\n', '{"api_key": ""}']);
+});
+
+test('a key from the environment is hidden by a blank, and one in another program’s file is left alone', async () => {
+  const conf = `{"api_key": "${key}"}`;
+  const { ctx, env, read } = testHome({
+    'config.yaml': 'memory: {openviking: {use_ovcli_config: true}}',
+    '../.openviking/ovcli.conf': conf,
+  });
+  env.RETAINDB_API_KEY = key;
+  const remove = (provider) => configureProvider(ctx, { profile, provider, values: {}, removeKey: true });
+  expect((await remove('retaindb')).status.configured).toBe(false);
+  await expect(remove('retaindb')).rejects.toThrow('no key to remove');
+  await expect(remove('openviking')).rejects.toThrow('another program');
+  expect([read('.env'), read('../.openviking/ovcli.conf')]).toEqual(['RETAINDB_API_KEY=\n', conf]);
+});
+
 test('a .env that cannot be changed safely is left alone', async () => {
   const before = 'NOTE="first\nRETAINDB_API_KEY=inside\nlast"\n';
   const { ctx, read } = testHome({ '.env': before });

@@ -159,6 +159,7 @@ export const agents = {
       bad_message: 'One of its messages has no role.',
       too_long: 'It is too long. Try “memdesk sessions import”.',
       unreadable: 'The file could not be read.',
+      too_deep: 'Its JSON is nested too deeply.',
       id_taken: 'A session that was started here has the same id.',
     },
   },

@@ -127,7 +127,7 @@ export const memory = {
     split: {
       title: '{file} holds free text that is longer than its whole limit',
       about:
-        'It counts as one entry, so a single edit could wipe all of it. Nothing is written until it is split into entries.',
+        'It counts as one entry, which one edit by the agent could wipe, so the agent cannot save. Split it, shorten it below, or raise the limit.',
       preview: 'Preview the split',
       confirm: 'Split into entries',
     },

@@ -51,12 +51,24 @@ export const shell = {
   disconnected:
     'The connection to memdesk is lost, so this page may be out of date. Your draft is safe. Start memdesk again to carry on.',
   homeGone: 'The Hermes home is no longer there. Put it back, or start memdesk with another --home.',
+  database: {
+    damaged: 'memdesk’s own database is damaged',
+    damagedAbout:
+      'Saving may fail until {path} is set aside. History, decisions, agent tokens and conversations recorded here then start anew. Your memory files are not affected.',
+    setAside: 'Set it aside and start anew',
+    keptAs: 'The damaged file is kept as {path}',
+    replaced: 'memdesk’s own database was deleted, moved or replaced',
+    replacedAbout:
+      'The history, decisions, agent tokens and recorded conversations that {path} held are no longer here. Your memory files are not affected, and you can carry on.',
+    dismiss: 'Got it',
+  },
   palette: {
     placeholder: 'Go to a page, or type something to look for',
     prompt: 'What the model sees',
     history: 'History',
     lookUp: 'Look for it',
-    filterMemory: 'Find “{text}” in memory',
+    entriesIn: 'In {file}',
+    filterMemory: 'Find “{text}” in {file}',
     searchSessions: 'Search conversations for “{text}”',
     askDoctor: 'Ask why “{text}” was forgotten',
   },

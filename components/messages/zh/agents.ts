@@ -157,6 +157,7 @@ export const agents: typeof english = {
       bad_message: '有一条消息缺少 role。',
       too_long: '内容过长，请试试命令 memdesk sessions import。',
       unreadable: '无法读取这个文件。',
+      too_deep: 'JSON 嵌套的层数太多。',
       id_taken: '与在这里开始的某个会话 id 相同。',
     },
   },

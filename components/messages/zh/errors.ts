@@ -27,7 +27,7 @@ export const coreErrors = {
   invalid_import:
     '无法导入：{kind, select, empty {文件里没有任何条目} binary {这不是纯文本文件} malformed {文件像是 JSON，但不完整、格式有误或夹杂了别的文字} foreign {这个 JSON 文件不是 memdesk 导出的} newer {它是更新版本的 memdesk 导出的} other {文件里有字段不对（{cause}）}}。没有做任何改动。',
   data_too_new: '{path} 是更新版本的 memdesk 写入的，已保持原样。请先升级 memdesk。',
-  data_unreadable: '{path} 已损坏。把它移走后，memdesk 会重新开始记录历史；Hermes 的文件不受影响。',
+  data_unreadable: '{path} 已损坏。把它移走后，memdesk 无需重启就会重新开始记录历史；Hermes 的文件不受影响。',
   data_record_unreadable: 'memdesk 数据库里的一条记录（{column}）已损坏，无法读取。Hermes 的文件不受影响。',
   data_busy: '{path} 正忙于其他操作，请稍后再试。',
   port_in_use: '端口 {port} 不可用，请用 --port 另选一个。',

@@ -52,7 +52,7 @@ export const skills = {
 
 export const skillsErrors = {
   skill_invalid:
-    'Hermes 不会接受技能“{name}”：{cause, select, name {名称只能由小写字母、数字和 . _ - 组成，以字母或数字开头，最长 64 个字符} category {分类只能由小写字母、数字和 . _ - 组成，以字母或数字开头，最长 64 个字符} too_long {内容超过了 100,000 个字符} front_matter {开头必须是两行 --- 之间的 YAML} fields {开头的 YAML 里缺少 name 或 description} description {描述超过了 60 个字符} long_description {描述超过了 1,024 个字符} incomplete {这项写入缺少必需的内容或路径} broken_text {内容里有残缺的字符} path {文件必须位于 references、templates、scripts 或 assets 之下} outside {路径超出了技能的文件夹} identical {新旧内容完全相同} stray_escape {补丁的引号前有反斜杠，而文件里没有} absorbs_itself {技能不能并入它自己} other {正文是空的}}。',
+    'Hermes 不会接受技能“{name}”：{cause, select, name {名称只能由小写字母、数字和 . _ - 组成，以字母或数字开头，最长 64 个字符} category {分类只能由小写字母、数字和 . _ - 组成，以字母或数字开头，最长 64 个字符} too_long {内容超过了 100,000 个字符} control {描述或开头的 YAML 里有控制字符} front_matter {开头必须是两行 --- 之间的 YAML} fields {开头的 YAML 里缺少 name 或 description} description {描述超过了 60 个字符} long_description {描述超过了 1,024 个字符} incomplete {这项写入缺少必需的内容或路径} broken_text {内容里有残缺的字符} path {文件必须位于 references、templates、scripts 或 assets 之下} outside {路径超出了技能的文件夹} identical {新旧内容完全相同} stray_escape {补丁的引号前有反斜杠，而文件里没有} absorbs_itself {技能不能并入它自己} other {正文是空的}}。',
   skill_exists: '已经有名为“{name}”的技能（{path}），不会覆盖它。请换一个名称。',
   skill_changed: '“{name}”的同一处后来又被改动过，所以保持原样。',
   skill_stale:

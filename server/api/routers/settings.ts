@@ -1,10 +1,13 @@
 import { profileInput } from '@/server/services/schemas';
 import { listConfigBackups, restoreConfig } from '@/server/services/settings/config-backups';
+import { readDatabaseStatus, setDatabaseAside } from '@/server/services/settings/own-database';
 import { readSettings } from '@/server/services/settings/read-settings';
 import { repairConfig } from '@/server/services/settings/repair-config';
 import {
   backupList,
   configRepair,
+  databaseSetAside,
+  databaseStatus,
   repairConfigInput,
   restoreConfigInput,
   settingsView,
@@ -44,4 +47,14 @@ export const settingsRouter = router({
     .input(repairConfigInput)
     .output(configRepair)
     .mutation(({ ctx, input }) => repairConfig(ctx, input)),
+
+  database: ownerProcedure
+    .meta(rest('GET', '/database', "Say whether memdesk's own database is damaged, or was deleted"))
+    .output(databaseStatus)
+    .query(({ ctx }) => readDatabaseStatus(ctx)),
+
+  setDatabaseAside: ownerProcedure
+    .meta(rest('POST', '/database/set-aside', 'Rename a damaged database, and start a new one'))
+    .output(databaseSetAside)
+    .mutation(({ ctx }) => setDatabaseAside(ctx)),
 });

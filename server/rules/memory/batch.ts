@@ -28,7 +28,8 @@ export interface BatchOutcome {
 
 /** All or nothing: the new entries, or a thrown `Refusal`. The limit is checked on the result alone. */
 export function applyBatch(current: readonly string[], payload: Payload, policy: Policy): BatchOutcome {
-  assertNoFreeText(current, payload, policy);
+  if (policy.role === 'agent') assertNoFreeText(current, payload, policy);
+  else assertOwnerMayEdit(current, payload, policy);
   const outcome = runOperations(current, payload, policy.limit);
   if (policy.role === 'agent') {
     assertPassesScan(outcome.steps, payload.batch, policy.release);
@@ -65,9 +66,21 @@ export function assertNoFreeText(current: readonly string[], { target, operation
 }
 
 /** Later releases let entries go beside an oversized one: that is the way back under a limit that was lowered. */
-export function assertMayRemove(target: Target, current: readonly string[], { limit, release }: StoreRules): void {
+function assertMayRemove(target: Target, current: readonly string[], { limit, release }: StoreRules): void {
   const freeText = !hasChange(release, 'pruning') && freeTextRefusal(target, current, limit);
   if (freeText) throw freeText;
+}
+
+/** An edit that names whole entries, as the editor's do, cannot wipe free text unseen. */
+function assertOwnerMayEdit(current: readonly string[], payload: Payload, rules: StoreRules): void {
+  const aimed = payload.operations.filter(({ action }) => action !== 'add');
+  if (aimed.length > 0 && aimed.every(({ matched_entry }) => matched_entry !== undefined)) return;
+  assertNoFreeText(current, payload, { ...rules, limit: longestEntry(payload.target, rules.limit) });
+}
+
+/** To the owner, only a longer entry is free text. A limit that was lowered does not make ordinary entries so. */
+export function longestEntry(target: Target, limit: number): number {
+  return Math.max(limit, STORES[target].defaultLimit);
 }
 
 export function freeTextRefusal(target: Target, entries: readonly string[], limit: number): Refusal | undefined {
@@ -140,7 +153,8 @@ function assertFits(current: readonly string[], outcome: BatchOutcome, payload: 
   const used = countUsed(current);
   const usedAfter = countUsed(outcome.entries);
   const mayStayOver = role === 'owner' || outcome.steps.every((step) => step.after === undefined);
-  const writesFreeText = findOversized(without(outcome.entries, current), limit) !== undefined;
+  const longest = current.reduce((most, entry) => Math.max(most, countChars(entry)), limit);
+  const writesFreeText = findOversized(without(outcome.entries, current), longest) !== undefined;
   if (usedAfter <= limit || (mayStayOver && usedAfter <= used && !writesFreeText)) return;
 
   const over = usedAfter - limit;

@@ -44,6 +44,12 @@ export function closestEntries(entries: readonly string[], text: string): string
     .map(({ entry }) => entry);
 }
 
+/** Whether an entry has every word of what was typed into a filter, whatever its case or width. */
+export function matchesFilter(entry: string, filter: string): boolean {
+  const [text = '', words = ''] = [entry, filter].map((part) => part.normalize('NFKC').toLowerCase());
+  return words.split(/\s+/).every((word) => text.includes(word));
+}
+
 /** Lower-case words. Unspaced scripts give overlapping character pairs instead. */
 export function wordSet(text: string): Set<string> {
   const words = new Set<string>();

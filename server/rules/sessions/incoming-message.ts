@@ -1,9 +1,9 @@
+import { AppError } from '../errors';
+import { countChars, groupDigits, isRecord, isStackOverflow } from '../text';
 import { MAX_MESSAGE_CHARS, MAX_MESSAGES_PER_CALL } from './agent-limits';
 import { liftToolBlocks } from './content-blocks';
-import { AppError } from '../errors';
 import { decodeContent, decodeTime, decodeToolCalls } from './decode';
 import type { StoredMessage } from './stored';
-import { countChars, groupDigits, isRecord } from '../text';
 
 export const MESSAGE_ROLES = ['user', 'assistant', 'tool', 'system'] as const;
 
@@ -22,7 +22,7 @@ export function parseMessages(input: Record<string, unknown>): IncomingMessage[]
     if (!MESSAGE_ROLES.some((role) => role === message.role)) {
       throw invalid(`${label} needs a "role", one of: ${MESSAGE_ROLES.join(', ')}.`);
     }
-    return liftToolBlocks(message).map((lifted) => checkMessage(lifted, label));
+    return checkBlocks(message, label);
   });
 }
 
@@ -34,6 +34,14 @@ function withUsualNames({ role, content, text, ...rest }: Record<string, unknown
     role: role === 'developer' ? 'system' : role,
     content: role === 'tool' && isRecord(given) ? JSON.stringify(given) : given,
   };
+}
+
+function checkBlocks(message: Record<string, unknown>, label: string): IncomingMessage[] {
+  try {
+    return liftToolBlocks(message).map((lifted) => checkMessage(lifted, label));
+  } catch (error) {
+    throw isStackOverflow(error) ? invalid(`${label} is nested thousands of levels deep.`) : error;
+  }
 }
 
 function checkMessage(item: Record<string, unknown>, label: string): IncomingMessage {

@@ -1,4 +1,4 @@
-import { groupDigits, isRecord, parseJson } from '../text';
+import { groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
 import { decodeLink } from './decode';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
@@ -16,6 +16,7 @@ export const LINE_FAULTS = {
   bad_message: 'One of its messages is not an object with a "role".',
   too_long: `It is over ${groupDigits(MAX_IMPORT_LINE_CHARS)} characters or ${groupDigits(MAX_MESSAGES_PER_SESSION)} messages.`,
   unreadable: 'The file could not be read.',
+  too_deep: 'Its JSON is nested thousands of levels deep, which no conversation is.',
   id_taken: 'A session that was started here has the same id.',
 } as const;
 export type LineFault = keyof typeof LINE_FAULTS;
@@ -40,6 +41,15 @@ export function splitExport(text: string): string[] {
 
 /** One line of Hermes's JSONL export or of ours, or one of the JSON files of an older Hermes. */
 export function parseExportLine(line: string): ExportedSession | LineFault {
+  try {
+    return readLine(line);
+  } catch (error) {
+    if (isStackOverflow(error)) return 'too_deep';
+    throw error;
+  }
+}
+
+function readLine(line: string): ExportedSession | LineFault {
   if (line.length > MAX_IMPORT_LINE_CHARS) return 'too_long';
   const row = parseJson(line.replace(/^\ufeff/, ''));
   if (row === undefined) return 'not_json';

@@ -1,4 +1,5 @@
 import { STORES } from '../targets';
+import { parseWholeNumber } from '../text';
 
 /** When a running Hermes notices a new value. */
 export const EFFECTS = ['next_write', 'next_session'] as const;
@@ -23,11 +24,9 @@ export const SETTINGS = {
 export type SettingName = keyof typeof SETTINGS;
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
-/** Takes "4,000", and the full-width digits of a Chinese input method. */
 export function parseLimit(text: string, least = 1): number | undefined {
-  const digits = text.normalize('NFKC').replace(/[\s,]/g, '');
-  const limit = Number(digits);
-  return /^\d+$/.test(digits) && limit >= least && limit <= MAX_CHAR_LIMIT ? limit : undefined;
+  const limit = parseWholeNumber(text);
+  return limit !== undefined && limit >= least && limit <= MAX_CHAR_LIMIT ? limit : undefined;
 }
 
 /** An interval of 0 means never. */

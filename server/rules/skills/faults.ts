@@ -8,6 +8,7 @@ const INVALID = {
   name: `its name ${NAME_RULE}`,
   category: `its category ${NAME_RULE}`,
   too_long: 'it is longer than 100,000 characters',
+  control: 'its description or its front matter holds a control character',
   front_matter: 'it must begin with a YAML mapping between two --- lines',
   fields: 'its front matter needs a name and a description',
   description: 'its description is longer than 60 characters',

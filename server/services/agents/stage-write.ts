@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { readQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { pinnedOperations, stageMemoryWrite } from '@/server/hermes/pending-stage';
 import type { Profile } from '@/server/hermes/profiles';
-import { MAX_QUEUED_WRITES } from '@/server/rules/sessions/agent-limits';
+import { afterAll } from '@/server/rules/clock';
 import type { Step } from '@/server/rules/memory/operation';
 import { parsePayload, type Payload } from '@/server/rules/memory/payload';
 import type { ToolResult } from '@/server/rules/memory/tool-result';
+import { MAX_QUEUED_WRITES } from '@/server/rules/sessions/agent-limits';
 import type { AgentContext } from './identity';
 
 const ORIGIN_PREFIX = 'agent:';
@@ -18,7 +19,8 @@ export async function stageAgentWrite(
   steps: readonly Step[],
 ): Promise<ToolResult> {
   const payload = { ...sent, operations: pinnedOperations(steps) };
-  const waiting = readQueue(profile, 'memory').records.filter(({ origin }) => origin.startsWith(ORIGIN_PREFIX));
+  const { records } = readQueue(profile, 'memory');
+  const waiting = records.filter(({ origin }) => origin.startsWith(ORIGIN_PREFIX));
   // A model that does not see its note in memory tends to send it again.
   const repeated = waiting.find((record) => proposes(record, payload));
   if (!repeated && waiting.length >= MAX_QUEUED_WRITES) {
@@ -27,7 +29,13 @@ export async function stageAgentWrite(
       'This one was neither saved nor queued. Ask the owner to review the queue in memdesk.';
     return { success: false, code: 'queue_full', error };
   }
-  const staging = { origin: ORIGIN_PREFIX + ctx.agent.name, now: ctx.now() };
+  const staging = {
+    origin: ORIGIN_PREFIX + ctx.agent.name,
+    now: afterAll(
+      ctx.now(),
+      records.map(({ createdAt }) => createdAt),
+    ),
+  };
   const id = repeated?.id ?? (await stageMemoryWrite(profile, payload, staging));
   const message =
     `Not saved yet: this write ${repeated ? 'was already' : 'is'} staged as ${id}, and reaches memory only if the ` +

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { resolveProfile } from '@/server/hermes/profiles';
+import { afterAll } from '@/server/rules/clock';
 import { AppError } from '@/server/rules/errors';
 import { isUniqueViolation } from '@/server/storage/database';
 import type { AgentToken } from '@/server/storage/generated/client';
@@ -18,13 +19,17 @@ export async function listTokens(ctx: Context, input: ProfileInput): Promise<{ t
 
 export async function createToken(ctx: Context, { profile, name }: CreateTokenInput): Promise<CreatedToken> {
   const token = TOKEN_PREFIX + randomBytes(32).toString('base64url');
+  const { tokens } = await listTokens(ctx, { profile });
   const data = {
     id: randomBytes(6).toString('hex'),
     profilePath: resolveProfile(ctx.home, profile).key,
     name,
     hash: sha256(token),
     hint: token.slice(-4),
-    createdAt: ctx.now(),
+    createdAt: afterAll(
+      ctx.now(),
+      tokens.map(({ createdAt }) => Date.parse(createdAt)),
+    ),
   };
   try {
     return { ...describeToken(await (await ctx.db()).agentToken.create({ data })), token };

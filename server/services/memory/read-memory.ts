@@ -2,9 +2,9 @@ import { memoryFilePath, readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
-import { freeTextRefusal } from '@/server/rules/memory/batch';
-import { countUsed } from '@/server/rules/memory/entries';
 import { toProblem } from '@/server/rules/errors';
+import { freeTextRefusal, longestEntry } from '@/server/rules/memory/batch';
+import { countUsed } from '@/server/rules/memory/entries';
 import { renderBlock } from '@/server/rules/memory/prompt-block';
 import { blockingRules } from '@/server/rules/memory/scan';
 import { countChars } from '@/server/rules/text';
@@ -19,7 +19,7 @@ export function readMemory(ctx: Context, input: StoreInput): StoreView {
   const { limit, enabled } = settings.stores[target];
   const entries = readEntries(profile, target);
   const release = readRelease(ctx);
-  const freeText = freeTextRefusal(target, entries, limit);
+  const freeText = freeTextRefusal(target, entries, longestEntry(target, limit));
   return {
     entries: entries.map((text) => ({ text, chars: countChars(text), blockedBy: blockingRules(text, release) })),
     used: countUsed(entries),

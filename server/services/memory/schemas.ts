@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { ENCODINGS } from '@/server/rules/encoding-names';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { ACTIONS } from '@/server/rules/memory/payload';
-import { TARGETS } from '@/server/rules/targets';
 import type { ToolResult } from '@/server/rules/memory/tool-result';
+import { TARGETS } from '@/server/rules/targets';
 import { problem, profileName, storeInput, target } from '../schemas';
 
 export const storeView = z.object({
@@ -13,7 +13,7 @@ export const storeView = z.object({
   block: z.string().describe('The system-prompt text. Empty for an empty store.'),
   enabled: z.boolean(),
   path: z.string(),
-  problem: problem.optional().describe('Why writes are refused just now: a broken config, or free text to split.'),
+  problem: problem.optional().describe('What stands in the way of writes: a broken config, or free text to split.'),
 });
 
 export const operation = z

@@ -3,6 +3,7 @@ import { claimRecord } from '@/server/hermes/pending-claims';
 import { listQueue, readRecord, type PendingRecord, type QueueFile } from '@/server/hermes/pending-queue';
 import { RECORD_ID, SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { afterAll } from '@/server/rules/clock';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { loadErasures, redact } from '@/server/storage/erasures';
@@ -10,6 +11,7 @@ import { readBytes, statOf } from '@/server/system/read-file';
 import type { Context } from '../context';
 import { DECISION_EFFECT } from './decision-effect';
 import { rewriteRecord } from './erase-decisions';
+import { refreshQueue } from './refresh-queue';
 import { changedSinceSeen } from './review-record';
 import type { Decided, ItemInput } from './schemas';
 import { finishDecision, holdDecisions, inQueue, settleClaim, writeReference } from './settle';
@@ -93,7 +95,7 @@ export async function beginDecision(
       edited,
       token,
       settled: false,
-      createdAt: ctx.now(),
+      createdAt: decisionTime(ctx, profile, record),
       record: kept ? new Uint8Array(kept) : null,
     },
   });
@@ -123,6 +125,15 @@ export async function beginDecision(
   // Older versions of Hermes take no lock, so the file may have been swapped since it was read.
   if (outcome === 'approved' && readRecord(claim)?.hash !== hash) await open.recover(changedSinceSeen(id));
   return open;
+}
+
+/** An approval outdates the rivals staged before it. A record from the future shows that the clock has jumped back. */
+function decisionTime(ctx: Context, profile: Profile, { subsystem, createdAt }: PendingRecord): Date {
+  const waiting = createdAt > ctx.now().getTime() ? refreshQueue(ctx, profile, subsystem).records : [];
+  return afterAll(
+    ctx.now(),
+    waiting.map((other) => other.createdAt),
+  );
 }
 
 /** Says what became of the record, if we were the ones to decide it. */

@@ -36,7 +36,7 @@ export async function loadPastApprovals(
   if (records.length === 0 || !fs.existsSync(ctx.dataDirectory)) return past;
   const database = await ctx.db();
   const standing = { profilePath: profile.key, outcome: 'approved', undoneAt: null, revision: { not: null } };
-  const select = { hash: true, revision: true };
+  const select = { hash: true, revision: true, createdAt: true };
 
   const hashes = new Set(records.map(({ hash }) => hash));
   const recordId = records.length === 1 ? records[0]?.id : undefined;
@@ -78,22 +78,22 @@ export function stillStands({ added, removed }: PastEffect, entries: readonly st
 async function loadEffects(
   database: Database,
   profile: Profile,
-  approvals: readonly { hash: string; revision: number | null }[],
+  approvals: readonly { hash: string; revision: number | null; createdAt: Date }[],
 ): Promise<[hash: string, effect: PastEffect][]> {
   if (approvals.length === 0) return [];
-  const select = { id: true, target: true, sequence: true, content: true, createdAt: true };
+  const select = { id: true, target: true, sequence: true, content: true };
   const ids = approvals.flatMap(({ revision }) => revision ?? []);
   const revisions = await database.revision.findMany({ where: { id: { in: ids } }, select });
   const earlier = await database.revision.findMany({
     where: { profilePath: profile.key, sequence: { in: revisions.map(({ sequence }) => sequence - 1) } },
     select,
   });
-  return approvals.flatMap(({ hash, revision }) => {
+  return approvals.flatMap(({ hash, revision, createdAt }) => {
     const next = revisions.find(({ id }) => id === revision);
     const previous = next && earlier.find((row) => row.target === next.target && row.sequence === next.sequence - 1);
     if (!next || !previous) return [];
     const [before, after] = [entriesOf(previous.content), entriesOf(next.content)];
-    const at = next.createdAt.getTime();
+    const at = createdAt.getTime();
     return [[hash, { target: next.target, at, added: without(after, before), removed: without(before, after) }]];
   });
 }

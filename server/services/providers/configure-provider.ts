@@ -8,13 +8,13 @@ import { AppError } from '@/server/rules/errors';
 import { SETTING_NAMES, type SettingName } from '@/server/rules/providers/names';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory } from '@/server/system/write-file';
-import { announceChange } from '../watcher';
 import type { Context } from '../context';
 import { writeConfigValues } from '../settings/write-config';
+import { announceChange } from '../watcher';
 import { surveyProfile } from './active-provider';
 import { assertInsideDemo } from './demo';
 import { openProvider, type OpenedProvider } from './open-provider';
-import { describeProvider } from './provider-status';
+import { describeProvider, placeToBlank } from './provider-status';
 import type { Configured, ConfigureInput } from './schemas';
 
 /** Writes each setting where Hermes will find it first. The answer says that a key is set, never what it is. */
@@ -26,6 +26,11 @@ export async function configureProvider(ctx: Context, input: ConfigureInput): Pr
     const value = input.values[name]?.trim();
     return value === undefined ? [] : { value: checked(name, value), place: placeOf(opened, name) };
   });
+  if (input.removeKey && input.values.key !== undefined) {
+    throw new AppError('invalid_input', 'Give a key or remove it, but not both.');
+  }
+  // Unlike a line that is deleted, a blank also hides a key in the environment.
+  if (input.removeKey) changes.push({ value: '', place: removableKey(opened) });
   if (changes.length === 0) throw new AppError('invalid_input', 'Give at least one setting.');
   const { endpoint, key, file } = input.values;
   if (endpoint !== undefined && key === undefined) assertKeyStays(opened, endpoint.trim());
@@ -52,6 +57,15 @@ export function placeOf({ settings, title }: OpenedProvider, name: SettingName):
     'invalid_input',
     `${title} has no '${name}' that can be set here. It has: ${settable.join(', ')}.`,
   );
+}
+
+function removableKey({ settings: { key }, title }: OpenedProvider): Place {
+  const place = key && placeToBlank(key);
+  if (place) return place;
+  const message = key?.from
+    ? `${title}'s key is in ${key.from.place.file}, which belongs to another program. Remove it there.`
+    : `${title} has no key to remove.`;
+  throw new AppError('invalid_input', message);
 }
 
 /** No message quotes the value, which may be a key. */

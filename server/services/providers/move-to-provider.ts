@@ -2,9 +2,7 @@ import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { readRelease } from '@/server/hermes/release';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
-import { assertMayRemove } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
 import { dedupe } from '@/server/rules/memory/entries';
 import { locateEntry } from '@/server/rules/memory/operation';
@@ -55,7 +53,6 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
   const settings = readMemorySettings(profile, ctx.env);
   if (settings.problem) throw fromProblem(settings.problem);
   const current = readEntries(profile, target);
-  assertMayRemove(target, current, { limit: settings.stores[target].limit, release: readRelease(ctx) });
   const entries = dedupe(
     input.entries.map((text) =>
       locateEntry(current, { action: 'remove', [exact ? 'matched_entry' : 'old_text']: text }),
@@ -71,7 +68,6 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
       cause: 'move_to_provider',
       change(state) {
         const before = state.entries();
-        assertMayRemove(target, before, state);
         return { entries: without(before, entries), removed: entries.filter((entry) => before.includes(entry)).length };
       },
     });

@@ -2,7 +2,7 @@ import { findPlugin } from '@/server/hermes/plugins';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { displayEndpoint } from '@/server/providers/endpoint';
 import { hideKeys } from '@/server/providers/memories';
-import type { Place } from '@/server/providers/site';
+import type { Place, Setting } from '@/server/providers/site';
 import type { Provider } from '@/server/providers/types';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import {
@@ -95,6 +95,7 @@ function describeSettings({ settings }: Provider): ProviderStatus['settings'] {
     const { value, from, writeTo } = settings[name];
     const shown = value !== undefined && name === 'endpoint' ? displayEndpoint(value) : value;
     const inherited = from?.inherited ?? false;
+    const blankable = name === 'key' ? placeToBlank(settings[name]) : undefined;
     return {
       name,
       value: name === 'key' || shown === undefined ? undefined : hideKeys(shown, keys),
@@ -102,8 +103,14 @@ function describeSettings({ settings }: Provider): ProviderStatus['settings'] {
       source: from && (inherited ? `$${nameIn(from.place)}` : describePlace(from.place)),
       inherited,
       savesTo: writeTo && describePlace(writeTo),
+      removesFrom: blankable && describePlace(blankable),
     };
   });
+}
+
+/** Where the value is, unless that is a file which we never write. */
+export function placeToBlank({ from, writeTo }: Setting): Place | undefined {
+  return from && (from.place.kind === 'env' || from.place.file === writeTo?.file) ? from.place : undefined;
 }
 
 function describePlace(place: Place): string {

@@ -30,6 +30,7 @@ const settingView = z.object({
   source: z.string().optional().describe('The file and the name in it.'),
   inherited: z.boolean().describe("It comes from memdesk's own environment, which Hermes may not share."),
   savesTo: z.string().optional().describe('Where a new value would be written. Absent when it cannot be set here.'),
+  removesFrom: z.string().optional().describe('For a key that can be removed from here: where it would be blanked.'),
 });
 
 export const healthView = z.object({
@@ -85,7 +86,10 @@ export const activation = z.object({
   ...restart,
 });
 
-export const configureInput = providerInput.extend({ values: z.partialRecord(settingName, z.string().max(4096)) });
+export const configureInput = providerInput.extend({
+  values: z.partialRecord(settingName, z.string().max(4096)),
+  removeKey: z.boolean().optional().describe('Blanks the key in the place that it now comes from.'),
+});
 export const configured = z.object({ status: providerStatus, ...restart });
 
 const memory = z

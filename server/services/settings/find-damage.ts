@@ -42,23 +42,26 @@ export async function findDamage(ctx: Context, profile: Profile): Promise<Damage
 
 /** Newest first. There can be hundreds, so each is parsed only when it is asked. */
 async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
-  const copies: Copy[] = [];
-  function add(at: Date, beforeMigration: boolean, text: string): void {
+  const [backups, points]: [Copy[], Copy[]] = [[], []];
+  function add(copies: Copy[], time: Date, beforeMigration: boolean, text: string): void {
     let data: unknown;
-    copies.push({ at: at.getTime(), beforeMigration, valueAt: (path) => valueIn((data ??= dataOf(text)), path) });
+    // Each list comes newest first, whatever the clock said.
+    const at = Math.min(time.getTime(), copies.at(-1)?.at ?? Infinity);
+    copies.push({ at, beforeMigration, valueAt: (path) => valueIn((data ??= dataOf(text)), path) });
   }
   const database = await ctx.db();
   const rows = await database.configBackup.findMany({ where: { profilePath: profile.key }, orderBy: { id: 'desc' } });
   // Tidying a migration is the one edit that names no keys.
   for (const { createdAt, cause, keys, content } of rows) {
-    if (content) add(createdAt, cause === 'edit' && keys === '[]', textOf(content));
+    if (content) add(backups, createdAt, cause === 'edit' && keys === '[]', textOf(content));
   }
   for (const point of listPoints(shelfOf(ctx))) {
     const stored = findStoredFile(point, profile, 'config.yaml');
     const file = stored && (await verifiedPath(shelfOf(ctx), point.id, stored).catch(() => undefined));
-    if (file) add(new Date(point.createdAt), point.kind === 'migration' || point.kind === 'update', tryRead(file));
+    if (file)
+      add(points, new Date(point.createdAt), point.kind === 'migration' || point.kind === 'update', tryRead(file));
   }
-  return copies.sort((a, b) => b.at - a.at);
+  return [...backups, ...points].sort((a, b) => b.at - a.at);
 }
 
 function show(path: YamlPath, value: unknown): string {

@@ -82,6 +82,13 @@ export const configRepair = z.object({
   backup: settingsWrite.shape.backup,
 });
 
+export const databaseStatus = z.object({
+  path: z.string(),
+  damage: problem.optional(),
+  replacedAt: timestamp.optional().describe('When this server found the file gone, or another in its place.'),
+});
+export const databaseSetAside = z.object({ path: z.string().describe('Where the damaged file is now.') });
+
 export type RepairConfigInput = z.infer<typeof repairConfigInput>;
 export type ConfigRepair = z.infer<typeof configRepair>;
 export type SettingsView = z.infer<typeof settingsView>;

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { PROVIDER_NAMES, PROVIDER_NOTES, PROVIDER_OPERATIONS, SETTING_NAMES } from '@/server/rules/providers/names';
-import type { Activation, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
+import type { Activation, Configured, ProviderStatus, StatusView } from '@/server/services/providers/schemas';
 import { paint, printable, table } from '../../format';
 import { examples } from '../../help';
 import { textArgument } from '../../input';
@@ -89,12 +89,28 @@ export function registerProviderSetup(providers: Command): void {
             ...((name === 'key' || options.withKey) && { key: await askSecret('Key:') }),
           };
           const input = await parse(configureInput, { profile: profile(), provider, values });
-          print(await configureProvider(ctx, input), ({ status, restartNeeded }) =>
-            [renderSettings(status), ...(restartNeeded ? [RESTART_NOTE] : [])].join('\n'),
-          );
+          print(await configureProvider(ctx, input), renderConfigured);
         },
       ),
     );
+
+  providers
+    .command('remove-key')
+    .description('blank the key in the place that it now comes from')
+    .argument('<provider>')
+    .addHelpText('after', examples(['memdesk providers remove-key mem0']))
+    .action(
+      action(async ({ ctx, args: [provider], profile, parse, print }) => {
+        const { configureProvider } = await import('@/server/services/providers/configure-provider');
+        const { configureInput } = await import('@/server/services/providers/schemas');
+        const input = await parse(configureInput, { profile: profile(), provider, values: {}, removeKey: true });
+        print(await configureProvider(ctx, input), renderConfigured);
+      }),
+    );
+}
+
+function renderConfigured({ status, restartNeeded }: Configured): string {
+  return [renderSettings(status), ...(restartNeeded ? [RESTART_NOTE] : [])].join('\n');
 }
 
 function renderStatus(

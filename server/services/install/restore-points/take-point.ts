@@ -16,6 +16,7 @@ import type { PointKind } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
 import {
   clearLitter,
+  listPointIds,
   shelfOf,
   withPointsLock,
   writeManifest,
@@ -170,9 +171,10 @@ function filesInScope(
   });
 }
 
+/** Points are ordered, and pruned, by their ids. If the clock has jumped back, the latest id counts on. */
 function nextId(shelf: string, now: Date): string {
   const stamp = compactTime(now);
-  const sameSecond = fs.readdirSync(shelf).filter((name) => name.startsWith(stamp));
-  if (sameSecond.length === 0) return stamp;
-  return `${stamp}-${Math.max(...sameSecond.map((name) => Number(name.slice(stamp.length + 1) || 1))) + 1}`;
+  const [latest = ''] = listPointIds(shelf);
+  const latestStamp = latest.slice(0, stamp.length);
+  return stamp > latestStamp ? stamp : `${latestStamp}-${Number(latest.slice(stamp.length + 1) || 1) + 1}`;
 }

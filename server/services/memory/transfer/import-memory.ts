@@ -1,7 +1,7 @@
 import { resolveProfile } from '@/server/hermes/profiles';
 import { decodeText } from '@/server/rules/encoding';
 import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
-import { assertStorable, doesNotFit, freeTextRefusal } from '@/server/rules/memory/batch';
+import { assertStorable, doesNotFit, freeTextRefusal, longestEntry } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
 import { countUsed } from '@/server/rules/memory/entries';
 import { splitOversized } from '@/server/rules/memory/split';
@@ -67,7 +67,7 @@ function planImport(current: string[], store: ImportedStore, limit: number, mode
   assertStorable(entries);
   const [used, usedAfter] = [countUsed(current), countUsed(entries)];
   const refusal =
-    freeTextRefusal(target, current, limit) ??
+    freeTextRefusal(target, current, longestEntry(target, limit)) ??
     (usedAfter > Math.max(limit, used) ? doesNotFit(target, used, usedAfter, limit) : undefined);
   const report: StoreImport = {
     target,

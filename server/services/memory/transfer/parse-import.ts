@@ -1,5 +1,5 @@
-import { cleanEntry, dedupe, parseEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
+import { cleanEntry, dedupe, parseEntries } from '@/server/rules/memory/entries';
 import { checkedEntry } from '@/server/rules/memory/operation';
 import { splitAtEverySeparator } from '@/server/rules/memory/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
@@ -51,7 +51,7 @@ function parseExport(text: string): Partial<Record<Target, string[]>> {
     throw invalidImport('malformed');
   }
   if (!isRecord(data) || data.format !== 'memdesk-memory') throw invalidImport('foreign');
-  if (Number(data.version) > 1) throw invalidImport('newer');
+  if (typeof data.version === 'number' && data.version > 1) throw invalidImport('newer');
   // When and where it was exported changes nothing, so neither can stop an import.
   const result = memoryExport.pick({ version: true, stores: true }).safeParse(data);
   if (!result.success) throw invalidImport('field', invalidInput(result.error).message);

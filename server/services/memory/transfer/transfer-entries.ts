@@ -1,6 +1,6 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { applyBatch, assertMayRemove, rethrowPlainly, type BatchOutcome } from '@/server/rules/memory/batch';
+import { applyBatch, rethrowPlainly, type BatchOutcome } from '@/server/rules/memory/batch';
 import { without } from '@/server/rules/memory/changes';
 import { dedupe } from '@/server/rules/memory/entries';
 import { locateEntry } from '@/server/rules/memory/operation';
@@ -26,7 +26,6 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
     ...from,
     change(state: StoreState) {
       const current = state.entries();
-      assertMayRemove(from.target, current, state);
       // One that the agent has changed meanwhile would be moved in its old wording.
       for (const matched_entry of entries) locateEntry(current, { action: 'remove', matched_entry });
       return { entries: without(current, entries) };
