@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
 import { unescape } from 'node:querystring';
 import { AppError } from '@/server/rules/errors';
 import type { NotifiableEvent } from '@/server/rules/notifications/events';
@@ -40,10 +43,10 @@ export function checkAddress({ kind, url }: Destination): string {
 /** One try. It follows no redirect, which could take the text and the token to another server. */
 export async function postMessage(destination: Destination, post: Post): Promise<void> {
   const url = new URL(destination.url);
-  const headers = new Headers({ 'Content-Type': 'application/json', 'User-Agent': 'memdesk' });
+  const headers: Record<string, string> = { 'Content-Type': 'application/json', 'User-Agent': 'memdesk' };
   const login = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64');
-  if (destination.token) headers.set('Authorization', `Bearer ${destination.token}`);
-  else if (url.username || url.password) headers.set('Authorization', `Basic ${login}`);
+  if (destination.token) headers.Authorization = `Bearer ${destination.token}`;
+  else if (url.username || url.password) headers.Authorization = `Basic ${login}`;
   url.username = url.password = '';
 
   const { title, body: text, path } = post.message;
@@ -61,32 +64,41 @@ export async function postMessage(destination: Destination, post: Post): Promise
     body = { title, text, url: linkTo(path), count: post.events.length, events };
   }
 
-  const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
-  const signal = AbortSignal.any(post.signal ? [timeout, post.signal] : [timeout]);
-  const response = await fetch(url, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify(body),
-    redirect: 'manual',
-    signal,
-  }).catch((error: unknown) => {
-    const reason = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
-    const cause = timeout.aborted ? 'ETIMEDOUT' : (errnoOf(reason) ?? reason?.message ?? 'aborted');
-    const message = `${url.host} could not be reached (${cause}). Check the address and the network.`;
-    throw new AppError('channel_unreachable', message, { host: url.host, cause });
-  });
-  await response.body?.cancel().catch(() => undefined);
-  if (!response.ok) throw refusal(url.host, response);
+  const response = await send(url, headers, JSON.stringify(body), post.signal);
+  if ((response.statusCode ?? 0) >= 300) throw refusal(url.host, response);
 }
 
-function refusal(host: string, { status, headers }: Response): AppError {
+/** Not fetch, whose own HTTP client would stay in an idle server's memory. */
+async function send(url: URL, headers: Record<string, string>, body: string, stop?: AbortSignal) {
+  const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const signal = AbortSignal.any(stop ? [timeout, stop] : [timeout]);
+  const request = (url.protocol === 'https:' ? https : http).request(url, {
+    method: 'POST',
+    headers,
+    signal,
+    agent: false,
+  });
+  try {
+    const [response] = (await once(request.end(body), 'response')) as [IncomingMessage];
+    return response;
+  } catch (error) {
+    const cause = timeout.aborted ? 'ETIMEDOUT' : (errnoOf(error) ?? 'EIO');
+    const message = `${url.host} could not be reached (${cause}). Check the address and the network.`;
+    throw new AppError('channel_unreachable', message, { host: url.host, cause });
+  } finally {
+    // Only the status counts. Whatever goes wrong after it must not end the process.
+    request.on('error', () => undefined).destroy();
+  }
+}
+
+function refusal(host: string, { statusCode: status = 0, headers }: IncomingMessage): AppError {
   const fault = status === 401 || status === 403 ? 'credentials' : status < 400 ? 'redirect' : 'other';
   const advice = {
     credentials: ' Check the token or the password.',
     redirect: ' It redirects: give the address that it leads to.',
     other: '',
   }[fault];
-  const seconds = Number(headers.get('Retry-After')) || undefined;
+  const seconds = Number(headers['retry-after']) || undefined;
   const message = `${host} refused the message with HTTP ${status}.${advice}`;
   return new AppError('channel_refused', message, { host, status, fault, seconds });
 }
