@@ -6,7 +6,7 @@ import { leaving, withoutSentences, type Entry, type Finding } from './finding';
 const DAY_MS = 86_400_000;
 /** A date that tells when something was so, or began, does not run out. */
 const HISTORY = new RegExp(
-  String.raw`\b(?:born|birthday|anniversary|since|as of|lesson|was|were|had|ago|every|each)\b|^\W*(?:[^:]{0,30}: |(?:the )?\p{L}+ )?${PAST_VERB}|生|纪念|教训|以来|[日号月]\s?起|开始|截至|每|了|已`,
+  String.raw`\b(?:born|birthday|anniversary|since|as of|lesson|was|were|had|ago|every|each)\b|^\W*(?:[^:]{0,30}: |(?:the )?\p{L}+ )?${PAST_VERB}|生[日于]|[出日号年]生|纪念|教训|以来|[日号月]\s?起|开始|截至|每|了|已`,
   'iu',
 );
 const ENDS =

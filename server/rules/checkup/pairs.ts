@@ -95,7 +95,9 @@ function asContradiction(entry: Entry, other: Entry, verdicts: readonly Verdict[
   const [own, theirs] = [closestClause(statement, clause), closestClause(clause, statement)];
   if (!isShown && (areDistinct(statement, clause) || sharedWords(own, theirs) < 1)) return undefined;
   const hasNumber = (text: string) => parse(text).tokens.some(({ key }) => /^\d/.test(key));
-  const isSure = isShown || (sharedWords(statement, clause) >= 2 && hasNumber(own) && hasNumber(theirs));
+  const isSure =
+    isShown ||
+    (sharedWords(statement, clause) >= 2 && hasNumber(own) && hasNumber(theirs) && !areSiblings(statement, clause));
   const entries = [
     { ...entry, clause: own },
     { ...other, clause: theirs },
@@ -116,6 +118,12 @@ function areDistinct(a: string, b: string): boolean {
     missingWords(a, b) &&
     missingWords(b, a);
   return (namesOwn(a, b) && namesOwn(b, a)) || ofA !== ofB || isPatterned;
+}
+
+/** They open alike and part ways before any number, as notes on two plants or two shifts do. */
+function areSiblings(a: string, b: string): boolean {
+  const [ofA = '', ofB = ''] = [a, b].map((text) => text.split(/[\d:：一二两三四五六七八九十]/, 1)[0]);
+  return parse(ofA).tokens[0]?.key === parse(ofB).tokens[0]?.key && missingWords(ofA, ofB) && missingWords(ofB, ofA);
 }
 
 function missingWords(a: string, b: string): boolean {

@@ -1,6 +1,7 @@
 import { clausesOf, headingOf, namesOfOthers, type Clause } from './clauses';
 import { parse, type Parsed } from './fact';
 import type { Judgement, Question } from './judge';
+import { isChinese } from './sentences';
 import { isExact, type Token } from './tokens';
 import { isOfSomeoneElse, relateByWords } from './words';
 
@@ -38,13 +39,17 @@ function isOfAnother(clause: Clause, said: Clause, text: string, texts: readonly
   if (isOfSomeoneElse(clause, said)) return true;
   if (said.isOfUser) return namesOfOthers(texts).some((name) => clause.text.startsWith(name));
   const [subject] = said.tokens;
+  // Chinese has no capitals. Its subject is someone else's if it opens a clause of another text, and this one lacks it.
+  const opening = /^\p{Script=Han}{2}/u.exec(said.text)?.[0];
+  if (opening && subject?.kind === 'glyph' && isChinese(text) && !text.includes(opening))
+    return texts.some((other) => clausesOf(other).some((part) => part.text.startsWith(opening)));
   if (!subject || !/^\p{Lu}\p{Ll}/u.test(subject.text)) return false;
   // Any first word has a capital. It is a name if some text has it in mid-sentence.
   const isName = texts.some((other) =>
     parse(other).tokens.some(({ kind, text }) => kind === 'name' && text === subject.text),
   );
-  const [opening] = clausesOf(text);
-  const setting = [headingOf(text), clause.sentence.text, opening?.relative ? '' : opening?.text].join('\n');
+  const [first] = clausesOf(text);
+  const setting = [headingOf(text), clause.sentence.text, first?.relative ? '' : first?.text].join('\n');
   return isName && !parse(setting).keys.has(subject.key);
 }
 

@@ -37,6 +37,7 @@ test.each([
   ['Keep the heating on at night.', 'Keep the heating off at night.'],
   ['Keep the heating off at night.', 'Keep the heating on at night.'],
   ['User prefers tea over coffee.', 'User prefers coffee over tea.'],
+  ['Tabs over spaces, tea over coffee.', 'I prefer coffee to tea'],
   ['Staging port is 80 and prod port is 443.', 'Staging port is 443'],
   ['The team lunch is on Tuesday at noon.', 'team lunch on friday at noon'],
   ['Lives in Porto.', 'I live in Lisbon'],

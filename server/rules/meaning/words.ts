@@ -8,6 +8,7 @@ import { DIRECTIONS, HEDGES, VALUE_WORDS } from './vocabulary';
 
 /** With a smaller share of a statement's words, a text is taken to be about something else. */
 const RELATED = 0.5;
+const RANKS = /^(?:over|than|to)$/;
 const MAX_KEYWORDS = 5;
 const MAX_KEYWORD_GLYPHS = 6;
 /** After these a thing has one value only, so another value is a contradiction. Someone can like any number of things. */
@@ -94,6 +95,7 @@ function compare(clause: Clause, said: Clause, note: Parsed, kind: Question['kin
   const needsSameSubject = said.isOfUser ? !clause.isOfUser : kind !== 'query' || lacksQualifier;
   const isNamed = needsSameSubject && ownSubjectOf(clause, said).length > 0;
   if ((lacksVerb && weigh(said) < 2) || isNamed || !isSameSetting(clause, said)) return 'unsure';
+  if (isReversed(clause, said)) return 'contradicts';
   if (isSwapped(clause, said)) return said.tokens.some(({ text }) => DIRECTIONS.has(text)) ? 'contradicts' : 'unsure';
   if (clause.keys.has('off') && !said.keys.has('off')) return said.keys.has('on') ? 'contradicts' : 'unsure';
   if (isDenied(clause, said) !== isDenied(said, clause)) return isNarrower(clause, said) ? 'unsure' : 'contradicts';
@@ -192,6 +194,16 @@ function shapeOf({ kind, key }: Token): string | undefined {
   if (kind === 'name') return CLOSED_SET.has(key) || key.startsWith('周') ? 'member' : undefined;
   if (kind !== 'value') return undefined;
   return /^[\d.:]+$/.test(key) ? 'number' : key.includes('/') ? 'path' : 'identifier';
+}
+
+/** Whether the two rank the same things the other way round, by whatever word: "tea over coffee", "coffee to tea". */
+function isReversed(text: Parsed, said: Parsed): boolean {
+  const rankings = ({ tokens }: Parsed) =>
+    tokens.flatMap((token, at) => {
+      const [before, after] = [tokens.slice(0, at).findLast(isMeaningful), tokens.slice(at + 1).find(isMeaningful)];
+      return RANKS.test(token.text) && before && after ? [[before.key, after.key]] : [];
+    });
+  return rankings(said).some(([a, b]) => rankings(text).some(([x, y]) => a !== b && a === y && b === x));
 }
 
 /** Whether two words have changed sides around a third: "tea over coffee", "from A to B". */

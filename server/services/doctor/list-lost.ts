@@ -84,7 +84,9 @@ async function missingFromMemory(judge: OpenJudge, { entries }: Stores, slips: r
     const isForeign = isByWords(at)
       ? texts.length > 0 && texts.every(isOtherLanguage)
       : relation === 'neither' && isOtherLanguage(closest) && closeness >= CLOSE;
-    const mayBeHeld = relation === 'unsure' || (isForeign && !lacksValue(slip.fact.text, texts));
+    const mayBeHeld =
+      (relation === 'unsure' && !isByWords(at)) ||
+      ((relation === 'unsure' || isForeign) && !lacksValue(slip.fact.text, texts));
     return relation === 'holds' || (!slip.call && mayBeHeld) ? [] : { ...slip, judgements };
   });
 }
