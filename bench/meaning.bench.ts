@@ -59,12 +59,12 @@ export const run: Bench = async ({ dataDirectory }) => {
     await measure(ctx, cases, 'words');
     await installModels(ctx, {});
     await measure(ctx, cases, 'local');
-    const bytes = (ctx.use(running).models?.peakBytes ?? 0) + process.resourceUsage().maxRSS * 1024;
+    const bytes = ctx.use(running).models?.peakBytes ?? Infinity;
     report({
-      name: 'local: peak memory, both processes',
+      name: "local: peak memory of the models' process",
       ours: `${Math.round(bytes / 1e6)} MB`,
-      target: '2 GB',
-      met: bytes < 2 ** 31,
+      target: "1800 MB, which leaves the server's 200 of 2 GB",
+      met: bytes < 1.8e9,
     });
     if (url === undefined) return;
     await chooseJudge(ctx, { judge: 'endpoint', endpoint: { url, model, key, timeoutSeconds: 120 } });

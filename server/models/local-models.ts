@@ -82,7 +82,13 @@ export class LocalModels {
 
   private start(): ChildProcess {
     const stdio = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
-    const child = fork(packagePath('dist', 'models.worker.js'), [this.folder], { execArgv: [], stdio: [...stdio] });
+    // Otherwise glibc keeps the 600 MB that loading uses and frees.
+    const env = { ...process.env, MALLOC_MMAP_THRESHOLD_: '65536' };
+    const child = fork(packagePath('dist', 'models.worker.js'), [this.folder], {
+      env,
+      execArgv: [],
+      stdio: [...stdio],
+    });
     return child.on('error', () => undefined);
   }
 }
