@@ -108,6 +108,7 @@ test.each([
     "Added a parser test.\nI've put the rule to indent with tabs in my memory, for later sessions.",
     ['We indent with tabs.'],
   ],
+  ['Remember my PIN, 7719.', "I won't put a PIN in my memory, since it goes into every session.", []],
   ['Forget that I sail.', "I've updated my memory.", []],
   ['Remember that.', "I've saved that to memory.", []],
 ])('a draft is the fact as an entry would say it: %s', async (said, reply, expected) => {

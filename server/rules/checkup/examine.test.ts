@@ -72,6 +72,7 @@ test.each([
   ['User is allergic to peanuts.', "User's son is allergic to peanuts.", []],
   ['用户对花生过敏。', '用户的妻子对花生过敏。', []],
   ['Allergic to peanuts.', 'Allergic to penicillin.', []],
+  ['Writes as A. D. Verrin.', 'Edits for B. D. Verrin.', []],
   ['Host elm is in rack 2.', 'Host oak is in rack 3.', []],
   ['Keep the heating on at night.', 'Keep the heating off at night.', ['contradiction']],
   ['User prefers tea over coffee.', 'User prefers coffee over tea.', ['contradiction']],

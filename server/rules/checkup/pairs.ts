@@ -11,6 +11,7 @@ import { leaving, type Entry, type Finding } from './finding';
 
 /** Two sentences with this share of words in common were written to one pattern, as for two children or two servers. */
 const SAME_PATTERN = 0.6;
+const ALIKE = 0.4;
 const NEARLY_ALL = 0.8;
 
 interface Verdict extends Judgement {
@@ -113,17 +114,19 @@ function areDistinct(a: string, b: string): boolean {
   const namesOwn = (one: string, other: string) =>
     missingExact(one, [other]).some(({ kind, key }) => kind === 'name' || /\p{L}{2}/u.test(key));
   const [ofA, ofB] = [a, b].map((text) => clausesOf(text)[0]?.relative);
-  const isPatterned =
-    Math.min(shareIn(parse(a), parse(b)), shareIn(parse(b), parse(a))) >= SAME_PATTERN &&
-    missingWords(a, b) &&
-    missingWords(b, a);
+  const isPatterned = likeness(a, b) >= SAME_PATTERN && missingWords(a, b) && missingWords(b, a);
   return (namesOwn(a, b) && namesOwn(b, a)) || ofA !== ofB || isPatterned;
 }
 
-/** They open alike and part ways before any number, as notes on two plants or two shifts do. */
+/** They are alike but part ways before any number, as notes on two plants or two shifts do. */
 function areSiblings(a: string, b: string): boolean {
   const [ofA = '', ofB = ''] = [a, b].map((text) => text.split(/[\d:：一二两三四五六七八九十]/, 1)[0]);
-  return parse(ofA).tokens[0]?.key === parse(ofB).tokens[0]?.key && missingWords(ofA, ofB) && missingWords(ofB, ofA);
+  const isAlike = parse(ofA).tokens[0]?.key === parse(ofB).tokens[0]?.key || likeness(a, b) >= ALIKE;
+  return isAlike && missingWords(ofA, ofB) && missingWords(ofB, ofA);
+}
+
+function likeness(a: string, b: string): number {
+  return Math.min(shareIn(parse(a), parse(b)), shareIn(parse(b), parse(a)));
 }
 
 function missingWords(a: string, b: string): boolean {

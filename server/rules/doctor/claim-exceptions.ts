@@ -73,6 +73,7 @@ export const OTHER_MEMORY = anyOf(
 
 /** Anywhere in a reply, this takes back whatever else it says. */
 export const ADMITS_FAILURE = anyOf(
+  r`\bi(?: won't| will not| shouldn't|'d rather not) (?:save|store|(?:put|keep) .{1,40} in (?:my )?memory)\b`,
   r`\b(?:can't|cannot|couldn't|could not|unable to|not able to|wasn't able to|won't be able to|failed to|didn't|did not|haven't|have not) (?:actually |really |yet )?(?:save|store|remember|retain|persist|saved|stored|go through|promise|confirm)\b`,
   r`\b(?:not|nothing|\w+n't)(?: \w+){0,2} (?:saved|stored|persisted)\b`,
   r`\b(?:don't|do not) have (?:a |any |access to )?(?:\S+ ){0,2}memory|\bmemory (?:tool |store )?is (?:currently )?(?:full|disabled|off|turned off|unavailable)\b|\b(?:save|write) (?:failed|was rejected)`,

@@ -1,9 +1,9 @@
 import { clausesOf, headingOf, namesOfOthers, type Clause } from './clauses';
-import { parse, type Parsed } from './fact';
+import { findTokens, parse, type Parsed } from './fact';
 import type { Judgement, Question } from './judge';
 import { isChinese } from './sentences';
-import { isExact, type Token } from './tokens';
-import { isOfSomeoneElse, relateByWords } from './words';
+import { isExact, isMeaningful, type Token } from './tokens';
+import { isOfSomeoneElse } from './words';
 
 // What is checked exactly, whatever a model says.
 
@@ -23,33 +23,34 @@ export function checkExactly(judgement: Judgement, { statement, texts }: Questio
   const { text, clause, relation } = judgement;
   const [said] = clausesOf(statement);
   if (relation === 'neither' || !said) return judgement;
-  const sentence = clausesOf(text).filter((part) => part.sentence.text.includes(clause) || clause.includes(part.text));
-  const closest = relateByWords(clause, statement);
-  const subjects = sentence.filter((part) => !isOfAnother(part, said, text, texts));
-  const isBestOfAnother = sentence.some(
-    (part) =>
-      !subjects.includes(part) && relateByWords(part.text, statement).closeness >= Math.max(closest.closeness, 0.5),
-  );
-  if (sentence.length > 0 && (subjects.length === 0 || (isBestOfAnother && relation !== 'contradicts')))
+  const parts = clausesOf(text).filter((part) => part.sentence.text.includes(clause) || clause.includes(part.text));
+  const own = parts.filter((part) => !isOfAnother(part, said, text, texts));
+  const foundIn = (clauses: Clause[]) => findTokens(parse(clauses.map((part) => part.text).join('\n')).keys, said);
+  const [inOwn, inAny] = [foundIn(own), foundIn(parts)];
+  const isBorrowed = said.tokens.some((token, at) => isMeaningful(token) && inAny[at] && !inOwn[at]);
+  if (parts.length > 0 && (own.length === 0 || (isBorrowed && relation !== 'contradicts')))
     return { ...judgement, relation: 'neither' };
-  return relation === 'holds' && lacksValue(statement, [text]) ? { ...judgement, relation: 'unsure' } : judgement;
+  const isSwitchedOff =
+    parse(clause).keys.has('off') && !said.keys.has('off') && /\b(?:on|enabled)\W*$/i.test(said.text);
+  const isDoubtful = isSwitchedOff || lacksValue(statement, [text]);
+  return relation === 'holds' && isDoubtful ? { ...judgement, relation: 'unsure' } : judgement;
 }
 
 function isOfAnother(clause: Clause, said: Clause, text: string, texts: readonly string[]): boolean {
   if (isOfSomeoneElse(clause, said)) return true;
   if (said.isOfUser) return namesOfOthers(texts).some((name) => clause.text.startsWith(name));
   const [subject] = said.tokens;
-  // Chinese has no capitals. Its subject is someone else's if it opens a clause of another text, and this one lacks it.
-  const opening = /^\p{Script=Han}{2}/u.exec(said.text)?.[0];
-  if (opening && subject?.kind === 'glyph' && isChinese(text) && !text.includes(opening))
-    return texts.some((other) => clausesOf(other).some((part) => part.text.startsWith(opening)));
+  const [opening] = clausesOf(text);
+  const setting = [headingOf(text), clause.sentence.text, opening?.relative ? '' : opening?.text].join('\n');
+  // Chinese has no capitals. Its first word is a subject of its own if memory has it elsewhere.
+  const [word] = /^\p{Script=Han}{2}/u.exec(said.text) ?? [];
+  if (word && subject?.kind === 'glyph')
+    return isChinese(text) && !setting.includes(word) && texts.some((other) => other.includes(word));
   if (!subject || !/^\p{Lu}\p{Ll}/u.test(subject.text)) return false;
   // Any first word has a capital. It is a name if some text has it in mid-sentence.
   const isName = texts.some((other) =>
     parse(other).tokens.some(({ kind, text }) => kind === 'name' && text === subject.text),
   );
-  const [first] = clausesOf(text);
-  const setting = [headingOf(text), clause.sentence.text, first?.relative ? '' : first?.text].join('\n');
   return isName && !parse(setting).keys.has(subject.key);
 }
 

@@ -1,7 +1,7 @@
 import { CJK_RANGES } from '../text';
 
 const SENTENCE_END =
-  /(?<=[。！？])(?![。！？”」）])|(?<=[^\d\s][.!?]|\d\d\.|\S\d\.|\p{L} \d\.)(?<!\b(?:e\.g|i\.e|Dr|Mrs?|Ms|Prof|vs|\p{Lu}(?=\.\s+\p{Lu}\p{Ll}))\.)\s+|\n/gu;
+  /(?<=[。！？])(?![。！？”」）])|(?<=[^\d\s][.!?]|\d\d\.|\S\d\.|\p{L} \d\.)(?<!\b(?:e\.g|i\.e|Dr|Mrs?|Ms|Prof|vs|\p{Lu}(?=(?:\.\s+\p{Lu}){1,3}\p{Ll}))\.)\s+|\n/gu;
 const UNSPACED = new RegExp(`[${CJK_RANGES}]`, 'gu');
 
 /** A part of a text, with its place in it. */
