@@ -37,7 +37,7 @@ export interface ModelFile {
 
 export function modelFiles(folder: string): ModelFile[] {
   return Object.entries(MODELS).flatMap(([model, { repository, revision, files }]) =>
-    Object.entries(files).map(([name, [bytes, sha256]]) => ({
+    Object.entries<readonly [number, string]>(files).map(([name, [bytes, sha256]]) => ({
       model: model as ModelName,
       path: path.join(folder, model, name),
       source: `${repository}/resolve/${revision}/${name}`,

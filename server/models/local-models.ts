@@ -1,5 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { AppError, fromProblem, type Problem } from '@/server/rules/errors';
+import type { Environment } from '@/server/system/environment';
 import { packagePath } from '@/server/system/package-root';
 import type { ModelName } from './catalog';
 
@@ -23,7 +24,10 @@ export class LocalModels {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly answers = new Map<string, Float32Array>();
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly env: Environment,
+  ) {}
 
   /** A unit vector. Texts that are about the same thing have close ones, in any language. */
   embed(text: string): Promise<Float32Array> {
@@ -83,9 +87,9 @@ export class LocalModels {
   private start(): ChildProcess {
     const stdio = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
     // Otherwise glibc keeps the 600 MB that loading uses and frees.
-    const env = { ...process.env, MALLOC_MMAP_THRESHOLD_: '65536' };
+    const env: Environment = { ...this.env, MALLOC_MMAP_THRESHOLD_: '65536' };
     const child = fork(packagePath('dist', 'models.worker.js'), [this.folder], {
-      env,
+      env: env as NodeJS.ProcessEnv,
       execArgv: [],
       stdio: [...stdio],
     });

@@ -64,7 +64,7 @@ export async function openModels(ctx: Context, folder: string): Promise<LocalMod
   const state = ctx.use(running);
   if (state.models?.folder === folder) return state.models;
   state.models?.stop();
-  return (state.models = new LocalModels(folder));
+  return (state.models = new LocalModels(folder, ctx.env));
 }
 
 export async function openEndpoint(ctx: Context, choice: Pick<Choice, 'endpoint'>): Promise<Endpoint> {
