@@ -181,6 +181,25 @@ test('calls piped in are all answered in order, past a line that is not JSON', a
   expect(home.read(MEMORY)).toBe('Two.');
 });
 
+test('a later request in an unknown revision is refused, and writes nothing', async () => {
+  const home = testHome();
+  const lines = ['2026-07-28', '2099-01-01'].map((revision, id) => {
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': revision,
+      'io.modelcontextprotocol/clientCapabilities': {},
+    };
+    return JSON.stringify({
+      jsonrpc: '2.0',
+      id,
+      method: 'tools/call',
+      params: { name: 'memory', arguments: add(revision), _meta },
+    });
+  });
+  const { stdout } = await home.cli(['mcp'], { input: `${lines.join('\n')}\n` });
+  expect(stdout).toContain('"data":{"supported":["2026-07-28"],"requested":"2099-01-01"}');
+  expect(home.read(MEMORY)).toBe('2026-07-28');
+});
+
 test("the demo's set-up reaches the demo, and leaves the real home alone", async () => {
   const home = testHome();
   const server = await home.serve(['--demo']);

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { createSandbox, MEMORY, store, TOKEN, USER } from './support/sandbox';
 
@@ -39,12 +41,19 @@ it.each([
   });
 });
 
+it('answers TRACE with the methods that the path takes', async () => {
+  const options = { method: 'TRACE', headers: { Authorization: `Bearer ${TOKEN}` } };
+  const [response] = await once(request(`${server.origin}/api/v1/profiles?a=b`, options).end(), 'response');
+  expect([response.resume().statusCode, response.headers.allow.split(', ').sort()]).toEqual([405, ['GET', 'POST']]);
+});
+
 it.each([
   ['GET', '/profiles/nobody/memory/memory', undefined, 404, 'profile_not_found'],
   ['GET', '/profiles/..%2F..%2Fetc/memory/memory', undefined, 404, 'profile_not_found'],
   ['GET', '/profiles/default/memory/notes', undefined, 400, 'invalid_input'],
   ['GET', '/profiles/default/history?limit=many', undefined, 400, 'invalid_input'],
   ['GET', '/no-such-route', undefined, 404, 'not_found'],
+  ['DELETE', '/profiles', undefined, 405, 'method_not_allowed'],
   ['POST', OPERATIONS, [], 400, 'invalid_input'],
   ['POST', '/erase', { text: 'long enough', dryRun: 'false' }, 400, 'invalid_input'],
   [

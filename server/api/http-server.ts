@@ -14,9 +14,12 @@ import { provideApi } from './bridge';
 import { gate, headersOf } from './gate';
 import { handleApi } from './handler';
 import { errorResponse } from './responses';
+import { noRoute } from './rest';
 
 /** The longest Chinese query takes 18 KB once escaped, and a browser sends the page's URL again as the Referer. */
 const MAX_HEADER_BYTES = 128 * 1024;
+/** Next fails on some others, such as TRACE, with a 500. */
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const STREAM_CHECK_MS = 3000;
 
 export interface RunningServer {
@@ -45,6 +48,8 @@ export async function startServer(workspace: Workspace, requested: Listening): P
     const added = new Headers();
     const refusal = await gate(request, workspace, added);
     if (refusal) return send(refusal, response);
+    const { method = '', url = '' } = request;
+    if (!METHODS.includes(method)) throw noRoute(method, url.replace(/\?.*/, ''));
     response.setHeaders(added);
     if (request.headers.accept === 'text/event-stream') endWhenRevoked(request, response, workspace);
     if (request.url?.startsWith('/api/')) response.setHeader('Cache-Control', 'no-store');

@@ -42,6 +42,9 @@ function generate(): Document {
     operation.responses = { 200: operation.responses?.[200] as unknown, default: FAILURE };
     operation['x-access'] = access;
     if (access === 'public') operation.security = [];
+    // rest.ts takes an empty optional parameter for an absent one.
+    for (const parameter of operation.parameters ?? [])
+      if ('in' in parameter && parameter.in === 'query' && !parameter.required) parameter.allowEmptyValue = true;
   }
   const schemas = document.components?.schemas ?? {};
   for (const name of Object.keys(schemas)) if (name.startsWith('error.')) Reflect.deleteProperty(schemas, name);

@@ -1,4 +1,4 @@
-import { ERROR_STATUS, type ErrorCode } from '@/server/rules/errors';
+import { ERROR_STATUS, hasCode, type ErrorCode } from '@/server/rules/errors';
 import { MAX_REQUEST_BYTES } from '@/server/rules/limits';
 import { tooLarge } from '@/server/system/read-file';
 import { problemOf } from './trpc';
@@ -12,7 +12,8 @@ const HEADERS: Partial<Record<ErrorCode, HeadersInit>> = {
 
 export function errorResponse(error: unknown): Response {
   const problem = problemOf(error);
-  return Response.json({ error: problem }, { status: ERROR_STATUS[problem.code], headers: HEADERS[problem.code] });
+  const headers = hasCode(error, 'method_not_allowed') ? { Allow: error.details.allowed } : HEADERS[problem.code];
+  return Response.json({ error: problem }, { status: ERROR_STATUS[problem.code], headers });
 }
 
 /** Reads a body, and stops as soon as it is past the limit, whatever its declared length. */

@@ -33,10 +33,7 @@ export async function handleRest(request: Request, ctx: RequestContext): Promise
   }
 
   const route = findRestRoute(request);
-  if (!route) {
-    const subject = `${request.method} ${truncate(url.pathname, 200)}`;
-    throw new AppError('not_found', `There is no route ${subject}. See ${REST_PREFIX}/openapi.json.`, { subject });
-  }
+  if (!route) throw noRoute(request.method, url.pathname);
   const getRawInput = async () => {
     if (!route.input) return undefined;
     const fields = ['GET', 'DELETE'].includes(request.method)
@@ -57,6 +54,15 @@ export async function handleRest(request: Request, ctx: RequestContext): Promise
     batchIndex: 0,
   });
   return Response.json(result ?? {});
+}
+
+export function noRoute(method: string, pathname: string): AppError {
+  const subject = `${method} ${truncate(pathname, 200)}`;
+  const path = pathname.startsWith(REST_PREFIX) ? pathname.slice(REST_PREFIX.length) : '';
+  const allowed = [...new Set(ROUTES.flatMap((route) => (route.pattern.test(path) ? route.method : [])))].join(', ');
+  return allowed
+    ? new AppError('method_not_allowed', `There is no route ${subject}. That path takes ${allowed}.`, { allowed })
+    : new AppError('not_found', `There is no route ${subject}. See ${REST_PREFIX}/openapi.json.`, { subject });
 }
 
 function once<T>(compute: () => Promise<T>): () => Promise<T> {

@@ -7,6 +7,7 @@ export const coreErrors = {
   foreign_origin:
     '已拒绝来自其他网站的请求，请直接在 memdesk 页面中操作。如果用了反向代理，请把它的完整地址传给 --allow-host。',
   not_found: '找不到 {subject}。',
+  method_not_allowed: '这个地址只接受 {allowed} 请求。',
   home_not_found: '{path} 不存在。请用 --home 或 HERMES_HOME 指定 Hermes 主目录。',
   profile_not_found: '没有名为“{profile}”的档案。现有档案：{known}。',
   revision_not_found: '这个档案没有编号为 {id} 的历史记录。',

@@ -7,6 +7,7 @@ export const coreErrors = {
   foreign_host: 403 as Status<{ host: string }>,
   foreign_origin: 403,
   not_found: 404 as Status<{ subject: string }>,
+  method_not_allowed: 405 as Status<{ allowed: string }>,
   home_not_found: 404 as Status<{ path: string; source: string }>,
   profile_not_found: 404 as Status<{ profile: string; known: string[] }>,
   profile_exists: 409 as Status<{ profile: string; path: string }>,
