@@ -43,7 +43,7 @@ export interface Adapter {
   /** The text that Hermes's plugin builds for the model, before any spill. Empty when nothing is relevant. */
   recall?(query: string): Promise<string>;
   /** What Hermes's recall gives of a stored text when asked with it. Only where `recall` would also show something else. */
-  recallStored?(text: string): Promise<string>;
+  recallStored?: (text: string) => Promise<string>;
   /** The users that one can choose between. */
   users?(): Promise<string[]>;
 }
@@ -66,7 +66,7 @@ export interface Provider {
   notes: ProviderNote[];
   maxTextChars?: number;
   /** The setting because of which Hermes would not look, in this chat, where the adapter stores. */
-  hiddenBy?(chat: Chat): string | undefined;
+  hiddenBy?: (chat: Chat) => string | undefined;
   adapter: Adapter;
 }
 

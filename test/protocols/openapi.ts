@@ -28,9 +28,6 @@ const CHECKED = new Set([
 ]);
 
 const CONFIG = `
-[parameters]
-"path.profile" = "default"
-
 # A schema cannot say all that a request needs, such as a real date, or content for an "add".
 [checks]
 positive_data_acceptance.enabled = false
@@ -40,14 +37,22 @@ positive_data_acceptance.enabled = false
 include-path-regex = "/(tools/.+|memory/operations)$"
 checks.negative_data_rejection.enabled = false
 
+# A route with a parameter, such as sessions/{id}, answers the other methods of these paths.
+[[operations]]
+include-path-regex = "/(memory/(export|import|operations)|history/undo|sessions/import(-older)?)$"
+checks.unsupported_method.enabled = false
+checks.allow_header_conformance.enabled = false
+
 # Its 404 is about the profile, and not about the restore point that was just made.
 [[operations]]
 include-path = "/restore-points/{id}/bring-back"
 checks.ensure_resource_availability.enabled = false
 `;
 
-/** Two things that it reports, and that the released OpenAPI file must keep. */
-function withoutKnownReports(key, value) {
+/** Names the demo's profiles, and takes out two things that it reports but the released OpenAPI file must keep. */
+function adapt(key, value) {
+  if (value?.in === 'path' && value.name === 'profile')
+    return { ...value, schema: { enum: ['default', 'work'], type: 'string' } };
   // The server also takes no body where `{}` would do.
   if (key === 'requestBody') return { ...value, required: 'required' in value.content['application/json'].schema };
   // It can make no text for a pattern with Unicode properties.
@@ -61,10 +66,7 @@ try {
   const paths = Object.entries(document.paths).filter(([route]) => CHECKED.has(route));
   const leftOut = Object.keys(document.paths).filter((route) => !CHECKED.has(route));
   console.log(`Left out: ${leftOut.join(' ')}\n`);
-  sandbox.write(
-    '../openapi.json',
-    JSON.stringify({ ...document, paths: Object.fromEntries(paths) }, withoutKnownReports),
-  );
+  sandbox.write('../openapi.json', JSON.stringify({ ...document, paths: Object.fromEntries(paths) }, adapt));
   sandbox.write('../schemathesis.toml', CONFIG);
 
   const target = ['openapi.json', '--url', `${server.origin}/api/v1`, '--header', `Authorization: Bearer ${TOKEN}`];

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { readConfig } from '@/server/hermes/config';
 import { listGateways } from '@/server/hermes/gateway';
