@@ -12,12 +12,25 @@ export async function timeOnce(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
+/** In all of this process's threads. Other load on the machine moves it far less than it moves the clock. */
+export async function cpuTimeOnce(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
 /** Median times of two jobs that take turns, so that both meet the same load on the machine. */
-export async function timePair(runs: number, first: () => unknown, second: () => unknown): Promise<[number, number]> {
+export async function timePair(
+  runs: number,
+  first: () => unknown,
+  second: () => unknown,
+  time = timeOnce,
+): Promise<[number, number]> {
   const samples: [number[], number[]] = [[], []];
   for (let run = 0; run <= runs; run++) {
-    samples[0].push(await timeOnce(first));
-    samples[1].push(await timeOnce(second));
+    samples[0].push(await time(first));
+    samples[1].push(await time(second));
   }
   return [median(samples[0].slice(1)), median(samples[1].slice(1))];
 }

@@ -24,4 +24,5 @@ for (const name of values.only ?? all) {
   console.log(`\n${name}`);
   const { run } = (await import(`./${name}.bench.ts`)) as { run: Bench };
   await run({ dataDirectory });
+  console.log(`  Load average: ${os.loadavg()[0]?.toFixed(1)}`);
 }

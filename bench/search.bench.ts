@@ -4,17 +4,17 @@ import { openContext, type Context } from '@/server/services/context';
 import type { IndexStatus } from '@/server/services/sessions/schemas';
 import { searchSessions } from '@/server/services/sessions/search-sessions';
 import { createSandbox, type Sandbox } from '@/test/support/sandbox';
-import { median, ms, percentile, report, timeOnce, timePair, type Bench } from './harness';
+import { cpuTimeOnce, median, ms, percentile, report, timePair, type Bench } from './harness';
 import { cachedCorpus, makeOnce, type Corpus } from './search/corpus';
 import { buildBaseline, HermesBaseline } from './search/hermes-baseline';
 import { chooseQueries, mixedQueries } from './search/queries';
 
 const MILLION = 1_000_000;
 const SIZES = process.env.BENCH_MESSAGES?.split(',').map(Number) ?? [100_000, MILLION];
-const RUNS = 3;
+const RUNS = 5;
 const PRINT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
 
-/** Ours is the whole service, with 20 results, their snippets and the re-check in state.db. It caches no answer. */
+/** In CPU time. Ours is the whole service, with 20 results, their snippets and the re-check in state.db. */
 export const run: Bench = async ({ dataDirectory }) => {
   for (const size of SIZES) {
     const corpus = await cachedCorpus(size, dataDirectory);
@@ -60,9 +60,9 @@ async function measureIndexing(sandbox: Sandbox, corpus: Corpus, baseline: Herme
 
 async function measureSpeed(ctx: Context, { pool }: Corpus, baseline: HermesBaseline, hasTargets: boolean) {
   const search = (q: string) => searchSessions(ctx, { q });
-  report({ name: 'first search of a process', ours: ms(await timeOnce(() => search('first'))) });
+  report({ name: 'first search of a process', ours: ms(await cpuTimeOnce(() => search('first'))) });
   const samples: number[] = [];
-  for (const text of mixedQueries(pool)) samples.push(await timeOnce(() => search(text)));
+  for (const text of mixedQueries(pool)) samples.push(await cpuTimeOnce(() => search(text)));
 
   for (const { name, texts, target } of chooseQueries(pool)) {
     const pairs: [number, number][] = [];
@@ -72,6 +72,7 @@ async function measureSpeed(ctx: Context, { pool }: Corpus, baseline: HermesBase
           RUNS,
           () => search(text),
           () => baseline.search(text),
+          cpuTimeOnce,
         ),
       );
     const [ours, theirs] = [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
