@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { EntryChange } from '@/server/rules/memory/changes';
 import type { Operation } from '@/server/rules/memory/payload';
 import { STORES } from '@/server/rules/targets';
+import { hermesOrigin } from '@/server/rules/write-origin';
 import { cn } from '../lib/cn';
 import { EntryChanges } from '../memory/text-diff';
 import { FileDiffs } from '../skills/file-diffs';
@@ -73,8 +74,8 @@ export function RecordMeta({ record, at, withTarget, className }: RecordMetaProp
   const t = useTranslations('pending');
   const { origin, subsystem, target } = record;
   const place = subsystem === 'skills' ? t('skill') : target && STORES[target].fileName;
-  let source = origin;
-  if (origin === 'foreground' || origin === 'background_review' || origin === 'unknown') source = t(`origin.${origin}`);
+  const known = origin === 'unknown' ? origin : hermesOrigin(origin);
+  let source = known ? t(`origin.${known}`) : origin;
   if (origin.startsWith(AGENT_PREFIX)) source = t('origin.agent', { name: origin.slice(AGENT_PREFIX.length) });
   return (
     <span className={cn('flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted', className)}>

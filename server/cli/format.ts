@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 import type { EntryChange } from '@/server/rules/memory/changes';
-import { groupDigits } from '@/server/rules/text';
 import { longUsage, usageLevel } from '@/server/rules/memory/usage';
+import { groupDigits } from '@/server/rules/text';
+import { hermesOrigin } from '@/server/rules/write-origin';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const METER_CELLS = 30;
@@ -77,4 +78,10 @@ function widthOf(text: string): number {
     if (!/[\p{M}\p{Cf}]/u.test(character)) width += eastAsianWidth(character.codePointAt(0) ?? 0);
   }
   return width;
+}
+
+export function proposerName(origin: string): string {
+  const known = hermesOrigin(origin);
+  const names = { foreground: 'Hermes in a chat', background_review: "Hermes's background review" };
+  return known ? names[known] : origin.replace(/^agent:/, 'agent ');
 }

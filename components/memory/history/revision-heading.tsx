@@ -2,6 +2,7 @@ import { Bot, FileClock, UserRound } from 'lucide-react';
 import { useMessages, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
+import { hermesOrigin } from '@/server/rules/write-origin';
 import { RelativeTime } from '../../ui/time';
 
 export type Revision = Outputs['history']['list']['revisions'][number];
@@ -17,10 +18,10 @@ export function RevisionHeading({
   const t = useTranslations('history');
   const causes: Record<string, string | undefined> = useMessages().history.causes;
   const Icon = actor.kind === 'owner' ? UserRound : cause === 'baseline' ? FileClock : Bot;
-  const approval = (origin: string) =>
-    origin === 'foreground' || origin === 'background_review'
-      ? t(`approved.${origin}`)
-      : t('approved.agent', { name: origin.replace(/^agent:/, '') });
+  const approval = (origin: string) => {
+    const known = hermesOrigin(origin);
+    return known ? t(`approved.${known}`) : t('approved.agent', { name: origin.replace(/^agent:/, '') });
+  };
   return (
     <div className="flex min-h-7 flex-wrap items-center gap-x-2">
       <Icon className="text-muted" />

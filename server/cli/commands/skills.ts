@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { SOUL_FILE } from '@/server/rules/skills/names';
 import { groupDigits } from '@/server/rules/text';
 import type { PromptParts, SkillHistory, SkillWritten } from '@/server/services/skills/schemas';
-import { formatTime, paint, plural, printable, table } from '../format';
+import { formatTime, paint, plural, printable, proposerName, table } from '../format';
 import { fileDiffLines } from '../format-diff';
 import { examples } from '../help';
 import { textArgument } from '../input';
@@ -11,6 +11,8 @@ import { wholeNumber } from '../options';
 import { commandPrefix } from '../suggest';
 
 const loadSchemas = () => import('@/server/services/skills/schemas');
+
+const CAUSES: Partial<Record<string, string>> = { outside: 'Hermes or an editor', make_room: 'Make room' };
 
 const NOTES = {
   off: 'turned off',
@@ -87,7 +89,8 @@ export function registerSkills(program: Command): void {
 function renderHistory({ changes }: SkillHistory): string {
   if (changes.length === 0) return 'No change has been recorded yet.';
   const blocks = changes.map(({ id, at, cause, proposedBy, undone, files }) => {
-    const how = [cause === 'outside' ? 'Hermes or an editor' : cause, proposedBy, undone && 'undone'].filter(Boolean);
+    const proposer = proposedBy && `proposed by ${proposerName(proposedBy)}`;
+    const how = [CAUSES[cause] ?? cause, proposer, undone && 'undone'].filter(Boolean);
     return [`${paint('bold', `#${id}`)}  ${formatTime(at)}  ${printable(how.join(', '))}`, ...fileDiffLines(files)];
   });
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

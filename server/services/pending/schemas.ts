@@ -36,7 +36,11 @@ const skillWrite = z.object({
 const recordView = z.object({
   subsystem,
   target: target.nullable(),
-  origin: z.string().describe('"foreground", "background_review", "agent:NAME" or whatever else the record says.'),
+  origin: z
+    .string()
+    .describe(
+      '"foreground" or "assistant_tool" for a chat, "background_review", "agent:NAME" or whatever else the record says.',
+    ),
   summary: z.string(),
   operations: z.array(operation),
   skillWrites: z.array(skillWrite),

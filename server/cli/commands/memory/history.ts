@@ -1,15 +1,10 @@
 import type { Command } from 'commander';
 import { STORES, type Target } from '@/server/rules/targets';
 import type { HistoryPage, HistoryWrite, RevisionView } from '@/server/services/memory/history/schemas';
-import { changeLines, formatTime, meter, oneLine, paint, plural, printable } from '../../format';
+import { changeLines, formatTime, meter, oneLine, paint, plural, printable, proposerName } from '../../format';
 import { examples } from '../../help';
 import { action } from '../../invocation';
 import { targetOption, wholeNumber } from '../../options';
-
-const PROPOSERS = new Map([
-  ['foreground', 'Hermes in a chat'],
-  ['background_review', "Hermes's background review"],
-]);
 
 const loadSchemas = () => import('@/server/services/memory/history/schemas');
 
@@ -86,7 +81,7 @@ function whoDidWhat({ actor, cause, proposedBy, entryCount, approvals = 1 }: Rev
   if (cause === 'outside') return 'changed outside memdesk';
   const done = `${approvals > 1 ? plural(approvals, 'approval') : cause.replaceAll('_', ' ')} by ${actor.name ?? actor.kind}`;
   if (proposedBy === undefined) return done;
-  return `${done}, proposed by ${PROPOSERS.get(proposedBy) ?? proposedBy.replace(/^agent:/, 'agent ')}`;
+  return `${done}, proposed by ${proposerName(proposedBy)}`;
 }
 
 function renderWrite(write: HistoryWrite): string {

@@ -1,6 +1,7 @@
 import type { EntryChange } from '@/server/rules/memory/changes';
 import { STORES } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
+import { hermesOrigin } from '@/server/rules/write-origin';
 import type * as pending from '@/server/services/pending/schemas';
 import { changeLines, formatTime, meter, oneLine, paint, printable, table } from '../../format';
 import { fileDiffLines } from '../../format-diff';
@@ -28,7 +29,7 @@ export function renderList(
   const rows = [...items, ...skills].map((item) => [
     oneLine(item.id, 40),
     age(item.createdAt, now),
-    oneLine(item.origin, 20),
+    oneLine(hermesOrigin(item.origin) ?? item.origin, 20),
     placeOf(item),
     paint(STATUS_COLOURS[item.status], item.status),
     [gist(item), ...cautions(item).map((caution) => paint('yellow', `! ${caution}`))].join('\n'),
@@ -44,7 +45,11 @@ export function renderList(
 
 export function renderItem(item: pending.PendingItem, { stores }: pending.PendingList, now: Date): string {
   const { id, status, target, usedAfter, reason, warnings, closest, raw } = item;
-  const about = [placeOf(item), oneLine(item.origin, 40), `${age(item.createdAt, now)} old`].join(', ');
+  const about = [
+    placeOf(item),
+    oneLine(hermesOrigin(item.origin) ?? item.origin, 40),
+    `${age(item.createdAt, now)} old`,
+  ].join(', ');
   return [
     `${paint('bold', printable(id))}  ${paint(STATUS_COLOURS[status], status)}  ${about}`,
     ...item.skillWrites.flatMap((write) => [skillTitle(write), ...changeLines(item.files?.length ? [] : [write])]),
