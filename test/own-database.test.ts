@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, vi } from 'vitest';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { applyOperations } from '@/server/services/memory/apply-operations';
 import { listHistory } from '@/server/services/memory/history/list-history';
 import { approvePending } from '@/server/services/pending/approve-pending';
@@ -80,6 +81,15 @@ describe('while the server runs', () => {
     await api('POST', OPERATIONS, adding('c'));
     expect(read(MEMORY)).toBe(store('a', 'c'));
   });
+});
+
+it('tells an erase of a file that was set aside with the text in it', async () => {
+  const { ctx, file } = setUp();
+  await save(ctx, 'b');
+  await ctx.close();
+  fs.writeFileSync(file, Buffer.concat([GARBAGE, Buffer.from('hunter2')]));
+  const { path } = await setDatabaseAside(ctx);
+  expect((await eraseText(ctx, { text: 'hunter2', dryRun: false })).holders).toMatchObject([{ location: path }]);
 });
 
 it('leaves a database that was moved away whole, and takes it back', async () => {

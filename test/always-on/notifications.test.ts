@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { eraseText } from '@/server/services/erase/erase-text';
 import { applyOperations } from '@/server/services/memory/apply-operations';
 import { addChannel, changeChannel, listChannels, testChannel } from '@/server/services/notifications/channels';
 import { newChannel } from '@/server/services/notifications/schemas';
@@ -53,6 +54,12 @@ describe('a waiting write', () => {
     const files = queueOf(add('密钥是\nsk-abcdefghijklmnop1234'));
     const { told } = await notifiedHome(files, { withText: true, language: 'zh' });
     expect(await told()).toEqual(['有 1 条记忆写入等待审核。\n“密钥是 [secret]”']);
+  });
+
+  it('is quoted without a text that was erased', async () => {
+    const { ctx, told } = await notifiedHome(queueOf(add('The gate opens to bluebird.')), { withText: true });
+    await eraseText(ctx, { text: 'bluebird', dryRun: false });
+    expect(await told()).toEqual([expect.stringContaining('The gate opens to [erased].')]);
   });
 
   it('joins the next message within a minute of the last, unless it is decided by then', async () => {

@@ -127,6 +127,12 @@ it('erases a secret from what it keeps, and never writes the blank into a file',
   expect(Object.values(snapshot(dataDirectory)).join()).not.toContain('hunter2');
 });
 
+it('finds an erased text in a SOUL.md in UTF-16', async () => {
+  const { ctx, at } = await open({ 'SOUL.md': Buffer.from('\ufeffThe key is hunter2.\r\n', 'utf16le') });
+  const report = await eraseText(ctx, { text: 'hunter2', dryRun: false });
+  expect(report).toMatchObject({ erased: 1, holders: [{ location: at('SOUL.md') }] });
+});
+
 it('saves SOUL.md through its link, refuses a text that was written for an older one, and undoes to the byte', async () => {
   const gbk = Buffer.from('c4e3cac7d2bbcebbb2e8caa6a3acc7ebd3c3d6d0cec4bbd8b4f0a1a30d0a', 'hex');
   const { ctx, at, write, undo } = await open({ '../dotfiles/soul.md': gbk });

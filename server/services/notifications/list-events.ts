@@ -10,6 +10,7 @@ import { chooseEvents, EVENT_KINDS, type NotifiableEvent } from '@/server/rules/
 import { lostEntries } from '@/server/rules/notifications/losses';
 import { TARGETS, type Target } from '@/server/rules/targets';
 import { truncate } from '@/server/rules/text';
+import { loadErasures, redact } from '@/server/storage/erasures';
 import { sha256 } from '@/server/system/hash';
 import type { Context, Resource } from '../context';
 import { loadRuns } from '../install/runs';
@@ -50,7 +51,9 @@ export async function listEvents(ctx: Context, { withText }: { withText: boolean
   return { events: chooseEvents(events, { events: [...EVENT_KINDS], withText }) };
 }
 
-function waitingWrites(ctx: Context, profile: Profile, subject: Subsystem): NotifiableEvent[] {
+async function waitingWrites(ctx: Context, profile: Profile, subject: Subsystem): Promise<NotifiableEvent[]> {
+  // The record is Hermes's, so it may still hold a text that the owner has erased.
+  const erasures = await loadErasures(await ctx.db());
   return refreshQueue(ctx, profile, subject).records.map(({ id, createdAt, proposal }) => ({
     id: idOf(profile.key, subject, id),
     kind: 'waiting',
@@ -58,7 +61,7 @@ function waitingWrites(ctx: Context, profile: Profile, subject: Subsystem): Noti
     subject,
     at: new Date(createdAt).toISOString(),
     path: pathTo('/pending', { profile: profile.name, id: subject === 'skills' ? `skills/${id}` : id }),
-    text: quote(gistOf(proposal)),
+    text: quote(redact(gistOf(proposal), erasures)),
   }));
 }
 

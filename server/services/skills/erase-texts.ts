@@ -2,6 +2,7 @@ import path from 'node:path';
 import { listProfiles } from '@/server/hermes/profiles';
 import { listSkillFiles, pathOf, readSkillFile } from '@/server/hermes/skill-files';
 import { listSkills, unlessUnreadable } from '@/server/hermes/skills';
+import { decodeLeniently } from '@/server/rules/encoding';
 import { normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
 import type { Eraser } from '../eraser';
@@ -28,7 +29,16 @@ export function findInSkills(ctx: Context, text: string): Holder[] {
       return names.map((file) => ({ skill: skill.name, folder, file }));
     });
     return [soulFile(profile), ...files]
-      .filter((file) => normalizeNewlines(unlessUnreadable(() => readSkillFile(file))?.toString() ?? '').includes(text))
+      .filter((file) =>
+        holds(
+          unlessUnreadable(() => readSkillFile(file)),
+          text,
+        ),
+      )
       .map((file) => ({ kind: 'skill', profile: profile.name, location: pathOf(file) }));
   });
+}
+
+function holds(bytes: Buffer | undefined, text: string): boolean {
+  return bytes !== undefined && (bytes.includes(text) || normalizeNewlines(decodeLeniently(bytes)).includes(text));
 }
