@@ -108,6 +108,12 @@ describe.runIf(process.platform === 'linux')('with systemd', () => {
   });
 });
 
+it('is not removed from the demo', async () => {
+  const box = testHome();
+  addSystemctl(box);
+  await expect(uninstallService(box.ctx, { demo: true })).rejects.toMatchObject({ code: 'forbidden' });
+});
+
 it('refuses the demo, and a port that would change', () => {
   const { ctx } = testHome();
   expect(() => planLaunch(ctx, { ...ctx.home, source: 'demo' }, LOOPBACK)).toThrow('demo');

@@ -16,5 +16,5 @@ export const serviceRouter = router({
   uninstall: ownerProcedure
     .meta(rest('POST', '/service/uninstall', 'Stop and remove the service'))
     .output(serviceStatus)
-    .mutation(({ ctx }) => uninstallService(ctx.workspace.desk)),
+    .mutation(({ ctx }) => uninstallService(ctx.workspace.desk, { demo: ctx.home.source === 'demo' })),
 });

@@ -85,7 +85,8 @@ export async function installService(desk: Desk, home: Home, listening: Listenin
 }
 
 /** MEMDESK_HOME stays as it is. */
-export async function uninstallService(desk: Desk): Promise<ServiceStatus> {
+export async function uninstallService(desk: Desk, { demo = false } = {}): Promise<ServiceStatus> {
+  if (demo) throw new AppError('forbidden', 'The demo leaves the service alone. Open a real home first.');
   const manager = findManager(desk);
   if (readOwnUnit(desk, manager) !== undefined) {
     await manager.stop();
