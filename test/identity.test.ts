@@ -13,7 +13,8 @@ import { applyToolPayload } from '@/server/services/memory/apply-operations';
 import { listHistory } from '@/server/services/memory/history/list-history';
 import { claimRecords } from '@/server/services/profiles/claim-records';
 import { keepApart, listEarlierRecords } from '@/server/services/profiles/earlier-records';
-import { readArchive, setArchive } from '@/server/services/sessions/archive/manage';
+import { clearArchive, readArchive, setArchive } from '@/server/services/sessions/archive/manage';
+import { readTranscript } from '@/server/services/sessions/read-transcript';
 import { readSession } from '@/server/services/sessions/recorded/read-session';
 import { startSession } from '@/server/services/sessions/recorded/start-session';
 import { updateArchives } from '@/server/services/sessions/update-index';
@@ -148,6 +149,37 @@ describe('where it is unclear, the owner is asked', () => {
     await updateArchives(ctx, { profile: 'work' });
     await claimRecords(ctx, { id: (await listEarlierRecords(ctx)).records[0].id, profile: 'work' });
     expect(await readArchive(ctx, { profile: 'work' })).toMatchObject({ enabled: true, sessions: 1 });
+  });
+
+  it('and a yes leaves nothing behind where both have an archive, and a token of one name', async () => {
+    const home = await usedHome();
+    const { ctx, at, recordsOf } = home;
+    const profile = 'work';
+    async function archive(sessions) {
+      addSessions(home, sessions, profile);
+      await setArchive(ctx, { profile, enabled: true });
+      await updateArchives(ctx, { profile });
+    }
+    await archive([chat('a', 'heron'), chat('b', 'egret', 'stork')]);
+    fs.renameSync(at(WORK), at('../old'));
+    await archive([chat('a', 'heron', 'crane'), chat('b', 'egret')]);
+    fs.rmSync(at('../old'), { recursive: true });
+    home.write(`${WORK}/.env`, '');
+    fs.rmSync(at(`${WORK}/state.db`));
+    await updateArchives(ctx, { profile });
+    const { token } = await createToken(ctx, { profile, name: 'editor' });
+
+    const [{ id }] = (await listEarlierRecords(ctx)).records;
+    expect(await claimRecords(ctx, { id, profile })).toEqual({ records: [] });
+    expect(await recordsOf(profile)).toEqual(ALL);
+    assertOwnProfile(ctx, await verifyAgentToken(ctx, token), profile);
+    const texts = async (id) => (await readTranscript(ctx, { profile, id })).messages.map(({ text }) => text);
+    expect([await texts('a'), await texts('b')]).toEqual([
+      ['heron', 'crane'],
+      ['egret', 'stork'],
+    ]);
+    await clearArchive(ctx, { profile });
+    expect(await (await ctx.db()).agentMessage.count()).toBe(0);
   });
 
   it('about a profile that was renamed before identities were kept', async () => {

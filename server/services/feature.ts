@@ -43,7 +43,7 @@ export interface Feature {
   /** Blanks a text wherever people wrote it in what the feature stores, and tells the eraser. A dry run only tells. */
   erase?(ctx: Context, eraser: Eraser): Promise<void>;
   findHolders?(ctx: Context, text: string): Holder[] | Promise<Holder[]>;
-  /** Files what it keeps outside the tables with a `profilePath` under the profile's earlier identity. */
+  /** Files under the profile's earlier identity what is in no table with a `profilePath`, and rows that clashed there. */
   mergeRecords?(ctx: Context, from: FolderIdentity, to: FolderIdentity): Promise<void>;
   /** By kind, what loads a side effect by its id. Undefined if it has gone. */
   sideEffects?: Record<

@@ -3,6 +3,7 @@ import { databasePath } from '@/server/storage/data-directory';
 import type { Feature } from '../feature';
 
 export const agentsFeature: Feature = {
+  mergeRecords: async (ctx, from, to) => (await import('./tokens')).mergeTokens(ctx, from.key, to.key),
   watches: [
     {
       topic: 'agents',

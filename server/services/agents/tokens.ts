@@ -59,3 +59,11 @@ export async function revokeToken(ctx: Context, { profile, id }: RevokeTokenInpu
 function describeToken({ id, name, hint, createdAt, lastUsedAt }: AgentToken): TokenView {
   return { id, name, hint, createdAt: createdAt.toISOString(), lastUsedAt: lastUsedAt?.toISOString() };
 }
+
+/** A claim has moved all but the tokens whose name both have. Either may be in use, so the later one is renamed. */
+export async function mergeTokens(ctx: Context, from: string, to: string): Promise<void> {
+  const { agentToken } = await ctx.db();
+  for (const { id, name } of await agentToken.findMany({ where: { profilePath: from } })) {
+    await agentToken.updateMany({ where: { id }, data: { profilePath: to, name: `${name} (${id.slice(0, 4)})` } });
+  }
+}

@@ -6,12 +6,10 @@ import { routesFilePath } from '@/server/hermes/state-db/routes';
 import { terminalSessionsFolder } from '@/server/hermes/terminal';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
-import { moveArchiveSetting } from './archive/setting';
 import { eraseFromIndex, findInConversations } from './erase';
 import { indexer } from './indexing/indexer';
 import { removeOrphanIndexes } from './indexing/remove-indexes';
 import { eraseFromSessions } from './recorded/erase-sessions';
-import { changeSessions } from './recorded/marker';
 import { allScopes } from './scopes';
 
 export const sessionsFeature: Feature = {
@@ -20,8 +18,7 @@ export const sessionsFeature: Feature = {
     await eraseFromSessions(ctx, eraser);
   },
   findHolders: findInConversations,
-  mergeRecords: (ctx, from, to) =>
-    changeSessions(ctx, to.key, () => Promise.resolve(moveArchiveSetting(ctx, from, to))),
+  mergeRecords: async (ctx, from, to) => (await import('./recorded/merge-sessions')).mergeSessions(ctx, from, to),
   watches: [
     // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.
     {

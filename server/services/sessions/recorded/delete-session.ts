@@ -24,7 +24,11 @@ export async function deleteSession(ctx: Context, input: SessionInput): Promise<
 }
 
 /** Leaves none of their text in the database's files. Counts the messages. */
-export async function deleteForGood(ctx: Context, profile: Profile, ids: readonly string[]): Promise<number> {
+export async function deleteForGood(
+  ctx: Context,
+  profile: Pick<Profile, 'key'>,
+  ids: readonly string[],
+): Promise<number> {
   const database = await ctx.db();
   // Zeroes the freed pages, which would otherwise keep the text.
   await database.$queryRaw`PRAGMA secure_delete = ON`;
