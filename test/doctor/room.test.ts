@@ -10,6 +10,8 @@ import { undoRoom } from '@/server/services/checkup/room/undo-room';
 import { eraseText } from '@/server/services/erase/erase-text';
 import { awaitOpenActions } from '@/server/services/memory/actions/journal';
 import { undoChange } from '@/server/services/memory/history/undo-change';
+import { listSkillHistory } from '@/server/services/skills/list-history';
+import { undoSkillChange } from '@/server/services/skills/undo-change';
 import { withLock } from '@/server/system/lock';
 import { faultAt } from '../support/faults';
 import { MEMORY, snapshot, store, testHome } from '../support/home';
@@ -72,6 +74,27 @@ test("history's undo removes the skill too, and undoing that undo writes it agai
   await undoChange(home.ctx, { profile: 'default', id: undone.revision, force: false });
   expect(home.read(MEMORY)).not.toContain(STEPS);
   expect(home.read(SKILL)).toContain(STEPS);
+});
+
+test("the skills' history names the batch, and its undo and redo move the entry too", async () => {
+  const home = fullHome();
+  const history = async () => (await listSkillHistory(home.ctx, { profile: 'default', of: 'all', limit: 9 })).changes;
+  const undo = async (id, force = false) => (await undoSkillChange(home.ctx, { profile: 'default', id, force })).change;
+  await history();
+  await home.apply();
+  const [made, after] = [await history(), home.read(MEMORY)];
+  expect(made).toMatchObject([{ cause: 'make_room', actor: { kind: 'owner' } }]);
+  const undone = await undo(made[0].id);
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
+  await undo(undone);
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([after, true]);
+  expect((await history()).map((row) => row.undone)).toEqual([false, true, false]);
+
+  home.write(SKILL, `${home.read(SKILL)}4. Check the date.\n`);
+  await expect(undo(made[0].id)).rejects.toMatchObject({ code: 'skill_changed' });
+  expect(home.read(MEMORY)).toBe(after);
+  await undo(made[0].id, true);
+  expect([home.read(MEMORY), home.hasSkill()]).toEqual([BEFORE, false]);
 });
 
 test('an undo keeps a skill and a limit that have changed since, and what the agent added', async () => {

@@ -1,5 +1,6 @@
 import type { Feature } from '../feature';
+import { ROOM_EFFECT } from '../skills/batch-skills';
 import { eraseFromBatches } from './room/erase-batches';
-import { loadBatchEffect, ROOM_EFFECT } from './room/side-effects';
+import { loadBatchEffect } from './room/side-effects';
 
 export const checkupFeature: Feature = { erase: eraseFromBatches, sideEffects: { [ROOM_EFFECT]: loadBatchEffect } };

@@ -11,11 +11,17 @@ import { settleChanges } from './settle-changes';
 /** The changes that these decisions made. Exact even after a crash. History must be held. */
 export async function findApprovals(ctx: Context, profile: Profile, decisions: number[]): Promise<Change[]> {
   await settleChanges(ctx, profile);
-  return (await ctx.db()).skillChange.findMany({ where: { decision: { in: decisions } }, include: WITH_FILES });
+  return (await ctx.db()).skillChange.findMany({
+    where: { cause: 'approval', decision: { in: decisions } },
+    include: WITH_FILES,
+  });
 }
 
 export async function describeApproval(database: Database, decision: number): Promise<FileDiff[]> {
-  const rows = await database.skillFileChange.findMany({ where: { change: { decision } }, orderBy: { id: 'asc' } });
+  const rows = await database.skillFileChange.findMany({
+    where: { change: { cause: 'approval', decision } },
+    orderBy: { id: 'asc' },
+  });
   return describeRows(database, rows);
 }
 

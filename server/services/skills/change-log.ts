@@ -13,7 +13,8 @@ export type Change = SkillChange & { files: SkillFileChange[] };
 export type FileRow = SkillFile & Pick<Partial<SkillFileChange>, 'beforeHash' | 'afterHash' | 'mode' | 'tempFile'>;
 
 export interface Origin {
-  cause: 'baseline' | 'outside' | 'approval' | 'edit' | 'undo';
+  cause: 'baseline' | 'outside' | 'approval' | 'edit' | 'make_room' | 'undo';
+  /** An approval's decision. With any other cause, a batch of Make room. */
   decision?: number;
   proposedBy?: string;
 }

@@ -43,7 +43,7 @@ const skillChange = z
     id: z.number(),
     at: timestamp,
     actor: z.object({ kind: z.enum(['owner', 'outside']) }),
-    cause: z.string().describe('"outside", "approval", "edit" or "undo".'),
+    cause: z.string().describe('"outside", "approval", "edit", "make_room" or "undo".'),
     proposedBy: z.string().optional().describe('For an approval, the origin of the staged write.'),
     undone: z.boolean(),
     files: z.array(fileDiff),

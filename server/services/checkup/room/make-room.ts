@@ -17,9 +17,9 @@ import type { Store } from '../../memory/history/revisions';
 import { takeIn } from '../../memory/transfer/transfer-entries';
 import type { StoreState } from '../../memory/write-store';
 import { holdInProvider } from '../../providers/move-to-provider';
+import { ROOM_EFFECT } from '../../skills/batch-skills';
 import { announceChange } from '../../watcher';
 import type { RoomInput, RoomResult } from './schemas';
-import { ROOM_EFFECT } from './side-effects';
 
 /** Applies the chosen proposals and the write that did not fit as one action. */
 export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResult> {

@@ -1,13 +1,15 @@
+import path from 'node:path';
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings, STORE_KEYS } from '@/server/hermes/memory-settings';
 import {
   assertCanCreateSkill,
-  createSkill,
+  isSkillUnchanged,
   listSkills,
   readSkill,
-  removeSkillIfUnchanged,
+  skillPath,
   type NewSkill,
 } from '@/server/hermes/skills';
+import { SKILL_FILE } from '@/server/rules/skills/names';
 import type { Target } from '@/server/rules/targets';
 import { ERASED_MARK } from '@/server/storage/erasures';
 import type { RoomBatch } from '@/server/storage/generated/client';
@@ -17,8 +19,8 @@ import type { SideEffect } from '../../feature';
 import { erasedEntry } from '../../memory/history/blanks';
 import { findProfileOf } from '../../memory/history/revisions';
 import { writeConfigValues } from '../../settings/write-config';
-
-export const ROOM_EFFECT = 'room';
+import { writeBatchSkills } from '../../skills/batch-skills';
+import { settleChanges } from '../../skills/settle-changes';
 
 export function skillsOf(batch: Pick<RoomBatch, 'skills'>): NewSkill[] {
   return readBatchSkills(batch.skills);
@@ -44,6 +46,13 @@ export async function loadBatchEffect(ctx: Context, id: number): Promise<SideEff
     }
     return missing;
   };
+  const write = (chosen: NewSkill[], side: 'before' | 'after') => {
+    const edits = chosen.map((skill) => {
+      const folder = path.dirname(skillPath(profile, skill));
+      return { skill: skill.name, folder, file: SKILL_FILE, [side]: Buffer.from(skill.content) };
+    });
+    return writeBatchSkills(ctx, profile, id, edits);
+  };
   const swapLimit = async (from: number | null, to: number | null) => {
     if (to === null || readMemorySettings(profile, ctx.env).stores[target].limit !== from) return;
     await writeConfigValues(ctx, profile, { [STORE_KEYS[target].limit]: to });
@@ -54,14 +63,16 @@ export async function loadBatchEffect(ctx: Context, id: number): Promise<SideEff
     holds: skills.map(entryOf),
     check: (on) => void (on && missingSkills()),
     async create() {
-      for (const skill of missingSkills()) createSkill(profile, ctx.env, skill);
+      await write(missingSkills(), 'after');
       await swapLimit(batch.limitBefore, batch.limitAfter);
     },
     async finish(on) {
       if (!on) {
         // A skill whose entry is not back in the file is its last copy.
         const entries = readEntries(profile, target);
-        for (const skill of skills) if (entries.includes(entryOf(skill))) removeSkillIfUnchanged(profile, skill);
+        await settleChanges(ctx, profile);
+        const spare = skills.filter((skill) => entries.includes(entryOf(skill)) && isSkillUnchanged(profile, skill));
+        await write(spare, 'before');
         await swapLimit(batch.limitAfter, batch.limitBefore);
       }
       await database.roomBatch.updateMany({ where: { id }, data: { undoneAt: on ? null : ctx.now() } });

@@ -8,8 +8,9 @@ import { holdHistory } from '../../memory/actions/hold-history';
 import { findActionOf } from '../../memory/actions/side-effects';
 import { loadAction, undoAction } from '../../memory/actions/undo-action';
 import { readMemory } from '../../memory/read-memory';
+import { ROOM_EFFECT } from '../../skills/batch-skills';
 import type { RoomUndone, UndoRoomInput } from './schemas';
-import { ROOM_EFFECT, skillsOf } from './side-effects';
+import { skillsOf } from './side-effects';
 
 /** History's undo, by the id of a batch. */
 export function undoRoom(ctx: Context, { id, force, ...input }: UndoRoomInput): Promise<RoomUndone> {
