@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { AppError } from '@/server/rules/errors';
 import { writeHashed } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { rename } from '@/server/system/rename';
 
 /** Writes an owner-only file. An export never overwrites: the name might be that of a memory file. */
 export function writeExportFile(file: string, content: string): void {
@@ -16,7 +17,7 @@ export async function streamExportFile(file: string, chunks: AsyncIterable<strin
   try {
     await writeHashed(draft, chunks);
     requireUnused(file);
-    withFileErrors(file, () => fs.renameSync(draft, file));
+    withFileErrors(file, () => rename(draft, file));
   } finally {
     if (fs.existsSync(draft)) fs.rmSync(draft);
   }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { AppError, hasCode, toProblem, type Problem } from '@/server/rules/errors';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { fingerprint, statOf } from '@/server/system/read-file';
+import { rename } from '@/server/system/rename';
 import { databasePath } from './data-directory';
 import { openDatabase, sidecarsOf, type Database } from './database';
 
@@ -67,8 +68,8 @@ export class DatabaseKeeper {
       if (!this.damage) throw new AppError('nothing_to_repair', `${this.file} is fine as it is.`, { file: this.file });
       const aside = `${this.file}.damaged-${this.now().getTime()}`;
       withFileErrors(this.file, () => {
-        fs.renameSync(this.file, aside);
-        if (statOf(sidecarsOf(this.file)[0])) fs.renameSync(sidecarsOf(this.file)[0], sidecarsOf(aside)[0]);
+        rename(this.file, aside);
+        if (statOf(sidecarsOf(this.file)[0])) rename(sidecarsOf(this.file)[0], sidecarsOf(aside)[0]);
       });
       await this.letGo();
       return aside;
