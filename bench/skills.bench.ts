@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Browser } from '@playwright/test';
 import { findChromium } from '@/scripts/browser.mjs';
 import { renderSkill } from '@/server/hermes/skills';
@@ -5,24 +6,41 @@ import { DEMO_NOTES } from '@/server/services/demo/sample-entries';
 import { createSandbox, MEMORY, store, type Sandbox } from '@/test/support/sandbox';
 import { ms, report, timeOnce, type Bench } from './harness';
 import { reportIdle } from './idle';
+import { processStats } from './process-stats';
 
 const NOTES = Object.values<string>(DEMO_NOTES);
+const SETTLING_MS = 80_000;
 
-/** A server with the Overview open, first with no skills as the baseline. */
+/** Two servers with the Overview open, one with no skills as the baseline. They start in turn and idle together. */
 export const run: Bench = async () => {
   const browser = await chromium.launch({ executablePath: findChromium() });
+  const homes = [0, 300].map((count) => ({ count, sandbox: createSandbox({ [MEMORY]: store(...NOTES) }) }));
   try {
-    for (const count of [0, 300]) {
-      const sandbox = createSandbox({ [MEMORY]: store(...NOTES) });
-      await measure(browser, sandbox, count).finally(() => sandbox.remove());
-    }
+    const idling = [];
+    for (const { count, sandbox } of homes) idling.push(idle(await open(browser, sandbox, count), count));
+    await Promise.all(idling);
   } finally {
     await browser.close();
+    for (const { sandbox } of homes) await sandbox.remove();
   }
 };
 
+/** V8 gives back what start-up took at a time of its own choosing, so memory is read twice. */
+async function idle(pid: number | undefined, count: number): Promise<void> {
+  if (process.platform !== 'linux') return;
+  await reportIdle(pid, `with ${count} skills`);
+  await sleep(SETTLING_MS);
+  const { megabytes } = processStats(pid);
+  report({
+    name: `memory after 2 minutes, with ${count} skills`,
+    ours: `${megabytes} MB`,
+    target: '200 MB',
+    met: megabytes < 200,
+  });
+}
+
 /** The skills are the agent's own, so that every one is followed. Each has three files of 8,000 characters. */
-async function measure(browser: Browser, sandbox: Sandbox, count: number): Promise<void> {
+async function open(browser: Browser, sandbox: Sandbox, count: number): Promise<number | undefined> {
   for (let index = 0; index < count; index++) {
     const name = `skill-${index}`;
     const folder = `skills/group-${index % 20}/${name}`;
@@ -34,6 +52,5 @@ async function measure(browser: Browser, sandbox: Sandbox, count: number): Promi
   const show = () => page.goto(server.link).then(() => page.getByRole('figure').first().waitFor());
   const [first, again] = [await timeOnce(show), await timeOnce(show)];
   report({ name: `the first chart, with ${count} skills`, ours: ms(first), baseline: `a reload ${ms(again)}` });
-  if (process.platform === 'linux') await reportIdle(server.pid, `with ${count} skills`);
-  await page.close();
+  return server.pid;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Profile } from '@/server/hermes/profiles';
 import type { FileEdit, SkillFile } from '@/server/hermes/skill-files';
-import type { Database } from '@/server/storage/database';
+import { withWriteLock, type Database, type Transaction } from '@/server/storage/database';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { SkillChange, SkillFileChange } from '@/server/storage/generated/client';
 import { sha256 } from '@/server/system/hash';
@@ -22,7 +22,7 @@ export interface Origin {
 export const WITH_FILES = { files: { orderBy: { id: 'asc' } } } as const;
 
 /** Gives the hash under which the bytes are kept. */
-export async function keepText(database: Database, bytes: Buffer | undefined): Promise<string | null> {
+export async function keepText(database: Transaction, bytes: Buffer | undefined): Promise<string | null> {
   if (!bytes) return null;
   const hash = sha256(bytes);
   const erasures = await loadErasures(database);
@@ -42,18 +42,23 @@ export function logChange(
   const isOutside = origin.cause === 'baseline' || origin.cause === 'outside';
   const data = rows.map(({ skill, folder, file, beforeHash, afterHash, mode, tempFile }) => {
     const stored = isWithin(profile.path, folder) ? path.relative(profile.path, folder) : folder;
-    return { skill, folder: stored, file, beforeHash, afterHash, mode, tempFile };
+    return [skill, stored, file, beforeHash, afterHash, mode, tempFile];
   });
-  return database.skillChange.create({
-    data: {
-      ...origin,
-      profilePath: profile.key,
-      actorKind: isOutside ? 'outside' : 'owner',
-      settled: isOutside,
-      createdAt: ctx.now(),
-      files: { createMany: { data } },
-    },
-    select: { id: true },
+  const change = {
+    ...origin,
+    profilePath: profile.key,
+    actorKind: isOutside ? 'outside' : 'owner',
+    settled: isOutside,
+    createdAt: ctx.now(),
+  };
+  return withWriteLock(database, async (transaction) => {
+    const { id } = await transaction.skillChange.create({ data: change, select: { id: true } });
+    // A first look has thousands of rows, and Prisma's compiler never gives back what a large query makes it take.
+    await transaction.$executeRaw`
+      INSERT INTO SkillFileChange (changeId, skill, folder, file, beforeHash, afterHash, mode, tempFile)
+      SELECT ${id}, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6
+      FROM json_each(${JSON.stringify(data)}) ORDER BY key`;
+    return { id };
   });
 }
 

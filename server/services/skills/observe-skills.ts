@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { listBundledSkillNames, listHubFolders } from '@/server/hermes/bundled-skills';
 import type { Profile } from '@/server/hermes/profiles';
 import { listSkillFiles, modeOf, pathOf, readSkillFile, type SkillFile } from '@/server/hermes/skill-files';
@@ -12,7 +11,7 @@ import {
   type Skill,
 } from '@/server/hermes/skills';
 import { SKILL_FILE, SOUL_FILE } from '@/server/rules/skills/names';
-import type { Database } from '@/server/storage/database';
+import { withWriteLock, type Database } from '@/server/storage/database';
 import { sha256 } from '@/server/system/hash';
 import { fingerprint, isDirectory, listNames } from '@/server/system/read-file';
 import type { Context, Resource } from '../context';
@@ -29,6 +28,8 @@ interface Sighting {
 
 type Head = SkillFile & { afterHash: string | null; mode: number | null };
 type Difference = FileRow & { isFirstSight: boolean };
+
+const FILES_PER_COMMIT = 25;
 
 const sightings: Resource<Map<string, Sighting>> = { open: () => new Map() };
 
@@ -129,14 +130,17 @@ function hashOf({ hashes }: Sighting, file: SkillFile): string | null | undefine
   });
 }
 
-/** Reads one file at a time, since a first look may take in thousands. */
+/** A first look may take in thousands of files, so it reads and syncs a few at a time. */
 async function keepPresentTexts(database: Database, differences: readonly Difference[]): Promise<FileRow[]> {
   const rows: FileRow[] = [];
-  for (const row of differences) {
-    const read = unlessUnreadable(() => ({ bytes: readSkillFile(row), mode: modeOf(row) ?? row.mode }));
-    const afterHash = read && (await keepText(database, read.bytes));
-    if (read && afterHash !== row.beforeHash) rows.push({ ...row, afterHash, mode: read.mode });
-    await yieldToOthers();
+  for (let start = 0; start < differences.length; start += FILES_PER_COMMIT) {
+    await withWriteLock(database, async (transaction) => {
+      for (const row of differences.slice(start, start + FILES_PER_COMMIT)) {
+        const read = unlessUnreadable(() => ({ bytes: readSkillFile(row), mode: modeOf(row) ?? row.mode }));
+        const afterHash = read && (await keepText(transaction, read.bytes));
+        if (read && afterHash !== row.beforeHash) rows.push({ ...row, afterHash, mode: read.mode });
+      }
+    });
   }
   return rows;
 }
