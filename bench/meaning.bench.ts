@@ -24,7 +24,6 @@ interface Cases {
     user: string[];
     facts: { fact: string; truth: 'saved' | 'contradicted' | 'absent' }[];
     findings: { kind: string; entries: string[] }[];
-    distinct: string[][];
     rules: string[];
   }[];
   writes: { entry: string; action: string; old_text: string; content?: string; drops: boolean }[];
@@ -48,10 +47,17 @@ const profile = 'default';
 
 type Tally = (measure: keyof typeof TARGET_SHARES, isSo: boolean) => void;
 
-/** Each judge on `meaning.json`, through the services. Words are the baseline. Set BENCH_ENDPOINT and BENCH_MODEL to add your own model. */
+/** Each judge, through the services. Words are the baseline. Set BENCH_ENDPOINT and BENCH_MODEL to add your own model. */
 export const run: Bench = async ({ dataDirectory }) => {
-  if (!dataDirectory) return console.log('  Skipped: give the folder that holds meaning.json.');
-  const cases = JSON.parse(fs.readFileSync(path.join(dataDirectory, 'meaning.json'), 'utf8')) as Cases;
+  const files = [path.join(import.meta.dirname, 'data', 'meaning-held-out.json')];
+  if (dataDirectory) files.push(path.join(dataDirectory, 'meaning.json'));
+  for (const file of files) {
+    console.log(`  ${path.basename(file)}`);
+    await measureJudges(JSON.parse(fs.readFileSync(file, 'utf8')) as Cases);
+  }
+};
+
+async function measureJudges(cases: Cases): Promise<void> {
   const sandbox = createSandbox();
   const ctx = openContext(undefined, { ...sandbox.env, ...modelsEnv() });
   const { BENCH_ENDPOINT: url, BENCH_MODEL: model = '', BENCH_KEY: key } = process.env;
@@ -73,7 +79,7 @@ export const run: Bench = async ({ dataDirectory }) => {
     await ctx.close();
     await sandbox.remove();
   }
-};
+}
 
 /** A home of its own for each case, so that no fact is found in another's profile. They share the judge. */
 async function inHome(
