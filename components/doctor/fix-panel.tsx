@@ -19,7 +19,8 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
   const href = useHref();
   const announce = useUndoToast();
   const { profile, fact, verdict, nearMisses } = diagnosis;
-  const [isReplacing, setReplacing] = useState(verdict === 'contradicted');
+  // A model may see a clash between two unrelated things, so its word alone does not aim the fix at an entry.
+  const [isReplacing, setReplacing] = useState(verdict === 'contradicted' && diagnosis.judge === 'words');
   const fixing = useAction(
     useTRPC().doctor.fix.mutationOptions({
       onSuccess({ action, revision }) {

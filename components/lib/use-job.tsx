@@ -27,7 +27,7 @@ export function useJob(kind: JobKind, running: boolean, onClose: () => void) {
   const bar = running && (
     <label className="flex flex-col gap-1 text-[13px] text-muted">
       <span role="status">{label}…</span>
-      <progress className="h-2 w-full accent-accent" value={fraction} />
+      <progress className="w-full" value={fraction} />
     </label>
   );
   return { bar, close: running ? () => setCancelling(true) : onClose };

@@ -109,12 +109,7 @@ function LocalActions({ status: { installed, installedBytes, bytes, folder, prob
   if (installedBytes !== undefined) {
     return (
       <div className="flex w-full items-center gap-3 text-[13px] text-muted tabular-nums">
-        <progress
-          aria-label={t('installing')}
-          className="h-2 min-w-0 flex-1 accent-accent"
-          max={bytes}
-          value={installedBytes}
-        />
+        <progress aria-label={t('installing')} className="min-w-0 flex-1" max={bytes} value={installedBytes} />
         {formatBytes(installedBytes)} / {formatBytes(bytes)}
         {remove(t('cancel'))}
       </div>

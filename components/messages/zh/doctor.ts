@@ -40,7 +40,7 @@ export const doctor: typeof english = {
     stale_snapshot: '已经保存，但有会话在保存之前就开始了，至今没有读到它。',
     saved: '它就在这个档案的记忆里。',
     staged: '正在等你审核，批准之后才会保存。',
-    contradicted: '有条目的说法与它不同，智能体相信的是那一条。',
+    contradicted: '有条目的说法似乎与它不同，而智能体以条目为准。',
     moved: '它存放在记忆之外，智能体要主动去查才能看到。',
     other_profile: '它在另一个档案里，而各档案的记忆互不相通。',
     rejected: '曾经提交审核，后来被拒绝或从队列里消失了。',

@@ -91,7 +91,7 @@ export const VERDICT_SUMMARIES = {
   stale_snapshot: 'It is saved, but an open chat began before that and has not seen it.',
   saved: 'It is in the memory of this profile.',
   staged: 'It is waiting for your approval, and is not saved until then.',
-  contradicted: 'An entry says otherwise, and that is what the agent believes.',
+  contradicted: 'An entry seems to say otherwise, and the agent goes by its entries.',
   moved: 'It is kept outside memory, where the agent has to look it up.',
   other_profile: 'Another profile has it. Profiles do not share memory.',
   rejected: 'It was proposed, and then rejected or dropped from the queue.',
