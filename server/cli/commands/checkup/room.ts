@@ -78,15 +78,20 @@ export function registerRoom(program: Command): void {
     .action(
       action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
         const { makeRoom } = await import('@/server/services/checkup/room/make-room');
+        const { readMemory } = await import('@/server/services/memory/read-memory');
         const { locateEntry } = await import('@/server/rules/memory/operation');
         const store = { profile: profile(), target: options.target };
         const { roomInput } = await loadSchemas();
         const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
         const operations = [...own.operations, ...(await additions(options))];
-        const plan = await (await loadPlanner()).planRoom(ctx, { ...store, operations });
-        const chosen = choose(plan, args);
+        // Planning compares every entry with every other, and only proposals need it.
+        const chosen =
+          args.length > 0
+            ? choose(await (await loadPlanner()).planRoom(ctx, { ...store, operations }), args)
+            : { merges: [], skills: [], remove: [] };
+        const entries = readMemory(ctx, store).entries.map(({ text }) => text);
         const named = (options.toProvider ?? []).map((old_text) =>
-          locateEntry(plan.entries, { action: 'remove', old_text }),
+          locateEntry(entries, { action: 'remove', old_text }),
         );
         const input = await parse(roomInput, {
           ...own,
