@@ -1,4 +1,4 @@
-// `npm run soak -- [MINUTES]` runs edits, approvals and searches against one long-lived server, beside
+// `npm run soak -- [MINUTES]` runs edits, approvals, actions, undos and searches on one long-lived server, beside
 // Hermes's own memory tool, commands that are killed at random and a second server that is too. Linux only.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -10,6 +10,7 @@ import { startMemoryTool } from '@/test/support/memory-tool';
 import { createSandbox, MEMORY, USER, type Server } from '@/test/support/sandbox';
 import { median } from './harness';
 import { processStats } from './process-stats';
+import { soakActions } from './soak-actions';
 
 await ensureHermes();
 const deadline = performance.now() + Number(process.argv[2] ?? 10) * 60_000;
@@ -60,7 +61,7 @@ async function approve(): Promise<void> {
   const overRest = () => server.api('POST', `/profiles/default/pending/${id}/approve`, {});
   await Promise.all([runAndMaybeKill(['pending', 'approve', id]), pause(1200).then(overRest)]);
   await overRest();
-  assert.equal(sandbox.read(USER), `Tally: ${'x'.repeat(++counts.approvals)}.`);
+  assert.equal(parseEntries(sandbox.read(USER))[0], `Tally: ${'x'.repeat(++counts.approvals)}.`);
 }
 
 async function runAndMaybeKill(args: string[]): Promise<boolean> {
@@ -113,13 +114,14 @@ async function sample(): Promise<void> {
   samples.push(processStats(server.pid));
 }
 
+const actions = soakActions(sandbox, server);
 const hermes = await startMemoryTool(sandbox, 1_000_000, 1);
 
 try {
   const repeat = async (step: () => Promise<void>) => {
     while (isRunning()) await step();
   };
-  await Promise.all([edit, approve, command, doomedServer, search, sample].map(repeat));
+  await Promise.all([edit, approve, actions.step, command, doomedServer, search, sample].map(repeat));
   assert.ok(await hermes.stop(), "Hermes's memory tool failed.");
   for (const entry of hermes.saved) promised.add(entry);
   counts.hermesWrites = hermes.saved.length;
@@ -129,7 +131,9 @@ try {
     [],
     'Acknowledged entries were lost.',
   );
-  console.log(counts, `\nAll ${promised.size} acknowledged entries are there, and each approval was applied once.`);
+  actions.assertAllStayed();
+  console.log({ ...counts, ...actions.counts });
+  console.log(`All ${promised.size} acknowledged entries are there, and each approval was applied once.`);
 
   // The first quarter is warm-up, so the second is compared with the last.
   for (const key of ['megabytes', 'openFiles'] as const) {
