@@ -184,7 +184,7 @@ export function skillPath(profile: Profile, skill: NewSkill): string {
   return path.join(skillsPath(profile), skill.category ?? '', skill.name, SKILL_FILE);
 }
 
-export function splitFrontMatter(content: string): { fields: Record<string, unknown>; body: string } | undefined {
+function splitFrontMatter(content: string): { fields: Record<string, unknown>; body: string } | undefined {
   const match = FRONT_MATTER.exec(content);
   if (!match) return undefined;
   try {
