@@ -57,7 +57,9 @@ test('a file saved as GBK keeps its Chinese, and lines with one fault are named 
   const [before, after] = exported('a', ['@']).split('@');
   const gbk = Buffer.from('c3f7ccecc8a5bfb4d1c0d2bd', 'hex');
   const input = Buffer.concat([Buffer.from(`[\n${before}`), gbk, Buffer.from(`${after}\n]`)]);
-  expect((await home.cli(['sessions', 'import', '-'], { input })).stderr).toMatch(/^Skipped lines 1, 3: .*\n$/);
+  const { stderr } = await home.cli(['sessions', 'import', '-'], { input });
+  // A slow machine reports its progress too.
+  expect(stderr.replace(/^Read \d+ lines\n/, '')).toMatch(/^Skipped lines 1, 3: .*\n$/);
   expect((await readTranscript(home.ctx, { profile, id: 'a' })).messages).toMatchObject([{ text: '明天去看牙医' }]);
 });
 

@@ -1,11 +1,8 @@
-import { listProfiles } from '@/server/hermes/profiles';
-import { stateDbPath } from '@/server/hermes/state-db/file';
 import { contextOptions, type Context, type Resource } from '@/server/services/context';
 import type { Request as IndexRequest } from '@/server/services/sessions/indexing/indexer';
 import { awaitIndex } from '@/server/services/sessions/indexing/progress';
 import { scopeNamed, type ScopeName } from '@/server/services/sessions/scopes';
-import { databasePath } from '@/server/storage/data-directory';
-import { statOf } from '@/server/system/read-file';
+import { storedBytes } from '@/server/services/sessions/stored-bytes';
 import { Thread } from '@/server/system/thread';
 import type { Principal } from './authenticate';
 import { readBody } from './responses';
@@ -44,19 +41,8 @@ const thread: Resource<Thread<PassedRequest, PassedResponse>> = {
   close: (running) => running.stop(),
 };
 
-export function isWorthAThread(request: Request, { home, dataDirectory }: Context): boolean {
-  const stored = [databasePath(dataDirectory), ...listProfiles(home).map(stateDbPath)];
-  const bytes = stored.reduce((sum, file) => sum + sizeOf(file), 0);
-  return bytes + Number(request.headers.get('Content-Length')) >= LARGE_BYTES;
-}
-
-function sizeOf(file: string): number {
-  try {
-    return statOf(file)?.size ?? 0;
-  } catch {
-    // Whoever reads it will say what is wrong.
-    return 0;
-  }
+export function isWorthAThread(request: Request, ctx: Context): boolean {
+  return storedBytes(ctx) + Number(request.headers.get('Content-Length')) >= LARGE_BYTES;
 }
 
 /** The work is cancelled when the client goes away. */

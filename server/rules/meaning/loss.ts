@@ -1,6 +1,6 @@
-import { foldTypography } from '../memory/match';
 import { remembering } from '../remembering';
 import { normalizeNewlines, strip } from '../text';
+import { foldTypography } from '../typography';
 import { headingOf, itemsOf } from './clauses';
 import { missingExact } from './exact';
 import { missingFrom, parse, shareIn, type Parsed } from './fact';

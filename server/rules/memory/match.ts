@@ -1,8 +1,8 @@
 import { remembering } from '../remembering';
-import { CJK_RANGES, SPACE, strip } from '../text';
+import { CJK_RANGES, strip } from '../text';
+import { foldTypography } from '../typography';
 import { dedupe } from './entries';
 
-const SPACE_RUN = new RegExp(`${SPACE}+`, 'g');
 const WORD_RUN = new RegExp(`([${CJK_RANGES}]+)|(?:(?![${CJK_RANGES}])[\\p{L}\\p{N}_])+`, 'gu');
 const CLOSE_ENOUGH = 0.3;
 
@@ -17,17 +17,6 @@ export function findMatches(entries: readonly string[], oldText: string): string
   if (containing.length > 0 || !/[\p{L}\p{N}]/u.test(needle)) return dedupe(containing);
   const folded = foldTypography(needle);
   return dedupe(entries.filter((entry) => foldEntry(entry).includes(folded)));
-}
-
-/** Models retype quotes, dashes and line breaks in their own way. */
-export function foldTypography(text: string): string {
-  return strip(
-    text
-      .replaceAll('\\n', ' ')
-      .replace(/["`\u2018-\u201f]/g, "'")
-      .replace(/[\u2010-\u2015\u2212]/g, '-')
-      .replace(SPACE_RUN, ' '),
-  );
 }
 
 /** Up to three entries that share the most words with `text`, best first. */

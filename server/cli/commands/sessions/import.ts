@@ -1,10 +1,7 @@
-import path from 'node:path';
 import type { Command } from 'commander';
-import { isSessionFile, listSessionFiles } from '@/server/hermes/session-files';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/sessions/agent-limits';
 import { groupDigits } from '@/server/rules/text';
 import type { ImportReport } from '@/server/services/sessions/recorded/schemas';
-import { isDirectory } from '@/server/system/read-file';
 import { paint, plural, printable } from '../../format';
 import { examples } from '../../help';
 import { action, note, type Invocation } from '../../invocation';
@@ -38,25 +35,18 @@ async function importFile(invocation: Invocation) {
 async function importAny({ ctx, args, profile }: Invocation): Promise<ImportReport> {
   const [first = ''] = args;
   const input = { profile: profile(), onProgress: throttled(showProgress) };
-  const files = await findSessionFiles(args);
-  if (files)
-    return (await import('@/server/services/sessions/recorded/import-files')).importSessionFiles(ctx, {
-      ...input,
-      files,
-    });
+  const { findSessionFiles, importSessionFiles } = await import('@/server/services/sessions/recorded/import-files');
+  const files = findSessionFiles(args) ?? ((await isOneSession(first)) ? [first] : undefined);
+  if (files) return importSessionFiles(ctx, { ...input, files });
   const { importSessions } = await import('@/server/services/sessions/recorded/import-sessions');
   return importSessions(ctx, { ...input, lines: readLines(first, MAX_IMPORT_LINE_CHARS) });
 }
 
-/** The files with one session in each that were named, by themselves or by their folder or home. Undefined for JSONL. */
-async function findSessionFiles(names: readonly string[]): Promise<string[] | undefined> {
-  const [first = ''] = names;
-  if (names.length > 1) return names.filter(isSessionFile);
-  if (isDirectory(first))
-    return listSessionFiles(isDirectory(path.join(first, 'sessions')) ? path.join(first, 'sessions') : first);
-  if (!first.endsWith('.json')) return undefined;
-  for await (const line of readLines(first, MAX_IMPORT_LINE_CHARS)) return line.trim() === '{' ? [first] : undefined;
-  return undefined;
+/** A session's own file is indented, where JSONL has a whole session on its first line. */
+async function isOneSession(file: string): Promise<boolean> {
+  if (!file.endsWith('.json')) return false;
+  for await (const line of readLines(file, MAX_IMPORT_LINE_CHARS)) return line.trim() === '{';
+  return false;
 }
 
 function showProgress(lines: number): void {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { listSessionFiles, sessionFilesFolder } from '@/server/hermes/session-files';
+import { isSessionFile, listSessionFiles, sessionFilesFolder } from '@/server/hermes/session-files';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { hasCode } from '@/server/rules/errors';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/sessions/agent-limits';
-import { readBytes } from '@/server/system/read-file';
+import { isDirectory, readBytes } from '@/server/system/read-file';
 import type { Context } from '../../context';
 import { importSessions, type ImportInput, type Line } from './import-sessions';
 import type { ImportReport } from './schemas';
@@ -20,6 +20,14 @@ export async function importSessionFiles(
     ...report,
     errors: report.errors.map((error) => ({ ...error, file: path.basename(files[error.line - 1] ?? '') })),
   };
+}
+
+/** The session files among several names, or in the one folder or home that is named. Undefined for a single file. */
+export function findSessionFiles(names: readonly string[]): string[] | undefined {
+  const [first = ''] = names;
+  if (names.length > 1) return names.filter(isSessionFile);
+  const folder = [path.join(first, 'sessions'), first].find((candidate) => isDirectory(candidate));
+  return folder === undefined ? undefined : listSessionFiles(folder);
 }
 
 function* readEach(files: readonly string[]): Generator<Line> {
