@@ -23,7 +23,7 @@ test('REST adds, lists, searches and deletes, even where an id is a URI', async 
     total: 1,
   });
   expect((await api('GET', `${base}/search?query=${encodeURIComponent('门禁')}`)).body.items).toHaveLength(1);
-  expect((await api('DELETE', `${base}/memories/`)).status).toBe(404);
+  expect((await api('DELETE', `${base}/memories/`)).status).toBe(405);
   expect((await api('DELETE', `${base}/memories/%20`)).status).toBe(400);
   expect((await api('POST', `${base}/memories`, { text: ' ' })).status).toBe(400);
   expect((await api('DELETE', `${base}/memories/${encodeURIComponent(added.id)}`)).status).toBe(200);

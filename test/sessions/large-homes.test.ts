@@ -43,8 +43,11 @@ async function indexedHome(count: number) {
 }
 
 test('a new message costs as many rows in a large home as in a small one', async () => {
-  const homes = [await indexedHome(400), await indexedHome(1200)];
+  const homes = [await indexedHome(1200), await indexedHome(400)];
   const counter = countSessionsRead();
+  // A whole listing falls due as time passes, and is not the new message's cost.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
   const costs = [];
   for (const home of homes) {
     counter.rows = 0;

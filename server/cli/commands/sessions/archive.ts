@@ -34,11 +34,13 @@ export function registerSessionsArchive(sessions: Command): void {
     .description(
       'write one profile\'s archive, and its recorded and imported sessions, as "sessions import" reads them',
     )
+    .addHelpText('after', examples(['memdesk sessions archive export archive.jsonl']))
     .action(action(exportAll));
   archive
     .command('clear')
     .description("turn one profile's archive off, and delete all of it for good")
     .option('-y, --yes', 'do not ask')
+    .addHelpText('after', examples(['memdesk sessions archive clear -p work']))
     .action(action(clear));
 }
 
