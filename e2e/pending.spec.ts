@@ -308,3 +308,26 @@ test('Approve all shows its combined size, and u takes back all of it and nothin
   await expect(rows(page)).toHaveCount(3);
   expect([sandbox.read(MEMORY), sandbox.read(USER)]).toEqual([store('Likes tea.', 'Earlier.'), '']);
 });
+
+test('a move to another page outlasts the cursor that is still being written to the address', async ({
+  page,
+  sandbox,
+  open,
+}) => {
+  fill(sandbox, HOME, QUEUE);
+  await open('/pending');
+  await expectCurrent(page, 1);
+  await page.route(/\/sessions\?.*_rsc/, async (route) => {
+    await page.keyboard.press('j');
+    await expectCurrent(page, 2);
+    // Longer than the cursor waits before it writes.
+    await page.waitForTimeout(600);
+    await route.continue();
+  });
+  await page.getByRole('link', { name: 'Sessions', exact: true }).click();
+  await expect(page).toHaveURL(/\/sessions/);
+  await page.goBack();
+  await expectCurrent(page, 1);
+  await page.keyboard.press('j');
+  await expect(page).toHaveURL(new RegExp(idOf(2)));
+});

@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { createContext, useContext } from 'react';
 import { toast } from 'sonner';
+import { noteMoveTo } from './url-state';
 
 /** False while the stream of changes is down. */
 export const ConnectedContext = createContext(true);
@@ -11,11 +12,15 @@ export function useNavigate(): (href: string) => void {
   const t = useTranslations('common');
   const router = useRouter();
   const connected = useContext(ConnectedContext);
+  function go(href: string) {
+    noteMoveTo(href);
+    router.push(href);
+  }
   return (href) => {
-    if (connected) return router.push(href);
+    if (connected) return go(href);
     // A proxy may break the stream alone, so the server is asked.
     fetch('/api/v1/health').then(
-      () => router.push(href),
+      () => go(href),
       () => toast.error(t('unreachable'), { id: 'unreachable' }),
     );
   };

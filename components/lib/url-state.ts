@@ -2,8 +2,19 @@ import { useSearchParams } from 'next/navigation';
 
 type Params = Record<string, string | number | undefined>;
 
+/** The path that the user is leaving. Next abandons a move that is under way if the address changes meanwhile. */
+let leaving: string | undefined;
+
+export function noteMoveTo(href: string): void {
+  const { pathname } = window.location;
+  leaving = new URL(href, window.location.href).pathname === pathname ? undefined : pathname;
+  window.addEventListener('popstate', () => (leaving = undefined), { once: true });
+}
+
 /** Changes the query string with no request to the server. An empty or undefined value drops its key. */
 export function setUrlParams(params: Params, history: 'replace' | 'push' = 'replace'): void {
+  if (history === 'replace' && leaving === window.location.pathname) return;
+  leaving = undefined;
   const url = withParams(window.location.pathname + window.location.search, params);
   window.history[`${history}State`](null, '', url);
 }
