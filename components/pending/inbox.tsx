@@ -121,7 +121,12 @@ export function Inbox({ queue }: { queue: Queue }) {
             </Card>
             <KeyLegend />
           </div>
-          <section ref={pane} aria-label={t('review')}>
+          <section
+            ref={pane}
+            aria-label={t('review')}
+            aria-busy={decisions.busy || undefined}
+            className="aria-busy:cursor-progress"
+          >
             {item ? (
               <Card>
                 <ItemHeading item={item} isEdited={unsaved !== undefined} />

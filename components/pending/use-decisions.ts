@@ -56,6 +56,8 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   return {
     /** The item whose approval is under way. */
     current: approving.isPending ? approving.variables.id : undefined,
+    /** The next item may show before the last decision has settled. No other is taken until then. */
+    busy,
     approving: approving.isPending,
     rejecting: rejecting.isPending,
     approve(
