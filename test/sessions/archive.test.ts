@@ -10,7 +10,7 @@ import { readTranscript } from '@/server/services/sessions/read-transcript';
 import { deleteSession } from '@/server/services/sessions/recorded/delete-session';
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { findScopes } from '@/server/services/sessions/scopes';
-import { updateArchives, updateIndex } from '@/server/services/sessions/update-index';
+import { updateArchives, updateIndex, waitForWholeIndex } from '@/server/services/sessions/update-index';
 import { snapshot } from '../support/home';
 import { addSessions, chat, memoryCall, runSql, stateDbFile, toolCall, turns } from '../support/state-db';
 import { homeWith } from './support';
@@ -26,6 +26,8 @@ function prune(home, id: string, name = profile) {
 
 async function archivedHome(sessions, files = {}) {
   const home = homeWith(sessions, files);
+  // As a command does, so that no result hangs on how soon the indexer's thread starts.
+  waitForWholeIndex(home.ctx);
   await setArchive(home.ctx, { enabled: true });
   const sync = () => updateArchives(home.ctx, {});
   await sync();

@@ -10,6 +10,9 @@ import type { Conversation, SessionInput } from './schemas';
 import { findScopes, withReader } from './scopes';
 import type { SessionReader } from './source';
 
+/** To say that a conversation is gone, while its copy is about to show, is worse than a wait. */
+const ARCHIVE_PATIENCE_MS = 10_000;
+
 export interface OpenedConversation {
   conversation: Conversation;
   lineage: Lineage;
@@ -24,7 +27,7 @@ export async function withConversation<T>(
 ): Promise<T> {
   let failure: AppError | undefined;
   for (const scope of findScopes(ctx, profile).scopes) {
-    await catchUpArchives(ctx, [scope]);
+    await catchUpArchives(ctx, [scope], ARCHIVE_PATIENCE_MS);
     try {
       const found = await withReader(ctx, scope, async (reader) => {
         const [lineage] = await readLineagesOf(reader, [id]);
