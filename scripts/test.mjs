@@ -1,5 +1,6 @@
 // `npm test` sets up all that the checks need, then runs them. `npm run check`, with --quick, runs the fast ones.
 // `npm run test:ntfy`, with --ntfy, runs those that need a server which Debian 12 does not have.
+import os from 'node:os';
 import { ensureInstalled } from './install.mjs';
 import { attempt, node, sideBySide } from './run.mjs';
 import { ensureNginx, ensureNtfy } from './servers.mjs';
@@ -25,6 +26,8 @@ if (process.argv.includes('--quick')) {
     node(['node_modules/@playwright/test/cli.js', 'test', 'ntfy'], { stdout: 1, env: { WITH_NTFY: '1' } });
   } else {
     const generated = ['migration', 'openapi'].map((name) => script(name, '--', '--check'));
-    await sideBySide([...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]);
+    const lanes = [[...generated, script('knip'), ...STATIC_CHECKS, script('test:e2e')], [script('test:unit')]];
+    // Either lane alone fills two cores, and together they starve the processes that the tests wait for.
+    await (os.availableParallelism() > 2 ? sideBySide(...lanes) : sideBySide(lanes.flat()));
   }
 }
