@@ -20,15 +20,13 @@ export async function runCheckup(ctx: Context, input: ProfileInput, judge?: Open
   const lives = found.some(({ kind }) => kind === 'contradiction') ? await readEntryLives(ctx, profile) : [];
   const marks =
     found.length > 0 ? await (await ctx.db()).keptFinding.findMany({ where: { profilePath: profile.key } }) : [];
+  const keptIds = new Set(marks.map(({ findingId }) => findingId));
+  const views = found.map((finding) => ({
+    isSure: finding.isSure,
+    view: olderFirst(viewFinding(finding), entries, lives),
+  }));
   const list = (wanted: (isSure: boolean, isKept: boolean) => boolean) =>
-    found
-      .filter((finding) =>
-        wanted(
-          finding.isSure,
-          marks.some(({ findingId }) => findingId === idOf(finding)),
-        ),
-      )
-      .map((finding) => olderFirst(viewFinding(finding), entries, lives));
+    views.filter(({ isSure, view }) => wanted(isSure, keptIds.has(view.id))).map(({ view }) => view);
   return {
     ...judge.report(),
     findings: list((isSure, isKept) => isSure && !isKept),

@@ -124,7 +124,10 @@ async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turn
   // The model may have saved a repeated request in other words, or in another language.
   const answered = turns.filter(({ writes }) => writes.length > 0 && !writes.some(failureOf));
   const requests = answered
-    .flatMap((turn) => factsOf(turn).filter((fact) => !factsLeftOut(turn).includes(fact)))
+    .flatMap((turn) => {
+      const leftOut = factsLeftOut(turn);
+      return factsOf(turn).filter((fact) => !leftOut.includes(fact));
+    })
     .map(parse);
   const findSharing = indexByKeys([...texts, ...requests]);
   const isCovered = (fact: Slip['fact']) =>
