@@ -14,7 +14,8 @@ import { sessions, sessionsErrors } from './sessions';
 import { settings } from './settings';
 import { common, nav, shell } from './shell';
 import { skills, skillsErrors } from './skills';
-import { update, updateErrors } from './update';
+import { update } from './update';
+import { updateErrors } from './update-errors';
 
 export const zh = {
   common,

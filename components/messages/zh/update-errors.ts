@@ -1,0 +1,52 @@
+export const updateErrors = {
+  install_not_found: '没有找到 {path} 对应的 Hermes 程序。请用 --install-dir 指定它的目录。',
+  not_an_install: '{path} 不是 Hermes 的安装目录：里面没有 hermes_cli/main.py。请检查 --install-dir。',
+  install_not_named: '{path} 在 --home 指定的主目录之外，memdesk 不会改动它。如需使用，请加上 --install-dir {path}。',
+  install_managed:
+    '{method, select, unknown {这个 Hermes 不是 git 仓库，请用当初安装它的应用或包管理器来操作。} build {这个 Hermes 是打包版本，请用当初安装它的应用来操作。} docker {这个 Hermes 看起来运行在 Docker 里，memdesk 不会改动它。请先拉取镜像，再重新创建容器：{command}} other {这个 Hermes 由 {method} 管理，memdesk 不会改动它。更新请运行：{command}}}',
+  flat_install:
+    '代码仓库就是主目录，而 git 没有忽略你的数据（{files}），更新可能把它们清掉。请把这些名字写进 {path}/.git/info/exclude 后重试。',
+  dirty_checkout: '{path} 有未提交的修改：{files}。请提交、用 git stash 收起或删除后重试。',
+  invalid_branch: '“{branch}”不是有效的分支名。分支名形如“main”，不能有空格，也不能以“-”开头。',
+  branch_not_found: '远程仓库没有“{branch}”分支，请检查拼写。',
+  remote_unreachable: '连不上远程仓库 {remote}（{reason}）。请检查网络或代理后重试。',
+  remote_needs_login:
+    '{remote} 需要登录，而 memdesk 无法替你输入凭据。请在 {path} 里运行“git fetch”并保存凭据，然后重试。',
+  git_failed: '在 {path} 运行“{command}”失败：{reason}',
+  driver_unsupported: '这个版本的 Hermes 自己管理依赖，内置 git 方式处理不了。请改用 Hermes 自带的更新方式。',
+  launcher_missing: '{path} 没有 hermes 启动器。请重新运行 Hermes 的安装程序；只是更新的话，也可以改用内置 git 方式。',
+  installer_missing: '无法在 {path} 安装依赖：需要它的 venv，以及 PATH 上的 uv 或 venv 里的 pip。',
+  not_enough_space: '{path} 需要 {needed} 空间，目前只剩 {free}。请先腾出一些空间。',
+  update_running: '另一个更新或回滚正在进行，请等它结束。',
+  update_unfinished: '之前有一次任务中断了。请先继续完成它，或者回滚。',
+  update_interrupted:
+    '{unfinished, select, true {任务中途停止了。请继续完成，或者回滚。} other {任务中途停止了，Hermes 没有任何改动。}}',
+  update_run_not_found: '没有编号为 {id} 的更新记录。',
+  nothing_to_finish: '没有中断的更新或回滚。',
+  updater_refused: 'Hermes 的更新程序拒绝执行：{reason}',
+  updater_failed: 'Hermes 的更新程序失败了：{reason}。请查看日志，或改用内置 git 方式。',
+  syntax_check_failed: '代码有语法错误：{reason}',
+  dependencies_failed: '依赖安装失败：{reason}',
+  import_probe_failed: 'Hermes 的模块导入失败，无法启动：{reason}',
+  home_altered: 'Hermes 加载出的 {profile} 与之前不同，而且这不是配置迁移要求的改动（{reason}）。',
+  database_copy_failed: '无法复制 {path}：{reason}。请重试；如果是 state.db，也可以选择不包含对话记录。',
+  database_in_use: '{path} 正在使用中（pid {pids}），此时替换会损坏它。请停止 Hermes 后重试。',
+  restore_point_not_found: '没有还原点“{id}”。',
+  restore_point_damaged: '还原点 {id} 已损坏：{file} 丢失或被改动过。没有恢复任何内容，请另选一个还原点。',
+  restore_point_needed: '中断的更新还要靠还原点 {id} 来回滚，请先处理那次更新。',
+  restore_point_mismatch: '还原点 {id} 与 {path} 的安装对不上。里面的文件仍可逐个恢复。',
+  nothing_to_roll_back:
+    '{why, select, undone {上次更新已经回滚过了。} unchanged {上次更新中断时还没有任何改动。} other {没有可以撤销的更新。}}如需回到某个还原点，请在列表里选择。',
+  config_migration_failed: '配置迁移失败，文件已恢复原样。详情：{reason}',
+  config_too_old: '{path} 的版本是 {version}，太旧了，Hermes 无法迁移。请运行“hermes setup”重新生成。',
+  config_option_unknown: 'Hermes 没有“{key}”这个选项。',
+  config_option_invalid:
+    '{key} 的值应为{type, select, boolean { true 或 false} number {数字} text {文本} other {与默认值同类的 JSON；映射和非文本列表请用编辑器设置}}。',
+  confirmation_required: '没有删除任何内容。请输入“{phrase}”以确认。',
+  gateway_still_running: '无法停止 {profile} 的网关（pid {pid}），没有删除任何内容。请手动停止后重试。',
+  uninstall_unsafe:
+    'memdesk 不会删除 {path}：{why, select, holds_user_home {它是你的用户目录，或者包含你的用户目录} holds_our_data {memdesk 自己的数据和还原点在里面，请先用 MEMDESK_HOME 把它们移走} flat {代码和数据在同一个目录里，无法只删其一。请先移出数据，或者连数据一起删除} one_profile {它包含所有档案，而你只指定了其中一个。如果要全部删除，请把这个目录指定为主目录} demo {它是当前页面正在使用的演示目录} other {它看起来不是 Hermes 的主目录}}。',
+  export_place_invalid: '不能导出到 {path}。请在 Hermes 主目录和安装目录之外，指定一个新的或空的目录。',
+  export_damaged: '{path} 读回的内容与写入的不一致，没有删除任何内容。请导出到另一块磁盘。',
+  demo_install_failed: '无法创建演示用的安装（{reason}）。需要 Linux 或 macOS，并且 PATH 上有 git 和 Python 3。',
+} as const;
