@@ -36,9 +36,12 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
   const surroundings: Surroundings = { store: (target) => stores[target], skills, past };
   const settings = readMemorySettings(profile, ctx.env);
   const review = (record: PendingRecord) => reviewRecord(record, surroundings);
-  const judged = await judgeLosses(ctx, profile, memory.records.map(review));
+  const byWords = new Map(memory.records.map((record) => [record, review(record)]));
+  const judged = await judgeLosses(ctx, profile, [...byWords.values()]);
   return {
-    items: describeItems(memory.records, surroundings, (record) => asJudged(ctx, profile, review(record))),
+    items: describeItems(memory.records, surroundings, (record) =>
+      asJudged(ctx, profile, byWords.get(record) ?? review(record)),
+    ),
     skills: groupBySkill(describeItems(skillQueue.records, surroundings, review)),
     ...judged,
     claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, surroundings)),
