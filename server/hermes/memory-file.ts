@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { decodeUtf8, guessEncoding } from '@/server/rules/encoding';
 import { encodingLabel } from '@/server/rules/encoding-names';
+import { toProblem, type Problem } from '@/server/rules/errors';
 import { parseEntries } from '@/server/rules/memory/entries';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { Refusal } from '@/server/rules/memory/refusal';
-import { repairCommand, STORES, type Target } from '@/server/rules/targets';
+import { repairCommand, STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { readBytes } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 
@@ -24,6 +25,22 @@ export function readMemoryBytes(profile: Profile, target: Target): Buffer {
 
 export function readEntries(profile: Profile, target: Target): string[] {
   return decodeEntries(readMemoryBytes(profile, target), target);
+}
+
+/** The entries of both files. One that cannot be read gives none, and is named: it is not an empty one. */
+export function readStores(profile: Profile, decode = decodeEntries) {
+  const problems: Problem[] = [];
+  const unreadable: Target[] = [];
+  const entries = TARGETS.flatMap((target) => {
+    try {
+      return decode(readMemoryBytes(profile, target), target).map((text) => ({ target, text }));
+    } catch (error) {
+      problems.push(toProblem(error));
+      unreadable.push(target);
+      return [];
+    }
+  });
+  return { entries, problems, unreadable };
 }
 
 export function decodeEntries(bytes: Uint8Array, target: Target): string[] {
