@@ -3,18 +3,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { JudgeNote } from '../meaning/judge-note';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { Card, CardList, Page } from '../ui/page';
 import { FindingRow } from './finding-row';
 import type { Finding } from './types';
 
 export function CheckupPage() {
   const t = useTranslations('checkup');
-  const checkup = useQuery(useTRPC().checkup.run.queryOptions({ profile: useProfile() }));
+  const checkup = useQuery(trpc.checkup.run.queryOptions({ profile: useProfile() }));
   return (
     <Page title={t('title')} description={t('about')}>
       <Loaded query={checkup}>

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { HeartPulse } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useHref, useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { ProposalFindings } from './proposal-findings';
@@ -22,7 +22,7 @@ function FindingCounts() {
 function FindingCount({ profile }: { profile: string }) {
   const t = useTranslations();
   const href = useHref()('/checkup', { profile });
-  const count = useQuery(useTRPC().checkup.run.queryOptions({ profile })).data?.findings.length ?? 0;
+  const count = useQuery(trpc.checkup.run.queryOptions({ profile })).data?.findings.length ?? 0;
   if (count === 0) return null;
   return (
     <AttentionRow

@@ -1,28 +1,24 @@
 import { useTranslations } from 'next-intl';
 import { STORES } from '@/server/rules/targets';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { onSingleClick } from '../lib/single-click';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { useUndoToast } from '../memory/history/use-undo-toast';
 import { TextDiff } from '../memory/text-diff';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Badge, UserText } from '../ui/text';
 import { MarkedClause } from './marked-clause';
 import type { Finding } from './types';
 
 export function FindingRow({ finding, isKept = false }: { finding: Finding; isKept?: boolean }) {
   const t = useTranslations('checkup');
   const profile = useProfile();
-  const { checkup } = useTRPC();
+  const { checkup } = trpc;
   const announce = useUndoToast();
   const { id, kind, entries, fixes, newerBy } = finding;
-  const fixing = useAction(
-    checkup.fix.mutationOptions({
-      onSuccess: ({ revision }) => announce(t(kind === 'secret' ? 'secretFixed' : 'fixed'), profile, revision),
-    }),
-  );
-  const keeping = useAction(checkup.keep.mutationOptions());
+  const fixing = useAction(checkup.fix, {
+    onSuccess: ({ revision }) => announce(t(kind === 'secret' ? 'secretFixed' : 'fixed'), profile, revision),
+  });
+  const keeping = useAction(checkup.keep);
   return (
     <li className="flex flex-col gap-2.5 p-3.5">
       <div className="flex items-start gap-2">
@@ -36,7 +32,8 @@ export function FindingRow({ finding, isKept = false }: { finding: Finding; isKe
           variant="ghost"
           size="sm"
           busy={keeping.isPending}
-          onClick={onSingleClick(() => keeping.mutate({ profile, id, keep: !isKept }))}
+          once
+          onClick={() => keeping.mutate({ profile, id, keep: !isKept })}
         >
           {t(isKept ? 'unkeep' : 'keep')}
         </Button>
@@ -51,20 +48,16 @@ export function FindingRow({ finding, isKept = false }: { finding: Finding; isKe
                 {STORES[target].fileName}
                 {at === 1 && newerBy && ` · ${t(`newer.${newerBy}`)}`}
               </p>
-              <p dir="auto" className="leading-relaxed user-text">
+              <UserText className="leading-relaxed">
                 {fix?.after === undefined ? (
                   <MarkedClause text={text} clause={clause} />
                 ) : (
                   <TextDiff before={text} after={fix.after} />
                 )}
-              </p>
+              </UserText>
             </div>
             {fix && label && (
-              <Button
-                size="sm"
-                busy={fixing.isPending}
-                onClick={onSingleClick(() => fixing.mutate({ profile, id, fix: at }))}
-              >
+              <Button size="sm" busy={fixing.isPending} once onClick={() => fixing.mutate({ profile, id, fix: at })}>
                 {t(`fixes.${label}`, { file: STORES[target === 'user' ? 'memory' : 'user'].fileName })}
                 {fix.frees > 0 && <span className="font-normal text-muted">{t('frees', { count: fix.frees })}</span>}
               </Button>

@@ -1,15 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { Notice } from '../ui/notice';
+import { UserText } from '../ui/text';
 import { MarkedClause } from './marked-clause';
 import type { Finding } from './types';
 
 /** What the check-up would say of a pending write, with the entry that it repeats or disputes. */
 export function ProposalFindings({ id }: { id: string }) {
   const t = useTranslations('checkup');
-  const { data } = useQuery(useTRPC().checkup.proposal.queryOptions({ profile: useProfile(), id }));
+  const { data } = useQuery(trpc.checkup.proposal.queryOptions({ profile: useProfile(), id }));
   const show = (isSure: boolean) =>
     function Shown({ id, kind, entries: [, other] }: Finding) {
       return (
@@ -20,9 +21,9 @@ export function ProposalFindings({ id }: { id: string }) {
         >
           {t(kind === 'duplicate' || kind === 'contradiction' ? `proposal.${kind}` : `reasons.${kind}`)}
           {other && (
-            <p dir="auto" className="mt-1 border-l-2 border-line-strong pl-2 user-text">
+            <UserText className="mt-1 border-l-2 border-line-strong pl-2">
               <MarkedClause {...other} />
-            </p>
+            </UserText>
           )}
         </Notice>
       );

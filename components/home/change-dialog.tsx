@@ -2,12 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { STORES } from '@/server/rules/targets';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { RevisionRow } from '../memory/history/history-list';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList } from '../ui/page';
 import type { StoreUse } from './store-chart';
 
@@ -21,7 +21,7 @@ interface ChangeDialogProps {
 /** One change with its undo. Marks that lie on top of each other are reached by stepping. */
 export function ChangeDialog({ id, stores, onOpen, onClose }: ChangeDialogProps) {
   const t = useTranslations('overview.learning');
-  const query = useQuery(useTRPC().history.show.queryOptions({ profile: useProfile(), id }));
+  const query = useQuery(trpc.history.show.queryOptions({ profile: useProfile(), id }));
   const store = stores.find(
     ({ target, points }) => target === query.data?.revision.target || points.some((point) => point.id === id),
   );

@@ -1,8 +1,8 @@
 import { EyeOff, FileWarning, Gauge, PencilLine, UserRoundX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
-import { STORES } from '@/server/rules/targets';
 import { percentUsed, usageLevel } from '@/server/rules/memory/usage';
+import { STORES } from '@/server/rules/targets';
 import { useHref } from '../lib/profile';
 import { useHasDraft } from '../memory/draft-store';
 import { AttentionRow } from '../shell/attention-row';

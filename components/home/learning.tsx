@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlChoice, useUrlParam } from '../lib/url-state';
-import { Choices } from '../ui/choices';
-import { Loaded } from '../ui/loaded';
+import { Choices } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { ChangeDialog } from './change-dialog';
 import { News } from './news';
@@ -22,7 +22,7 @@ export function Learning() {
   const [change, openChange] = useUrlParam('change');
   const [since, setSince] = useLastLook();
   const query = useQuery(
-    useTRPC().learning.read.queryOptions({ profile, days: DAYS[span], since }, { placeholderData: keepPreviousData }),
+    trpc.learning.read.queryOptions({ profile, days: DAYS[span], since }, { placeholderData: keepPreviousData }),
   );
   useNoteLook(since, query.data?.to);
   const spans = SPANS.map((value) => ({ value, label: t(`spans.${value}`) }));

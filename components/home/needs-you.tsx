@@ -4,9 +4,9 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { cn } from '../lib/cn';
+import { GroupContext, URGENCIES, type Urgency } from '../shell/attention-row';
 import { FEATURES } from '../shell/features';
 import { Card } from '../ui/page';
-import { GroupContext, URGENCIES, type Urgency } from '../shell/attention-row';
 import { ConfigRows, StoreRows } from './home-rows';
 import { ShowAll } from './show-all';
 

@@ -6,11 +6,10 @@ import { STORES } from '@/server/rules/targets';
 import { cn } from '../lib/cn';
 import { useHref } from '../lib/profile';
 import { EntryChanges } from '../memory/text-diff';
-import { Button } from '../ui/button';
+import { Button, Link } from '../ui/button';
 import { Dialog } from '../ui/dialog';
-import { Link } from '../ui/link';
 import { Card } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { RelativeTime } from '../ui/text';
 
 const KINDS = ['added', 'rewritten', 'removed'] as const;
 const ROW = 'flex w-full items-center justify-between gap-2 rounded-md px-2 py-1.5 text-left';

@@ -1,4 +1,4 @@
-import { createTRPCContext } from '@trpc/tanstack-react-query';
-import type { AppRouter } from '@/server/api/types';
+import { client, trpc } from './api';
 
-export const { TRPCProvider, useTRPC, useTRPCClient } = createTRPCContext<AppRouter>();
+export const useTRPC = () => trpc;
+export const useTRPCClient = () => client;

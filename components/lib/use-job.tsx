@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useEffect, useState } from 'react';
 import type { JobKind } from '@/server/rules/jobs';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from './api';
 
 const POLL_MS = 300;
 
@@ -12,7 +12,6 @@ const POLL_MS = 300;
  */
 export function useJob(kind: JobKind, running: boolean, onClose: () => void) {
   const t = useTranslations('update.jobs');
-  const trpc = useTRPC();
   const [cancelling, setCancelling] = useState(false);
   if (cancelling && !running) setCancelling(false);
   const jobs = useQuery(trpc.jobs.list.queryOptions(undefined, { enabled: running, refetchInterval: POLL_MS }));

@@ -4,11 +4,11 @@ import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';
-import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { Textarea } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { Badge, UserText } from '../ui/text';
 import type { Edit, Row } from './draft';
 import { ScanWarning } from './scan-marks';
 import { TextDiff } from './text-diff';
@@ -39,9 +39,7 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
     >
       {state === 'conflict' && <Conflict row={row} edit={edit} draft={draft} />}
       {edit.deleted ? (
-        <p dir="auto" className="px-1.5 pt-0.5 leading-relaxed user-text text-muted line-through">
-          {edit.original}
-        </p>
+        <UserText className="px-1.5 pt-0.5 leading-relaxed text-muted line-through">{edit.original}</UserText>
       ) : (
         <Textarea
           aria-label={edit.original === undefined ? t('newText') : t('text')}
@@ -49,7 +47,7 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
           placeholder={t('placeholder')}
           autoFocus={isNew}
           value={edit.text}
-          onChange={(event) => draft.change(edit.id, { text: event.target.value })}
+          onValue={(value) => draft.change(edit.id, { text: value })}
           onFocus={({ target }) => nothingToLose && target.setSelectionRange(target.value.length, target.value.length)}
           onKeyDown={(event) => {
             if (event.key !== 'Escape' || isComposing(event)) return;
@@ -65,14 +63,7 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
         {state !== 'saved' && state !== 'unchanged' && <Badge tone={STATE_TONES[state]}>{t(`states.${state}`)}</Badge>}
         <span className="flex-1" />
         {(state === 'edited' || state === 'unchanged') && (
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label={t('delete')}
-            onClick={() => draft.change(edit.id, { deleted: true })}
-          >
-            <Trash2 />
-          </Button>
+          <IconButton icon={Trash2} label={t('delete')} onClick={() => draft.change(edit.id, { deleted: true })} />
         )}
         {state !== 'conflict' && (
           <Button variant="ghost" size="sm" autoFocus={isNew && edit.deleted} onClick={() => draft.discard([edit])}>
@@ -91,9 +82,9 @@ function Conflict({ row: { entry: theirs }, edit, draft }: DraftCardProps) {
     <>
       <Notice tone="warning" title={theirs === undefined ? t('removed') : t('changed')}>
         <p className="mt-1.5 text-xs text-muted">{theirs === undefined ? t('was') : t('theirs')}</p>
-        <p dir="auto" className="leading-relaxed user-text">
+        <UserText className="leading-relaxed">
           {theirs === undefined ? edit.original : <TextDiff before={edit.original ?? ''} after={theirs} side="after" />}
-        </p>
+        </UserText>
         <div className="mt-2 mb-1 flex flex-wrap gap-2">
           <Button size="sm" onClick={() => draft.rebase(edit.id, theirs)}>
             {edit.deleted ? t('deleteAnyway') : t('useMine')}

@@ -7,16 +7,12 @@ import { formatBytes, MAX_MEMORY_FILE_BYTES, MAX_OPERATIONS } from '@/server/rul
 import type { Operation } from '@/server/rules/memory/payload';
 import { shortUsage } from '@/server/rules/memory/usage';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
+import { client, trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC, useTRPCClient } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Choices } from '../ui/choices';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { DialogFooter } from '../ui/dialog-footer';
-import { Field, Input } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
+import { Choices, Input } from '../ui/fields';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { EncodingField } from './encoding-field';
 import { useUndoToast } from './history/use-undo-toast';
 import { RoomButton } from './room-button';
@@ -29,7 +25,6 @@ const MODES = ['merge', 'replace'] as const;
 export function ImportDialog({ target, onClose }: { target: Target; onClose: () => void }) {
   const t = useTranslations('memory.import');
   const profile = useProfile();
-  const client = useTRPCClient();
   const announce = useUndoToast();
   const [source, setSource] = useState<Source>();
   const [mode, setMode] = useState<(typeof MODES)[number]>('merge');
@@ -38,15 +33,13 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
     queryKey: [['memory', 'previewImport'], input],
     queryFn: input ? () => client.memory.import.mutate({ ...input, dryRun: true }) : skipToken,
   });
-  const importing = useAction(
-    useTRPC().memory.import.mutationOptions({
-      onSuccess({ stores }) {
-        announce(t('done'), profile, stores.find(({ revision }) => revision)?.revision);
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const importing = useAction(trpc.memory.import, {
+    inlineError: true,
+    onSuccess({ stores }) {
+      announce(t('done'), profile, stores.find(({ revision }) => revision)?.revision);
+      onClose();
+    },
+  });
 
   async function choose(file?: File) {
     setSource(undefined);
@@ -63,13 +56,12 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   const isReady = changed.length > 0 && !stores.some(({ problem }) => problem);
   return (
     <Dialog wide title={t('title')} description={t('about')} onClose={onClose}>
-      <Field label={t('file')}>
-        <Input
-          type="file"
-          className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
-          onChange={(event) => void choose(event.target.files?.[0])}
-        />
-      </Field>
+      <Input
+        label={t('file')}
+        type="file"
+        className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
+        onChange={(event) => void choose(event.target.files?.[0])}
+      />
       <Choices
         label={t('mode')}
         value={mode}

@@ -3,14 +3,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { isTarget, STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { trpc } from '../lib/api';
 import { problemOf } from '../lib/problems';
 import { useProfile, useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
 import { useSteadyError } from '../lib/use-steady-error';
 import { FEATURES } from '../shell/features';
-import { Choices } from '../ui/choices';
-import { Loaded } from '../ui/loaded';
+import { Choices } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { Page } from '../ui/page';
 import { useHasDraft } from './draft-store';
 import { Editor } from './editor';
@@ -67,7 +67,7 @@ export function MemoryPage() {
 }
 
 function Store({ target, view }: { target: Target; view: 'entries' | 'prompt' }) {
-  const store = useQuery(useTRPC().memory.read.queryOptions({ profile: useProfile(), target }));
+  const store = useQuery(trpc.memory.read.queryOptions({ profile: useProfile(), target }));
   const problem = problemOf(useSteadyError(store));
   if (problem?.code === 'read_failed') {
     return <RepairNotice target={target} kind="convert" encoding={String(problem.details.encoding)} />;

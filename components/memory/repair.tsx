@@ -4,16 +4,13 @@ import { useState } from 'react';
 import type { Encoding } from '@/server/rules/encoding-names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
-import { useUndoToast } from './history/use-undo-toast';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { DialogFooter } from '../ui/dialog-footer';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { EncodingField } from './encoding-field';
+import { useUndoToast } from './history/use-undo-toast';
 import { EntryChanges } from './text-diff';
 import { UsageMeter } from './usage-meter';
 
@@ -45,16 +42,15 @@ export function RepairNotice({ target, kind, encoding = '' }: RepairProps & { en
 
 function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => void }) {
   const t = useTranslations('memory.repair');
-  const trpc = useTRPC();
   const profile = useProfile();
   const announce = useUndoToast();
   const [encoding, setEncoding] = useState<Encoding>();
   const input = { profile, target, encoding };
   const preview = useQuery(trpc.memory.previewRepair.queryOptions(input, { placeholderData: (previous) => previous }));
-  const repair = useAction(
-    trpc.memory.repair.mutationOptions({ onSuccess: ({ revision }) => announce(t('done'), profile, revision) }),
-    { inlineError: true },
-  );
+  const repair = useAction(trpc.memory.repair, {
+    inlineError: true,
+    onSuccess: ({ revision }) => announce(t('done'), profile, revision),
+  });
   return (
     <Dialog wide title={t(`${kind}.preview`)} description={t('kept')} onClose={onClose}>
       <Loaded query={preview}>

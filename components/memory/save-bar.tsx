@@ -1,12 +1,11 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Target } from '@/server/rules/targets';
+import { trpc, useAction } from '../lib/api';
 import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { blocksSaving } from './draft';
@@ -27,7 +26,7 @@ export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
   const profile = useProfile();
   const announce = useUndoToast();
   const { operations, edits, conflicts } = draft;
-  const saving = useAction(useTRPC().memory.save.mutationOptions(), { inlineError: true });
+  const saving = useAction(trpc.memory.save, { inlineError: true });
   const blockers = draft.rows.filter(blocksSaving);
   const canSave = operations.length > 0 && !draft.blocked && over <= 0;
 

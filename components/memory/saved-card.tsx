@@ -5,9 +5,10 @@ import { countChars } from '@/server/rules/text';
 import { useProfile } from '../lib/profile';
 import type { ShowDialog } from '../shell/feature';
 import { FEATURES } from '../shell/features';
-import { Button } from '../ui/button';
+import { IconButton } from '../ui/button';
 import { Menu, MenuItem } from '../ui/menu';
 import { Card } from '../ui/page';
+import { UserText } from '../ui/text';
 import { MarkedEntry, ScanWarning } from './scan-marks';
 import { TransferDialog } from './transfer-dialog';
 import type { Draft } from './use-draft';
@@ -24,28 +25,20 @@ interface SavedCardProps {
 export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) {
   const t = useTranslations('memory.card');
   const slot = { profile: useProfile(), target, entry };
-  const more = (
-    <Button variant="ghost" size="icon" aria-label={t('more')}>
-      <Ellipsis />
-    </Button>
-  );
+  const more = <IconButton icon={Ellipsis} label={t('more')} />;
   return (
     <Card className="flex flex-col gap-1 px-3.5 pt-2.5 pb-1.5 hover:border-line-strong">
-      <p dir="auto" className="leading-relaxed user-text" onDoubleClick={() => draft.begin(entry)}>
+      <UserText className="leading-relaxed" onDoubleClick={() => draft.begin(entry)}>
         <MarkedEntry text={entry} />
-      </p>
+      </UserText>
       <ScanWarning text={entry} />
       <div className="-mr-2 flex items-center gap-0.5">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 text-xs text-muted">
           <span className="tabular-nums">{t('chars', { count: countChars(entry) })}</span>
           {FEATURES.map(({ EntryMeta }, index) => EntryMeta && <EntryMeta key={index} {...slot} />)}
         </div>
-        <Button variant="ghost" size="icon" aria-label={t('edit')} onClick={() => draft.begin(entry)} {...TAKES_FOCUS}>
-          <Pencil />
-        </Button>
-        <Button variant="ghost" size="icon" aria-label={t('delete')} onClick={() => draft.begin(entry, true)}>
-          <Trash2 />
-        </Button>
+        <IconButton icon={Pencil} label={t('edit')} onClick={() => draft.begin(entry)} {...TAKES_FOCUS} />
+        <IconButton icon={Trash2} label={t('delete')} onClick={() => draft.begin(entry, true)} />
         <Menu trigger={more}>
           <MenuItem
             icon={ArrowRightLeft}

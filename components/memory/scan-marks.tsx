@@ -3,7 +3,7 @@ import { Fragment } from 'react';
 import { codePointLabel, ruleIds, scanEntry, type ScanHit } from '@/server/rules/memory/scan';
 import { INVISIBLE_CHARACTER } from '@/server/rules/memory/scan-rules';
 import { truncate } from '@/server/rules/text';
-import { useRelease } from '../lib/release';
+import { useRelease } from '../lib/api';
 import { Notice } from '../ui/notice';
 
 const MARK_CLASS = 'rounded-sm bg-warning/25 text-fg underline decoration-warning decoration-wavy underline-offset-3';

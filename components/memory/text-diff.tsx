@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { EntryChange } from '@/server/rules/memory/changes';
 import { diffText } from '@/server/rules/memory/text-diff';
 import { cn } from '../lib/cn';
+import { UserText } from '../ui/text';
 
 /** One text with its removed and added words marked in place. With `side`, only that version of it. */
 export function TextDiff({ before, after, side }: { before: string; after: string; side?: 'before' | 'after' }) {
@@ -67,9 +68,7 @@ function DiffLine({ side, children }: { side: 'before' | 'after'; children: Reac
         {removed ? '−' : '+'}
       </span>
       <span className="sr-only">{t(side)}</span>
-      <p dir="auto" className="min-w-0 flex-1 user-text">
-        {children}
-      </p>
+      <UserText className="min-w-0 flex-1">{children}</UserText>
     </div>
   );
 }

@@ -3,21 +3,19 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
+import { trpc, useAction } from '../lib/api';
 import { useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Select } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Select } from '../ui/fields';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
+import { UserText } from '../ui/text';
 import { useUndoToast } from './history/use-undo-toast';
 import { RoomButton } from './room-button';
 import { UsageMeter } from './usage-meter';
 
 export function TransferDialog({ target, entry, onClose }: { target: Target; entry: string; onClose: () => void }) {
   const t = useTranslations('memory.transfer');
-  const trpc = useTRPC();
   const announce = useUndoToast();
   const { current, all } = useProfiles();
   const places = all
@@ -32,15 +30,13 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
     label: '',
   };
   const destination = useQuery(trpc.memory.read.queryOptions({ profile: to.profile, target: to.target }));
-  const transfer = useAction(
-    trpc.memory.transfer.mutationOptions({
-      onSuccess({ revision }, { move, toProfile }) {
-        announce(t(move ? 'moved' : 'copied', { place: to.label }), toProfile, revision);
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const transfer = useAction(trpc.memory.transfer, {
+    inlineError: true,
+    onSuccess({ revision }, { move, toProfile }) {
+      announce(t(move ? 'moved' : 'copied', { place: to.label }), toProfile, revision);
+      onClose();
+    },
+  });
   const held = destination.data?.entries.map(({ text }) => text) ?? [];
   const usedAfter = countUsed(dedupe([...held, entry]));
   const over = destination.data && !held.includes(entry) ? usedAfter - destination.data.limit : 0;
@@ -57,22 +53,19 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
 
   return (
     <Dialog title={t('title')} onClose={onClose}>
-      <p dir="auto" className="rounded-lg bg-sunken px-3 py-2 leading-relaxed user-text">
-        {entry}
-      </p>
-      <Field label={t('to')}>
-        <Select
-          value={to.label}
-          onChange={(event) => {
-            setChosen(event.target.value);
-            transfer.reset();
-          }}
-        >
-          {places.map(({ label }) => (
-            <option key={label}>{label}</option>
-          ))}
-        </Select>
-      </Field>
+      <UserText className="rounded-lg bg-sunken px-3 py-2 leading-relaxed">{entry}</UserText>
+      <Select
+        label={t('to')}
+        value={to.label}
+        onValue={(value) => {
+          setChosen(value);
+          transfer.reset();
+        }}
+      >
+        {places.map(({ label }) => (
+          <option key={label}>{label}</option>
+        ))}
+      </Select>
       <Loaded query={destination}>
         {({ entries, limit }) => (
           <UsageMeter

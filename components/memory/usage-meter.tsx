@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { DELIMITER } from '@/server/rules/memory/entries';
-import { groupDigits } from '@/server/rules/text';
 import { MERGE_ADVICE_RATIO, percentUsed, shortUsage, usageLevel } from '@/server/rules/memory/usage';
+import { groupDigits } from '@/server/rules/text';
 import { cn } from '../lib/cn';
 
 const STATUS_CLASSES = { ok: 'text-muted', high: 'font-medium text-warning', over: 'font-medium text-danger' };

@@ -4,15 +4,14 @@ import type { Outputs } from '@/server/api/types';
 import { planBulkApproval } from '@/server/rules/pending/bulk';
 import { STORES } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { UsageMeter } from '../memory/usage-meter';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
+import { Badge } from '../ui/text';
 import { asSeen, gistOf, keyOf, type Item, type Queue } from './items';
 import { Caption, RecordIcon, StatusBadge } from './record-parts';
 import { useReasonText } from './review-notices';
@@ -41,7 +40,7 @@ type Results = Outputs['pending']['approveAll']['results'];
 export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, onClose }: BulkDialogProps) {
   const t = useTranslations('pending.bulk');
   const profile = useProfile();
-  const { pending } = useTRPC();
+  const { pending } = trpc;
   const [force, setForce] = useState(false);
   const [results, setResults] = useState<Results>();
   // The stores fill up while the approvals run, which must not count them twice.
@@ -66,8 +65,8 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
     if (made.length < report.results.length) setResults(report.results);
     else onDone();
   }
-  const approving = useAction(pending.approveAll.mutationOptions({ onSuccess }), { inlineError: true });
-  const rejecting = useAction(pending.rejectAll.mutationOptions({ onSuccess }), { inlineError: true });
+  const approving = useAction(pending.approveAll, { inlineError: true, onSuccess });
+  const rejecting = useAction(pending.rejectAll, { inlineError: true, onSuccess });
   function run() {
     onStart();
     setStoresBefore(stores);
@@ -103,13 +102,7 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
           {(item) => <Badge tone="warning">{t(item.warnings.length > 0 ? 'losesText' : 'competes')}</Badge>}
         </ItemLines>
       )}
-      {held.length > 0 && (
-        <Checkbox
-          label={t('force', { count: held.length })}
-          checked={force}
-          onChange={(event) => setForce(event.target.checked)}
-        />
-      )}
+      {held.length > 0 && <Checkbox label={t('force', { count: held.length })} checked={force} onValue={setForce} />}
       <ItemLines title={t('notReady', { count: notReady.length })} items={notReady}>
         {(item) => <StatusBadge status={item.status} />}
       </ItemLines>

@@ -1,7 +1,6 @@
 import { useTranslations } from 'next-intl';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
@@ -12,7 +11,7 @@ import { RecordBody, RecordMeta } from './record-parts';
 export function ClaimCard({ claim }: { claim: Queue['claims'][number] }) {
   const t = useTranslations('pending.claim');
   const profile = useProfile();
-  const resolving = useAction(useTRPC().pending.resolve.mutationOptions());
+  const resolving = useAction(trpc.pending.resolve);
   const { id, subsystem, looksApplied } = claim;
   const buttons = (['requeue', 'discard'] as const).map((resolution) => (
     <Button

@@ -4,18 +4,15 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useRef } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { trpc, useAction } from '../lib/api';
 import { cn } from '../lib/cn';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { LoadMore } from '../ui/load-more';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded, LoadMore } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
+import { Badge } from '../ui/text';
 import { RecordBody, RecordMeta, RecordTitle } from './record-parts';
 
 type Decision = Outputs['pending']['decisions']['decisions'][number];
@@ -25,7 +22,7 @@ export function DecisionList() {
   const profile = useProfile();
   const [linked] = useUrlParam('id');
   const query = useInfiniteQuery(
-    useTRPC().pending.decisions.infiniteQueryOptions(
+    trpc.pending.decisions.infiniteQueryOptions(
       { profile, limit: 30 },
       { getNextPageParam: (page) => page.nextCursor },
     ),
@@ -55,12 +52,10 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
   const t = useTranslations('pending');
   const profile = useProfile();
   const { id, outcome, edited, undoneAt, kept, revision, together } = decision;
-  const undo = useAction(
-    useTRPC().pending.undo.mutationOptions({
-      onSuccess: ({ returned }) => void toast.success(t('toast.putBack', { count: returned.length })),
-    }),
-    { inlineError: true },
-  );
+  const undo = useAction(trpc.pending.undo, {
+    inlineError: true,
+    onSuccess: ({ returned }) => void toast.success(t('toast.putBack', { count: returned.length })),
+  });
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isLinked) row.current?.scrollIntoView({ block: 'center' });

@@ -4,7 +4,7 @@ import { useErrorText } from '../lib/problems';
 import { useHref } from '../lib/profile';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
-import { RelativeTime } from '../ui/time';
+import { RelativeTime } from '../ui/text';
 import { usePendingCounts } from './use-pending-counts';
 
 /** Of every profile: a queue goes unseen most easily in the one that is not open. */

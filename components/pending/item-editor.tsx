@@ -4,10 +4,9 @@ import { useEffect, useRef, useState } from 'react';
 import { reviewProposal } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
 import { isComposing, useHotkeys } from '../lib/keyboard';
-import { onSingleClick } from '../lib/single-click';
 import { EntryChanges } from '../memory/text-diff';
-import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Kbd } from '../ui/text';
 import { keepTheRest, needsAim, toOperations, type Amendment, type Part } from './amendment';
 import { ReviewFooter } from './item-review';
 import type { Item, Store } from './items';
@@ -102,7 +101,7 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
         )}
       </div>
       <ReviewFooter meter={<MeterAfter target={target} store={store} usedAfter={review?.usedAfter ?? null} />}>
-        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} onClick={onSingleClick(approve)}>
+        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} once onClick={approve}>
           <Check />
           {t('approve')}
           <Kbd aria-hidden>{/Mac|iP/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl Enter'}</Kbd>

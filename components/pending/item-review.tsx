@@ -1,11 +1,10 @@
 import { Check, Pencil, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { onSingleClick } from '../lib/single-click';
 import { FEATURES } from '../shell/features';
-import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { Kbd, UserText } from '../ui/text';
 import { aimPart, keepTheRest, needsAim, type Amendment } from './amendment';
 import { editableSkillWrites, gistOf, isEditable, keyOf, type Item, type Store } from './items';
 import { Caption, RecordBody, RecordMeta, RecordTitle, StatusBadge } from './record-parts';
@@ -121,7 +120,8 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
           <Button
             variant={warnings.length > 0 ? 'secondary' : 'primary'}
             busy={decisions.approving}
-            onClick={onSingleClick(() => decisions.approve(item))}
+            once
+            onClick={() => decisions.approve(item)}
           >
             <Check />
             {t(warnings.length > 0 ? 'approveAnyway' : 'approve')}
@@ -129,19 +129,19 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
           </Button>
         )}
         {isGuess && (
-          <Button busy={decisions.approving} onClick={onSingleClick(() => decisions.approve(item, { nearest: true }))}>
+          <Button busy={decisions.approving} once onClick={() => decisions.approve(item, { nearest: true })}>
             <Check />
             {t('applyNearest')}
           </Button>
         )}
         {(isEditable(item) || editableSkillWrites(item).length > 0) && (
-          <Button variant={isReady || isSkill ? 'secondary' : 'primary'} onClick={onSingleClick(() => onEdit())}>
+          <Button variant={isReady || isSkill ? 'secondary' : 'primary'} once onClick={() => onEdit()}>
             <Pencil />
             {t(editLabel)}
             <Kbd aria-hidden>E</Kbd>
           </Button>
         )}
-        <Button busy={decisions.rejecting} onClick={onSingleClick(() => decisions.reject(item))}>
+        <Button busy={decisions.rejecting} once onClick={() => decisions.reject(item)}>
           <X />
           {t('reject')}
           {showKeys && <Kbd aria-hidden>R</Kbd>}
@@ -164,9 +164,7 @@ function Suggestions({ title, children }: { title: string; children: ReactNode[]
 function Suggestion({ text, label, onClick }: { text: string; label: string; onClick: () => void }) {
   return (
     <li className="flex items-center gap-3 py-1.5 pr-1.5 pl-2.5">
-      <p dir="auto" className="line-clamp-3 min-w-0 flex-1 user-text">
-        {text}
-      </p>
+      <UserText className="line-clamp-3 min-w-0 flex-1">{text}</UserText>
       <Button variant="ghost" size="sm" onClick={onClick}>
         {label}
       </Button>

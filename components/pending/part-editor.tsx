@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars, truncate } from '@/server/rules/text';
 import { EntryChanges } from '../memory/text-diff';
-import { Checkbox, Field, Select, Textarea } from '../ui/fields';
+import { Checkbox, Select, Textarea } from '../ui/fields';
 import { aimPart, needsAim, type Part } from './amendment';
 import { asProposed, Caption } from './record-parts';
 
@@ -35,22 +35,19 @@ export function PartEditor({ part, entries, closest, canSkip, onChange }: PartEd
       {choosesAim && !skipped && <AimSelect part={part} entries={entries} closest={closest} onChange={onChange} />}
       {action === 'remove' && !choosesAim && <EntryChanges changes={[{ before: aim }]} />}
       {action !== 'remove' && (
-        <Field
+        <Textarea
           label={t(action === 'add' ? 'newEntry' : 'newText')}
           hint={t('chars', { count: countChars(cleanEntry(text)) })}
-        >
-          <Textarea
-            disabled={skipped}
-            value={text}
-            onChange={(event) => onChange({ ...part, text: event.target.value })}
-          />
-        </Field>
+          disabled={skipped}
+          value={text}
+          onValue={(value) => onChange({ ...part, text: value })}
+        />
       )}
       {canSkip && (
         <Checkbox
           label={t('skip')}
           checked={skipped ?? false}
-          onChange={(event) => onChange({ ...part, skipped: event.target.checked })}
+          onValue={(isOn) => onChange({ ...part, skipped: isOn })}
         />
       )}
     </div>
@@ -71,19 +68,18 @@ function AimSelect({ part, entries, closest, onChange }: Omit<PartEditorProps, '
     onChange(entry === undefined ? { ...part, action: 'add', aim: undefined } : aimPart(part, entry));
   }
   return (
-    <Field label={t(part.action === 'remove' ? 'aimRemove' : 'aim')}>
-      <Select
-        className="w-full"
-        value={part.action === 'add' ? 'new' : index}
-        onChange={(event) => choose(event.target.value)}
-      >
-        <option value={-1} disabled>
-          {t('chooseAim')}
-        </option>
-        {closest.length > 0 && <optgroup label={t('closest')}>{options(closest)}</optgroup>}
-        {part.action !== 'remove' && <option value="new">{t('asNew')}</option>}
-        <optgroup label={t('otherEntries')}>{options(entries.filter((entry) => !closest.includes(entry)))}</optgroup>
-      </Select>
-    </Field>
+    <Select
+      label={t(part.action === 'remove' ? 'aimRemove' : 'aim')}
+      className="w-full"
+      value={part.action === 'add' ? 'new' : index}
+      onValue={(value) => choose(value)}
+    >
+      <option value={-1} disabled>
+        {t('chooseAim')}
+      </option>
+      {closest.length > 0 && <optgroup label={t('closest')}>{options(closest)}</optgroup>}
+      {part.action !== 'remove' && <option value="new">{t('asNew')}</option>}
+      <optgroup label={t('otherEntries')}>{options(entries.filter((entry) => !closest.includes(entry)))}</optgroup>
+    </Select>
   );
 }

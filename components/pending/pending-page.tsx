@@ -2,15 +2,15 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlChoice } from '../lib/url-state';
 import { BrokenConfigNotice } from '../settings/broken-config-notice';
-import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
-import { Choices } from '../ui/choices';
-import { Loaded } from '../ui/loaded';
+import { Choices } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { Page } from '../ui/page';
+import { Badge } from '../ui/text';
 import { ClaimCard } from './claim-card';
 import { DecisionList } from './decision-list';
 import { Inbox } from './inbox';
@@ -54,7 +54,7 @@ export function PendingPage() {
 }
 
 function Waiting() {
-  const query = useQuery(useTRPC().pending.list.queryOptions({ profile: useProfile() }));
+  const query = useQuery(trpc.pending.list.queryOptions({ profile: useProfile() }));
   return (
     <Loaded query={query}>
       {(queue) => (

@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
-import { Kbd } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/fields';
+import { Kbd } from '../ui/text';
 import type { BulkRequest } from './bulk-dialog';
 import type { Item } from './items';
 import type { Selection } from './use-selection';

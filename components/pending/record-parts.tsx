@@ -8,10 +8,7 @@ import { hermesOrigin } from '@/server/rules/write-origin';
 import { cn } from '../lib/cn';
 import { EntryChanges } from '../memory/text-diff';
 import { FileDiffs } from '../skills/file-diffs';
-import { Badge } from '../ui/badge';
-import { CodeBlock } from '../ui/code-block';
-import { RelativeTime } from '../ui/time';
-import type { Tone } from '../ui/tones';
+import { Badge, CodeBlock, RelativeTime, type Tone } from '../ui/text';
 import type { Item, StagedRecord } from './items';
 
 const STATUS_TONES: Record<Item['status'], Tone> = {

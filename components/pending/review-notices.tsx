@@ -9,6 +9,7 @@ import { useHref } from '../lib/profile';
 import { UsageMeter } from '../memory/usage-meter';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { UserText } from '../ui/text';
 import type { Store } from './items';
 
 const REASON_TONES = { stale: 'neutral', unsupported: 'neutral', over_budget: 'warning' } as const;
@@ -68,9 +69,9 @@ export function ReasonNotice({
 export function LossNotices({ warnings, action }: { warnings: readonly LossWarning[]; action?: ReactNode }) {
   const t = useTranslations('pending.loss');
   const quote = (text: string, index: number) => (
-    <p key={index} dir="auto" className="mt-1 border-l-2 border-warning pl-2 user-text">
+    <UserText className="mt-1 border-l-2 border-warning pl-2" key={index}>
       {text}
-    </p>
+    </UserText>
   );
   return warnings.map(({ code, dropped, unsure = [] }) => {
     const sure = dropped.filter((text) => !unsure.includes(text));

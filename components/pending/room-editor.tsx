@@ -3,7 +3,7 @@ import { useTranslations } from 'next-intl';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { Textarea } from '../ui/fields';
 import type { Amendment } from './amendment';
 import { Caption } from './record-parts';
@@ -56,7 +56,7 @@ function RoomRow({ entry, text, onChange }: RoomRowProps) {
           aria-label={t('shortened')}
           className="flex-1"
           value={text}
-          onChange={(event) => onChange(event.target.value)}
+          onValue={(value) => onChange(value)}
         />
       ) : (
         <p
@@ -69,15 +69,7 @@ function RoomRow({ entry, text, onChange }: RoomRowProps) {
       <span className="w-9 shrink-0 text-right text-xs leading-7 text-muted tabular-nums">
         {text === null ? 0 : countChars(cleanEntry(text ?? entry))}
       </span>
-      <Button
-        variant="ghost"
-        size="icon"
-        aria-label={t('shorten')}
-        disabled={isTouched}
-        onClick={() => onChange(entry)}
-      >
-        <Scissors />
-      </Button>
+      <IconButton icon={Scissors} label={t('shorten')} disabled={isTouched} onClick={() => onChange(entry)} />
       <Button
         variant="ghost"
         size="icon"

@@ -1,14 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
-import { onSingleClick } from '../lib/single-click';
-import { useTRPC } from '../lib/trpc';
 import { FileEditor } from '../skills/file-editor';
 import { Button } from '../ui/button';
-import { Field, Select } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
+import { Select } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { ReviewFooter } from './item-review';
 import { editableSkillWrites, type Item } from './items';
 import type { Decisions } from './use-decisions';
@@ -27,7 +26,7 @@ interface SkillEditorProps {
 /** Edits the whole file as one of a record's writes would leave it. */
 export function SkillEditor({ item, edit: { index, draft: typed }, decisions, onChange, onDiscard }: SkillEditorProps) {
   const t = useTranslations('pending');
-  const query = useQuery(useTRPC().pending.skillDraft.queryOptions({ profile: useProfile(), id: item.id, index }));
+  const query = useQuery(trpc.pending.skillDraft.queryOptions({ profile: useProfile(), id: item.id, index }));
   const draft = typed ?? (query.data && { text: query.data.text, base: query.data.base });
   const canApprove = draft !== undefined && draft.base === query.data?.base;
   const approve = () => canApprove && decisions.approve(item, { skillEdit: { index, ...draft } });
@@ -38,22 +37,21 @@ export function SkillEditor({ item, edit: { index, draft: typed }, decisions, on
     <>
       <div className="flex flex-col gap-3 p-4">
         {choices.length > 1 && (
-          <Field label={t('editor.write')}>
-            <Select
-              disabled={!!typed}
-              value={index}
-              onChange={(event) => onChange({ index: Number(event.target.value) })}
-            >
-              {item.skillWrites.map(
-                ({ action, name, filePath = 'SKILL.md' }, position) =>
-                  choices.includes(position) && (
-                    <option key={position} value={position}>
-                      {position + 1}. {t(`skillAction.${action}`, { name, file: filePath })}
-                    </option>
-                  ),
-              )}
-            </Select>
-          </Field>
+          <Select
+            label={t('editor.write')}
+            disabled={!!typed}
+            value={index}
+            onValue={(value) => onChange({ index: Number(value) })}
+          >
+            {item.skillWrites.map(
+              ({ action, name, filePath = 'SKILL.md' }, position) =>
+                choices.includes(position) && (
+                  <option key={position} value={position}>
+                    {position + 1}. {t(`skillAction.${action}`, { name, file: filePath })}
+                  </option>
+                ),
+            )}
+          </Select>
         )}
         <Loaded query={query}>
           {(file) => (
@@ -62,7 +60,7 @@ export function SkillEditor({ item, edit: { index, draft: typed }, decisions, on
         </Loaded>
       </div>
       <ReviewFooter>
-        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} onClick={onSingleClick(approve)}>
+        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} once onClick={approve}>
           <Check />
           {t('editor.approve')}
         </Button>

@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
 import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { CodeBlock } from '../ui/text';
 
 /** What the owner typed for a write that was then decided some other way. */
 export function StrandedEdit({ id, texts, onDiscard }: { id: string; texts: string[]; onDiscard: () => void }) {

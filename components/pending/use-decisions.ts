@@ -3,10 +3,9 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Inputs, Outputs } from '@/server/api/types';
 import type { Operation } from '@/server/rules/memory/payload';
+import { trpc, useAction } from '../lib/api';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { asSeen, keyOf, type Item } from './items';
 import type { Cursor } from './use-cursor';
 
@@ -17,21 +16,19 @@ const TOAST = { id: 'pending-decision', duration: 8000 };
 export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const t = useTranslations('pending.toast');
   const profile = useProfile();
-  const { pending } = useTRPC();
+  const { pending } = trpc;
   const [made, setMade] = useState<number[]>([]);
   const forget = (id: number) => setMade((ids) => ids.filter((other) => other !== id));
 
-  const undoing = useAction(
-    pending.undo.mutationOptions({
-      // One that failed stays next in line, so that a second try cannot hit an earlier action instead.
-      onError: (error, { id }) => void (problemOf(error)?.code === 'decision_undone' && forget(id)),
-      onSuccess({ id, recordId, subsystem, returned }) {
-        forget(id);
-        cursor.goTo(keyOf({ id: recordId, subsystem }));
-        toast.success(t('putBack', { count: returned.length }), { ...TOAST, action: undefined });
-      },
-    }),
-  );
+  const undoing = useAction(pending.undo, {
+    // One that failed stays next in line, so that a second try cannot hit an earlier action instead.
+    onError: (error, { id }) => void (problemOf(error)?.code === 'decision_undone' && forget(id)),
+    onSuccess({ id, recordId, subsystem, returned }) {
+      forget(id);
+      cursor.goTo(keyOf({ id: recordId, subsystem }));
+      toast.success(t('putBack', { count: returned.length }), { ...TOAST, action: undefined });
+    },
+  });
   function undo(id = made.at(-1)) {
     if (id === undefined) return void toast(t('nothingToUndo'), { ...TOAST, action: undefined });
     undoing.mutate({ profile, id, together: true });
@@ -49,8 +46,8 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
     },
     onError: cursor.stay,
   };
-  const approving = useAction(pending.approve.mutationOptions(callbacks));
-  const rejecting = useAction(pending.reject.mutationOptions(callbacks));
+  const approving = useAction(pending.approve, callbacks);
+  const rejecting = useAction(pending.reject, callbacks);
   const busy = approving.isPending || rejecting.isPending || undoing.isPending;
 
   return {

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 
 export function usePendingCounts() {
-  return useQuery(useTRPC().pending.counts.queryOptions()).data;
+  return useQuery(trpc.pending.counts.queryOptions()).data;
 }

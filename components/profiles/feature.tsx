@@ -4,10 +4,8 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
-import { onSingleClick } from '../lib/single-click';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
@@ -19,7 +17,7 @@ type Earlier = Outputs['profiles']['earlier']['records'][number];
 export const profilesFeature: PageFeature = { Attention: Questions, SettingsSection: EarlierRecords };
 
 function useEarlierRecords(): Earlier[] {
-  return useQuery(useTRPC().profiles.earlier.queryOptions()).data?.records ?? [];
+  return useQuery(trpc.profiles.earlier.queryOptions()).data?.records ?? [];
 }
 
 function Questions() {
@@ -63,13 +61,12 @@ function scrollToIfLinked(section: HTMLElement | null): void {
 
 function EarlierRow({ earlier: { id, name, path, candidates, unanswered, ...counts } }: { earlier: Earlier }) {
   const t = useTranslations('profiles');
-  const trpc = useTRPC();
   const [chosen, setChosen] = useState(name);
   const profile = candidates.includes(chosen) ? chosen : candidates[0];
-  const claim = useAction(
-    trpc.profiles.claim.mutationOptions({ onSuccess: (_list, input) => void toast.success(t('claimed', input)) }),
-  );
-  const keepApart = useAction(trpc.profiles.keepApart.mutationOptions());
+  const claim = useAction(trpc.profiles.claim, {
+    onSuccess: (_list, input) => void toast.success(t('claimed', input)),
+  });
+  const keepApart = useAction(trpc.profiles.keepApart);
   return (
     <li className="flex flex-col gap-2 px-4 py-3">
       <div>
@@ -80,17 +77,17 @@ function EarlierRow({ earlier: { id, name, path, candidates, unanswered, ...coun
       {profile !== undefined && (
         <div className="flex flex-wrap items-center gap-2">
           {candidates.length > 1 && (
-            <Select aria-label={t('which')} value={profile} onChange={(event) => setChosen(event.target.value)}>
+            <Select aria-label={t('which')} value={profile} onValue={setChosen}>
               {candidates.map((candidate) => (
                 <option key={candidate}>{candidate}</option>
               ))}
             </Select>
           )}
-          <Button busy={claim.isPending} onClick={onSingleClick(() => claim.mutate({ id, profile }))}>
+          <Button busy={claim.isPending} once onClick={() => claim.mutate({ id, profile })}>
             {t('claim', { profile })}
           </Button>
           {unanswered && (
-            <Button variant="ghost" busy={keepApart.isPending} onClick={onSingleClick(() => keepApart.mutate({ id }))}>
+            <Button variant="ghost" busy={keepApart.isPending} once onClick={() => keepApart.mutate({ id })}>
               {t('keepApart')}
             </Button>
           )}

@@ -1,36 +1,11 @@
 'use client';
 
 import { HydrationBoundary, QueryClient, QueryClientProvider, type DehydratedState } from '@tanstack/react-query';
-import { createTRPCClient, httpLink, httpSubscriptionLink, splitLink } from '@trpc/client';
 import { useState, type ReactNode } from 'react';
-import type { AppRouter } from '@/server/api/types';
+import { queryClient } from '../lib/api';
 import type { Preferences } from '../lib/preferences';
-import { TRPCProvider } from '../lib/trpc';
 import { PreferencesProvider } from './preferences-provider';
 import { Shell } from './shell';
-import { staleTime } from './use-live-updates';
-
-const url = '/api/trpc';
-
-function createClients() {
-  // The server is on this machine: being offline means nothing, and a refusal is no reason to retry.
-  const queryClient = new QueryClient({
-    defaultOptions: {
-      queries: { retry: false, networkMode: 'always', staleTime },
-      mutations: { networkMode: 'always' },
-    },
-  });
-  const trpcClient = createTRPCClient<AppRouter>({
-    links: [
-      splitLink({
-        condition: (operation) => operation.type === 'subscription',
-        true: httpSubscriptionLink({ url }),
-        false: httpLink({ url, methodOverride: 'POST' }),
-      }),
-    ],
-  });
-  return { queryClient, trpcClient };
-}
 
 interface AppProps {
   preferences: Preferences;
@@ -41,16 +16,15 @@ interface AppProps {
 }
 
 export function App({ preferences, state, since, children }: AppProps) {
-  const [clients] = useState(createClients);
+  // On the server each request has a cache of its own, so that none sees another's answers or keeps them alive.
+  const [cache] = useState(() => (typeof window === 'undefined' ? new QueryClient() : queryClient));
   return (
-    <QueryClientProvider client={clients.queryClient}>
-      <TRPCProvider {...clients}>
-        <PreferencesProvider initial={preferences}>
-          <HydrationBoundary state={state}>
-            <Shell since={since}>{children}</Shell>
-          </HydrationBoundary>
-        </PreferencesProvider>
-      </TRPCProvider>
+    <QueryClientProvider client={cache}>
+      <PreferencesProvider initial={preferences}>
+        <HydrationBoundary state={state}>
+          <Shell since={since}>{children}</Shell>
+        </HydrationBoundary>
+      </PreferencesProvider>
     </QueryClientProvider>
   );
 }

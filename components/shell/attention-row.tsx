@@ -1,7 +1,7 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { createContext, useContext, type ReactNode } from 'react';
-import { Link } from '../ui/link';
-import { TONES } from '../ui/tones';
+import { Link } from '../ui/button';
+import { TONES } from '../ui/text';
 
 /** Most urgent first: something is broken, a decision waits, or it is worth a look. */
 export const URGENCIES = ['danger', 'accent', 'warning'] as const;

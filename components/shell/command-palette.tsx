@@ -16,11 +16,11 @@ import { Dialog } from 'radix-ui';
 import { useState } from 'react';
 import { matchesFilter } from '@/server/rules/memory/match';
 import { STORES, TARGETS } from '@/server/rules/targets';
+import { trpc } from '../lib/api';
 import { cn } from '../lib/cn';
 import { useNavigate } from '../lib/navigate';
 import { LANGUAGE_NAMES, LOCALES, THEMES } from '../lib/preferences';
 import { useHref, useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { OVERLAY_CLASS, PANEL_CLASS } from '../ui/dialog';
 import { NAVIGATION } from './features';
 import { usePreferences } from './preferences-provider';
@@ -85,7 +85,7 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
   const navigate = useNavigate();
   const href = useHref();
   const { current, all: profiles } = useProfiles();
-  const { memory } = useTRPC();
+  const { memory } = trpc;
   const stores = useQueries({
     queries: TARGETS.map((target) => memory.read.queryOptions({ profile: current.name, target })),
   });

@@ -1,9 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
+import { trpc, useAction } from '../lib/api';
 import { useStored, writeStored } from '../lib/browser-store';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 
@@ -13,14 +12,12 @@ const BANNER_CLASS = 'rounded-none px-4 md:px-8';
 /** Says on every page when our own database is damaged, or has gone. */
 export function DatabaseBanner() {
   const t = useTranslations('shell.database');
-  const { settings } = useTRPC();
+  const { settings } = trpc;
   const status = useQuery(settings.database.queryOptions()).data;
   const seen = useStored(SEEN_KEY);
-  const settingAside = useAction(
-    settings.setDatabaseAside.mutationOptions({
-      onSuccess: ({ path }) => void toast.success(t('keptAs', { path }), { duration: 15_000 }),
-    }),
-  );
+  const settingAside = useAction(settings.setDatabaseAside, {
+    onSuccess: ({ path }) => void toast.success(t('keptAs', { path }), { duration: 15_000 }),
+  });
   if (!status) return null;
   const { path, damage, replacedAt } = status;
   if (damage) {

@@ -1,16 +1,16 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { trpc } from '../lib/api';
 import { problemOf } from '../lib/problems';
-import { useTRPC } from '../lib/trpc';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Input } from '../ui/fields';
+import { Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 
 export function DemoBanner() {
   const t = useTranslations('shell.demo');
-  const home = useQuery(useTRPC().home.read.queryOptions()).data;
+  const home = useQuery(trpc.home.read.queryOptions()).data;
   const [opening, setOpening] = useState(false);
   if (!home?.demo) return null;
   const action = (
@@ -34,7 +34,7 @@ function OpenHomeDialog({ defaultPath, onClose }: { defaultPath: string; onClose
   const [path, setPath] = useState(defaultPath);
   // A full load, so that nothing of the demo stays in the page's cache.
   const open = useMutation(
-    useTRPC().home.open.mutationOptions({ onSuccess: () => window.location.replace(window.location.origin) }),
+    trpc.home.open.mutationOptions({ onSuccess: () => window.location.replace(window.location.origin) }),
   );
   const missing = problemOf(open.error)?.code === 'home_not_found' && open.variables?.path === path;
   const create = (
@@ -45,12 +45,14 @@ function OpenHomeDialog({ defaultPath, onClose }: { defaultPath: string; onClose
   return (
     <Dialog title={t('leave')} description={t('leaveAbout')} onClose={onClose}>
       <Form onSubmit={() => open.mutate({ path })}>
-        <Field
+        <Input
           label={t('folder')}
           hint={t.rich('folderHint', { code: (flag) => <code className="whitespace-nowrap">{flag}</code> })}
-        >
-          <Input required className="font-mono" value={path} onChange={(event) => setPath(event.target.value)} />
-        </Field>
+          required
+          className="font-mono"
+          value={path}
+          onValue={setPath}
+        />
         {missing ? (
           <Notice tone="warning" action={create}>
             {t('missing')}

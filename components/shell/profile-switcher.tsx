@@ -2,17 +2,16 @@ import { ChevronsUpDown, Plus, UserRound } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { usePathname } from 'next/navigation';
 import { useState } from 'react';
+import { trpc, useAction } from '../lib/api';
 import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { withParams } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Input, Select } from '../ui/fields';
+import { Form, Input, Select } from '../ui/fields';
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '../ui/menu';
 import { ErrorNotice } from '../ui/notice';
+import { Badge } from '../ui/text';
 import { navEntryAt } from './features';
 
 /** Stays on the same page, but leaves the old profile's query and selection behind. */
@@ -65,31 +64,25 @@ export function NewProfileDialog({ onClose }: { onClose: () => void }) {
   const { all } = useProfiles();
   const [name, setName] = useState('');
   const [clone, setClone] = useState('');
-  const create = useAction(
-    useTRPC().profiles.create.mutationOptions({
-      onSuccess(profile) {
-        onClose();
-        switchProfile(profile.name);
-      },
-    }),
-    { inlineError: true },
-  );
+  const create = useAction(trpc.profiles.create, {
+    inlineError: true,
+    onSuccess(profile) {
+      onClose();
+      switchProfile(profile.name);
+    },
+  });
   return (
     <Dialog title={t('newProfile')} description={t('newProfileAbout')} onClose={onClose}>
       <Form onSubmit={() => create.mutate({ name, clone: clone || undefined })}>
-        <Field label={t('profileName')} hint={t('profileNameHint')}>
-          <Input required value={name} onChange={(event) => setName(event.target.value)} />
-        </Field>
-        <Field label={t('startFrom')} hint={t(clone ? 'cloneHint' : 'emptyHint')}>
-          <Select value={clone} onChange={(event) => setClone(event.target.value)}>
-            <option value="">{t('startEmpty')}</option>
-            {all.map((other) => (
-              <option key={other.name} value={other.name}>
-                {t('copyOf', { name: other.name })}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <Input label={t('profileName')} hint={t('profileNameHint')} required value={name} onValue={setName} />
+        <Select label={t('startFrom')} hint={t(clone ? 'cloneHint' : 'emptyHint')} value={clone} onValue={setClone}>
+          <option value="">{t('startEmpty')}</option>
+          {all.map((other) => (
+            <option key={other.name} value={other.name}>
+              {t('copyOf', { name: other.name })}
+            </option>
+          ))}
+        </Select>
         <ErrorNotice error={create.error} />
         <DialogActions>
           <Button type="submit" variant="primary" busy={create.isPending}>

@@ -4,13 +4,12 @@ import { usePathname } from 'next/navigation';
 import { Fragment, Suspense, use, useContext, useState, type ReactNode } from 'react';
 import { browser } from 'react-dom';
 import { Toaster } from 'sonner';
+import { trpc } from '../lib/api';
 import { useHotkeys } from '../lib/keyboard';
 import { ConnectedContext } from '../lib/navigate';
 import { ProfilesContext, type ProfileView } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
-import { Loaded, Skeleton } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Loaded, Notice, Skeleton } from '../ui/notice';
 import { Page } from '../ui/page';
 import { CommandPalette } from './command-palette';
 import { DatabaseBanner } from './database-banner';
@@ -26,7 +25,7 @@ const WithoutHome = FEATURES.find((feature) => feature.WithoutHome)?.WithoutHome
 export function Shell({ since, children }: { since: number; children: ReactNode }) {
   const t = useTranslations('shell');
   const [{ theme }] = usePreferences();
-  const list = useQuery(useTRPC().profiles.list.queryOptions());
+  const list = useQuery(trpc.profiles.list.queryOptions());
   const profiles = list.data?.profiles;
   const connected = useLiveUpdates(since);
   return (

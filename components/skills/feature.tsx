@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useUrlChoice } from '../lib/url-state';
 import type { PageFeature } from '../shell/feature';
-import { Choices } from '../ui/choices';
+import { Choices } from '../ui/fields';
 import { PromptSummary } from './prompt-summary';
 import { SkillHistory } from './skill-history';
 import { SoulEditor } from './soul-editor';

@@ -5,8 +5,8 @@ import type { Hunk } from '@/server/rules/skills/line-diff';
 import { labelOf } from '@/server/rules/skills/names';
 import { cn } from '../lib/cn';
 import { TextDiff } from '../memory/text-diff';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Badge } from '../ui/text';
 
 export type FileDiff = Outputs['skills']['undo']['files'][number];
 

@@ -4,7 +4,7 @@ import { diffLines } from '@/server/rules/skills/line-diff';
 import { labelOf } from '@/server/rules/skills/names';
 import { isComposing } from '../lib/keyboard';
 import { Button } from '../ui/button';
-import { Field, Textarea } from '../ui/fields';
+import { Textarea } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { FileDiffs } from './file-diffs';
 
@@ -34,20 +34,19 @@ export function FileEditor({ file, draft, onChange }: FileEditorProps) {
   );
   return (
     <>
-      <Field label={labelOf(file)}>
-        <Textarea
-          spellCheck={false}
-          className="max-h-[60dvh] min-h-40 font-mono text-[12.5px]"
-          value={draft.text}
-          onChange={(event) => onChange({ ...draft, text: event.target.value })}
-          onKeyDown={(event) => {
-            // The first Escape only leaves the field, so that a slip does not throw the edit away.
-            if (event.key !== 'Escape' || isComposing(event)) return;
-            event.preventDefault();
-            event.currentTarget.blur();
-          }}
-        />
-      </Field>
+      <Textarea
+        label={labelOf(file)}
+        spellCheck={false}
+        className="max-h-[60dvh] min-h-40 font-mono text-[12.5px]"
+        value={draft.text}
+        onValue={(value) => onChange({ ...draft, text: value })}
+        onKeyDown={(event) => {
+          // The first Escape only leaves the field, so that a slip does not throw the edit away.
+          if (event.key !== 'Escape' || isComposing(event)) return;
+          event.preventDefault();
+          event.currentTarget.blur();
+        }}
+      />
       {draft.base !== file.base && (
         <Notice tone="warning" title={t('changed')} action={keepMine}>
           {t('changedAbout')}

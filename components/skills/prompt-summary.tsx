@@ -1,18 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { Badge } from '../ui/badge';
-import { CodeBlock } from '../ui/code-block';
-import { Link } from '../ui/link';
-import { Loaded } from '../ui/loaded';
+import { Link } from '../ui/button';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Badge, CodeBlock } from '../ui/text';
 
 /** What each part of the prompt costs. With `show`, that part's text follows. */
 export function PromptSummary({ show }: { show?: 'soul' | 'skills' }) {
   const t = useTranslations('skills.prompt');
   const href = useHref();
-  const query = useQuery(useTRPC().skills.prompt.queryOptions({ profile: useProfile() }));
+  const query = useQuery(trpc.skills.prompt.queryOptions({ profile: useProfile() }));
   return (
     <Loaded query={query}>
       {({ parts, skillCount }) => {

@@ -2,17 +2,14 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { History, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
+import { trpc, useAction } from '../lib/api';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { RevisionHeading } from '../memory/history/revision-heading';
 import { Button } from '../ui/button';
 import { Select } from '../ui/fields';
-import { LoadMore } from '../ui/load-more';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded, LoadMore } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
 import { FileDiffs } from './file-diffs';
 import { useUndoToast } from './use-undo';
@@ -26,7 +23,7 @@ export function SkillHistory({ of }: { of: 'skills' | 'soul' }) {
   const [chosen, choose] = useUrlParam('skill');
   const skill = (of === 'skills' && chosen) || undefined;
   const history = useInfiniteQuery(
-    useTRPC().skills.history.infiniteQueryOptions(
+    trpc.skills.history.infiniteQueryOptions(
       { profile: useProfile(), of, skill },
       { getNextPageParam: (page) => page.nextCursor },
     ),
@@ -42,7 +39,7 @@ export function SkillHistory({ of }: { of: 'skills' | 'soul' }) {
                 aria-label={t('skills.history.filter')}
                 className="self-start"
                 value={chosen}
-                onChange={(event) => choose(event.target.value)}
+                onValue={(value) => choose(value)}
               >
                 <option value="">{t('skills.history.all')}</option>
                 {names.map((name) => (
@@ -75,10 +72,10 @@ function ChangeRow({ change }: { change: Change }) {
   const t = useTranslations();
   const announce = useUndoToast();
   const request = { profile: useProfile(), id: change.id };
-  const undo = useAction(
-    useTRPC().skills.undo.mutationOptions({ onSuccess: (result) => announce(t('history.undone'), result.change) }),
-    { inlineError: true },
-  );
+  const undo = useAction(trpc.skills.undo, {
+    inlineError: true,
+    onSuccess: (result) => announce(t('history.undone'), result.change),
+  });
   const force = problemOf(undo.error)?.code === 'skill_changed' && (
     <Button size="sm" onClick={() => undo.mutate({ ...request, force: true })}>
       {t('skills.history.force')}

@@ -5,21 +5,18 @@ import type { Outputs } from '@/server/api/types';
 import { SOUL_FILE } from '@/server/rules/skills/names';
 import { soulBlockedBy } from '@/server/rules/skills/prompt';
 import { countChars, isRecord, parseJson } from '@/server/rules/text';
+import { trpc, useAction, useRelease } from '../lib/api';
 import { readStored, useStored, writeStored } from '../lib/browser-store';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfiles } from '../lib/profile';
-import { useRelease } from '../lib/release';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Loaded, Notice } from '../ui/notice';
 import { FileEditor, type FileDraft } from './file-editor';
 import { useUndoToast } from './use-undo';
 
 export function SoulEditor() {
   const { name, path } = useProfiles().current;
-  const query = useQuery(useTRPC().skills.soul.queryOptions({ profile: name }));
+  const query = useQuery(trpc.skills.soul.queryOptions({ profile: name }));
   return (
     <Loaded query={query}>{(soul) => <Editor profile={name} draftKey={`memdesk.soul:${path}`} soul={soul} />}</Loaded>
   );
@@ -31,15 +28,13 @@ function Editor({ profile, draftKey, soul }: { profile: string; draftKey: string
   const stored = useStored(draftKey);
   const draft = parseDraft(stored) ?? { text: soul.text, base: soul.base };
   const keep = (next: FileDraft) => writeStored(draftKey, next.text === soul.text ? '' : JSON.stringify(next));
-  const saving = useAction(
-    useTRPC().skills.saveSoul.mutationOptions({
-      onSuccess({ change }, { text }) {
-        // Whatever was typed while it was being saved stays.
-        if (parseDraft(readStored(draftKey))?.text === text) writeStored(draftKey, '');
-        announce(t('saved'), change);
-      },
-    }),
-  );
+  const saving = useAction(trpc.skills.saveSoul, {
+    onSuccess({ change }, { text }) {
+      // Whatever was typed while it was being saved stays.
+      if (parseDraft(readStored(draftKey))?.text === text) writeStored(draftKey, '');
+      announce(t('saved'), change);
+    },
+  });
   const isChanged = draft.text !== soul.text;
   const canSave = (isChanged || !soul.isUtf8) && draft.base === soul.base;
   const save = () => canSave && !saving.isPending && saving.mutate({ profile, ...draft });

@@ -1,7 +1,9 @@
-import { LoaderCircle } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import NextLink from 'next/link';
+import { useContext, type ComponentProps } from 'react';
 import { cn } from '../lib/cn';
-import { Link } from './link';
+import { ConnectedContext, useNavigate } from '../lib/navigate';
+import { noteMoveTo } from '../lib/url-state';
 
 const VARIANTS = {
   primary: 'bg-accent text-on-accent hover:opacity-90',
@@ -17,6 +19,14 @@ interface Look {
   size?: keyof typeof SIZES;
 }
 
+export interface ButtonProps extends ComponentProps<'button'>, Look {
+  icon?: LucideIcon;
+  /** It ignores clicks but keeps the focus, which a disabled button would lose. */
+  busy?: boolean;
+  /** Ignores the second click of a double click, by which time another button may be under the pointer. */
+  once?: boolean;
+}
+
 function buttonClass({ variant = 'secondary', size = 'md' }: Look, className?: string): string {
   return cn(
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap',
@@ -27,20 +37,7 @@ function buttonClass({ variant = 'secondary', size = 'md' }: Look, className?: s
   );
 }
 
-/**
- * While `busy` it ignores clicks but keeps the focus, which a disabled button would lose.
- * `once` ignores the second click of a double click, by which time another row's button may be under the pointer.
- */
-export function Button({
-  variant,
-  size,
-  busy,
-  once,
-  className,
-  children,
-  onClick,
-  ...props
-}: ComponentProps<'button'> & Look & { busy?: boolean; once?: boolean }) {
+export function Button({ variant, size, icon: Icon, busy, once, className, children, onClick, ...props }: ButtonProps) {
   return (
     <button
       type="button"
@@ -51,11 +48,28 @@ export function Button({
       {...props}
     >
       {busy && <LoaderCircle className="animate-spin" />}
+      {Icon && <Icon />}
       {children}
     </button>
   );
 }
 
+export function IconButton({ label, ...props }: ButtonProps & { icon: LucideIcon; label: string }) {
+  return <Button variant="ghost" size="icon" aria-label={label} {...props} />;
+}
+
 export function ButtonLink({ variant, size, className, ...props }: ComponentProps<typeof Link> & Look) {
   return <Link className={buttonClass({ variant, size }, className)} {...props} />;
+}
+
+/** Never prefetches: no page is static, and those requests would hold up the data that the page waits for. */
+export function Link(props: ComponentProps<typeof NextLink> & { href: string }) {
+  const connected = useContext(ConnectedContext);
+  const navigate = useNavigate();
+  function onNavigate(event: { preventDefault(): void }) {
+    if (connected) return noteMoveTo(props.href);
+    event.preventDefault();
+    navigate(props.href);
+  }
+  return <NextLink prefetch={false} onNavigate={onNavigate} {...props} />;
 }

@@ -1,11 +1,13 @@
 import { X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { Dialog as Radix } from 'radix-ui';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Fragment, useEffect, useRef, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { cn } from '../lib/cn';
 import { isComposing } from '../lib/keyboard';
-import { Button } from './button';
+import { Button, IconButton, type ButtonProps } from './button';
+import { Form } from './fields';
+import { ErrorNotice } from './notice';
 
 export const OVERLAY_CLASS = 'fixed inset-0 z-40 bg-scrim';
 export const PANEL_CLASS =
@@ -16,7 +18,7 @@ interface DialogProps {
   description?: ReactNode;
   onClose: () => void;
   wide?: boolean;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** Open for as long as it is rendered. The focus then returns to where it was. */
@@ -61,15 +63,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
             )}
           </div>
           {children}
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label={t('close')}
-            className="absolute top-4 right-4"
-            onClick={onClose}
-          >
-            <X />
-          </Button>
+          <IconButton icon={X} label={t('close')} className="absolute top-4 right-4" onClick={onClose} />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
@@ -86,5 +80,87 @@ export function DialogActions({ children }: { children?: ReactNode }) {
       </Radix.Close>
       {children}
     </div>
+  );
+}
+
+/** For a dialog that can scroll: keeps its error and its buttons in view. */
+export function DialogFooter({ children }: { children: ReactNode }) {
+  return (
+    <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 border-t bg-surface px-5 py-3">{children}</div>
+  );
+}
+
+interface ConfirmProps {
+  /** The mutation, whose progress and failure are shown. */
+  action: { isPending: boolean; error: unknown };
+  label: string;
+  /** Without it, the button submits the form around it. */
+  onConfirm?: () => void;
+  danger?: boolean;
+  disabled?: boolean;
+  /** In a `DialogFooter`. */
+  sticky?: boolean;
+}
+
+/** The end of a dialog that does one thing: its failure, Cancel and its button. */
+export function Confirm({ action, label, onConfirm, danger, disabled, sticky }: ConfirmProps) {
+  const Frame = sticky ? DialogFooter : Fragment;
+  return (
+    <Frame>
+      <ErrorNotice error={action.error} />
+      <DialogActions>
+        <Button
+          type={onConfirm ? 'button' : 'submit'}
+          variant={danger ? 'danger' : 'primary'}
+          disabled={disabled}
+          busy={action.isPending}
+          onClick={onConfirm}
+        >
+          {label}
+        </Button>
+      </DialogActions>
+    </Frame>
+  );
+}
+
+type ConfirmDialogProps = DialogProps & ConfirmProps & { onSubmit?: () => void };
+
+/** A dialog that ends in `Confirm`. With `onSubmit` in place of `onConfirm` it is a form, which Enter submits. */
+export function ConfirmDialog({
+  title,
+  description,
+  wide,
+  onClose,
+  onSubmit,
+  children,
+  ...confirm
+}: ConfirmDialogProps) {
+  const content = (
+    <>
+      {children}
+      <Confirm {...confirm} />
+    </>
+  );
+  return (
+    <Dialog title={title} description={description} wide={wide} onClose={onClose}>
+      {onSubmit ? <Form onSubmit={onSubmit}>{content}</Form> : content}
+    </Dialog>
+  );
+}
+
+/** Holds whether a dialog is open. `render` runs while it is, so the dialog always has fresh props. */
+export function useDialog(render: (close: () => void) => ReactNode): [dialog: ReactNode, open: () => void] {
+  const [isOpen, setOpen] = useState(false);
+  return [isOpen && render(() => setOpen(false)), () => setOpen(true)];
+}
+
+/** A button with the dialog that it opens. Where the dialog must outlive the button, use `useDialog`. */
+export function DialogButton({ dialog: render, ...props }: ButtonProps & { dialog: (close: () => void) => ReactNode }) {
+  const [dialog, open] = useDialog(render);
+  return (
+    <>
+      <Button onClick={open} {...props} />
+      {dialog}
+    </>
   );
 }

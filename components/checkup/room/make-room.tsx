@@ -4,20 +4,16 @@ import { useState } from 'react';
 import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
 import { STORES } from '@/server/rules/targets';
 import { countChars, parseWholeNumber } from '@/server/rules/text';
-import { useTRPC } from '../../lib/trpc';
+import { trpc, useAction } from '../../lib/api';
 import { withParams } from '../../lib/url-state';
-import { useAction } from '../../lib/use-action';
 import { JudgeNote } from '../../meaning/judge-note';
 import { EntryChanges } from '../../memory/text-diff';
 import { UsageMeter } from '../../memory/usage-meter';
 import type { RoomDialogProps } from '../../shell/feature';
-import { Button } from '../../ui/button';
-import { Dialog, DialogActions } from '../../ui/dialog';
-import { DialogFooter } from '../../ui/dialog-footer';
+import { Button, Link } from '../../ui/button';
+import { Dialog, DialogActions, DialogFooter } from '../../ui/dialog';
 import { Checkbox, Input } from '../../ui/fields';
-import { Link } from '../../ui/link';
-import { Loaded } from '../../ui/loaded';
-import { ErrorNotice } from '../../ui/notice';
+import { ErrorNotice, Loaded } from '../../ui/notice';
 import type { RoomPlan } from '../types';
 import { OtherEntries } from './other-entries';
 import { Proposals } from './proposals';
@@ -27,7 +23,7 @@ import { useRoomToast } from './use-room-toast';
 export function MakeRoomDialog(props: RoomDialogProps) {
   const t = useTranslations('doctor.room');
   const { profile, target, onClose } = props;
-  const plan = useQuery(useTRPC().doctor.planRoom.queryOptions({ profile, target }));
+  const plan = useQuery(trpc.doctor.planRoom.queryOptions({ profile, target }));
   return (
     <Dialog wide title={t('title', { file: STORES[target].fileName })} description={t('about')} onClose={onClose}>
       <Loaded query={plan}>{(data) => <RoomForm {...props} plan={data} />}</Loaded>
@@ -40,16 +36,14 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: R
   const choices = useChoices(plan, operations);
   const announce = useRoomToast(profile);
   const [typedLimit, setTypedLimit] = useState<string>();
-  const making = useAction(
-    useTRPC().doctor.makeRoom.mutationOptions({
-      onSuccess(result) {
-        onDone?.();
-        onClose();
-        announce(result);
-      },
-    }),
-    { inlineError: true },
-  );
+  const making = useAction(trpc.doctor.makeRoom, {
+    inlineError: true,
+    onSuccess(result) {
+      onDone?.();
+      onClose();
+      announce(result);
+    },
+  });
   const { usedAfter, entriesAfter, batch, chosen } = choices;
   const suggested = suggestLimit(usedAfter, plan.limit);
   const wanted = typedLimit === undefined ? suggested : (parseWholeNumber(typedLimit) ?? 0);
@@ -82,7 +76,7 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: R
         <Checkbox
           label={<span className="font-medium">{t('raise')}</span>}
           checked={typedLimit !== undefined}
-          onChange={(event) => setTypedLimit(event.target.checked ? String(suggested) : undefined)}
+          onValue={(isOn) => setTypedLimit(isOn ? String(suggested) : undefined)}
         />
         <Input
           inputMode="numeric"
@@ -90,7 +84,7 @@ function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: R
           aria-invalid={!isSoundLimit}
           className="w-20 tabular-nums"
           value={typedLimit ?? suggested}
-          onChange={(event) => setTypedLimit(event.target.value)}
+          onValue={setTypedLimit}
         />
         <span className="text-[13px] text-muted">
           {isSoundLimit

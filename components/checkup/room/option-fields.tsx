@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import { MAX_DESCRIPTION_CHARS } from '@/server/rules/checkup/skills';
 import { ScanWarning } from '../../memory/scan-marks';
-import { Field, Input, Textarea } from '../../ui/fields';
+import { Input, Textarea } from '../../ui/fields';
 import { DroppedWords } from '../dropped-words';
 import type { Choices, Option } from './use-choices';
 
@@ -23,7 +23,7 @@ export function OptionFields({ option, choices, takenNames }: OptionFieldsProps)
           rows={1}
           className="min-h-8"
           value={option.text}
-          onChange={(event) => edit({ text: event.target.value })}
+          onValue={(value) => edit({ text: value })}
         />
         <DroppedWords entries={option.entries} text={option.text} />
         <ScanWarning text={option.text} />
@@ -34,16 +34,20 @@ export function OptionFields({ option, choices, takenNames }: OptionFieldsProps)
   const isTaken = takenNames.includes(option.name);
   return (
     <div className="grid gap-2 text-[13px] sm:grid-cols-[14rem_1fr]">
-      <Field label={t('skillName')} hint={isTaken && <span className="text-danger">{t('nameTaken')}</span>}>
-        <Input aria-invalid={isTaken} value={option.name} onChange={(event) => edit({ name: event.target.value })} />
-      </Field>
-      <Field label={t('skillDescription')} hint={t('descriptionHint', { max: MAX_DESCRIPTION_CHARS })}>
-        <Input
-          maxLength={MAX_DESCRIPTION_CHARS}
-          value={option.description}
-          onChange={(event) => edit({ description: event.target.value })}
-        />
-      </Field>
+      <Input
+        label={t('skillName')}
+        hint={isTaken && <span className="text-danger">{t('nameTaken')}</span>}
+        aria-invalid={isTaken}
+        value={option.name}
+        onValue={(value) => edit({ name: value })}
+      />
+      <Input
+        label={t('skillDescription')}
+        hint={t('descriptionHint', { max: MAX_DESCRIPTION_CHARS })}
+        maxLength={MAX_DESCRIPTION_CHARS}
+        value={option.description}
+        onValue={(value) => edit({ description: value })}
+      />
     </div>
   );
 }

@@ -5,10 +5,11 @@ import { draftSkill } from '@/server/rules/checkup/skills';
 import { hasUnspacedText } from '@/server/rules/providers/names';
 import { STORES } from '@/server/rules/targets';
 import { countChars, truncate } from '@/server/rules/text';
-import { useTRPC } from '../../lib/trpc';
+import { trpc } from '../../lib/api';
 import { Select } from '../../ui/fields';
 import { Notice } from '../../ui/notice';
 import { CardList } from '../../ui/page';
+import { UserText } from '../../ui/text';
 import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
 import type { Choices, Option } from './use-choices';
@@ -20,7 +21,7 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
   const t = useTranslations('doctor.room');
   const providerText = useTranslations('providers.move');
   const [isOpen, setOpen] = useState(plan.merges.length + plan.removals.length + plan.skills.length === 0);
-  const { data: move } = useQuery(useTRPC().providers.moveOffer.queryOptions({ profile }));
+  const { data: move } = useQuery(trpc.providers.moveOffer.queryOptions({ profile }));
   const spokenFor = choices.chosen.flatMap(({ id, entries }) => (id.startsWith(OWN) ? [] : entries));
   const entries = choices.free
     .filter((entry) => !spokenFor.includes(entry))
@@ -44,14 +45,12 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
             return (
               <li key={entry} className="flex flex-col gap-2 px-3 py-2">
                 <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-                  <p dir="auto" className="line-clamp-3 min-w-0 flex-1 basis-56 text-[13px] user-text">
-                    {entry}
-                  </p>
+                  <UserText className="line-clamp-3 min-w-0 flex-1 basis-56 text-[13px]">{entry}</UserText>
                   <span className="text-xs text-muted tabular-nums">{countChars(entry)}</span>
                   <Select
                     aria-label={t('whatToDo', { entry: truncate(entry, 40) })}
                     value={option?.kind ?? ''}
-                    onChange={(event) => choose(entry, event.target.value)}
+                    onValue={(value) => choose(entry, value)}
                   >
                     <option value="">{t('actions.keep')}</option>
                     <option value="merge">{t('actions.shorten')}</option>

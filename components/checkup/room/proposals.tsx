@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
 import { savedByMerge } from '@/server/rules/checkup/batch';
-import { Badge } from '../../ui/badge';
 import { Checkbox } from '../../ui/fields';
 import { CardList } from '../../ui/page';
+import { Badge } from '../../ui/text';
 import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
 import { BLANK, type Choices, type Option } from './use-choices';
@@ -28,7 +28,7 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
                   `reasons.${proposal.reason === 'subject' || proposal.reason === 'conflict' ? 'duplicate' : proposal.reason}`,
                 )}
                 checked={choices.isChosen(option.id)}
-                onChange={(event) => (event.target.checked ? choices.choose(option) : choices.drop(option.id))}
+                onValue={(isOn) => (isOn ? choices.choose(option) : choices.drop(option.id))}
               />
               <Badge tone={saved > 0 ? 'success' : 'warning'}>
                 {t(saved < 0 ? 'adds' : 'saves', { count: Math.abs(saved) })}

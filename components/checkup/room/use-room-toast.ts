@@ -1,24 +1,20 @@
-import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { shortUsage } from '@/server/rules/memory/usage';
+import { client, reloadQueries } from '../../lib/api';
 import { useErrorToast } from '../../lib/problems';
-import { reloadQueries } from '../../lib/reload';
-import { useTRPCClient } from '../../lib/trpc';
 
 const TOAST_MS = 15_000;
 
 /** Gives a function that announces a batch, with the one button that undoes all of it. */
 export function useRoomToast(profile: string): (result: Outputs['doctor']['makeRoom']) => void {
   const t = useTranslations('doctor.room');
-  const client = useTRPCClient();
-  const queryClient = useQueryClient();
   const showError = useErrorToast();
 
   async function undo(id: number) {
     const { keptSkills } = await client.doctor.undoRoom.mutate({ profile, id });
-    await reloadQueries(queryClient);
+    await reloadQueries();
     toast.success(t('undone'), {
       description: keptSkills.length > 0 && t('keptSkills', { names: keptSkills.join(', ') }),
     });

@@ -3,14 +3,11 @@ import { History, RotateCcw, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Target } from '@/server/rules/targets';
+import { trpc, useAction } from '../../lib/api';
 import { problemOf } from '../../lib/problems';
 import { useProfile } from '../../lib/profile';
-import { useTRPC } from '../../lib/trpc';
-import { useAction } from '../../lib/use-action';
 import { Button } from '../../ui/button';
-import { LoadMore } from '../../ui/load-more';
-import { Loaded } from '../../ui/loaded';
-import { ErrorNotice } from '../../ui/notice';
+import { ErrorNotice, Loaded, LoadMore } from '../../ui/notice';
 import { CardList, EmptyState } from '../../ui/page';
 import { EntryChanges } from '../text-diff';
 import { OtherStores } from './other-stores';
@@ -22,7 +19,7 @@ export function HistoryList({ target }: { target: Target }) {
   const t = useTranslations('history');
   const profile = useProfile();
   const history = useInfiniteQuery(
-    useTRPC().history.list.infiniteQueryOptions(
+    trpc.history.list.infiniteQueryOptions(
       { profile, target, limit: 30 },
       { getNextPageParam: (page) => page.nextCursor },
     ),
@@ -55,12 +52,10 @@ export function RevisionRow({ revision, isLatest }: { revision: Revision; isLate
   const announce = useUndoToast();
   const [restoring, setRestoring] = useState(false);
   const { profile, id, changes, also, cause, undone } = revision;
-  const undo = useAction(
-    useTRPC().history.undo.mutationOptions({
-      onSuccess: (result) => announce(t('undone'), result.profile, result.revision),
-    }),
-    { inlineError: true },
-  );
+  const undo = useAction(trpc.history.undo, {
+    inlineError: true,
+    onSuccess: (result) => announce(t('undone'), result.profile, result.revision),
+  });
   const force = problemOf(undo.error)?.code === 'over_budget' && (
     <Button size="sm" onClick={() => undo.mutate({ profile, id, force: true })}>
       {t('undoAnyway')}

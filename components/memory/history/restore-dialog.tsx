@@ -2,13 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { STORES } from '@/server/rules/targets';
 import { truncate } from '@/server/rules/text';
-import { useTRPC } from '../../lib/trpc';
-import { useAction } from '../../lib/use-action';
+import { trpc, useAction } from '../../lib/api';
 import { Button } from '../../ui/button';
-import { Dialog, DialogActions } from '../../ui/dialog';
-import { DialogFooter } from '../../ui/dialog-footer';
-import { Loaded } from '../../ui/loaded';
-import { ErrorNotice, Notice } from '../../ui/notice';
+import { Dialog, DialogActions, DialogFooter } from '../../ui/dialog';
+import { ErrorNotice, Loaded, Notice } from '../../ui/notice';
 import { EntryChanges } from '../text-diff';
 import { OtherStores } from './other-stores';
 import type { Revision } from './revision-heading';
@@ -22,18 +19,15 @@ export function RestoreDialog({
   onClose: () => void;
 }) {
   const t = useTranslations('history.restoring');
-  const trpc = useTRPC();
   const announce = useUndoToast();
   const detail = useQuery(trpc.history.show.queryOptions({ profile, id }));
-  const restore = useAction(
-    trpc.history.restore.mutationOptions({
-      onSuccess(result) {
-        announce(t('done'), profile, result.revision);
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const restore = useAction(trpc.history.restore, {
+    inlineError: true,
+    onSuccess(result) {
+      announce(t('done'), profile, result.revision);
+      onClose();
+    },
+  });
   return (
     <Dialog wide title={t('title', { file: STORES[target].fileName })} description={t('about')} onClose={onClose}>
       <Loaded query={detail}>

@@ -3,7 +3,7 @@ import { useMessages, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { hermesOrigin } from '@/server/rules/write-origin';
-import { RelativeTime } from '../../ui/time';
+import { RelativeTime } from '../../ui/text';
 
 export type Revision = Outputs['history']['list']['revisions'][number];
 

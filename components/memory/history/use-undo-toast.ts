@@ -1,20 +1,16 @@
-import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
+import { client, reloadQueries } from '../../lib/api';
 import { useErrorToast } from '../../lib/problems';
-import { reloadQueries } from '../../lib/reload';
-import { useTRPCClient } from '../../lib/trpc';
 
 /** Gives a function that announces a write, with a button that undoes its revision. */
 export function useUndoToast(): (message: string, profile: string, revision?: number) => void {
   const t = useTranslations('history');
-  const client = useTRPCClient();
-  const queryClient = useQueryClient();
   const showError = useErrorToast();
 
   async function undo(profile: string, id: number) {
     await client.history.undo.mutate({ profile, id });
-    await reloadQueries(queryClient);
+    await reloadQueries();
     toast.success(t('undone'));
   }
 
