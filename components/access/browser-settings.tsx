@@ -3,21 +3,19 @@ import { QrCode } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
+import { trpc, useAction } from '../lib/api';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { Badge, RelativeTime } from '../ui/text';
 import { PairDialog, UnreachableDialog } from './pair-dialog';
 
 type Browser = Outputs['browsers']['list']['browsers'][number];
 
 export function BrowserSettings() {
   const t = useTranslations('access');
-  const query = useQuery(useTRPC().browsers.list.queryOptions());
+  const query = useQuery(trpc.browsers.list.queryOptions());
   const [isPairing, setPairing] = useState(false);
   const pair = query.data && (
     <Button onClick={() => setPairing(true)}>
@@ -53,7 +51,7 @@ function BrowserRow({ browser: { id, name, host, createdAt, lastUsedAt, current 
   const t = useTranslations('access');
   const [isAsking, setAsking] = useState(false);
   const close = () => setAsking(false);
-  const revoke = useAction(useTRPC().browsers.revoke.mutationOptions({ onSettled: close }));
+  const revoke = useAction(trpc.browsers.revoke, { onSettled: close });
   return (
     <li className="flex items-center gap-2.5 py-2 pr-2 pl-4">
       <div className="min-w-0 flex-1">

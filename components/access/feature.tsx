@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useContext, useEffect } from 'react';
+import { trpc } from '../lib/api';
 import { ConnectedContext } from '../lib/navigate';
 import { problemOf } from '../lib/problems';
-import { useTRPC } from '../lib/trpc';
 import type { PageFeature } from '../shell/feature';
 import { BrowserSettings } from './browser-settings';
 
@@ -14,7 +14,7 @@ export const accessFeature: PageFeature = { Background: LockWhenSignedOut, Setti
 function LockWhenSignedOut(): null {
   const connected = useContext(ConnectedContext);
   const { error } = useQuery(
-    useTRPC().browsers.list.queryOptions(undefined, { enabled: !connected, refetchInterval: RECHECK_MS }),
+    trpc.browsers.list.queryOptions(undefined, { enabled: !connected, refetchInterval: RECHECK_MS }),
   );
   const isSignedOut = problemOf(error)?.code === 'unauthorized';
   useEffect(() => {

@@ -3,13 +3,12 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useState } from 'react';
 import { encode } from 'uqr';
 import { CODE_LIFE_MS } from '@/server/rules/access/reach';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Select } from '../ui/fields';
-import { Skeleton } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Select } from '../ui/fields';
+import { ErrorNotice, Notice, Skeleton } from '../ui/notice';
+import { CodeBlock } from '../ui/text';
 
 interface PairDialogProps {
   addresses: string[];
@@ -28,7 +27,7 @@ export function PairDialog({ addresses, browsers, onClose }: PairDialogProps) {
     data: code,
     error,
     isPending,
-  } = useMutation(useTRPC().browsers.pair.mutationOptions({ gcTime: 0 }));
+  } = useMutation(trpc.browsers.pair.mutationOptions({ gcTime: 0 }));
   useEffect(() => mutate({ address }), [mutate, address]);
   // By this browser's own timer, since its clock may differ from the server's.
   useEffect(() => {
@@ -42,13 +41,11 @@ export function PairDialog({ addresses, browsers, onClose }: PairDialogProps) {
       ) : (
         <>
           {addresses.length > 1 && (
-            <Field label={t('address')}>
-              <Select value={address} onChange={(event) => setAddress(event.target.value)}>
-                {addresses.map((value) => (
-                  <option key={value}>{value}</option>
-                ))}
-              </Select>
-            </Field>
+            <Select label={t('address')} value={address} onValue={setAddress}>
+              {addresses.map((value) => (
+                <option key={value}>{value}</option>
+              ))}
+            </Select>
           )}
           {address?.startsWith('http:') && <Notice tone="warning">{t('plainHttp')}</Notice>}
           <ErrorNotice error={error} />

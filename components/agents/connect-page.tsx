@@ -3,7 +3,7 @@
 import { useTranslations } from 'next-intl';
 import { useProfile } from '../lib/profile';
 import { useUrlChoice } from '../lib/url-state';
-import { Choices } from '../ui/choices';
+import { Choices } from '../ui/fields';
 import { Page } from '../ui/page';
 import { LeaseSection } from './lease-section';
 import { PolicySection } from './policy-section';

@@ -1,16 +1,15 @@
 import { Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
 import { curlSetup } from '@/server/rules/agents/client-setup';
+import { MAX_AGENT_NAME_CHARS } from '@/server/rules/sessions/agent-limits';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Input } from '../ui/fields';
+import { Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { CodeBlock } from '../ui/text';
 
 export function CreateTokenButton() {
   const t = useTranslations('agents.tokens');
@@ -30,15 +29,19 @@ function CreateTokenDialog({ onClose }: { onClose: () => void }) {
   const t = useTranslations('agents.tokens');
   const profile = useProfile();
   const [name, setName] = useState('');
-  const create = useAction(useTRPC().agents.createToken.mutationOptions({ gcTime: 0 }), { inlineError: true });
+  const create = useAction(trpc.agents.createToken, { inlineError: true, gcTime: 0 });
   const token = create.data?.token;
   return (
     <Dialog wide={token !== undefined} title={t('new')} description={t('scope', { profile })} onClose={onClose}>
       {token === undefined ? (
         <Form onSubmit={() => create.mutate({ profile, name })}>
-          <Field label={t('name')} hint={t('nameHint')}>
-            <Input value={name} maxLength={MAX_AGENT_NAME_CHARS} onChange={(event) => setName(event.target.value)} />
-          </Field>
+          <Input
+            label={t('name')}
+            hint={t('nameHint')}
+            value={name}
+            maxLength={MAX_AGENT_NAME_CHARS}
+            onValue={setName}
+          />
           <ErrorNotice error={create.error} />
           <DialogActions>
             <Button type="submit" variant="primary" disabled={name.trim() === ''} busy={create.isPending}>

@@ -1,28 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
+import { CodeBlock } from '../ui/text';
 
 export function HermesSetup() {
   const t = useTranslations('agents.setup.hermes');
   const profile = useProfile();
-  const { agents, settings } = useTRPC();
+  const { agents, settings } = trpc;
   const connection = useQuery(agents.hermes.queryOptions({ profile }));
-  const restoring = useAction(settings.restore.mutationOptions());
-  const connecting = useAction(
-    agents.connectHermes.mutationOptions({
-      onSuccess({ backup }) {
-        const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
-        toast.success(t('saved'), { action, duration: 8000 });
-      },
-    }),
-  );
+  const restoring = useAction(settings.restore);
+  const connecting = useAction(agents.connectHermes, {
+    onSuccess({ backup }) {
+      const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
+      toast.success(t('saved'), { action, duration: 8000 });
+    },
+  });
   return (
     <Loaded query={connection}>
       {({ state, text, paste, line = 0, path, problem }) => (

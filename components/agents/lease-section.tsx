@@ -4,15 +4,12 @@ import { useFormatter, useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { LEASE_MINUTES } from '@/server/rules/sessions/agent-limits';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { Badge, RelativeTime } from '../ui/text';
 
 type Holder = Outputs['agents']['lease']['holders'][number];
 
@@ -21,12 +18,9 @@ const REFRESH_MS = 15_000;
 
 export function LeaseSection() {
   const t = useTranslations('agents.lease');
-  const trpc = useTRPC();
   const profile = useProfile();
   const lease = useQuery(trpc.agents.lease.queryOptions({ profile }, { refetchInterval: REFRESH_MS }));
-  const release = useAction(
-    trpc.agents.releaseLease.mutationOptions({ onSuccess: () => toast.success(t('released')) }),
-  );
+  const release = useAction(trpc.agents.releaseLease, { onSuccess: () => toast.success(t('released')) });
   const releaseButton = Boolean(lease.data?.holders.length) && (
     <Button busy={release.isPending} onClick={() => release.mutate({ profile })}>
       {t('release')}

@@ -1,22 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useId } from 'react';
+import { trpc, useAction } from '../lib/api';
 import { useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Checkbox, Switch } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 
 export function PolicySection() {
   const t = useTranslations('agents.policy');
-  const trpc = useTRPC();
   const id = useId();
   const { current, all } = useProfiles();
   const profile = current.name;
   const others = all.map(({ name }) => name).filter((name) => name !== profile);
   const policy = useQuery(trpc.agents.policy.queryOptions({ profile }));
-  const change = useAction(trpc.agents.changePolicy.mutationOptions());
+  const change = useAction(trpc.agents.changePolicy);
   const unsaved = change.isPending ? change.variables : undefined;
   return (
     <Section title={t('title')}>
@@ -53,7 +51,7 @@ export function PolicySection() {
                         key={name}
                         label={name}
                         checked={granted.includes(name)}
-                        onChange={(event) => grant(name, event.target.checked)}
+                        onValue={(isOn) => grant(name, isOn)}
                       />
                     ))}
                   </div>

@@ -1,16 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { CLIENTS, clientSetup, type Client } from '@/server/rules/agents/client-setup';
+import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
-import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
-import { Choices } from '../ui/choices';
-import { CodeBlock } from '../ui/code-block';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Choices } from '../ui/fields';
+import { Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Badge, CodeBlock } from '../ui/text';
 import { CreateTokenButton } from './create-token-button';
 import { HermesSetup } from './hermes-setup';
 
@@ -20,7 +18,7 @@ export function SetupSection() {
   const t = useTranslations('agents.setup');
   const profile = useProfile();
   const [client, setClient] = useUrlChoice('client', CLIENTS);
-  const launch = useQuery(useTRPC().agents.launch.queryOptions({ profile }));
+  const launch = useQuery(trpc.agents.launch.queryOptions({ profile }));
   return (
     <>
       <div className="*:flex-wrap max-sm:*:grid max-sm:*:grid-cols-[auto_auto]">
@@ -56,7 +54,7 @@ export function SetupSection() {
 function GatewayNotice() {
   const t = useTranslations('agents');
   const href = useHref();
-  const { data } = useQuery(useTRPC().agents.lease.queryOptions({ profile: useProfile() }));
+  const { data } = useQuery(trpc.agents.lease.queryOptions({ profile: useProfile() }));
   if (!data?.gateway || data.shared) return null;
   const action = (
     <ButtonLink size="sm" href={href('/connect', { view: 'access' })}>
@@ -72,7 +70,7 @@ function GatewayNotice() {
 
 function OfferedTools({ client }: { client: Client }) {
   const t = useTranslations('agents.setup');
-  const { data } = useQuery(useTRPC().agents.tools.list.queryOptions({ profile: useProfile() }));
+  const { data } = useQuery(trpc.agents.tools.list.queryOptions({ profile: useProfile() }));
   const isOff = (tool: string) =>
     (tool === 'memory' || tool === 'recall') && data?.tools.every(({ name }) => name !== tool);
   return (

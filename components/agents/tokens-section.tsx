@@ -4,21 +4,20 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, EmptyState, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { RelativeTime } from '../ui/text';
 import { CreateTokenButton } from './create-token-button';
 
 type Token = Outputs['agents']['tokens']['tokens'][number];
 
 export function TokensSection() {
   const t = useTranslations('agents.tokens');
-  const query = useQuery(useTRPC().agents.tokens.queryOptions({ profile: useProfile() }));
+  const query = useQuery(trpc.agents.tokens.queryOptions({ profile: useProfile() }));
   const [revoking, setRevoking] = useState<Token>();
   return (
     <Section title={t('title')} description={t('about')} actions={<CreateTokenButton />}>
@@ -64,9 +63,10 @@ function TokenRow({ token, onRevoke }: { token: Token; onRevoke: () => void }) {
 function RevokeDialog({ token, onClose }: { token: Token; onClose: () => void }) {
   const t = useTranslations('agents.tokens');
   const profile = useProfile();
-  const revoke = useAction(
-    useTRPC().agents.revokeToken.mutationOptions({ onSuccess: () => toast.success(t('revoked')), onSettled: onClose }),
-  );
+  const revoke = useAction(trpc.agents.revokeToken, {
+    onSuccess: () => toast.success(t('revoked')),
+    onSettled: onClose,
+  });
   return (
     <Dialog title={t('revokeNamed', { name: token.name })} description={t('revokeAbout')} onClose={onClose}>
       <DialogActions>

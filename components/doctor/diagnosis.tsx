@@ -2,15 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Verdict } from '@/server/rules/doctor/verdicts';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { JudgeNote } from '../meaning/judge-note';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, CardList, Section } from '../ui/page';
-import type { Tone } from '../ui/tones';
+import { Badge, type Tone } from '../ui/text';
 import { CheckRow } from './check-row';
 import { EvidenceList } from './evidence';
 import { FixPanel } from './fix-panel';
@@ -35,7 +33,7 @@ const TONES: Partial<Record<Verdict, Tone>> = {
 export function DiagnosisView({ fact }: { fact: string }) {
   const t = useTranslations('doctor');
   const profile = useProfile();
-  const { diagnose } = useTRPC().doctor;
+  const { diagnose } = trpc.doctor;
   const local = useQuery(diagnose.queryOptions({ profile, fact }, { refetchInterval: whileIndexing }));
   // The provider may be remote, so it is asked on a click and never by a reload.
   const asked = useQuery(diagnose.queryOptions({ profile, fact, askProvider: true }, { enabled: false, gcTime: 0 }));

@@ -6,6 +6,7 @@ import { useRef, useState } from 'react';
 import { hasMeaning, MAX_FACT_CHARS, parse } from '@/server/rules/meaning/fact';
 import { isTarget } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
+import { MakeRoomDialog } from '../checkup/room/make-room';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
@@ -16,7 +17,6 @@ import { Page } from '../ui/page';
 import { DiagnosisView } from './diagnosis';
 import { HealthSection } from './health';
 import { LostSection } from './lost-list';
-import { MakeRoomDialog } from '../checkup/room/make-room';
 
 export function DoctorPage() {
   const t = useTranslations('doctor');
@@ -68,7 +68,7 @@ function FactForm({ fact }: { fact: string }) {
           placeholder={t('placeholder')}
           className="w-auto flex-1 basis-72"
           value={text}
-          onChange={(event) => setTyped({ over: fact, text: event.target.value })}
+          onValue={(value) => setTyped({ over: fact, text: value })}
         />
         <Button type="submit" variant="primary">
           <Stethoscope />

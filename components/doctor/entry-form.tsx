@@ -6,10 +6,10 @@ import type { Operation } from '@/server/rules/memory/payload';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { DroppedWords } from '../checkup/dropped-words';
 import { MakeRoomDialog } from '../checkup/room/make-room';
+import { trpc } from '../lib/api';
 import { useStored, writeStored } from '../lib/browser-store';
 import { isComposing } from '../lib/keyboard';
 import { useProfile, useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { ScanWarning } from '../memory/scan-marks';
 import { UsageMeter } from '../memory/usage-meter';
 import { Button } from '../ui/button';
@@ -36,7 +36,7 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
   const [chosen, setChosen] = useState(draft.target);
   const [isMakingRoom, setMakingRoom] = useState(false);
   const target = replaces?.target ?? chosen;
-  const { data: store, error } = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
+  const { data: store, error } = useQuery(trpc.memory.read.queryOptions({ profile, target }));
   const content = cleanEntry(text);
   const kept = store?.entries.map((entry) => entry.text).filter((entry) => entry !== replaces?.text) ?? [];
   const usedAfter = countUsed(dedupe([...kept, content].filter(Boolean)));
@@ -61,7 +61,7 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
           rows={1}
           className="min-h-8"
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onValue={setText}
           onKeyDown={(event) =>
             event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isComposing(event) && submit()
           }

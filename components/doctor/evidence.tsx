@@ -4,8 +4,8 @@ import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES } from '@/server/rules/targets';
 import { MarkedClause } from '../checkup/marked-clause';
 import { withParams } from '../lib/url-state';
-import { Link } from '../ui/link';
-import { RelativeTime } from '../ui/time';
+import { Link } from '../ui/button';
+import { RelativeTime, UserText } from '../ui/text';
 import type { Evidence } from './types';
 
 export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }) {
@@ -47,9 +47,9 @@ function EvidenceItem({ item }: { item: Evidence }) {
         {at && <RelativeTime at={at} />}
         {missing.length > 0 && <span>{t('lacks', { words: missing.join(', ') })}</span>}
       </p>
-      <p dir="auto" className="leading-relaxed user-text">
+      <UserText className="leading-relaxed">
         {kind === 'entry' ? <MarkedClause text={text} clause={item.clause} /> : text}
-      </p>
+      </UserText>
     </li>
   );
 }

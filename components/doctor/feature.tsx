@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { MessageCircleWarning, Stethoscope } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { isLost } from '@/server/rules/doctor/verdicts';
+import { trpc } from '../lib/api';
 import { useHref, useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { EntryOrigin } from './origin';
@@ -21,7 +21,7 @@ function LostCounts() {
 function LostCount({ profile }: { profile: string }) {
   const t = useTranslations();
   const href = useHref()('/doctor', { profile });
-  const items = useQuery(useTRPC().doctor.lost.queryOptions({ profile, dismissed: false })).data?.items ?? [];
+  const items = useQuery(trpc.doctor.lost.queryOptions({ profile, dismissed: false })).data?.items ?? [];
   if (items.length === 0) return null;
   const count = items.filter(isLost).length;
   const title = count > 0 ? t('doctor.lost.count', { count }) : t('doctor.lost.stopped', { count: items.length });

@@ -1,15 +1,14 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { correctEntry } from '@/server/rules/meaning/amend';
+import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Button, ButtonLink } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
+import { CodeBlock } from '../ui/text';
 import { EntryForm } from './entry-form';
 import type { Diagnosis, Fix } from './types';
 
@@ -21,14 +20,12 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
   const { profile, fact, verdict, nearMisses } = diagnosis;
   // A model may see a clash between two unrelated things, so its word alone does not aim the fix at an entry.
   const [isReplacing, setReplacing] = useState(verdict === 'contradicted' && diagnosis.judge === 'words');
-  const fixing = useAction(
-    useTRPC().doctor.fix.mutationOptions({
-      onSuccess({ action, revision }) {
-        announce(t(action === 'enable' ? 'enabled' : action === 'put_back' ? 'queued' : 'saved'), profile, revision);
-      },
-    }),
-    { inlineError: true },
-  );
+  const fixing = useAction(trpc.doctor.fix, {
+    inlineError: true,
+    onSuccess({ action, revision }) {
+      announce(t(action === 'enable' ? 'enabled' : action === 'put_back' ? 'queued' : 'saved'), profile, revision);
+    },
+  });
 
   switch (fix.action) {
     case 'add':
@@ -49,7 +46,7 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
             <Checkbox
               label={t('replaceNear', { count: nearMisses.length })}
               checked={isReplacing}
-              onChange={(event) => setReplacing(event.target.checked)}
+              onValue={setReplacing}
             />
           )}
         </EntryForm>

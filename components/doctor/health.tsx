@@ -2,20 +2,19 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
+import { trpc, useAction } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Button, ButtonLink } from '../ui/button';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 import { CheckRow } from './check-row';
 import type { Fix } from './types';
 
 export function HealthSection() {
   const t = useTranslations('doctor');
-  const health = useQuery(useTRPC().doctor.health.queryOptions({ profile: useProfile() }));
+  const health = useQuery(trpc.doctor.health.queryOptions({ profile: useProfile() }));
   return (
     <Section title={t('health')}>
       <Loaded query={health}>
@@ -42,12 +41,8 @@ function HealthAction({ fix }: { fix: Fix }) {
   const t = useTranslations('doctor.fix');
   const profile = useProfile();
   const href = useHref();
-  const enabling = useAction(
-    useTRPC().settings.update.mutationOptions({ onSuccess: () => void toast.success(t('enabled')) }),
-  );
-  const repairing = useAction(
-    useTRPC().settings.repair.mutationOptions({ onSuccess: () => void toast.success(t('repaired')) }),
-  );
+  const enabling = useAction(trpc.settings.update, { onSuccess: () => void toast.success(t('enabled')) });
+  const repairing = useAction(trpc.settings.repair, { onSuccess: () => void toast.success(t('repaired')) });
   const link = (to: string, label: string) => (
     <ButtonLink size="sm" href={to}>
       {label}

@@ -3,17 +3,15 @@ import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { isLost } from '@/server/rules/doctor/verdicts';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { JudgeNote } from '../meaning/judge-note';
 import { useUndoToast } from '../memory/history/use-undo-toast';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, CardList, Section } from '../ui/page';
+import { Badge } from '../ui/text';
 import { whileIndexing } from './diagnosis';
 import { EntryForm } from './entry-form';
 import { EvidenceList } from './evidence';
@@ -27,7 +25,7 @@ export function LostSection() {
   const [shown, setShown] = useState(PAGE_SIZE);
   const dismissed = view === 'dismissed';
   const input = { profile: useProfile(), dismissed };
-  const lost = useQuery(useTRPC().doctor.lost.queryOptions(input, { refetchInterval: whileIndexing }));
+  const lost = useQuery(trpc.doctor.lost.queryOptions(input, { refetchInterval: whileIndexing }));
   const count = lost.data?.dismissed ?? 0;
   const toggle = (dismissed || count > 0) && (
     <Button variant="ghost" size="sm" onClick={() => setView(dismissed ? 'open' : 'dismissed')}>
@@ -73,16 +71,16 @@ export function LostSection() {
 function LostRow({ item, isDismissed }: { item: LostItem; isDismissed: boolean }) {
   const t = useTranslations('doctor');
   const profile = useProfile();
-  const { doctor } = useTRPC();
+  const { doctor } = trpc;
   const announce = useUndoToast();
   const { id, kind, times, error, excerpt, nearMisses, draft, target } = item;
-  const saving = useAction(
-    doctor.saveLost.mutationOptions({ onSuccess: ({ revision }) => announce(t('fix.saved'), profile, revision) }),
-    { inlineError: true },
-  );
-  const marking = useAction((isDismissed ? doctor.undismissLost : doctor.dismissLost).mutationOptions());
+  const saving = useAction(doctor.saveLost, {
+    inlineError: true,
+    onSuccess: ({ revision }) => announce(t('fix.saved'), profile, revision),
+  });
+  const marking = useAction(isDismissed ? doctor.undismissLost : doctor.dismissLost);
   // An entry that matches has left the list by itself, and is then not found.
-  const closing = useAction(doctor.dismissLost.mutationOptions(), { inlineError: true });
+  const closing = useAction(doctor.dismissLost, { inlineError: true });
   return (
     <li className="flex flex-col gap-2.5 p-3.5">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-[13px] wrap-anywhere text-muted">

@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { transcriptUrl } from '@/server/rules/sessions/links';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import type { EntrySlotProps } from '../shell/feature';
-import { Link } from '../ui/link';
-import { RelativeTime } from '../ui/time';
+import { Link } from '../ui/button';
+import { RelativeTime } from '../ui/text';
 
 /** Who wrote an entry and when. All the cards of a store share one request. */
 export function EntryOrigin({ profile, target, entry }: EntrySlotProps) {
   const t = useTranslations('doctor.origin');
-  const { data } = useQuery(useTRPC().doctor.origins.queryOptions({ profile, target }));
+  const { data } = useQuery(trpc.doctor.origins.queryOptions({ profile, target }));
   const origin = data?.origins.find(({ text }) => text === entry);
   if (!origin) return null;
   const { author, name, at, isUpperBound, cause, message } = origin;

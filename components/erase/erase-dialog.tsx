@@ -3,14 +3,11 @@ import { useState } from 'react';
 import { MIN_ERASE_CHARS } from '@/server/rules/limits';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
-import { onSingleClick } from '../lib/single-click';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
+import { trpc, useAction } from '../lib/api';
 import { useJob } from '../lib/use-job';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { DialogFooter } from '../ui/dialog-footer';
-import { Checkbox, Field, Textarea } from '../ui/fields';
+import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
+import { Checkbox, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Changes, Holders, LiveEntries } from './erase-report';
 
@@ -19,9 +16,8 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
   const t = useTranslations('history.erase');
   const [text, setText] = useState(initialText);
   const [fromMemory, setFromMemory] = useState(true);
-  const trpc = useTRPC();
-  const find = useAction(trpc.history.erase.mutationOptions(), { inlineError: true });
-  const erase = useAction(trpc.history.erase.mutationOptions(), { inlineError: true });
+  const find = useAction(trpc.history.erase, { inlineError: true });
+  const erase = useAction(trpc.history.erase, { inlineError: true });
   const running = find.isPending || erase.isPending;
   const job = useJob('erase', running, onClose);
   const preview = find.variables?.text === text ? find.data : undefined;
@@ -40,14 +36,14 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
   return (
     <Dialog title={t('title')} description={t('about')} onClose={job.close}>
       {!done && (
-        <Field label={t('text')} hint={t('hint', { count: MIN_ERASE_CHARS })}>
-          <Textarea
-            spellCheck={false}
-            readOnly={running}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-          />
-        </Field>
+        <Textarea
+          label={t('text')}
+          hint={t('hint', { count: MIN_ERASE_CHARS })}
+          spellCheck={false}
+          readOnly={running}
+          value={text}
+          onValue={setText}
+        />
       )}
       {preview && !done && !running && <Suggestions secrets={preview.suggestions} onChoose={narrowTo} />}
       {report && (
@@ -60,12 +56,7 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
       )}
       <DialogFooter>
         {!done && preview && preview.entries.length > 0 && (
-          <Checkbox
-            label={t('fromMemory')}
-            checked={fromMemory}
-            disabled={running}
-            onChange={(event) => setFromMemory(event.target.checked)}
-          />
+          <Checkbox label={t('fromMemory')} checked={fromMemory} disabled={running} onValue={setFromMemory} />
         )}
         {job.bar}
         <ErrorNotice error={erase.error ?? find.error} />
@@ -75,7 +66,8 @@ export function EraseDialog({ initialText = '', onClose }: { initialText?: strin
               variant={preview ? 'danger' : 'primary'}
               disabled={countChars(cleanEntry(text)) < MIN_ERASE_CHARS}
               busy={running}
-              onClick={onSingleClick(goOn)}
+              once
+              onClick={goOn}
             >
               {preview ? t('confirm') : t('find')}
             </Button>

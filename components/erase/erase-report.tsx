@@ -1,9 +1,9 @@
 import { useMessages, useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
-import { Badge } from '../ui/badge';
 import { ErrorNotice } from '../ui/notice';
 import { CardList } from '../ui/page';
+import { Badge } from '../ui/text';
 
 type Report = Outputs['history']['erase'];
 

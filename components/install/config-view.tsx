@@ -1,11 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
@@ -14,7 +12,7 @@ import { DiffList, Mono, OptionCards } from './parts';
 import type { ConfigOption, ConfigReport } from './types';
 
 function useConfigReport() {
-  return useQuery(useTRPC().update.checkConfig.queryOptions({ profile: useProfile() }));
+  return useQuery(trpc.update.checkConfig.queryOptions({ profile: useProfile() }));
 }
 
 export function ConfigView() {
@@ -31,7 +29,7 @@ export function NewOptions() {
 
 function Report({ report }: { report: ConfigReport }) {
   const t = useTranslations('update.config');
-  const migrate = useAction(useTRPC().update.migrateConfig.mutationOptions(), { inlineError: true });
+  const migrate = useAction(trpc.update.migrateConfig, { inlineError: true });
   const { profile, version, latest = 0, behind, comparedWith } = report;
   const state = version === undefined ? 'noFile' : behind === undefined ? 'unknown' : behind ? 'behind' : 'current';
   const button = behind !== false && (

@@ -1,9 +1,8 @@
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
 import { isWarning, warningsFirst, type Notice as UpdateNotice } from '@/server/rules/install/update-notices';
+import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { openRun } from './use-update';
@@ -31,14 +30,12 @@ export function NoticeList({ notices }: { notices: readonly UpdateNotice[] }) {
 export function useRestoreFile() {
   const t = useTranslations('update.points');
   const noticeText = useNoticeText();
-  return useAction(
-    useTRPC().update.points.restoreFile.mutationOptions({
-      onSuccess: ({ changed, path, notices }) =>
-        void toast.success(t(changed ? 'restored' : 'same', { file: path }), {
-          description: notices.map(noticeText).join(' '),
-        }),
-    }),
-  );
+  return useAction(trpc.update.points.restoreFile, {
+    onSuccess: ({ changed, path, notices }) =>
+      void toast.success(t(changed ? 'restored' : 'same', { file: path }), {
+        description: notices.map(noticeText).join(' '),
+      }),
+  });
 }
 
 function fixFor({ code, values }: UpdateNotice) {
@@ -67,7 +64,7 @@ function fixFor({ code, values }: UpdateNotice) {
 
 function RestartButton() {
   const t = useTranslations('update.run');
-  const restart = useAction(useTRPC().update.restart.mutationOptions({ onSuccess: openRun }));
+  const restart = useAction(trpc.update.restart, { onSuccess: openRun });
   return (
     <Button size="sm" busy={restart.isPending} onClick={() => restart.mutate()}>
       {t('restartGateways')}

@@ -2,8 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { isSecretName } from '@/server/rules/mask-secrets';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
+import { trpc, useAction } from '../lib/api';
 import { Button } from '../ui/button';
 import { Form, Input, Select } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
@@ -20,7 +19,7 @@ interface OffersProps {
 /** Each option with its default, to set or to skip. */
 export function OptionOffers({ profile, kind, options }: OffersProps) {
   const t = useTranslations('update.config');
-  const skip = useAction(useTRPC().update.chooseOptions.mutationOptions());
+  const skip = useAction(trpc.update.chooseOptions);
   if (options.length === 0) return null;
   const skipAll = kind === 'new' && options.length > 1 && (
     <Button
@@ -46,12 +45,10 @@ function Offer({ profile, option, canSkip }: { profile: string; option: ConfigOp
   const t = useTranslations('update.config');
   const { key, type } = option;
   const [typed, setTyped] = useState('');
-  const choose = useAction(
-    useTRPC().update.chooseOptions.mutationOptions({
-      onSuccess: (_report, { set }) => void (set && toast.success(t('wasSet', { key }))),
-    }),
-    { inlineError: true },
-  );
+  const choose = useAction(trpc.update.chooseOptions, {
+    inlineError: true,
+    onSuccess: (_report, { set }) => void (set && toast.success(t('wasSet', { key }))),
+  });
   const control = { 'aria-label': t('valueFor', { key }), value: typed, className: 'h-7 w-40' };
   return (
     <li className="flex flex-col gap-2 px-3.5 py-2">
@@ -66,7 +63,7 @@ function Offer({ profile, option, canSkip }: { profile: string; option: ConfigOp
           </p>
         </div>
         {type === 'boolean' ? (
-          <Select {...control} onChange={(event) => setTyped(event.target.value)}>
+          <Select {...control} onValue={setTyped}>
             <option value="">{t('default')}</option>
             <option>true</option>
             <option>false</option>
@@ -76,7 +73,7 @@ function Offer({ profile, option, canSkip }: { profile: string; option: ConfigOp
             {...control}
             type={isSecretName(key) ? 'password' : 'text'}
             placeholder={t('default')}
-            onChange={(event) => setTyped(event.target.value)}
+            onValue={setTyped}
           />
         )}
         <Button type="submit" size="sm" disabled={typed === ''} busy={choose.isPending && typed !== ''}>

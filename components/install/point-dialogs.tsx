@@ -4,16 +4,13 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { notice } from '@/server/rules/install/update-notices';
 import { formatBytes } from '@/server/rules/limits';
+import { trpc, useAction } from '../lib/api';
 import { useProfiles } from '../lib/profile';
-import { onSingleClick } from '../lib/single-click';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { useJob } from '../lib/use-job';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Form, Input, SearchInput } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { Checkbox, Form, Input, SearchInput } from '../ui/fields';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { CardList } from '../ui/page';
 import { NoticeList, useNoticeText, useRestoreFile } from './notice-list';
 import { Mono } from './parts';
@@ -30,27 +27,19 @@ export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>
   const t = useTranslations('update.points');
   const [label, setLabel] = useState('');
   const [conversations, setConversations] = useState(true);
-  const create = useAction(
-    useTRPC().update.points.create.mutationOptions({
-      onSuccess({ id }) {
-        toast.success(t('created', { id }));
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const create = useAction(trpc.update.points.create, {
+    inlineError: true,
+    onSuccess({ id }) {
+      toast.success(t('created', { id }));
+      onClose();
+    },
+  });
   const job = useJob('restore_point', create.isPending, onClose);
   return (
     <Dialog title={t('create')} onClose={job.close}>
       <Form onSubmit={() => create.mutate({ label, conversations })}>
-        <Field label={t('label')}>
-          <Input value={label} maxLength={200} onChange={(event) => setLabel(event.target.value)} />
-        </Field>
-        <Checkbox
-          label={t('conversations')}
-          checked={conversations}
-          onChange={(event) => setConversations(event.target.checked)}
-        />
+        <Input label={t('label')} value={label} maxLength={200} onValue={setLabel} />
+        <Checkbox label={t('conversations')} checked={conversations} onValue={setConversations} />
         {job.bar}
         <ErrorNotice error={create.error} />
         <DialogActions>
@@ -65,9 +54,7 @@ export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>
 
 export function DeletePointDialog({ id, onClose }: PointDialogProps) {
   const t = useTranslations('update.points');
-  const remove = useAction(useTRPC().update.points.delete.mutationOptions({ onSuccess: onClose }), {
-    inlineError: true,
-  });
+  const remove = useAction(trpc.update.points.delete, { inlineError: true, onSuccess: onClose });
   return (
     <Dialog title={t('deleteTitle', { id })} description={t('deleteAbout')} onClose={onClose}>
       <ErrorNotice error={remove.error} />
@@ -85,23 +72,19 @@ export function BringBackDialog({ point, profile, onClose }: { point: Point; pro
   const noticeText = useNoticeText();
   const isTaken = useProfiles().all.some((other) => other.name === profile);
   const [name, setName] = useState(isTaken ? `${profile}-old` : profile);
-  const bringBack = useAction(
-    useTRPC().update.points.bringBack.mutationOptions({
-      onSuccess(made) {
-        onClose();
-        toast.success(t('broughtBack', { name: made.name }), { description: made.notices.map(noticeText).join(' ') });
-      },
-    }),
-    { inlineError: true },
-  );
+  const bringBack = useAction(trpc.update.points.bringBack, {
+    inlineError: true,
+    onSuccess(made) {
+      onClose();
+      toast.success(t('broughtBack', { name: made.name }), { description: made.notices.map(noticeText).join(' ') });
+    },
+  });
   const job = useJob('restore', bringBack.isPending, onClose);
   return (
     <Dialog title={t('bringBack', { profile })} description={t('bringBackAbout')} onClose={job.close}>
       <Form onSubmit={() => bringBack.mutate({ id: point.id, profile, name })}>
         {!point.conversations && <NoticeList notices={[notice('point_partial', {})]} />}
-        <Field label={t('bringBackAs')}>
-          <Input required value={name} onChange={(event) => setName(event.target.value)} />
-        </Field>
+        <Input label={t('bringBackAs')} required value={name} onValue={setName} />
         {job.bar}
         <ErrorNotice error={bringBack.error} />
         <DialogActions>
@@ -117,7 +100,7 @@ export function BringBackDialog({ point, profile, onClose }: { point: Point; pro
 export function PointFilesDialog({ id, onClose }: PointDialogProps) {
   const t = useTranslations('update.points');
   const [filter, setFilter] = useState('');
-  const point = useQuery(useTRPC().update.points.show.queryOptions({ id }));
+  const point = useQuery(trpc.update.points.show.queryOptions({ id }));
   const matches = (point.data?.files ?? []).filter(({ profile, path }) =>
     `${profile} ${path}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
@@ -164,10 +147,11 @@ function FileRow({ id, file: { profile, path, bytes } }: { id: string; file: Poi
         aria-label={asked ? undefined : t('restoreNamed', { file: path, profile })}
         busy={restore.isPending}
         onBlur={() => setAsked(false)}
-        onClick={onSingleClick(() => {
+        once
+        onClick={() => {
           if (asked) restore.mutate({ id, profile, path });
           setAsked(!asked);
-        })}
+        }}
       >
         {asked ? t('overwrite') : t('restore')}
       </Button>

@@ -4,12 +4,11 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
-import { useTRPC } from '../lib/trpc';
-import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
+import { trpc } from '../lib/api';
+import { Button, IconButton } from '../ui/button';
+import { Loaded } from '../ui/notice';
 import { CardList, EmptyState, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { Badge, RelativeTime } from '../ui/text';
 import { Mono } from './parts';
 import { BringBackDialog, CreatePointDialog, DeletePointDialog, PointFilesDialog } from './point-dialogs';
 import { RollbackDialog } from './rollback-dialog';
@@ -21,7 +20,7 @@ const HEALTH_TONES = { good: 'success', broken: 'danger', unchecked: 'neutral' }
 export function PointsView() {
   const t = useTranslations('update');
   const [creating, setCreating] = useState(false);
-  const list = useQuery(useTRPC().update.points.list.queryOptions());
+  const list = useQuery(trpc.update.points.list.queryOptions());
   const create = (
     <Button onClick={() => setCreating(true)}>
       <Plus />
@@ -100,9 +99,7 @@ function PointRow({ point }: { point: Point }) {
             </Button>
           </>
         )}
-        <Button variant="ghost" size="icon" aria-label={t('points.delete', { id })} onClick={() => setOpen('delete')}>
-          <Trash2 />
-        </Button>
+        <IconButton icon={Trash2} label={t('points.delete', { id })} onClick={() => setOpen('delete')} />
       </div>
       {bringing && <BringBackDialog point={point} profile={bringing} onClose={() => setBringing(undefined)} />}
       {OpenDialog && <OpenDialog id={id} onClose={() => setOpen(undefined)} />}

@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { formatBytes } from '@/server/rules/limits';
 import { releaseLabel, shortCommit, UNFOLDED_UP_TO } from '@/server/rules/install/update';
-import { RelativeTime } from '../ui/time';
+import { formatBytes } from '@/server/rules/limits';
+import { RelativeTime } from '../ui/text';
 import { Fact, Facts, Fold, Mono } from './parts';
 import type { Preflight } from './types';
 

@@ -4,16 +4,13 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import type { Problem } from '@/server/rules/errors';
 import { DEMO_BROKEN_BRANCH, DRIVERS, releaseLabel } from '@/server/rules/install/update';
-import { useTRPC } from '../lib/trpc';
+import { trpc, useAction } from '../lib/api';
 import { setUrlParams, useUrlChoice, useUrlParam } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Choices } from '../ui/choices';
-import { CopyButton } from '../ui/code-block';
-import { Checkbox, Field, Form, Input } from '../ui/fields';
+import { Checkbox, Choices, Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Card } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { CopyButton, RelativeTime } from '../ui/text';
 import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { Fold } from './parts';
@@ -29,10 +26,9 @@ function useChoices() {
 
 export function PreflightPanel({ demo }: { demo: boolean }) {
   const t = useTranslations('update.check');
-  const trpc = useTRPC();
   const choices = useChoices();
   const check = useQuery(trpc.update.check.queryOptions(choices, ON_REQUEST));
-  const start = useAction(trpc.update.start.mutationOptions({ onSuccess: openRun }), { inlineError: true });
+  const start = useAction(trpc.update.start, { inlineError: true, onSuccess: openRun });
   const report = check.data;
   const version = releaseLabel(report?.comparison?.version, report?.target?.commit);
   const isBroken = choices.branch === DEMO_BROKEN_BRANCH;
@@ -118,7 +114,7 @@ function Options() {
         <Checkbox
           label={t('conversations')}
           checked={conversations}
-          onChange={(event) => setUrlParams({ conversations: event.target.checked ? undefined : 'no' })}
+          onValue={(isOn) => setUrlParams({ conversations: isOn ? undefined : 'no' })}
         />
       </div>
     </Fold>
@@ -132,15 +128,15 @@ function BranchForm({ branch }: { branch: string }) {
   const apply = () => setUrlParams({ branch: typed.trim() });
   return (
     <Form onSubmit={apply} className="max-w-sm">
-      <Field label={t('branch')} hint={t('branchHint')}>
-        <Input
-          value={typed}
-          maxLength={200}
-          spellCheck={false}
-          onChange={(event) => setTyped(event.target.value)}
-          onBlur={apply}
-        />
-      </Field>
+      <Input
+        label={t('branch')}
+        hint={t('branchHint')}
+        value={typed}
+        maxLength={200}
+        spellCheck={false}
+        onValue={setTyped}
+        onBlur={apply}
+      />
     </Form>
   );
 }

@@ -2,15 +2,12 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
+import { trpc, useAction } from '../lib/api';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { DialogFooter } from '../ui/dialog-footer';
+import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
-import { RelativeTime } from '../ui/time';
+import { ErrorNotice, Loaded } from '../ui/notice';
+import { RelativeTime } from '../ui/text';
 import { NoticeList } from './notice-list';
 import { DiffList, Fact, Facts, Mono } from './parts';
 import type { RollbackPlan } from './types';
@@ -18,22 +15,19 @@ import { ON_REQUEST, openRun } from './use-update';
 
 export function RollbackDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const t = useTranslations('update.rollback');
-  const trpc = useTRPC();
   const [memory, setMemory] = useState(false);
   const [conversations, setConversations] = useState(false);
   const input = { id, memory, conversations };
   const preview = useQuery(
     trpc.update.rollbackPlan.queryOptions(input, { ...ON_REQUEST, placeholderData: keepPreviousData }),
   );
-  const rollback = useAction(
-    trpc.update.rollback.mutationOptions({
-      onSuccess(run) {
-        onClose();
-        openRun(run);
-      },
-    }),
-    { inlineError: true },
-  );
+  const rollback = useAction(trpc.update.rollback, {
+    inlineError: true,
+    onSuccess(run) {
+      onClose();
+      openRun(run);
+    },
+  });
   return (
     <Dialog wide title={t('title')} description={t('about')} onClose={onClose}>
       <Loaded query={preview}>
@@ -41,19 +35,9 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
           <>
             <PlanFacts plan={plan} />
             <div className="flex flex-wrap gap-x-6 gap-y-2 empty:hidden">
-              {plan.memory.length > 0 && (
-                <Checkbox
-                  label={t('alsoMemory')}
-                  checked={memory}
-                  onChange={(event) => setMemory(event.target.checked)}
-                />
-              )}
+              {plan.memory.length > 0 && <Checkbox label={t('alsoMemory')} checked={memory} onValue={setMemory} />}
               {plan.hasConversations && (
-                <Checkbox
-                  label={t('alsoConversations')}
-                  checked={conversations}
-                  onChange={(event) => setConversations(event.target.checked)}
-                />
+                <Checkbox label={t('alsoConversations')} checked={conversations} onValue={setConversations} />
               )}
             </div>
             <NoticeList notices={plan.notices} />

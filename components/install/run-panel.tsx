@@ -3,17 +3,13 @@ import { ArrowLeft, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useState, type ReactNode } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
-import { useTRPC } from '../lib/trpc';
+import { trpc, useAction } from '../lib/api';
 import { setUrlParams } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
 import { useVisible } from '../lib/use-visible';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
-import type { Tone } from '../ui/tones';
+import { Badge, RelativeTime, type Tone } from '../ui/text';
 import { NewOptions } from './config-view';
 import { NoticeList } from './notice-list';
 import { DiffList } from './parts';
@@ -42,12 +38,12 @@ export function RunBadge({ run }: { run: RunSummary }) {
 export function RunPanel({ id, status }: { id: number; status: Status }) {
   const t = useTranslations('update.run');
   const query = useQuery(
-    useTRPC().update.run.queryOptions(
+    trpc.update.run.queryOptions(
       { id },
       { refetchInterval: ({ state }) => (state.data?.state === 'running' ? POLL_MS : false) },
     ),
   );
-  const { mutate: markSeen, isPending } = useAction(useTRPC().update.seen.mutationOptions());
+  const { mutate: markSeen, isPending } = useAction(trpc.update.seen);
   const visible = useVisible();
   // A tab in the background has shown nothing to anyone.
   const isSeenNow = visible && status.unseen === id && query.data?.state === 'done';
@@ -141,9 +137,8 @@ function phaseOf({ steps, recovery }: Run): 'checking' | 'verifying' | 'detached
 
 function InterruptedActions({ children }: { children: ReactNode }) {
   const t = useTranslations('update.run');
-  const trpc = useTRPC();
-  const finish = useAction(trpc.update.finish.mutationOptions({ onSuccess: openRun }));
-  const dismiss = useAction(trpc.update.dismiss.mutationOptions({ onSuccess: () => setUrlParams({ run: undefined }) }));
+  const finish = useAction(trpc.update.finish, { onSuccess: openRun });
+  const dismiss = useAction(trpc.update.dismiss, { onSuccess: () => setUrlParams({ run: undefined }) });
   return (
     <div className="flex flex-wrap gap-2">
       <Button variant="primary" busy={finish.isPending} onClick={() => finish.mutate()}>

@@ -2,15 +2,14 @@ import { useMutation, useMutationState, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { formatBytes } from '@/server/rules/limits';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import { useJob } from '../lib/use-job';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Field, Form, Input } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Checkbox, Form, Input } from '../ui/fields';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Badge } from '../ui/text';
 import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
 import { Mono } from './parts';
@@ -31,7 +30,7 @@ interface Choices {
  */
 export function UninstallResult({ children }: { children: ReactNode }) {
   const t = useTranslations('update.uninstall');
-  const filters = { mutationKey: useTRPC().update.uninstall.mutationKey() };
+  const filters = { mutationKey: trpc.update.uninstall.mutationKey() };
   const report = useMutationState({ filters }).at(-1)?.data as UninstallReport | undefined;
   if (!report) return children;
   return (
@@ -57,7 +56,7 @@ function UninstallForm() {
   const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
   const [folder, setFolder] = useState('');
   const [confirming, setConfirming] = useState(false);
-  const preview = useQuery(useTRPC().update.uninstallPlan.queryOptions(choices, ON_REQUEST));
+  const preview = useQuery(trpc.update.uninstallPlan.queryOptions(choices, ON_REQUEST));
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
   const applyFolder = () => choose({ exportTo: folder.trim() || undefined });
   const resolved = choices.exportTo && preview.data?.exportTo;
@@ -65,29 +64,22 @@ function UninstallForm() {
   return (
     <Section title={t('title')} description={t('about')}>
       <div className="flex max-w-xl flex-col gap-3 py-1">
-        <Checkbox
-          label={t('full')}
-          checked={choices.full}
-          onChange={(event) => choose({ full: event.target.checked })}
-        />
+        <Checkbox label={t('full')} checked={choices.full} onValue={(isOn) => choose({ full: isOn })} />
         <Checkbox
           label={t('conversations')}
           checked={choices.conversations}
-          onChange={(event) => choose({ conversations: event.target.checked })}
+          onValue={(isOn) => choose({ conversations: isOn })}
         />
         <Form onSubmit={applyFolder}>
-          <Field
+          <Input
             label={t('exportTo')}
             hint={resolved && resolved !== choices.exportTo ? t('exportResolved', { path: resolved }) : t('exportHint')}
-          >
-            <Input
-              spellCheck={false}
-              placeholder={preview.data?.exportTo}
-              value={folder}
-              onChange={(event) => setFolder(event.target.value)}
-              onBlur={applyFolder}
-            />
-          </Field>
+            spellCheck={false}
+            placeholder={preview.data?.exportTo}
+            value={folder}
+            onValue={setFolder}
+            onBlur={applyFolder}
+          />
         </Form>
       </div>
       <LossWarning choices={choices} />
@@ -147,7 +139,7 @@ function ConfirmDialog({ plan: { phrase, exportTo }, choices, onClose }: Confirm
   const t = useTranslations('update.uninstall');
   const [confirm, setConfirm] = useState('');
   // Not `useAction`: there may be no home left to reload.
-  const uninstall = useMutation(useTRPC().update.uninstall.mutationOptions({ gcTime: Infinity }));
+  const uninstall = useMutation(trpc.update.uninstall.mutationOptions({ gcTime: Infinity }));
   const job = useJob('uninstall', uninstall.isPending, onClose);
   return (
     <Dialog
@@ -157,14 +149,13 @@ function ConfirmDialog({ plan: { phrase, exportTo }, choices, onClose }: Confirm
     >
       <LossWarning choices={choices} />
       <Form onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}>
-        <Field label={t('type', { phrase })}>
-          <Input
-            value={confirm}
-            spellCheck={false}
-            autoCapitalize="none"
-            onChange={(event) => setConfirm(event.target.value)}
-          />
-        </Field>
+        <Input
+          label={t('type', { phrase })}
+          value={confirm}
+          spellCheck={false}
+          autoCapitalize="none"
+          onValue={setConfirm}
+        />
         {job.bar}
         <ErrorNotice error={uninstall.error} />
         <DialogActions>

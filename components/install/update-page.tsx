@@ -2,7 +2,7 @@
 
 import { useTranslations } from 'next-intl';
 import { useUrlChoice } from '../lib/url-state';
-import { Choices } from '../ui/choices';
+import { Choices } from '../ui/fields';
 import { Page } from '../ui/page';
 import { ConfigView } from './config-view';
 import { PointsView } from './points-view';

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import { setUrlParams } from '../lib/url-state';
 import type { RunSummary } from './types';
 
@@ -11,7 +11,7 @@ export const ON_REQUEST = { meta: { manual: true }, staleTime: Infinity, gcTime:
 /** A run is a process of its own, so it is polled, which also carries on through a restart of the server. */
 export function useUpdateStatus() {
   return useQuery(
-    useTRPC().update.status.queryOptions(undefined, {
+    trpc.update.status.queryOptions(undefined, {
       refetchInterval: ({ state }) => (state.data?.runs[0]?.state === 'running' ? POLL_MS : false),
     }),
   );

@@ -1,11 +1,10 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Input } from '../ui/fields';
+import { Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import type { ModelsStatus } from './judge-settings';
 
@@ -20,7 +19,7 @@ export function EndpointDialog({
   const profile = useProfile();
   const start = endpoint ?? offer;
   const [form, setForm] = useState({ url: start?.url ?? '', model: start?.model ?? '', key: '' });
-  const choosing = useAction(useTRPC().models.choose.mutationOptions({ onSuccess: onClose }), { inlineError: true });
+  const choosing = useAction(trpc.models.choose, { inlineError: true, onSuccess: onClose });
   const [url, model] = [form.url.trim(), form.model.trim()];
   const isHermes = url === offer?.url;
   const hasKey = (isHermes && offer.hasKey) || (url === endpoint?.url && endpoint.hasKey);
@@ -38,15 +37,15 @@ export function EndpointDialog({
   return (
     <Dialog title={t('names.endpoint')} description={t(isHermes ? 'fromHermes' : 'endpoint')} onClose={onClose}>
       <Form onSubmit={() => choosing.mutate({ judge: 'endpoint', endpoint: chosen })}>
-        <Field label={t('url')}>
-          <Input required placeholder="http://localhost:11434/v1" {...bind('url')} />
-        </Field>
-        <Field label={t('model')}>
-          <Input required {...bind('model')} />
-        </Field>
-        <Field label={t('key')} hint={t(hasKey ? 'keyKept' : 'keyOptional')}>
-          <Input type="password" autoComplete="off" {...bind('key')} />
-        </Field>
+        <Input label={t('url')} required placeholder="http://localhost:11434/v1" {...bind('url')} />
+        <Input label={t('model')} required {...bind('model')} />
+        <Input
+          label={t('key')}
+          hint={t(hasKey ? 'keyKept' : 'keyOptional')}
+          type="password"
+          autoComplete="off"
+          {...bind('key')}
+        />
         <Notice tone="warning">{t('sent', { model: model || '…', url: url || '…' })}</Notice>
         <ErrorNotice error={choosing.error} />
         <DialogActions>

@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import type { Problem } from '@/server/rules/errors';
 import type { JudgeName } from '@/server/rules/meaning/judge';
 import { useHref } from '../lib/profile';
-import { Link } from '../ui/link';
+import { Link } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 
 /** Names who judged, and says why when that is not the judge that is turned on. */

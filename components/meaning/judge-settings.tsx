@@ -4,29 +4,27 @@ import { useState, type ReactNode } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { formatBytes } from '@/server/rules/limits';
 import type { JudgeName } from '@/server/rules/meaning/judge';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Field, Input } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { Input } from '../ui/fields';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Badge } from '../ui/text';
 import { EndpointDialog } from './endpoint-dialog';
 
 export type ModelsStatus = Outputs['models']['status'];
 
 export function JudgeSettings() {
   const t = useTranslations('meaning');
-  const { models } = useTRPC();
+  const { models } = trpc;
   const status = useQuery(
     models.status.queryOptions(
       { profile: useProfile() },
       { refetchInterval: ({ state }) => state.data?.installedBytes !== undefined && 1000 },
     ),
   );
-  const choosing = useAction(models.choose.mutationOptions());
+  const choosing = useAction(models.choose);
   const [isConnecting, setConnecting] = useState(false);
   const use = (judge: JudgeName) => (
     <Button busy={choosing.isPending} onClick={() => choosing.mutate({ judge })}>
@@ -97,10 +95,10 @@ function JudgeRow({
 
 function LocalActions({ status: { installed, installedBytes, bytes, folder, problem } }: { status: ModelsStatus }) {
   const t = useTranslations('meaning');
-  const { models } = useTRPC();
+  const { models } = trpc;
   const [typed, setTyped] = useState<string>();
-  const installing = useAction(models.install.mutationOptions());
-  const removing = useAction(models.remove.mutationOptions());
+  const installing = useAction(models.install);
+  const removing = useAction(models.remove);
   const remove = (label: string) => (
     <Button variant="ghost" busy={removing.isPending} onClick={() => removing.mutate()}>
       {label}
@@ -127,9 +125,7 @@ function LocalActions({ status: { installed, installedBytes, bytes, folder, prob
       </Button>
       <details className="w-full text-[13px]">
         <summary className="mb-1 cursor-pointer text-muted">{t('otherFolder')}</summary>
-        <Field label={t('folder')} hint={t('folderHint')}>
-          <Input value={typed ?? folder} onChange={(event) => setTyped(event.target.value)} />
-        </Field>
+        <Input label={t('folder')} hint={t('folderHint')} value={typed ?? folder} onValue={setTyped} />
       </details>
     </>
   );

@@ -1,8 +1,8 @@
 import { useLocale, useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { testMessage } from '@/server/rules/notifications/message';
+import { client } from '../lib/api';
 import { problemOf, useErrorText } from '../lib/problems';
-import { useTRPCClient } from '../lib/trpc';
 import { Switch } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { canNotify, showNotification, takeUnshown, useBrowserWish } from './this-browser';
@@ -11,7 +11,6 @@ import { FIRST_WISH, WishFields } from './wish-fields';
 export function BrowserRow() {
   const t = useTranslations('notifications.browser');
   const language = useLocale();
-  const client = useTRPCClient();
   const errorText = useErrorText();
   const [wish, setWish] = useBrowserWish();
   const [trouble, setTrouble] = useState<string>();

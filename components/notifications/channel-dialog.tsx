@@ -8,14 +8,11 @@ import {
   type Language,
   type Wish,
 } from '@/server/rules/notifications/events';
+import { trpc, useAction } from '../lib/api';
 import { LANGUAGE_NAMES } from '../lib/preferences';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Choices } from '../ui/choices';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { DialogFooter } from '../ui/dialog-footer';
-import { Field, Form, Input, Select } from '../ui/fields';
+import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
+import { Choices, Form, Input, Select } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { FIRST_WISH, WishFields } from './wish-fields';
 
@@ -26,16 +23,15 @@ const EXAMPLES = { ntfy: 'https://ntfy.sh/…', webhook: 'https://…' };
 /** Adds a channel, or changes what `channel` is told. */
 export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose: () => void }) {
   const t = useTranslations('notifications');
-  const trpc = useTRPC();
   const locale = useLocale();
   const [kind, setKind] = useState<ChannelKind>('ntfy');
   const [url, setUrl] = useState('');
   const [token, setToken] = useState('');
   const [{ events, withText }, setWish] = useState<Wish>(channel ?? FIRST_WISH);
   const [language, setLanguage] = useState<Language>(channel?.language ?? locale);
-  const inline = { inlineError: true };
-  const add = useAction(trpc.notifications.add.mutationOptions({ onSuccess: onClose, gcTime: 0 }), inline);
-  const change = useAction(trpc.notifications.change.mutationOptions({ onSuccess: onClose }), inline);
+
+  const add = useAction(trpc.notifications.add, { inlineError: true, onSuccess: onClose, gcTime: 0 });
+  const change = useAction(trpc.notifications.change, { inlineError: true, onSuccess: onClose });
   const wish = { events, withText, language };
   return (
     <Dialog title={channel?.address ?? t('add')} onClose={onClose}>
@@ -52,35 +48,30 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
               onValue={setKind}
               options={CHANNEL_KINDS.map((value) => ({ value, label: t(`kinds.${value}`) }))}
             />
-            <Field label={t('address')} hint={t(`addressAbout.${kind}`)}>
-              <Input
-                inputMode="url"
-                autoCapitalize="none"
-                placeholder={EXAMPLES[kind]}
-                value={url}
-                onChange={(event) => setUrl(event.target.value)}
-              />
-            </Field>
-            <Field label={t('token')}>
-              <Input
-                type="password"
-                autoComplete="new-password"
-                value={token}
-                onChange={(event) => setToken(event.target.value)}
-              />
-            </Field>
+            <Input
+              label={t('address')}
+              hint={t(`addressAbout.${kind}`)}
+              inputMode="url"
+              autoCapitalize="none"
+              placeholder={EXAMPLES[kind]}
+              value={url}
+              onValue={setUrl}
+            />
+            <Input label={t('token')} type="password" autoComplete="new-password" value={token} onValue={setToken} />
           </>
         )}
         <WishFields wish={wish} onChange={setWish} />
-        <Field label={t('language')}>
-          <Select value={language} onChange={(event) => setLanguage(event.target.value as Language)}>
-            {LANGUAGES.map((value) => (
-              <option key={value} value={value}>
-                {LANGUAGE_NAMES[value]}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <Select
+          label={t('language')}
+          value={language}
+          onChange={(event) => setLanguage(event.target.value as Language)}
+        >
+          {LANGUAGES.map((value) => (
+            <option key={value} value={value}>
+              {LANGUAGE_NAMES[value]}
+            </option>
+          ))}
+        </Select>
         <DialogFooter>
           <ErrorNotice error={add.error ?? change.error} />
           <DialogActions>

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { BellOff } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useErrorText } from '../lib/problems';
 import { useHref } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { ANCHOR, NotificationSettings } from './notification-settings';
@@ -20,7 +20,7 @@ function FailingChannels() {
   const t = useTranslations('notifications');
   const href = useHref()(`/settings#${ANCHOR}`);
   const errorText = useErrorText();
-  const { data } = useQuery(useTRPC().notifications.channels.queryOptions());
+  const { data } = useQuery(trpc.notifications.channels.queryOptions());
   return data?.channels.map(
     ({ id, problem }) =>
       problem && <AttentionRow key={id} icon={BellOff} href={href} title={t('failing')} detail={errorText(problem)} />,

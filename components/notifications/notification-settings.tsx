@@ -3,14 +3,12 @@ import { Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
+import { trpc, useAction } from '../lib/api';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { Badge, RelativeTime } from '../ui/text';
 import { BrowserRow } from './browser-row';
 import { ChannelDialog, type Channel } from './channel-dialog';
 
@@ -18,7 +16,7 @@ export const ANCHOR = 'notifications';
 
 export function NotificationSettings() {
   const t = useTranslations('notifications');
-  const query = useQuery(useTRPC().notifications.channels.queryOptions());
+  const query = useQuery(trpc.notifications.channels.queryOptions());
   const [isAdding, setAdding] = useState(false);
   const add = (
     <Button onClick={() => setAdding(true)}>
@@ -44,15 +42,12 @@ export function NotificationSettings() {
 
 function ChannelRow({ channel }: { channel: Channel }) {
   const t = useTranslations('notifications');
-  const trpc = useTRPC();
   const { id, kind, address, withText, lastSentAt, problem, retryAt } = channel;
   const [dialog, setDialog] = useState<'change' | 'remove'>();
   const close = () => setDialog(undefined);
   // A failure is stored with the channel, and shown from there.
-  const test = useAction(trpc.notifications.test.mutationOptions({ onSuccess: () => toast.success(t('tested')) }), {
-    inlineError: true,
-  });
-  const remove = useAction(trpc.notifications.remove.mutationOptions({ onSettled: close }));
+  const test = useAction(trpc.notifications.test, { inlineError: true, onSuccess: () => toast.success(t('tested')) });
+  const remove = useAction(trpc.notifications.remove, { onSettled: close });
   return (
     <li className="flex flex-col gap-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">

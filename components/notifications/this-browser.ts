@@ -4,8 +4,8 @@ import { useEffect } from 'react';
 import { chooseEvents, type NotifiableEvent, type Wish } from '@/server/rules/notifications/events';
 import { composeMessage, type Message } from '@/server/rules/notifications/message';
 import { parseJson } from '@/server/rules/text';
+import { trpc } from '../lib/api';
 import { readStored, useStored, writeStored } from '../lib/browser-store';
-import { useTRPC } from '../lib/trpc';
 
 const WISH_KEY = 'memdesk:notifications';
 const SHOWN_KEY = 'memdesk:notified';
@@ -46,7 +46,7 @@ export function BrowserNotifier(): null {
   const language = useLocale();
   const [wish] = useBrowserWish();
   const { data } = useQuery(
-    useTRPC().notifications.events.queryOptions(
+    trpc.notifications.events.queryOptions(
       { withText: wish?.withText },
       { enabled: wish !== undefined, refetchInterval: POLL_MS, refetchIntervalInBackground: true },
     ),

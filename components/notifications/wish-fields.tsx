@@ -28,7 +28,7 @@ export function WishFields({ wish, onChange }: { wish: Wish; onChange: (wish: Wi
         <Checkbox
           label={t('withText')}
           checked={wish.withText}
-          onChange={(event) => onChange({ ...wish, withText: event.target.checked })}
+          onValue={(isOn) => onChange({ ...wish, withText: isOn })}
         />
         <p className="pl-6 text-xs text-muted">{t('withTextAbout')}</p>
       </div>

@@ -1,9 +1,8 @@
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -16,15 +15,13 @@ export function ActivateButton({ view, provider }: { view: StatusView; provider:
   const noteRestart = useNoteRestart();
   const [isAsking, setAsking] = useState(false);
   const names = { provider: provider.title };
-  const activate = useAction(
-    useTRPC().providers.activate.mutationOptions({
-      onSuccess(result) {
-        toast.success(t('activation.done', names));
-        noteRestart(result);
-        setAsking(false);
-      },
-    }),
-  );
+  const activate = useAction(trpc.providers.activate, {
+    onSuccess(result) {
+      toast.success(t('activation.done', names));
+      noteRestart(result);
+      setAsking(false);
+    },
+  });
   const run = () => activate.mutate({ profile: view.profile, provider: provider.name });
   const replaced = view.providers.find(({ active, name }) => active && name !== provider.name)?.title;
   const previous = replaced ?? (provider.active ? null : view.active);
@@ -59,14 +56,12 @@ export function TurnOffButton() {
   const t = useTranslations('providers.activation');
   const profile = useProfile();
   const noteRestart = useNoteRestart();
-  const turnOff = useAction(
-    useTRPC().providers.deactivate.mutationOptions({
-      onSuccess(result) {
-        toast.success(t('turnedOff'));
-        noteRestart(result);
-      },
-    }),
-  );
+  const turnOff = useAction(trpc.providers.deactivate, {
+    onSuccess(result) {
+      toast.success(t('turnedOff'));
+      noteRestart(result);
+    },
+  });
   return (
     <Button busy={turnOff.isPending} onClick={() => turnOff.mutate({ profile })}>
       {t('turnOff')}

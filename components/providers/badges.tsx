@@ -1,6 +1,6 @@
 import { Cloud, HardDrive, LoaderCircle } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { Badge } from '../ui/badge';
+import { Badge } from '../ui/text';
 import { useHealth, type Status } from './provider-queries';
 
 export function PluginBadge({ provider: { bundled, installed, disabled } }: { provider: Status }) {

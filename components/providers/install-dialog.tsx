@@ -2,14 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { Fragment, useEffect, useRef, useState } from 'react';
 import type { Outputs } from '@/server/api/types';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import type { Status } from './provider-queries';
 
 type Plan = Outputs['providers']['plugins']['plan'];
@@ -20,7 +18,7 @@ const POLL_MS = 400;
 export function InstallDialog({ provider, onClose }: { provider: Status; onClose: () => void }) {
   const t = useTranslations('providers.install');
   const profile = useProfile();
-  const { plugins } = useTRPC().providers;
+  const { plugins } = trpc.providers;
   const { name } = provider;
   const [activate, setActivate] = useState(true);
   const plan = useQuery(plugins.plan.queryOptions({ profile, name }));
@@ -30,7 +28,7 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
       { refetchInterval: (query) => query.state.data?.job?.status === 'running' && POLL_MS },
     ),
   );
-  const install = useAction(plugins.install.mutationOptions(), { inlineError: true });
+  const install = useAction(plugins.install, { inlineError: true });
   const latest = progress.data?.job;
   // An install that finished long ago says nothing about a plugin that has since been removed.
   const job = latest?.name === name && (latest.status !== 'done' || provider.installed) ? latest : undefined;
@@ -44,7 +42,7 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
         <Checkbox
           label={plan.data.replaces ? t('activateInstead', { previous: plan.data.replaces }) : t('activate')}
           checked={activate}
-          onChange={(event) => setActivate(event.target.checked)}
+          onValue={setActivate}
         />
       )}
       {canStart && activate && plan.data.replaces && (

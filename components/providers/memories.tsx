@@ -3,15 +3,12 @@ import { Inbox, Plus, SearchX, Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { countChars, truncate } from '@/server/rules/text';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import { useUrlParam } from '../lib/url-state';
-import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
-import { LoadMore } from '../ui/load-more';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Button, IconButton } from '../ui/button';
+import { Loaded, LoadMore, Notice } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { Badge, RelativeTime, UserText } from '../ui/text';
 import { AddMemoryDialog, DeleteMemoryDialog } from './memory-dialogs';
 import { OUTBOUND, useScope, type Memory, type Status } from './provider-queries';
 import { QueryForm } from './query-form';
@@ -45,7 +42,7 @@ function Listed({ provider }: { provider: Status }) {
   const t = useTranslations('providers.memories');
   const input = { ...useScope(provider.name), limit: PAGE_SIZE };
   const list = useInfiniteQuery(
-    useTRPC().providers.memories.list.infiniteQueryOptions(input, {
+    trpc.providers.memories.list.infiniteQueryOptions(input, {
       ...OUTBOUND,
       getNextPageParam: (page) => page.nextCursor,
     }),
@@ -72,9 +69,7 @@ function Listed({ provider }: { provider: Status }) {
 
 function Found({ provider, query }: { provider: Status; query: string }) {
   const t = useTranslations('providers.memories');
-  const found = useQuery(
-    useTRPC().providers.memories.search.queryOptions({ ...useScope(provider.name), query }, OUTBOUND),
-  );
+  const found = useQuery(trpc.providers.memories.search.queryOptions({ ...useScope(provider.name), query }, OUTBOUND));
   return (
     <Loaded query={found}>
       {({ items }) =>
@@ -110,9 +105,7 @@ function MemoryRow({ memory, onDelete }: { memory: Memory; onDelete: () => void 
   return (
     <li className="flex items-start gap-2 py-2.5 pr-2 pl-3.5">
       <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <p className="user-text" dir="auto">
-          {isUnfolded ? text : truncate(text, FOLDED_CHARS)}
-        </p>
+        <UserText>{isUnfolded ? text : truncate(text, FOLDED_CHARS)}</UserText>
         <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs text-muted">
           {kind && <Badge>{truncate(kind, 24)}</Badge>}
           {score !== undefined && <span>{t('score', { score: score.toFixed(2) })}</span>}
@@ -132,11 +125,7 @@ function MemoryRow({ memory, onDelete }: { memory: Memory; onDelete: () => void 
           )}
         </div>
       </div>
-      {deletable && (
-        <Button variant="ghost" size="icon" aria-label={t('delete')} onClick={onDelete}>
-          <Trash2 />
-        </Button>
-      )}
+      {deletable && <IconButton icon={Trash2} label={t('delete')} onClick={onDelete} />}
     </li>
   );
 }

@@ -3,11 +3,12 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { truncate } from '@/server/rules/text';
-import { useTRPC } from '../lib/trpc';
+import { trpc } from '../lib/api';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Textarea } from '../ui/fields';
+import { Form, Textarea } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
+import { UserText } from '../ui/text';
 import { useAskAgain, useScope, type Memory, type Status } from './provider-queries';
 
 interface DialogProps {
@@ -21,7 +22,7 @@ export function AddMemoryDialog({ provider, onClose }: DialogProps) {
   const [text, setText] = useState('');
   const names = { provider: provider.title };
   const add = useMutation(
-    useTRPC().providers.memories.add.mutationOptions({
+    trpc.providers.memories.add.mutationOptions({
       onSettled: useAskAgain(),
       onSuccess({ outcome }) {
         toast[outcome === 'stored' ? 'success' : 'info'](t(`memories.added.${outcome}`, names));
@@ -36,9 +37,7 @@ export function AddMemoryDialog({ provider, onClose }: DialogProps) {
       onClose={onClose}
     >
       <Form onSubmit={() => add.mutate({ ...scope, text })}>
-        <Field label={t('memories.text')}>
-          <Textarea value={text} onChange={(event) => setText(event.target.value)} />
-        </Field>
+        <Textarea label={t('memories.text')} value={text} onValue={setText} />
         <ErrorNotice error={add.error} />
         <DialogActions>
           <Button type="submit" variant="primary" disabled={text.trim() === ''} busy={add.isPending}>
@@ -55,7 +54,7 @@ export function DeleteMemoryDialog({ provider, memory, onClose }: DialogProps & 
   const scope = useScope(provider.name);
   const names = { provider: provider.title };
   const remove = useMutation(
-    useTRPC().providers.memories.delete.mutationOptions({
+    trpc.providers.memories.delete.mutationOptions({
       onSettled: useAskAgain(),
       onSuccess() {
         toast.success(t('deleted', names));
@@ -65,9 +64,7 @@ export function DeleteMemoryDialog({ provider, memory, onClose }: DialogProps & 
   );
   return (
     <Dialog title={t('deleteFrom', names)} description={t('deleteAbout')} onClose={onClose}>
-      <p className="rounded-lg bg-sunken p-3 user-text" dir="auto">
-        {truncate(memory.text, 600)}
-      </p>
+      <UserText className="rounded-lg bg-sunken p-3">{truncate(memory.text, 600)}</UserText>
       <ErrorNotice error={remove.error} />
       <DialogActions>
         <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate({ ...scope, id: memory.id })}>

@@ -6,14 +6,14 @@ import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { hasUnspacedText } from '@/server/rules/providers/names';
 import { STORES } from '@/server/rules/targets';
+import { trpc, useAction } from '../lib/api';
 import { useUndoToast } from '../memory/history/use-undo-toast';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import type { EntrySlotProps } from '../shell/feature';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { MenuItem } from '../ui/menu';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { UserText } from '../ui/text';
 
 type Offer = Outputs['providers']['moveOffer'];
 
@@ -22,7 +22,7 @@ export function MoveToProviderItem({
   ...slot
 }: EntrySlotProps & { showDialog: (render: (close: () => void) => ReactNode) => void }) {
   const t = useTranslations('providers.move');
-  const offer = useQuery(useTRPC().providers.moveOffer.queryOptions({ profile: slot.profile })).data;
+  const offer = useQuery(trpc.providers.moveOffer.queryOptions({ profile: slot.profile })).data;
   if (!offer?.available) return null;
   const open = () => showDialog((close) => <MoveDialog {...slot} offer={offer} onClose={close} />);
   return (
@@ -42,21 +42,19 @@ function MoveDialog({
   const t = useTranslations('providers.move');
   const announce = useUndoToast();
   const names = { provider: offer.title ?? '', file: STORES[target].fileName };
-  const move = useAction(
-    useTRPC().providers.move.mutationOptions({
-      onSuccess({ removed, revision }) {
-        if (removed > 0) announce(t('done', names), profile, revision);
-        else toast.warning(t('changed', names));
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const move = useAction(trpc.providers.move, {
+    inlineError: true,
+    onSuccess({ removed, revision }) {
+      if (removed > 0) announce(t('done', names), profile, revision);
+      else toast.warning(t('changed', names));
+      onClose();
+    },
+  });
   return (
     <Dialog title={t('title', names)} description={t('about', names)} onClose={onClose}>
-      <p className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3 user-text" dir="auto" tabIndex={0}>
+      <UserText className="max-h-60 overflow-y-auto rounded-lg bg-sunken p-3" tabIndex={0}>
         {entry}
-      </p>
+      </UserText>
       {offer.leavesMachine && offer.leavesMachine !== 'no' && (
         <Notice tone="warning">{t(`leaves.${offer.leavesMachine}`, names)}</Notice>
       )}

@@ -1,9 +1,9 @@
 import { ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useHref } from '../lib/profile';
-import { Badge } from '../ui/badge';
-import { Link } from '../ui/link';
+import { Link } from '../ui/button';
 import { CardList } from '../ui/page';
+import { Badge } from '../ui/text';
 import { DataBadge, HealthBadge, PluginBadge, SetupBadge } from './badges';
 import type { Status } from './provider-queries';
 

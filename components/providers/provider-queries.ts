@@ -1,8 +1,8 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { Outputs } from '@/server/api/types';
 import type { ProviderName } from '@/server/rules/providers/names';
+import { queryClient, trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
 
 export type StatusView = Outputs['providers']['status'];
@@ -13,14 +13,14 @@ export type Memory = Outputs['providers']['memories']['list']['items'][number];
 export const OUTBOUND = { meta: { manual: true }, staleTime: Infinity, refetchOnMount: 'always' } as const;
 
 export function useStatus() {
-  return useQuery(useTRPC().providers.status.queryOptions({ profile: useProfile() }));
+  return useQuery(trpc.providers.status.queryOptions({ profile: useProfile() }));
 }
 
 /** With `contact` false it only shows what an earlier check found. */
 export function useHealth({ name, configured, capabilities }: Status, contact: boolean) {
   const input = { profile: useProfile(), provider: name };
   const enabled = contact && configured && capabilities.health;
-  return useQuery(useTRPC().providers.health.queryOptions(input, { ...OUTBOUND, enabled }));
+  return useQuery(trpc.providers.health.queryOptions(input, { ...OUTBOUND, enabled }));
 }
 
 /** Whose memories the page is looking at. */
@@ -31,8 +31,7 @@ export function useScope(provider: ProviderName) {
 
 /** Gives a function that asks the open provider again, without waiting for it. */
 export function useAskAgain(): () => void {
-  const { providers } = useTRPC();
-  const queryClient = useQueryClient();
+  const { providers } = trpc;
   return () => {
     for (const queryKey of [providers.memories.pathKey(), providers.health.pathKey(), providers.preview.pathKey()]) {
       void queryClient.invalidateQueries({ queryKey });

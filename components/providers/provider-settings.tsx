@@ -2,14 +2,13 @@ import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers/names';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Field, Form, Input } from '../ui/fields';
+import { Form, Input } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
+import { Badge } from '../ui/text';
 import { useAskAgain, useHealth, type Status } from './provider-queries';
 import { RemoveKeyDialog } from './remove-key-dialog';
 import { useSettingsForm } from './use-settings-form';
@@ -60,14 +59,12 @@ function SettingsForm({ provider }: { provider: Status }) {
   const t = useTranslations('providers.settings');
   const profile = useProfile();
   const { edits, edit, callbacks } = useSettingsForm<Record<SettingName, string>>(t('saved'));
-  const configure = useAction(
-    useTRPC().providers.configure.mutationOptions({
-      // The mutation's variables hold the key.
-      gcTime: 0,
-      ...callbacks,
-    }),
-    { inlineError: true },
-  );
+  const configure = useAction(trpc.providers.configure, {
+    inlineError: true,
+    // The mutation's variables hold the key.
+    gcTime: 0,
+    ...callbacks,
+  });
   const [removing, setRemoving] = useState(false);
   const keyPlace = provider.settings.find(({ name }) => name === 'key')?.removesFrom;
   // A setting that must be given is shown empty, with its usual value as the placeholder.
@@ -93,18 +90,19 @@ function SettingsForm({ provider }: { provider: Status }) {
         onSubmit={() => configure.mutate({ profile, provider: provider.name, values: Object.fromEntries(changed) })}
       >
         {settings.map((setting) => (
-          <Field key={setting.name} label={t(`names.${setting.name}`)} hint={hintFor(setting)}>
-            <Input
-              type={setting.name === 'key' ? 'password' : 'text'}
-              autoComplete={setting.name === 'key' ? 'new-password' : 'off'}
-              spellCheck={false}
-              readOnly={!setting.savesTo}
-              className="read-only:border-line read-only:bg-sunken"
-              placeholder={setting.usual ?? t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
-              value={edits[setting.name] ?? setting.value ?? ''}
-              onChange={(event) => edit({ [setting.name]: event.target.value })}
-            />
-          </Field>
+          <Input
+            key={setting.name}
+            label={t(`names.${setting.name}`)}
+            hint={hintFor(setting)}
+            type={setting.name === 'key' ? 'password' : 'text'}
+            autoComplete={setting.name === 'key' ? 'new-password' : 'off'}
+            spellCheck={false}
+            readOnly={!setting.savesTo}
+            className="read-only:border-line read-only:bg-sunken"
+            placeholder={setting.usual ?? t(setting.name === 'key' && setting.isSet ? 'keySet' : 'notSet')}
+            value={edits[setting.name] ?? setting.value ?? ''}
+            onValue={(value) => edit({ [setting.name]: value })}
+          />
         ))}
         <ErrorNotice error={configure.error} />
         <div className="flex justify-end gap-2">

@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useId, useState, type ReactNode } from 'react';
 import { MAX_PROVIDER_QUERY_CHARS } from '@/server/rules/providers/names';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button } from '../ui/button';
 import { Form, Input } from '../ui/fields';
@@ -26,7 +26,7 @@ export function QueryForm({ provider, label, submit, children }: QueryFormProps)
   const listId = useId();
   const input = { profile: useProfile(), provider: provider.name };
   const users = useQuery(
-    useTRPC().providers.memories.users.queryOptions(input, { ...OUTBOUND, enabled: provider.listsUsers }),
+    trpc.providers.memories.users.queryOptions(input, { ...OUTBOUND, enabled: provider.listsUsers }),
   );
   const next = { q: (typed.query ?? query).trim(), user: (typed.user ?? user).trim() };
 
@@ -51,7 +51,7 @@ export function QueryForm({ provider, label, submit, children }: QueryFormProps)
         placeholder={label}
         maxLength={MAX_PROVIDER_QUERY_CHARS}
         value={typed.query ?? query}
-        onChange={(event) => setTyped({ ...typed, query: event.target.value })}
+        onValue={(value) => setTyped({ ...typed, query: value })}
       />
       {provider.choosesUser && (
         <>
@@ -61,7 +61,7 @@ export function QueryForm({ provider, label, submit, children }: QueryFormProps)
             aria-label={t('user')}
             placeholder={t('userHint', { user: provider.settings.find(({ name }) => name === 'user')?.value ?? '…' })}
             value={typed.user ?? user}
-            onChange={(event) => setTyped({ ...typed, user: event.target.value })}
+            onValue={(value) => setTyped({ ...typed, user: value })}
           />
           <datalist id={listId}>
             {users.data?.users.map((id) => (

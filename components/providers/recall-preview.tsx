@@ -5,14 +5,12 @@ import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { hasUnspacedText } from '@/server/rules/providers/names';
 import { countChars } from '@/server/rules/text';
-import { useTRPC } from '../lib/trpc';
+import { trpc, useAction } from '../lib/api';
 import { useUrlParam } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { CopyButton } from '../ui/code-block';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { Card, EmptyState, Section } from '../ui/page';
+import { Badge, CopyButton } from '../ui/text';
 import { OUTBOUND, useScope, type Status } from './provider-queries';
 import { QueryForm } from './query-form';
 import { Unavailable } from './unavailable';
@@ -47,14 +45,12 @@ export function RecallPreview({ provider }: { provider: Status }) {
 
 function Recalled({ provider, query }: { provider: Status; query: string }) {
   const t = useTranslations('providers.recall');
-  const { providers } = useTRPC();
+  const { providers } = trpc;
   const input = { ...useScope(provider.name), query };
   const preview = useQuery(providers.preview.queryOptions(input, OUTBOUND));
-  const save = useAction(
-    providers.recall.mutationOptions({
-      onSuccess: ({ path }) => void (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
-    }),
-  );
+  const save = useAction(providers.recall, {
+    onSuccess: ({ path }) => void (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
+  });
   return (
     <Loaded query={preview}>
       {({ text, chars, threshold, parts }) =>

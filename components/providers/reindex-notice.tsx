@@ -1,8 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ProviderName } from '@/server/rules/providers/names';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { useAskAgain } from './provider-queries';
@@ -12,7 +11,7 @@ export function ReindexNotice({ provider, count }: { provider: ProviderName; cou
   const t = useTranslations('providers.memories.reindex');
   const profile = useProfile();
   const askAgain = useAskAgain();
-  const reindex = useAction(useTRPC().providers.memories.reindex.mutationOptions({ onSettled: askAgain }));
+  const reindex = useAction(trpc.providers.memories.reindex, { onSettled: askAgain });
   if (count === 0) return reindex.data ? <Notice tone="success">{t('done')}</Notice> : null;
   const action = (
     <Button size="sm" busy={reindex.isPending} onClick={() => reindex.mutate({ profile, provider })}>

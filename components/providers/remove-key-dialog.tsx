@@ -1,8 +1,7 @@
 import { useTranslations } from 'next-intl';
 import { toast } from 'sonner';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
@@ -22,18 +21,16 @@ export function RemoveKeyDialog({
   const profile = useProfile();
   const noteRestart = useNoteRestart();
   const askAgain = useAskAgain();
-  const removing = useAction(
-    useTRPC().providers.configure.mutationOptions({
-      onSuccess(result) {
-        const next = result.status.settings.find(({ name }) => name === 'key')?.source;
-        toast.success(next ? t('anotherKey', { place: next }) : t('keyRemoved'));
-        noteRestart(result);
-        askAgain();
-        onClose();
-      },
-    }),
-    { inlineError: true },
-  );
+  const removing = useAction(trpc.providers.configure, {
+    inlineError: true,
+    onSuccess(result) {
+      const next = result.status.settings.find(({ name }) => name === 'key')?.source;
+      toast.success(next ? t('anotherKey', { place: next }) : t('keyRemoved'));
+      noteRestart(result);
+      askAgain();
+      onClose();
+    },
+  });
   const remove = () => removing.mutate({ profile, provider: provider.name, values: {}, removeKey: true });
   return (
     <Dialog title={t('removeKey')} onClose={onClose}>

@@ -3,13 +3,11 @@ import { useTranslations } from 'next-intl';
 import type { Outputs } from '@/server/api/types';
 import { recallThreshold, SPILL_KEYS } from '@/server/rules/providers/spill';
 import { parseWholeNumber } from '@/server/rules/text';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
-import { Field, Form, Input, Switch } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { Form, Input, Switch } from '../ui/fields';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { useSettingsForm } from './use-settings-form';
 
@@ -20,7 +18,7 @@ type Edits = Record<(typeof SWITCHES)[number], boolean> & Record<(typeof COUNTS)
 
 export function SpillSettings() {
   const t = useTranslations('providers.spill');
-  const settings = useQuery(useTRPC().providers.spill.settings.queryOptions({ profile: useProfile() }));
+  const settings = useQuery(trpc.providers.spill.settings.queryOptions({ profile: useProfile() }));
   return (
     <Section title={t('title')} description={t('about')}>
       <Loaded query={settings}>{(saved) => <SpillForm saved={saved} />}</Loaded>
@@ -32,7 +30,7 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
   const t = useTranslations('providers.spill');
   const profile = useProfile();
   const { edits, edit, callbacks } = useSettingsForm<Edits>(t('saved'));
-  const update = useAction(useTRPC().providers.spill.update.mutationOptions(callbacks), { inlineError: true });
+  const update = useAction(trpc.providers.spill.update, { ...callbacks, inlineError: true });
 
   const { maxChars, previewHead, previewTail, ...rest } = edits;
   const count = (typed?: string) => (typed === undefined ? undefined : parseWholeNumber(typed));
@@ -62,22 +60,23 @@ function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings']
         ))}
         <div className="grid gap-4 sm:grid-cols-3">
           {COUNTS.map((name) => (
-            <Field key={name} label={t(name)} hint={keyOf(name)}>
-              <Input
-                inputMode="numeric"
-                aria-invalid={isBad(name)}
-                value={edits[name] ?? saved[name]}
-                onChange={(event) => edit({ [name]: event.target.value })}
-              />
-            </Field>
+            <Input
+              key={name}
+              label={t(name)}
+              hint={keyOf(name)}
+              inputMode="numeric"
+              aria-invalid={isBad(name)}
+              value={edits[name] ?? saved[name]}
+              onValue={(value) => edit({ [name]: value })}
+            />
           ))}
         </div>
-        <Field label={t('directory')} hint={keyOf('directory')}>
-          <Input
-            value={edits.directory ?? saved.directory}
-            onChange={(event) => edit({ directory: event.target.value })}
-          />
-        </Field>
+        <Input
+          label={t('directory')}
+          hint={keyOf('directory')}
+          value={edits.directory ?? saved.directory}
+          onValue={(value) => edit({ directory: value })}
+        />
         {COUNTS.some(isBad) && <Notice tone="danger">{t('badCount')}</Notice>}
         <ErrorNotice error={update.error} />
         <div className="flex flex-wrap items-center justify-between gap-2">

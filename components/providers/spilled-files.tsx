@@ -4,22 +4,20 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { formatBytes } from '@/server/rules/limits';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlParam } from '../lib/url-state';
-import { useAction } from '../lib/use-action';
-import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
+import { Button, IconButton } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { CodeBlock, RelativeTime } from '../ui/text';
 
 const SHOWN_AT_ONCE = 20;
 
 export function SpilledFiles() {
   const t = useTranslations('providers.files');
-  const listing = useQuery(useTRPC().providers.spill.files.queryOptions({ profile: useProfile() }));
+  const listing = useQuery(trpc.providers.spill.files.queryOptions({ profile: useProfile() }));
   const [opened, open] = useUrlParam('file');
   const [doomed, setDoomed] = useState<{ name?: string; count: number }>();
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
@@ -50,14 +48,7 @@ export function SpilledFiles() {
                       <RelativeTime at={modifiedAt} />
                     </span>
                   </button>
-                  <Button
-                    variant="ghost"
-                    size="icon"
-                    aria-label={t('clearOne')}
-                    onClick={() => setDoomed({ name, count: 1 })}
-                  >
-                    <Trash2 />
-                  </Button>
+                  <IconButton icon={Trash2} label={t('clearOne')} onClick={() => setDoomed({ name, count: 1 })} />
                 </li>
               ))}
             </CardList>
@@ -77,7 +68,7 @@ export function SpilledFiles() {
 
 function FileDialog({ name, onClose }: { name: string; onClose: () => void }) {
   const t = useTranslations('providers.files');
-  const file = useQuery(useTRPC().providers.spill.file.queryOptions({ profile: useProfile(), name }));
+  const file = useQuery(trpc.providers.spill.file.queryOptions({ profile: useProfile(), name }));
   return (
     <Dialog wide title={t('file')} description={file.data?.path} onClose={onClose}>
       <Loaded query={file}>{({ text }) => <CodeBlock text={text} />}</Loaded>
@@ -88,14 +79,12 @@ function FileDialog({ name, onClose }: { name: string; onClose: () => void }) {
 function ClearDialog({ name, count, onClose }: { name?: string; count: number; onClose: () => void }) {
   const t = useTranslations('providers.files');
   const profile = useProfile();
-  const clear = useAction(
-    useTRPC().providers.spill.clear.mutationOptions({
-      onSuccess({ removed }) {
-        toast.success(t('cleared', { count: removed }));
-        onClose();
-      },
-    }),
-  );
+  const clear = useAction(trpc.providers.spill.clear, {
+    onSuccess({ removed }) {
+      toast.success(t('cleared', { count: removed }));
+      onClose();
+    },
+  });
   return (
     <Dialog title={t('clearTitle', { count })} description={t('clearAbout')} onClose={onClose}>
       <DialogActions>

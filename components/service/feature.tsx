@@ -1,23 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
+import { trpc, useAction } from '../lib/api';
 import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
-import { CodeBlock } from '../ui/code-block';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { Card, Section } from '../ui/page';
+import { CodeBlock } from '../ui/text';
 
 export const serviceFeature: PageFeature = { SettingsSection: ServiceSettings };
 
 function ServiceSettings() {
   const t = useTranslations('service');
-  const trpc = useTRPC();
   const query = useQuery(trpc.service.status.queryOptions());
   const isDemo = useQuery(trpc.home.read.queryOptions()).data?.demo;
-  const install = useAction(trpc.service.install.mutationOptions(), { inlineError: true });
-  const uninstall = useAction(trpc.service.uninstall.mutationOptions());
+  const install = useAction(trpc.service.install, { inlineError: true });
+  const uninstall = useAction(trpc.service.uninstall);
   if (isDemo) return null;
   return (
     <Section title={t('title')} description={t('about')}>

@@ -3,37 +3,32 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { formatBytes } from '@/server/rules/limits';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Switch } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 import { ROW } from './index-settings';
 import { ImportSummary } from './recorded/import-sessions-button';
 
 export function useSetArchive() {
   const t = useTranslations('sessions.archive');
-  return useAction(
-    useTRPC().sessions.setArchive.mutationOptions({
-      onSuccess({ enabled, imports: [older] }) {
-        const description = older && t('olderImported', { added: older.added, failed: older.failed });
-        if (enabled) toast.success(t('turnedOn'), { description });
-      },
-    }),
-  );
+  return useAction(trpc.sessions.setArchive, {
+    onSuccess({ enabled, imports: [older] }) {
+      const description = older && t('olderImported', { added: older.added, failed: older.failed });
+      if (enabled) toast.success(t('turnedOn'), { description });
+    },
+  });
 }
 
 export function ArchiveSettings() {
   const t = useTranslations('sessions.archive');
   const profile = useProfile();
-  const trpc = useTRPC();
   const status = useQuery(trpc.sessions.archive.queryOptions({ profile }));
   const change = useSetArchive();
-  const importing = useAction(trpc.agents.sessions.importOlder.mutationOptions());
+  const importing = useAction(trpc.agents.sessions.importOlder);
   const [isClearing, setClearing] = useState(false);
   return (
     <Section title={t('title')} description={t('about', { profile })}>
@@ -78,9 +73,7 @@ export function ArchiveSettings() {
 
 function ClearDialog({ profile, pruned, onClose }: { profile: string; pruned: number; onClose: () => void }) {
   const t = useTranslations('sessions.archive');
-  const clearing = useAction(useTRPC().sessions.clearArchive.mutationOptions({ onSuccess: onClose }), {
-    inlineError: true,
-  });
+  const clearing = useAction(trpc.sessions.clearArchive, { inlineError: true, onSuccess: onClose });
   return (
     <Dialog title={t('clearTitle')} description={t('clearAbout', { pruned })} onClose={onClose}>
       <ErrorNotice error={clearing.error} />

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { MessageCircle, MessagesSquare } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { AttentionRow } from '../shell/attention-row';
 import type { EditorSlotProps, PageFeature } from '../shell/feature';
 import { ButtonLink } from '../ui/button';
@@ -25,7 +25,7 @@ export const sessionsFeature: PageFeature = {
 function StaleChats() {
   const t = useTranslations('sessions.open');
   const href = useHref();
-  const { data } = useQuery(useTRPC().sessions.openChats.queryOptions({ profile: useProfile() }));
+  const { data } = useQuery(trpc.sessions.openChats.queryOptions({ profile: useProfile() }));
   const stale = data?.chats.filter((chat) => chat.adviseNew) ?? [];
   if (stale.length === 0) return null;
   return (
@@ -48,7 +48,7 @@ function StaleChats() {
 function StillHeld({ profile, target }: EditorSlotProps) {
   const t = useTranslations('sessions.open');
   const href = useHref()('/sessions', { view: 'open' });
-  const { data } = useQuery(useTRPC().sessions.openChats.queryOptions({ profile }));
+  const { data } = useQuery(trpc.sessions.openChats.queryOptions({ profile }));
   const holders = data?.chats.filter(({ outdated }) => outdated.some((entry) => entry.target === target)) ?? [];
   if (holders.length === 0) return null;
   return (

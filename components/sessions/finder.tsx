@@ -2,12 +2,11 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { trpc } from '../lib/api';
 import { useHref } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button, ButtonLink } from '../ui/button';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Loaded, Notice } from '../ui/notice';
 import { EmptyState } from '../ui/page';
 import { ConversationList, ConversationRow } from './conversation-row';
 import { IndexProgress, MissingFileNote, ProblemNotices, PruningNotice } from './notices';
@@ -43,7 +42,7 @@ function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
   const input = { ...shared, q, role: role && [role], sort, asTyped, complete: true, hits: 2 };
   const [limit, more] = useLimit();
   const search = useQuery(
-    useTRPC().sessions.search.queryOptions(
+    trpc.sessions.search.queryOptions(
       { ...input, limit },
       { placeholderData: keepPreviousData, trpc: { abortOnUnmount: true } },
     ),
@@ -111,9 +110,7 @@ function Recent({ filters, entry, pruning }: { filters: Filters; entry: ListEntr
   const { shared, archived, sort, activeCount } = filters;
   const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
   const [limit, more] = useLimit();
-  const list = useQuery(
-    useTRPC().sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }),
-  );
+  const list = useQuery(trpc.sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
   useEntryOnceAnswered(entry, filters.q, list.isSuccess && !list.isPlaceholderData);
   return (
     <Loaded query={list}>

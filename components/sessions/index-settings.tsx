@@ -1,19 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
+import { trpc, useAction } from '../lib/api';
 import { Button } from '../ui/button';
 import { Switch } from '../ui/fields';
-import { Loaded } from '../ui/loaded';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 
 export const ROW = 'flex items-center justify-between gap-4 px-4 py-3';
 
 export function IndexSettings() {
   const t = useTranslations('sessions.index');
-  const trpc = useTRPC();
   const status = useQuery(trpc.sessions.indexStatus.queryOptions({}));
-  const change = useAction(trpc.sessions.index.mutationOptions());
+  const change = useAction(trpc.sessions.index);
   return (
     <Section title={t('title')} description={t('about')}>
       <Loaded query={status}>

@@ -1,4 +1,5 @@
-import { splitAtMarks, type Range } from '@/server/rules/sessions/search/highlight';
+import type { Range } from '@/server/rules/sessions/search/fold';
+import { splitAtMarks } from '@/server/rules/sessions/search/highlight';
 
 /** Stored text, always as text, with what a search matched picked out. */
 export function Marked({ text, marks }: { text: string; marks: readonly Range[] }) {

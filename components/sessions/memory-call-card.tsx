@@ -4,9 +4,8 @@ import { ACTIONS } from '@/server/rules/memory/payload';
 import type { MemoryCall } from '@/server/rules/sessions/memory-call';
 import { isTarget, STORES } from '@/server/rules/targets';
 import { withParams } from '../lib/url-state';
-import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
-import { Link } from '../ui/link';
+import { Button, Link } from '../ui/button';
+import { Badge } from '../ui/text';
 import { Found, useReading } from './reading';
 
 const OUTCOME_TONES = {

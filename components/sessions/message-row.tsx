@@ -2,10 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import { BookmarkPlus, ImageIcon } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { memo, useEffect, type ReactNode } from 'react';
+import { trpc } from '../lib/api';
 import { cn } from '../lib/cn';
-import { useTRPC } from '../lib/trpc';
-import { Badge } from '../ui/badge';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
+import { Badge, UserText } from '../ui/text';
 import { MemoryCallCard } from './memory-call-card';
 import { Code, Fold, Found, useReading } from './reading';
 import type { TranscriptRow } from './transcript-rows';
@@ -86,15 +86,12 @@ function Heading({ message: { role, at, compacted, text } }: { message: Message 
       {at && <time dateTime={at}>{format.dateTime(new Date(at), { dateStyle: 'medium', timeStyle: 'short' })}</time>}
       {compacted && <Badge title={t('transcript.compactedAbout')}>{t('transcript.compacted')}</Badge>}
       {text !== '' && (
-        <Button
-          variant="ghost"
-          size="icon"
-          aria-label={t('transcript.rememberMessage')}
+        <IconButton
+          icon={BookmarkPlus}
+          label={t('transcript.rememberMessage')}
           className="ml-auto opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
           onClick={() => onRemember({ text })}
-        >
-          <BookmarkPlus />
-        </Button>
+        />
       )}
     </div>
   );
@@ -106,9 +103,9 @@ function Said({ text }: { text: string }) {
     if (place % 2 === 1) return <Code key={place} text={part} />;
     return (
       part.trim() !== '' && (
-        <p key={place} dir="auto" className="leading-relaxed user-text">
+        <UserText className="leading-relaxed" key={place}>
           <Found text={part.replace(/^\n+/, '').trimEnd()} />
-        </p>
+        </UserText>
       )
     );
   });
@@ -140,7 +137,7 @@ function FoldedCall({ message, call, place, result, opensItself }: FoldedCallPro
 function Whole({ message, render }: { message: Message; render: (whole: Message) => ReactNode }) {
   const { profile, sessionId, onWhole } = useReading();
   const input = { profile, id: sessionId, messageId: message.id };
-  const { data } = useQuery(useTRPC().sessions.message.queryOptions(input, { enabled: message.clipped === true }));
+  const { data } = useQuery(trpc.sessions.message.queryOptions(input, { enabled: message.clipped === true }));
   useEffect(() => data && onWhole(data.id), [data, onWhole]);
   return render((message.clipped && data) || message);
 }

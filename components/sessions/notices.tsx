@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { trpc } from '../lib/api';
 import { useErrorText } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { useSetArchive } from './archive-settings';
@@ -30,7 +30,7 @@ export function MissingFileNote({ problems }: Problems) {
 
 export function IndexProgress({ profile }: { profile?: string }) {
   const t = useTranslations('sessions.index');
-  const { data } = useQuery(useTRPC().sessions.indexStatus.queryOptions({ profile }));
+  const { data } = useQuery(trpc.sessions.indexStatus.queryOptions({ profile }));
   // Catching up with one new message is over before it could be read.
   if (!data?.indexing || (data.sessions > 0 && data.indexed === data.sessions)) return null;
   const { indexed, sessions } = data;

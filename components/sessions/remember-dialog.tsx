@@ -4,17 +4,16 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { countUsed } from '@/server/rules/memory/entries';
 import { STORES, TARGETS } from '@/server/rules/targets';
+import { trpc } from '../lib/api';
 import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { withParams } from '../lib/url-state';
 import { planDraft } from '../memory/draft';
 import { addToDraft, useDraftEdits } from '../memory/draft-store';
 import { UsageMeter } from '../memory/usage-meter';
 import { Button } from '../ui/button';
-import { Choices } from '../ui/choices';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Field, Form, Textarea } from '../ui/fields';
+import { Choices, Form, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import type { Note } from './types';
 
@@ -33,7 +32,7 @@ export function RememberDialog({ profile, note, onClose }: RememberDialogProps) 
   const { path } = all.find(({ name }) => name === profile) ?? current;
   const [text, setText] = useState(note.text);
   const [target, setTarget] = useState(note.target ?? 'memory');
-  const { data: store, error } = useQuery(useTRPC().memory.read.queryOptions({ profile, target }));
+  const { data: store, error } = useQuery(trpc.memory.read.queryOptions({ profile, target }));
   const edits = useDraftEdits(path, target);
   const plan = planDraft(store?.entries.map((entry) => entry.text) ?? [], [...edits, { id: 'new', text }]);
   const isDuplicate = plan.rows.find((row) => row.key === 'new')?.fault === 'duplicate';
@@ -59,9 +58,7 @@ export function RememberDialog({ profile, note, onClose }: RememberDialogProps) 
   return (
     <Dialog title={t('title')} description={t('about', { profile })} onClose={onClose}>
       <Form onSubmit={addAndReview}>
-        <Field label={t('entry')} hint={t('hint')}>
-          <Textarea className="max-h-64" value={text} onChange={(event) => setText(event.target.value)} />
-        </Field>
+        <Textarea label={t('entry')} hint={t('hint')} className="max-h-64" value={text} onValue={setText} />
         <Choices
           label={t('file')}
           value={target}

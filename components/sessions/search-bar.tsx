@@ -4,12 +4,12 @@ import { useTranslations } from 'next-intl';
 import { useRef, useState, type KeyboardEvent } from 'react';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
+import { trpc } from '../lib/api';
 import { isComposing, useHotkeys } from '../lib/keyboard';
 import { useProfiles } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
+import { Badge } from '../ui/text';
 import { NO_SELECTION } from './selection';
 import { clearFilters, setFilters, SORTS, type Filters } from './use-filters';
 import type { ListEntry } from './use-list-entry';
@@ -49,7 +49,7 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
             aria-label={t('profiles')}
             className="flex-auto max-sm:w-0"
             value={isEveryProfile ? 'all' : 'profile'}
-            onChange={(event) => setFilters({ scope: event.target.value })}
+            onValue={(value) => setFilters({ scope: value })}
           >
             <option value="all">{t('everyProfile')}</option>
             <option value="profile">{t('onlyProfile', { name: current.name })}</option>
@@ -59,7 +59,7 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
           aria-label={t('order')}
           className="flex-auto max-sm:w-0"
           value={sorts.find((sort) => sort === filters.sort) ?? sorts[0]}
-          onChange={(event) => setFilters({ sort: event.target.value })}
+          onValue={(value) => setFilters({ sort: value })}
         >
           {sorts.map((sort) => (
             <option key={sort} value={sort}>
@@ -81,31 +81,27 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
 function FilterFields({ filters }: { filters: Filters }) {
   const t = useTranslations('sessions');
   const { shared, isSearch, role, from, to, archived, activeCount } = filters;
-  const known = useQuery(useTRPC().sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
+  const known = useQuery(trpc.sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
   const sources = [...new Set([...(known ?? []), ...(shared.source ?? [])])];
   const setter = (key: string) => (event: { target: { value: string } }) => setFilters({ [key]: event.target.value });
   const toggler = (key: string) => (event: { target: { checked: boolean } }) =>
     setFilters({ [key]: event.target.checked ? 1 : undefined });
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
-      <Field label={t('filters.source')}>
-        <Select value={shared.source?.[0] ?? ''} onChange={setter('source')}>
-          <option value="">{t('filters.any')}</option>
-          {sources.map((source) => (
-            <option key={source}>{source}</option>
-          ))}
-        </Select>
-      </Field>
-      <Field label={t('filters.role')}>
-        <Select value={role ?? ''} disabled={!isSearch} onChange={setter('role')}>
-          <option value="">{t('filters.any')}</option>
-          {SEARCH_ROLES.map((name) => (
-            <option key={name} value={name}>
-              {t(`roles.${name}`)}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <Select label={t('filters.source')} value={shared.source?.[0] ?? ''} onChange={setter('source')}>
+        <option value="">{t('filters.any')}</option>
+        {sources.map((source) => (
+          <option key={source}>{source}</option>
+        ))}
+      </Select>
+      <Select label={t('filters.role')} value={role ?? ''} disabled={!isSearch} onChange={setter('role')}>
+        <option value="">{t('filters.any')}</option>
+        {SEARCH_ROLES.map((name) => (
+          <option key={name} value={name}>
+            {t(`roles.${name}`)}
+          </option>
+        ))}
+      </Select>
       <Field label={t('filters.from')}>
         <DateInput name="from" value={from} />
       </Field>

@@ -2,17 +2,17 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { ImportSessionsButton } from './recorded/import-sessions-button';
+import { trpc } from '../lib/api';
 import { cn } from '../lib/cn';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { useUrlChoice } from '../lib/url-state';
-import { Badge } from '../ui/badge';
-import { Choices } from '../ui/choices';
-import { Loaded } from '../ui/loaded';
+import { Choices } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { Page } from '../ui/page';
+import { Badge } from '../ui/text';
 import { Finder } from './finder';
 import { OpenChatList } from './open-chats';
+import { ImportSessionsButton } from './recorded/import-sessions-button';
 import { useSelection } from './selection';
 import { TranscriptPane } from './transcript-pane';
 
@@ -23,7 +23,7 @@ export function SessionsPage() {
   const profile = useProfile();
   const [view, setView] = useUrlChoice('view', VIEWS);
   const selection = useSelection();
-  const openChats = useQuery(useTRPC().sessions.openChats.queryOptions({ profile }));
+  const openChats = useQuery(trpc.sessions.openChats.queryOptions({ profile }));
   const staleCount = openChats.data?.chats.filter((chat) => chat.adviseNew).length ?? 0;
   const isSplit = view === 'conversations' && selection !== undefined;
 

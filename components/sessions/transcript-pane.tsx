@@ -1,17 +1,16 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, FileJson, FileText, X } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { useEffect } from 'react';
-import { DeleteSessionButton } from './recorded/delete-session-button';
+import { queryClient, trpc } from '../lib/api';
 import { downloadText } from '../lib/download';
 import { useHotkeys } from '../lib/keyboard';
 import { useErrorToast } from '../lib/problems';
-import { useTRPC } from '../lib/trpc';
-import { Button } from '../ui/button';
-import { Skeleton } from '../ui/loaded';
+import { Button, IconButton } from '../ui/button';
 import { Menu, MenuItem } from '../ui/menu';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Skeleton } from '../ui/notice';
 import { ConversationBadges, conversationLinks } from './conversation-row';
+import { DeleteSessionButton } from './recorded/delete-session-button';
 import { closeTranscript, type Selection } from './selection';
 import { TranscriptView } from './transcript-view';
 import type { Conversation } from './types';
@@ -20,7 +19,7 @@ import { useFillHeight } from './use-fill-height';
 export function TranscriptPane({ selection: { profile, sessionId, messageId } }: { selection: Selection }) {
   const t = useTranslations('sessions');
   const common = useTranslations('common');
-  const { data, error, refetch } = useQuery(useTRPC().sessions.transcript.queryOptions({ profile, id: sessionId }));
+  const { data, error, refetch } = useQuery(trpc.sessions.transcript.queryOptions({ profile, id: sessionId }));
   const pane = useFillHeight<HTMLElement>();
   useHotkeys({ Escape: closeTranscript });
   useEffect(() => () => focusRow(sessionId), [sessionId]);
@@ -39,9 +38,7 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
           <DeleteSessionButton profile={profile} sessionId={data.conversation.sessionId} onDeleted={closeTranscript} />
         )}
         {data && <ExportMenu conversation={data.conversation} />}
-        <Button variant="ghost" size="icon" aria-label={t('transcript.close')} onClick={closeTranscript}>
-          <X />
-        </Button>
+        <IconButton icon={X} label={t('transcript.close')} onClick={closeTranscript} />
         {data && <Facts conversation={data.conversation} />}
       </div>
       <ErrorNotice
@@ -91,19 +88,13 @@ function Facts({ conversation }: { conversation: Conversation }) {
 
 function ExportMenu({ conversation: { profile, sessionId } }: { conversation: Conversation }) {
   const t = useTranslations('sessions.transcript');
-  const trpc = useTRPC();
-  const queryClient = useQueryClient();
   const download = useMutation({
     mutationFn: (format: 'markdown' | 'jsonl') =>
       queryClient.fetchQuery(trpc.sessions.export.queryOptions({ profile, id: sessionId, format }, { gcTime: 0 })),
     onSuccess: ({ fileName, content }) => downloadText(fileName, content),
     onError: useErrorToast(),
   });
-  const trigger = (
-    <Button variant="ghost" size="icon" aria-label={t('export')} busy={download.isPending}>
-      <Download />
-    </Button>
-  );
+  const trigger = <IconButton icon={Download} label={t('export')} busy={download.isPending} />;
   return (
     <Menu trigger={trigger}>
       <MenuItem icon={FileText} onSelect={() => download.mutate('markdown')}>

@@ -4,10 +4,10 @@ import { useTranslations } from 'next-intl';
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type RefObject } from 'react';
 import { createMatcher } from '@/server/rules/sessions/search/highlight';
 import { MAX_QUERY_CHARS, parseQuery } from '@/server/rules/sessions/search/query';
+import { trpc } from '../lib/api';
 import { isComposing, useHotkeys } from '../lib/keyboard';
-import { useTRPC } from '../lib/trpc';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
-import { Button } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { SearchInput } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { MessageList } from './message-list';
@@ -23,7 +23,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
   const [ownFind] = useUrlParam('find');
   const find = ownFind === '' ? q : ownFind.trimStart();
   const sought = useDeferredValue(find.slice(0, MAX_QUERY_CHARS));
-  const toolOutput = useQuery(useTRPC().sessions.indexStatus.queryOptions({ profile: conversation.profile })).data
+  const toolOutput = useQuery(trpc.sessions.indexStatus.queryOptions({ profile: conversation.profile })).data
     ?.toolOutput;
 
   const rows = useMemo(() => toRows(messages), [messages]);
@@ -31,7 +31,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
   // Only the server can look at the rest of a clipped text.
   const isClipped = messages.some(({ clipped, role }) => clipped && (role !== 'tool' || toolOutput));
   const foundByServer = useQuery(
-    useTRPC().sessions.hits.queryOptions(
+    trpc.sessions.hits.queryOptions(
       { profile: conversation.profile, id: conversation.sessionId, q: useSettled(sought) },
       { enabled: isClipped && matcher !== undefined, trpc: { abortOnUnmount: true } },
     ),
@@ -78,18 +78,8 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
               count: hits.length,
             })}
         </span>
-        <Button
-          variant="ghost"
-          size="icon"
-          aria-label={t('previous')}
-          disabled={hits.length === 0}
-          onClick={() => step(-1)}
-        >
-          <ChevronUp />
-        </Button>
-        <Button variant="ghost" size="icon" aria-label={t('next')} disabled={hits.length === 0} onClick={() => step(1)}>
-          <ChevronDown />
-        </Button>
+        <IconButton icon={ChevronUp} label={t('previous')} disabled={hits.length === 0} onClick={() => step(-1)} />
+        <IconButton icon={ChevronDown} label={t('next')} disabled={hits.length === 0} onClick={() => step(1)} />
       </div>
       {messageId !== undefined && named === -1 && <Notice className="m-3">{t('messageGone')}</Notice>}
       {rows.length === 0 && <p className="p-6 text-center text-muted">{t('empty')}</p>}

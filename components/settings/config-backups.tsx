@@ -5,15 +5,13 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings/keys';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { Loaded } from '../ui/loaded';
-import { ErrorNotice, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { RelativeTime } from '../ui/time';
+import { RelativeTime } from '../ui/text';
 
 type Backup = Outputs['settings']['backups']['backups'][number];
 
@@ -31,7 +29,7 @@ function useKeyLabel(): (key: string) => string | undefined {
 export function ConfigBackups({ path }: { path: string }) {
   const t = useTranslations('settings.backups');
   const labelOf = useKeyLabel();
-  const query = useQuery(useTRPC().settings.backups.queryOptions({ profile: useProfile() }));
+  const query = useQuery(trpc.settings.backups.queryOptions({ profile: useProfile() }));
   const [showsAll, setShowsAll] = useState(false);
   const [chosenId, setChosenId] = useState<number>();
   const backups = query.data?.backups ?? [];
@@ -81,7 +79,7 @@ function RestoreDialog({ backup: { id, differs, changedSince }, onClose }: { bac
     toast.success(t('restored'));
     onClose();
   }
-  const restoring = useAction(useTRPC().settings.restore.mutationOptions({ onSuccess }), { inlineError: true });
+  const restoring = useAction(trpc.settings.restore, { inlineError: true, onSuccess });
   return (
     <Dialog
       title={t('backups.confirm')}

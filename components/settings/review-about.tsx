@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl';
 import { hasChange } from '@/server/rules/release';
-import { useRelease } from '../lib/release';
+import { useRelease } from '../lib/api';
 
 /** What the background review may do in the installed release, and on which model. */
 export function ReviewAbout({ model, asksFirst }: { model?: string; asksFirst: boolean }) {

@@ -3,13 +3,12 @@ import { useId, useState } from 'react';
 import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { leastOf, MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings/keys';
+import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
-import { useAction } from '../lib/use-action';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Form, Input, Switch } from '../ui/fields';
 import { Notice } from '../ui/notice';
+import { Badge } from '../ui/text';
 
 type Setting = Outputs['settings']['read']['settings'][number];
 
@@ -27,22 +26,20 @@ interface SettingRowProps {
 export function SettingRow({ setting, used, editable, offFor }: SettingRowProps) {
   const t = useTranslations('settings');
   const profile = useProfile();
-  const { settings } = useTRPC();
+  const { settings } = trpc;
   const id = useId();
   const { name, key, value, source, effect, ambiguous, ignored } = setting;
   const [typed, setTyped] = useState<string>();
 
-  const restoring = useAction(settings.restore.mutationOptions({ onSuccess: () => void toast.success(t('restored')) }));
-  const saving = useAction(
-    settings.update.mutationOptions({
-      onSuccess({ backup }, { values }) {
-        // What was typed during the save stays.
-        setTyped((text) => (text !== undefined && parseLimit(text, 0) !== values[name] ? text : undefined));
-        const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
-        toast.success(t(`saved.${effect}`), { id: 'setting-saved', action, duration: 8000 });
-      },
-    }),
-  );
+  const restoring = useAction(settings.restore, { onSuccess: () => void toast.success(t('restored')) });
+  const saving = useAction(settings.update, {
+    onSuccess({ backup }, { values }) {
+      // What was typed during the save stays.
+      setTyped((text) => (text !== undefined && parseLimit(text, 0) !== values[name] ? text : undefined));
+      const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
+      toast.success(t(`saved.${effect}`), { id: 'setting-saved', action, duration: 8000 });
+    },
+  });
   const save = (next: boolean | number) => !saving.isPending && saving.mutate({ profile, values: { [name]: next } });
   const disabled = !editable || source === 'managed';
   // The key lists what is turned off, but a switch reads better the other way round.
@@ -85,7 +82,7 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
               className="w-24 text-right tabular-nums"
               disabled={disabled}
               value={typed ?? value}
-              onChange={(event) => setTyped(event.target.value)}
+              onValue={setTyped}
             />
             {typed !== undefined && limit !== value && (
               <Button type="submit" variant="primary" disabled={limit === undefined} busy={saving.isPending}>

@@ -3,11 +3,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import type { SettingName } from '@/server/rules/settings/keys';
+import { trpc } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { useTRPC } from '../lib/trpc';
 import { FeatureSettings } from '../shell/feature-settings';
-import { Loaded } from '../ui/loaded';
-import { Notice } from '../ui/notice';
+import { Loaded, Notice } from '../ui/notice';
 import { CardList, Page, Section } from '../ui/page';
 import { BrokenConfigNotice } from './broken-config-notice';
 import { ConfigBackups } from './config-backups';
@@ -24,7 +23,7 @@ const SECTIONS = [
 export function SettingsPage() {
   const t = useTranslations('settings');
   const profile = useProfile();
-  const query = useQuery(useTRPC().settings.read.queryOptions({ profile }));
+  const query = useQuery(trpc.settings.read.queryOptions({ profile }));
   return (
     <Page title={t('title')} description={t('about', { profile })}>
       <Loaded query={query}>

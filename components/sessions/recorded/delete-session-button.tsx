@@ -1,10 +1,10 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import { useTRPC } from '../../lib/trpc';
-import { Button } from '../../ui/button';
+import { queryClient, trpc } from '../../lib/api';
+import { Button, IconButton } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
 import { ErrorNotice } from '../../ui/notice';
 
@@ -17,11 +17,10 @@ interface DeleteSessionProps {
 /** For a session that was recorded or imported here. */
 export function DeleteSessionButton({ profile, sessionId, onDeleted }: DeleteSessionProps) {
   const t = useTranslations('agents.deleting');
-  const queryClient = useQueryClient();
   const [open, setOpen] = useState(false);
   // Not `useAction`, which would first reload the transcript that has just gone.
   const deletion = useMutation(
-    useTRPC().agents.sessions.delete.mutationOptions({
+    trpc.agents.sessions.delete.mutationOptions({
       onSuccess() {
         toast.success(t('done'));
         setOpen(false);
@@ -32,9 +31,7 @@ export function DeleteSessionButton({ profile, sessionId, onDeleted }: DeleteSes
   );
   return (
     <>
-      <Button variant="ghost" size="icon" aria-label={t('title')} onClick={() => setOpen(true)}>
-        <Trash2 />
-      </Button>
+      <IconButton icon={Trash2} label={t('title')} onClick={() => setOpen(true)} />
       {open && (
         <Dialog title={t('title')} description={t('about')} onClose={() => setOpen(false)}>
           <ErrorNotice error={deletion.error} />

@@ -2,11 +2,10 @@ import { Upload } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { formatBytes } from '@/server/rules/limits';
-import { useTRPCClient } from '../../lib/trpc';
-import { useAction } from '../../lib/use-action';
+import { client, useAction } from '../../lib/api';
 import { Button } from '../../ui/button';
 import { Dialog, DialogActions } from '../../ui/dialog';
-import { Field, Form, Input } from '../../ui/fields';
+import { Form, Input } from '../../ui/fields';
 import { ErrorNotice, Notice } from '../../ui/notice';
 import { importInParts, type ImportReport } from './import-in-parts';
 
@@ -30,22 +29,17 @@ export function ImportSessionsButton({ profile }: { profile: string }) {
 
 function ImportDialog({ profile, onClose }: { profile: string; onClose: () => void }) {
   const t = useTranslations('agents.importing');
-  const client = useTRPCClient();
   const [file, setFile] = useState<File>();
   const [progress, setProgress] = useState(0);
   const [cancelling] = useState(() => new AbortController());
   const send = (content: string) => client.agents.sessions.import.mutate({ profile, content });
-  const importing = useAction(
-    {
-      async mutationFn(chosen: File) {
-        // Loaded here, because the detector behind it is larger than the rest of the page.
-        const { decodeLeniently } = await import('@/server/rules/encoding');
-        const text = decodeLeniently(new Uint8Array(await chosen.arrayBuffer()));
-        return importInParts(text, send, { onProgress: setProgress, signal: cancelling.signal });
-      },
-    },
-    { inlineError: true },
-  );
+  async function mutationFn(chosen: File) {
+    // Loaded here, because the detector behind it is larger than the rest of the page.
+    const { decodeLeniently } = await import('@/server/rules/encoding');
+    const text = decodeLeniently(new Uint8Array(await chosen.arrayBuffer()));
+    return importInParts(text, send, { onProgress: setProgress, signal: cancelling.signal });
+  }
+  const importing = useAction({ mutationOptions: () => ({ mutationFn }) }, { inlineError: true });
   function close() {
     cancelling.abort();
     onClose();
@@ -60,13 +54,13 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
         </>
       ) : (
         <Form onSubmit={() => file && importing.mutate(file)}>
-          <Field label={t('file')} hint={t('fileHint')}>
-            <Input
-              type="file"
-              className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
-              onChange={(event) => setFile(event.target.files?.[0])}
-            />
-          </Field>
+          <Input
+            label={t('file')}
+            hint={t('fileHint')}
+            type="file"
+            className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
+            onChange={(event) => setFile(event.target.files?.[0])}
+          />
           {isTooLarge && <Notice tone="danger">{t('tooLarge', { limit: formatBytes(MAX_FILE_BYTES) })}</Notice>}
           {importing.isPending && progress > 0 && <Notice tone="accent">{t('progress', { progress })}</Notice>}
           <ErrorNotice error={importing.error} />
