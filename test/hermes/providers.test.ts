@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
-import { deleteMemory } from '@/server/services/providers/delete-memory';
+import { deleteMemory } from '@/server/services/providers/memories';
 import { pluginFiles } from '../providers/stand-ins/programs';
 import { testHome } from '../support/home';
 import { addHermes, calling, findRealInstall, hermesPrograms } from '../support/real-hermes';

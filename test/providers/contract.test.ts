@@ -1,12 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { PROVIDER_NAMES } from '@/server/rules/providers/names';
 import { addMemory } from '@/server/services/providers/add-memory';
-import { deleteMemory } from '@/server/services/providers/delete-memory';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { deleteMemory, listMemories, searchProvider } from '@/server/services/providers/memories';
 import { moveToProvider } from '@/server/services/providers/move-to-provider';
 import { checkProvider, readProviderStatus } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
-import { searchProvider } from '@/server/services/providers/search-provider';
 import { MEMORY, snapshot, store } from '../support/home';
 import { EVERY_SETUP, profile, SERVED, setUp } from './setups';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { listMemories } from '@/server/services/providers/memories';
 import { moveToProvider } from '@/server/services/providers/move-to-provider';
 import { MEMORY, store } from '../support/home';
 import { findRealInstall, hermesPrograms } from '../support/real-hermes';

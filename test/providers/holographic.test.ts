@@ -3,12 +3,9 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
-import { deleteMemory } from '@/server/services/providers/delete-memory';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { deleteMemory, listMemories, reindexProvider, searchProvider } from '@/server/services/providers/memories';
 import { checkProvider } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
-import { reindexProvider } from '@/server/services/providers/reindex-provider';
-import { searchProvider } from '@/server/services/providers/search-provider';
 import { profile, setUp } from './setups';
 
 const FILE = 'memory_store.db';

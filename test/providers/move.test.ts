@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { undoChange } from '@/server/services/memory/history/undo-change';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { listMemories } from '@/server/services/providers/memories';
 import { describeMove, moveToProvider } from '@/server/services/providers/move-to-provider';
 import { faultAt } from '../support/faults';
 import { MEMORY, store, testHome, USER } from '../support/home';

@@ -3,7 +3,7 @@ import { HindsightClient } from '@vectorize-io/hindsight-client';
 import Supermemory from 'supermemory';
 import { expect, test, vi } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { listMemories } from '@/server/services/providers/memories';
 import { recall } from '@/server/services/providers/recall';
 import { profile, setUp } from './setups';
 import { KEY } from './stand-ins/server';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
-import { listMemories, listUsers } from '@/server/services/providers/list-memories';
+import { listMemories, listUsers } from '@/server/services/providers/memories';
 import { checkProvider, readProviderStatus } from '@/server/services/providers/provider-status';
 import { snapshot, testHome } from '../support/home';
 import { profile, setUp } from './setups';

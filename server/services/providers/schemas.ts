@@ -201,7 +201,6 @@ export type ConfigureInput = z.infer<typeof configureInput>;
 export type Configured = z.infer<typeof configured>;
 export type MemoryList = z.infer<typeof memoryList>;
 export type SearchResults = z.infer<typeof searchResults>;
-export type Reindexed = z.infer<typeof reindexed>;
 export type Added = z.infer<typeof added>;
 export type MoveOffer = z.infer<typeof moveOffer>;
 export type MoveInput = z.input<typeof moveInput>;

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { addMemory } from '@/server/services/providers/add-memory';
 import { checkProvider } from '@/server/services/providers/provider-status';
-import { searchProvider } from '@/server/services/providers/search-provider';
+import { searchProvider } from '@/server/services/providers/memories';
 import { installed } from '../../support/outside-tools';
 import { MOVED, roundTrip } from '../hermes-plugin';
 import { profile } from '../setups';

@@ -1,9 +1,7 @@
 import { expect } from 'vitest';
-import { deleteMemory } from '@/server/services/providers/delete-memory';
-import { listMemories } from '@/server/services/providers/list-memories';
+import { deleteMemory, listMemories, searchProvider } from '@/server/services/providers/memories';
 import { checkProvider } from '@/server/services/providers/provider-status';
 import { recall } from '@/server/services/providers/recall';
-import { searchProvider } from '@/server/services/providers/search-provider';
 import { testHome } from '../../support/home';
 import { installed } from '../../support/outside-tools';
 import { listed, MOVED, QUESTION, realPlugin } from '../hermes-plugin';

@@ -1,7 +1,11 @@
 import { addMemory } from '@/server/services/providers/add-memory';
-import { deleteMemory } from '@/server/services/providers/delete-memory';
-import { listMemories, listUsers } from '@/server/services/providers/list-memories';
-import { reindexProvider } from '@/server/services/providers/reindex-provider';
+import {
+  deleteMemory,
+  listMemories,
+  listUsers,
+  reindexProvider,
+  searchProvider,
+} from '@/server/services/providers/memories';
 import {
   added,
   addInput,
@@ -15,7 +19,6 @@ import {
   searchResults,
   userList,
 } from '@/server/services/providers/schemas';
-import { searchProvider } from '@/server/services/providers/search-provider';
 import { ownerProcedure, rest, router } from '../../trpc';
 
 export const providerMemoriesRouter = router({

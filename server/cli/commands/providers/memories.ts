@@ -34,7 +34,7 @@ export function registerProviderMemories(providers: Command): void {
     )
     .action(
       action<Scope & { limit: number }>(async ({ ctx, options, profile, parse, print }) => {
-        const { listMemories } = await import('@/server/services/providers/list-memories');
+        const { listMemories } = await import('@/server/services/providers/memories');
         const list = await listMemories(
           ctx,
           await parse((await loadSchemas()).listInput, { ...options, profile: profile() }),
@@ -56,7 +56,7 @@ export function registerProviderMemories(providers: Command): void {
     .addHelpText('after', examples(['memdesk providers search backups']))
     .action(
       action<Scope & { limit: number }>(async ({ ctx, options, args, profile, parse, print }) => {
-        const { searchProvider } = await import('@/server/services/providers/search-provider');
+        const { searchProvider } = await import('@/server/services/providers/memories');
         const input = { ...options, profile: profile(), query: args.join(' ') };
         const results = await searchProvider(ctx, await parse((await loadSchemas()).searchInput, input));
         print(results, (found) => renderMemories(found, 'found nothing'));
@@ -77,7 +77,7 @@ export function registerProviderMemories(providers: Command): void {
     .addHelpText('after', examples(['memdesk providers delete 1']))
     .action(
       action<Scope>(async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
-        const { deleteMemory } = await import('@/server/services/providers/delete-memory');
+        const { deleteMemory } = await import('@/server/services/providers/memories');
         const input = await parse((await loadSchemas()).deleteInput, { ...options, profile: profile(), id });
         print(
           await deleteMemory(ctx, input),
@@ -93,7 +93,7 @@ export function registerProviderMemories(providers: Command): void {
     .addHelpText('after', examples(['memdesk providers reindex --provider holographic']))
     .action(
       action<Scope>(async ({ ctx, options, profile, parse, print }) => {
-        const { reindexProvider } = await import('@/server/services/providers/reindex-provider');
+        const { reindexProvider } = await import('@/server/services/providers/memories');
         const input = await parse((await loadSchemas()).providerInput, { ...options, profile: profile() });
         print(await reindexProvider(ctx, input), ({ indexed }) =>
           indexed === 0 ? 'Every fact has a vector already.' : `Indexed ${plural(indexed, 'fact')}.`,

@@ -5,7 +5,7 @@ import { findPassage } from '@/server/rules/meaning/passage';
 import { isChinese } from '@/server/rules/meaning/sentences';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { activeProvider } from '../../providers/active-provider';
-import { searchProvider } from '../../providers/search-provider';
+import { searchProvider } from '../../providers/memories';
 import { unknown, type Finding } from '../findings';
 import { showEntry, type Inquiry } from '../inquiry';
 import { openSkills, readQueued, readStores } from '../places';

@@ -1,5 +1,7 @@
+import { failuresOf } from '@/server/providers/failures';
 import type { Memory } from '@/server/providers/types';
 import type { Context } from '../context';
+import { announceChange } from '../watcher';
 import { openProvider, operationOf } from './open-provider';
 import type { MemoryList, ScopeInput } from './schemas';
 
@@ -32,6 +34,31 @@ export async function listMemories(
   }
 }
 
-export async function listUsers(ctx: Context, scope: ScopeInput): Promise<{ users: string[] }> {
+/** Best first. Most providers rank by meaning, so they also return memories that do not have the words. */
+export async function searchProvider(ctx: Context, input: ScopeInput & { query: string; limit?: number }) {
+  const { query, limit = 20 } = input;
+  const opened = openProvider(ctx, input);
+  const items = await operationOf(opened, 'search')(query.trim(), limit);
+  return { provider: opened.name, items: items.slice(0, limit) };
+}
+
+export async function deleteMemory(ctx: Context, { id, ...scope }: ScopeInput & { id: string }) {
+  const opened = openProvider(ctx, scope);
+  const remove = operationOf(opened, 'delete');
+  // Each adapter checks too: without an id, some providers delete everything.
+  if (id.trim() === '') throw failuresOf(opened.name).badId(id);
+  await remove(id);
+  return { provider: opened.name, id };
+}
+
+/** Adds what the provider's own look-ups need to the memories that lack it. No text changes. */
+export async function reindexProvider(ctx: Context, scope: ScopeInput) {
+  const opened = openProvider(ctx, scope);
+  const indexed = await operationOf(opened, 'reindex')();
+  announceChange(ctx, 'providers');
+  return { provider: opened.name, indexed };
+}
+
+export async function listUsers(ctx: Context, scope: ScopeInput) {
   return { users: await operationOf(openProvider(ctx, scope), 'users')() };
 }
