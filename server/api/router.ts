@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { packageVersion } from '@/server/system/package-root';
 import { browsersRouter } from './routers/access';
-import { agentsRouter } from './routers/agents/agents';
+import { agentsRouter } from './routers/agents';
 import { checkupRouter, roomRouter } from './routers/checkup';
 import { doctorRouter } from './routers/doctor';
 import { eraseRouter } from './routers/erase';
@@ -20,14 +20,14 @@ import { agentSessionsRouter } from './routers/sessions/recorded';
 import { sessionsRouter } from './routers/sessions/sessions';
 import { settingsRouter } from './routers/settings';
 import { skillsRouter } from './routers/skills';
-import { mergeRouters, publicProcedure, rest, router } from './trpc';
+import { forAnyone, mergeRouters, router } from './trpc';
 
 const version = packageVersion();
 
 /** These keys make up OpenAPI's operation ids, which are released. So some hold a second feature's procedures. */
 export const appRouter = router({
-  health: publicProcedure
-    .meta(rest('GET', '/health', 'Check that the server is up'))
+  health: forAnyone
+    .GET('/health', 'Check that the server is up')
     .output(z.object({ status: z.literal('ok'), version: z.string() }))
     .query(() => ({ status: 'ok' as const, version })),
   home: homeRouter,

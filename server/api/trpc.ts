@@ -40,8 +40,6 @@ const t = initTRPC
 
 export const { router, mergeRouters } = t;
 
-export const publicProcedure = t.procedure.meta({ access: 'public' });
-
 export const ownerProcedure = t.procedure.meta({ access: 'owner' }).use(({ ctx, next }) => {
   if (ctx.principal.kind === 'agent') {
     throw new AppError(
@@ -54,7 +52,7 @@ export const ownerProcedure = t.procedure.meta({ access: 'owner' }).use(({ ctx, 
 });
 
 /** For the owner's token, or an agent token of the input's `profile`. Either way the actor is an agent. */
-export const agentProcedure = t.procedure.meta({ access: 'agent' }).use(async ({ ctx, getRawInput, next }) => {
+const agentProcedure = t.procedure.meta({ access: 'agent' }).use(async ({ ctx, getRawInput, next }) => {
   const { principal } = ctx;
   if (principal.kind === 'anonymous') throw unauthorized();
   if (principal.kind === 'owner') return next({ ctx: asAgent(ctx, OWNER_AS_AGENT) });
@@ -63,9 +61,21 @@ export const agentProcedure = t.procedure.meta({ access: 'agent' }).use(async ({
   return next({ ctx: asAgent(ctx, principal.agent) });
 });
 
-/** Also serves a procedure under /api/v1, and describes it in the OpenAPI document. */
-export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
-  return { openapi: { method, path, summary } };
+/** Each starts a procedure that is also served under /api/v1, and described in the OpenAPI document. */
+function restRoutes<Builder>(procedure: { meta(meta: Meta): Builder }) {
+  const route = (method: OpenApiMethod) => (path: `/${string}`, summary: string) =>
+    procedure.meta({ openapi: { method, path, summary } });
+  return { GET: route('GET'), POST: route('POST'), PATCH: route('PATCH'), DELETE: route('DELETE') };
+}
+
+/** A route is for the owner alone, unless it says otherwise. */
+export const { GET, POST, PATCH, DELETE } = restRoutes(ownerProcedure);
+export const forAgents = restRoutes(agentProcedure);
+export const forAnyone = restRoutes(t.procedure.meta({ access: 'public' }));
+
+/** The resolver of a procedure that only calls a service. */
+export function call<Ctx, Input, Output>(service: (ctx: Ctx, input: Input) => Output) {
+  return ({ ctx, input }: { ctx: Ctx; input: Input }) => service(ctx, input);
 }
 
 export function unauthorized(): AppError {

@@ -2,25 +2,22 @@ import { listBrowsers, revokeBrowsers } from '@/server/services/access/browsers'
 import { browserList, codeInput, revocation, revokeInput, signInCode } from '@/server/services/access/schemas';
 import { createCode } from '@/server/services/access/sign-in-codes';
 import { announceChange } from '@/server/services/watcher';
-import { ownerProcedure, rest, router } from '../trpc';
+import { DELETE, GET, POST, router } from '../trpc';
 
 export const browsersRouter = router({
-  list: ownerProcedure
-    .meta(rest('GET', '/browsers', 'List the browsers that are signed in'))
+  list: GET('/browsers', 'List the browsers that are signed in')
     .output(browserList)
     .query(({ ctx: { workspace, principal } }) => ({
       ...listBrowsers(workspace.desk, principal.kind === 'owner' ? principal.browser : undefined),
       addresses: workspace.reach.addresses,
     })),
 
-  pair: ownerProcedure
-    .meta(rest('POST', '/browsers/pair', 'Make a link that signs one browser in, once, within five minutes'))
+  pair: POST('/browsers/pair', 'Make a link that signs one browser in, once, within five minutes')
     .input(codeInput)
     .output(signInCode)
     .mutation(({ ctx: { workspace }, input }) => createCode(workspace.desk, workspace.reach.addresses, input)),
 
-  revoke: ownerProcedure
-    .meta(rest('DELETE', '/browsers/{id}', 'Sign a browser out'))
+  revoke: DELETE('/browsers/{id}', 'Sign a browser out')
     .input(revokeInput)
     .output(revocation)
     .mutation(({ ctx, input }) => {

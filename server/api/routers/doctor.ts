@@ -6,54 +6,46 @@ import { readOrigins } from '@/server/services/doctor/read-origins';
 import * as schemas from '@/server/services/doctor/schemas';
 import { dismissLost, saveLost, undismissLost } from '@/server/services/doctor/settle-lost';
 import { profileInput, storeInput } from '@/server/services/schemas';
-import { ownerProcedure, rest, router } from '../trpc';
+import { call, GET, POST, router } from '../trpc';
 
 export const doctorRouter = router({
-  diagnose: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/doctor', 'Find out why the agent does not know a fact'))
+  diagnose: GET('/profiles/{profile}/doctor', 'Find out why the agent does not know a fact')
     .input(schemas.diagnoseInput)
     .output(schemas.diagnosis)
-    .query(({ ctx, input }) => diagnose(ctx, input)),
+    .query(call(diagnose)),
 
-  fix: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/doctor/fix', "Apply the fix for a fact's verdict"))
+  fix: POST('/profiles/{profile}/doctor/fix', "Apply the fix for a fact's verdict")
     .input(schemas.fixInput)
     .output(schemas.fixResult)
-    .mutation(({ ctx, input }) => applyFix(ctx, input)),
+    .mutation(call(applyFix)),
 
-  health: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/doctor/health', "Check a profile's memory for anything amiss"))
+  health: GET('/profiles/{profile}/doctor/health', "Check a profile's memory for anything amiss")
     .input(profileInput)
     .output(schemas.health)
-    .query(({ ctx, input }) => checkHealth(ctx, input)),
+    .query(call(checkHealth)),
 
-  lost: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/lost', 'List claims and refused writes whose fact is nowhere'))
+  lost: GET('/profiles/{profile}/lost', 'List claims and refused writes whose fact is nowhere')
     .input(schemas.lostInput)
     .output(schemas.lostList)
-    .query(({ ctx, input }) => listLost(ctx, input)),
+    .query(call(listLost)),
 
-  saveLost: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/lost/{id}/save', 'Save a lost memory'))
+  saveLost: POST('/profiles/{profile}/lost/{id}/save', 'Save a lost memory')
     .input(schemas.saveLostInput)
     .output(schemas.lostChange)
-    .mutation(({ ctx, input }) => saveLost(ctx, input)),
+    .mutation(call(saveLost)),
 
-  dismissLost: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/lost/{id}/dismiss', 'Stop listing a lost memory'))
+  dismissLost: POST('/profiles/{profile}/lost/{id}/dismiss', 'Stop listing a lost memory')
     .input(schemas.dismissInput)
     .output(schemas.lostChange)
-    .mutation(({ ctx, input }) => dismissLost(ctx, input)),
+    .mutation(call(dismissLost)),
 
-  undismissLost: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/lost/{id}/undismiss', 'List a dismissed lost memory again'))
+  undismissLost: POST('/profiles/{profile}/lost/{id}/undismiss', 'List a dismissed lost memory again')
     .input(schemas.lostItemInput)
     .output(schemas.lostChange)
-    .mutation(({ ctx, input }) => undismissLost(ctx, input)),
+    .mutation(call(undismissLost)),
 
-  origins: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/memory/{target}/origins', 'Say when each entry appeared and who wrote it'))
+  origins: GET('/profiles/{profile}/memory/{target}/origins', 'Say when each entry appeared and who wrote it')
     .input(storeInput)
     .output(schemas.origins)
-    .query(({ ctx, input }) => readOrigins(ctx, input)),
+    .query(call(readOrigins)),
 });

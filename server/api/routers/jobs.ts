@@ -1,16 +1,14 @@
 import { cancelJobs, listJobs } from '@/server/services/background/jobs';
 import { cancelReport, jobInput, jobList } from '@/server/services/background/schemas';
-import { ownerProcedure, rest, router } from '../trpc';
+import { call, GET, POST, router } from '../trpc';
 
 export const jobsRouter = router({
-  list: ownerProcedure
-    .meta(rest('GET', '/jobs', 'See how far an erase, a restore point or an uninstall has come'))
+  list: GET('/jobs', 'See how far an erase, a restore point or an uninstall has come')
     .output(jobList)
-    .query(({ ctx }) => listJobs(ctx)),
+    .query(call(listJobs)),
 
-  cancel: ownerProcedure
-    .meta(rest('POST', '/jobs/{kind}/cancel', 'Cancel the running jobs of one kind'))
+  cancel: POST('/jobs/{kind}/cancel', 'Cancel the running jobs of one kind')
     .input(jobInput)
     .output(cancelReport)
-    .mutation(({ ctx, input }) => cancelJobs(ctx, input)),
+    .mutation(call(cancelJobs)),
 });

@@ -7,50 +7,36 @@ import {
   testChannel,
 } from '@/server/services/notifications/channels';
 import { listEvents } from '@/server/services/notifications/list-events';
-import {
-  channelChange,
-  channelInput,
-  channelList,
-  channelView,
-  eventList,
-  eventsInput,
-  newChannel,
-} from '@/server/services/notifications/schemas';
-import { ownerProcedure, rest, router } from '../trpc';
+import * as schemas from '@/server/services/notifications/schemas';
+import { call, DELETE, GET, PATCH, POST, router } from '../trpc';
 
 export const notificationsRouter = router({
-  events: ownerProcedure
-    .meta(rest('GET', '/notifications/events', 'List what there is to tell the owner now'))
-    .input(eventsInput)
-    .output(eventList)
-    .query(({ ctx, input }) => listEvents(ctx, input)),
+  events: GET('/notifications/events', 'List what there is to tell the owner now')
+    .input(schemas.eventsInput)
+    .output(schemas.eventList)
+    .query(call(listEvents)),
 
-  channels: ownerProcedure
-    .meta(rest('GET', '/notifications/channels', 'List the addresses that notifications go to'))
-    .output(channelList)
-    .query(({ ctx }) => listChannels(ctx)),
+  channels: GET('/notifications/channels', 'List the addresses that notifications go to')
+    .output(schemas.channelList)
+    .query(call(listChannels)),
 
-  add: ownerProcedure
-    .meta(rest('POST', '/notifications/channels', 'Send notifications to an ntfy topic or a webhook'))
-    .input(newChannel)
-    .output(channelView)
-    .mutation(({ ctx, input }) => addChannel(ctx, input)),
+  add: POST('/notifications/channels', 'Send notifications to an ntfy topic or a webhook')
+    .input(schemas.newChannel)
+    .output(schemas.channelView)
+    .mutation(call(addChannel)),
 
-  change: ownerProcedure
-    .meta(rest('PATCH', '/notifications/channels/{id}', 'Change what a channel is told'))
-    .input(channelChange)
-    .output(channelView)
-    .mutation(({ ctx, input }) => changeChannel(ctx, input)),
+  change: PATCH('/notifications/channels/{id}', 'Change what a channel is told')
+    .input(schemas.channelChange)
+    .output(schemas.channelView)
+    .mutation(call(changeChannel)),
 
-  remove: ownerProcedure
-    .meta(rest('DELETE', '/notifications/channels/{id}', 'Stop sending to a channel'))
-    .input(channelInput)
-    .output(channelView)
-    .mutation(({ ctx, input }) => removeChannel(ctx, input)),
+  remove: DELETE('/notifications/channels/{id}', 'Stop sending to a channel')
+    .input(schemas.channelInput)
+    .output(schemas.channelView)
+    .mutation(call(removeChannel)),
 
-  test: ownerProcedure
-    .meta(rest('POST', '/notifications/channels/{id}/test', 'Send a test message now'))
-    .input(channelInput)
-    .output(channelView)
+  test: POST('/notifications/channels/{id}/test', 'Send a test message now')
+    .input(schemas.channelInput)
+    .output(schemas.channelView)
     .mutation(({ ctx, input }) => testChannel(ctx, input, linkOrigin(ctx.workspace.reach))),
 });

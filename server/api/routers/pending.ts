@@ -10,73 +10,60 @@ import * as schemas from '@/server/services/pending/schemas';
 import { undoDecision } from '@/server/services/pending/undo-decision';
 import { profileInput } from '@/server/services/schemas';
 import { skillDraft } from '@/server/services/skills/schemas';
-import { ownerProcedure, rest, router } from '../trpc';
+import { call, GET, POST, router } from '../trpc';
 
 export const pendingRouter = router({
-  counts: ownerProcedure
-    .meta(rest('GET', '/pending', 'Count the pending writes of every profile'))
+  counts: GET('/pending', 'Count the pending writes of every profile')
     .output(schemas.pendingCounts)
-    .query(({ ctx }) => countPending(ctx)),
+    .query(call(countPending)),
 
-  list: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/pending', 'List pending writes, each dry-run against the files'))
+  list: GET('/profiles/{profile}/pending', 'List pending writes, each dry-run against the files')
     .input(profileInput)
     .output(schemas.pendingList)
-    .query(({ ctx, input }) => listPending(ctx, input)),
+    .query(call(listPending)),
 
-  skillDraft: ownerProcedure
-    .meta(
-      rest('GET', '/profiles/{profile}/pending/{id}/skill-draft', 'Read the whole file of a skill write, to edit it'),
-    )
+  skillDraft: GET('/profiles/{profile}/pending/{id}/skill-draft', 'Read the whole file of a skill write, to edit it')
     .input(schemas.skillDraftInput)
     .output(skillDraft)
-    .query(({ ctx, input }) => draftSkillEdit(ctx, input)),
+    .query(call(draftSkillEdit)),
 
-  approve: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/{id}/approve', 'Apply a pending write, or an edit of it'))
+  approve: POST('/profiles/{profile}/pending/{id}/approve', 'Apply a pending write, or an edit of it')
     .input(schemas.approveInput)
     .output(schemas.decided)
-    .mutation(({ ctx, input }) => approvePending(ctx, input)),
+    .mutation(call(approvePending)),
 
-  reject: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/{id}/reject', 'Reject a pending write'))
+  reject: POST('/profiles/{profile}/pending/{id}/reject', 'Reject a pending write')
     .input(schemas.rejectInput)
     .output(schemas.decided)
-    .mutation(({ ctx, input }) => rejectPending(ctx, input)),
+    .mutation(call(rejectPending)),
 
-  approveAll: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/approve-all', 'Approve many, oldest first, and report each'))
+  approveAll: POST('/profiles/{profile}/pending/approve-all', 'Approve many, oldest first, and report each')
     .input(schemas.approveAllInput)
     .output(schemas.bulkReport)
-    .mutation(({ ctx, input }) => approveAll(ctx, input)),
+    .mutation(call(approveAll)),
 
-  previewApproveAll: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/approve-all/preview', 'Size up approving many; changes nothing'))
+  previewApproveAll: POST('/profiles/{profile}/pending/approve-all/preview', 'Size up approving many; changes nothing')
     .input(schemas.approveAllInput)
     .output(schemas.bulkPreview)
-    .mutation(({ ctx, input }) => previewApproveAll(ctx, input)),
+    .mutation(call(previewApproveAll)),
 
-  rejectAll: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/reject-all', 'Reject many, or only the stale, and report each'))
+  rejectAll: POST('/profiles/{profile}/pending/reject-all', 'Reject many, or only the stale, and report each')
     .input(schemas.rejectAllInput)
     .output(schemas.bulkReport)
-    .mutation(({ ctx, input }) => rejectAll(ctx, input)),
+    .mutation(call(rejectAll)),
 
-  resolve: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/pending/{id}/resolve', 'Requeue or discard a leftover claim'))
+  resolve: POST('/profiles/{profile}/pending/{id}/resolve', 'Requeue or discard a leftover claim')
     .input(schemas.resolveInput)
     .output(schemas.resolved)
-    .mutation(({ ctx, input }) => resolveClaim(ctx, input)),
+    .mutation(call(resolveClaim)),
 
-  decisions: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/decisions', 'List approvals and rejections, newest first'))
+  decisions: GET('/profiles/{profile}/decisions', 'List approvals and rejections, newest first')
     .input(schemas.decisionsInput)
     .output(schemas.decisionPage)
-    .query(({ ctx, input }) => listDecisions(ctx, input)),
+    .query(call(listDecisions)),
 
-  undo: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/decisions/{id}/undo', 'Undo a decision and put its record back'))
+  undo: POST('/profiles/{profile}/decisions/{id}/undo', 'Undo a decision and put its record back')
     .input(schemas.undoDecisionInput)
     .output(schemas.undone)
-    .mutation(({ ctx, input }) => undoDecision(ctx, input)),
+    .mutation(call(undoDecision)),
 });

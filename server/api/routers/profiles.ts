@@ -2,42 +2,28 @@ import { claimRecords } from '@/server/services/profiles/claim-records';
 import { createProfile } from '@/server/services/profiles/create-profile';
 import { keepApart, listEarlierRecords } from '@/server/services/profiles/earlier-records';
 import { describeProfiles } from '@/server/services/profiles/list-profiles';
-import {
-  claimInput,
-  createProfileInput,
-  earlierInput,
-  earlierList,
-  profileList,
-  profileView,
-} from '@/server/services/profiles/schemas';
-import { ownerProcedure, rest, router } from '../trpc';
+import * as schemas from '@/server/services/profiles/schemas';
+import { call, GET, POST, router } from '../trpc';
 
 export const profilesRouter = router({
-  list: ownerProcedure
-    .meta(rest('GET', '/profiles', 'List the profiles'))
-    .output(profileList)
-    .query(({ ctx }) => describeProfiles(ctx)),
+  list: GET('/profiles', 'List the profiles').output(schemas.profileList).query(call(describeProfiles)),
 
-  create: ownerProcedure
-    .meta(rest('POST', '/profiles', 'Create a profile'))
-    .input(createProfileInput)
-    .output(profileView)
-    .mutation(({ ctx, input }) => createProfile(ctx, input)),
+  create: POST('/profiles', 'Create a profile')
+    .input(schemas.createProfileInput)
+    .output(schemas.profileView)
+    .mutation(call(createProfile)),
 
-  earlier: ownerProcedure
-    .meta(rest('GET', '/earlier-records', 'List the records of profiles whose folder is gone'))
-    .output(earlierList)
-    .query(({ ctx }) => listEarlierRecords(ctx)),
+  earlier: GET('/earlier-records', 'List the records of profiles whose folder is gone')
+    .output(schemas.earlierList)
+    .query(call(listEarlierRecords)),
 
-  claim: ownerProcedure
-    .meta(rest('POST', '/earlier-records/{id}/claim', 'Give earlier records, tokens included, to a profile'))
-    .input(claimInput)
-    .output(earlierList)
-    .mutation(({ ctx, input }) => claimRecords(ctx, input)),
+  claim: POST('/earlier-records/{id}/claim', 'Give earlier records, tokens included, to a profile')
+    .input(schemas.claimInput)
+    .output(schemas.earlierList)
+    .mutation(call(claimRecords)),
 
-  keepApart: ownerProcedure
-    .meta(rest('POST', '/earlier-records/{id}/keep-apart', 'Stop asking whose these records are'))
-    .input(earlierInput)
-    .output(earlierList)
-    .mutation(({ ctx, input }) => keepApart(ctx, input)),
+  keepApart: POST('/earlier-records/{id}/keep-apart', 'Stop asking whose these records are')
+    .input(schemas.earlierInput)
+    .output(schemas.earlierList)
+    .mutation(call(keepApart)),
 });

@@ -1,20 +1,17 @@
 import { serviceStatus } from '@/server/services/service/schemas';
 import { inspectService, installService, uninstallService } from '@/server/services/service/service';
-import { ownerProcedure, rest, router } from '../trpc';
+import { GET, POST, router } from '../trpc';
 
 export const serviceRouter = router({
-  status: ownerProcedure
-    .meta(rest('GET', '/service', 'Say whether memdesk runs as a service'))
+  status: GET('/service', 'Say whether memdesk runs as a service')
     .output(serviceStatus)
     .query(({ ctx }) => inspectService(ctx.workspace.desk)),
 
-  install: ownerProcedure
-    .meta(rest('POST', '/service/install', "Install a service with this server's options, to take over when it stops"))
+  install: POST('/service/install', "Install a service with this server's options, to take over when it stops")
     .output(serviceStatus)
     .mutation(({ ctx: { workspace, home } }) => installService(workspace.desk, home, workspace.listening)),
 
-  uninstall: ownerProcedure
-    .meta(rest('POST', '/service/uninstall', 'Stop and remove the service'))
+  uninstall: POST('/service/uninstall', 'Stop and remove the service')
     .output(serviceStatus)
     .mutation(({ ctx }) => uninstallService(ctx.workspace.desk, { demo: ctx.home.source === 'demo' })),
 });

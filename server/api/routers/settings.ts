@@ -3,58 +3,41 @@ import { listConfigBackups, restoreConfig } from '@/server/services/settings/con
 import { readDatabaseStatus, setDatabaseAside } from '@/server/services/settings/own-database';
 import { readSettings } from '@/server/services/settings/read-settings';
 import { repairConfig } from '@/server/services/settings/repair-config';
-import {
-  backupList,
-  configRepair,
-  databaseSetAside,
-  databaseStatus,
-  repairConfigInput,
-  restoreConfigInput,
-  settingsView,
-  settingsWrite,
-  updateSettingsInput,
-} from '@/server/services/settings/schemas';
+import * as schemas from '@/server/services/settings/schemas';
 import { updateSettings } from '@/server/services/settings/update-settings';
-import { ownerProcedure, rest, router } from '../trpc';
+import { call, GET, PATCH, POST, router } from '../trpc';
 
 export const settingsRouter = router({
-  read: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/settings', 'Read the memory settings in force'))
+  read: GET('/profiles/{profile}/settings', 'Read the memory settings in force')
     .input(profileInput)
-    .output(settingsView)
-    .query(({ ctx, input }) => readSettings(ctx, input)),
+    .output(schemas.settingsView)
+    .query(call(readSettings)),
 
-  update: ownerProcedure
-    .meta(rest('PATCH', '/profiles/{profile}/settings', 'Change memory settings, and nothing else in config.yaml'))
-    .input(updateSettingsInput)
-    .output(settingsWrite)
-    .mutation(({ ctx, input }) => updateSettings(ctx, input)),
+  update: PATCH('/profiles/{profile}/settings', 'Change memory settings, and nothing else in config.yaml')
+    .input(schemas.updateSettingsInput)
+    .output(schemas.settingsWrite)
+    .mutation(call(updateSettings)),
 
-  backups: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/settings/backups', 'List the earlier versions of config.yaml'))
+  backups: GET('/profiles/{profile}/settings/backups', 'List the earlier versions of config.yaml')
     .input(profileInput)
-    .output(backupList)
-    .query(({ ctx, input }) => listConfigBackups(ctx, input)),
+    .output(schemas.backupList)
+    .query(call(listConfigBackups)),
 
-  restore: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/settings/restore', 'Put back an earlier config.yaml'))
-    .input(restoreConfigInput)
-    .output(settingsWrite)
-    .mutation(({ ctx, input }) => restoreConfig(ctx, input)),
+  restore: POST('/profiles/{profile}/settings/restore', 'Put back an earlier config.yaml')
+    .input(schemas.restoreConfigInput)
+    .output(schemas.settingsWrite)
+    .mutation(call(restoreConfig)),
 
-  repair: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/settings/repair', 'Put back the values that a migration damaged'))
-    .input(repairConfigInput)
-    .output(configRepair)
-    .mutation(({ ctx, input }) => repairConfig(ctx, input)),
+  repair: POST('/profiles/{profile}/settings/repair', 'Put back the values that a migration damaged')
+    .input(schemas.repairConfigInput)
+    .output(schemas.configRepair)
+    .mutation(call(repairConfig)),
 
-  database: ownerProcedure
-    .meta(rest('GET', '/database', "Say whether memdesk's own database is damaged, or was deleted"))
-    .output(databaseStatus)
-    .query(({ ctx }) => readDatabaseStatus(ctx)),
+  database: GET('/database', "Say whether memdesk's own database is damaged, or was deleted")
+    .output(schemas.databaseStatus)
+    .query(call(readDatabaseStatus)),
 
-  setDatabaseAside: ownerProcedure
-    .meta(rest('POST', '/database/set-aside', 'Rename a damaged database, and start a new one'))
-    .output(databaseSetAside)
-    .mutation(({ ctx }) => setDatabaseAside(ctx)),
+  setDatabaseAside: POST('/database/set-aside', 'Rename a damaged database, and start a new one')
+    .output(schemas.databaseSetAside)
+    .mutation(call(setDatabaseAside)),
 });

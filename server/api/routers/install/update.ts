@@ -3,25 +3,12 @@ import { chooseOptions } from '@/server/services/install/config/choose-options';
 import { migrateConfig } from '@/server/services/install/config/migrate-config';
 import { configReport, migrationReport, optionsInput } from '@/server/services/install/config/schemas';
 import { planUninstall } from '@/server/services/install/uninstall/plan-uninstall';
-import {
-  uninstallInput,
-  uninstallPlan,
-  uninstallPlanInput,
-  uninstallReport,
-} from '@/server/services/install/uninstall/schemas';
+import * as uninstallSchemas from '@/server/services/install/uninstall/schemas';
 import { uninstall } from '@/server/services/install/uninstall/uninstall';
 import { planRollback } from '@/server/services/install/update/plan-rollback';
 import { checkUpdate } from '@/server/services/install/update/preflight';
 import { markSeen, readStatus, showRun } from '@/server/services/install/update/read-status';
-import {
-  preflight,
-  rollbackInput,
-  rollbackPlan,
-  runInput,
-  runView,
-  updateInput,
-  updateStatus,
-} from '@/server/services/install/update/schemas';
+import * as schemas from '@/server/services/install/update/schemas';
 import {
   dismissRun,
   finishRun,
@@ -30,95 +17,78 @@ import {
   startUpdate,
 } from '@/server/services/install/update/start-run';
 import { profileInput } from '@/server/services/schemas';
-import { ownerProcedure, rest, router } from '../../trpc';
+import { call, GET, POST, router } from '../../trpc';
 import { restorePointsRouter } from './restore-points';
 
 export const updateRouter = router({
-  status: ownerProcedure
-    .meta(rest('GET', '/update', 'List recent updates and rollbacks'))
-    .output(updateStatus)
-    .query(({ ctx }) => readStatus(ctx)),
+  status: GET('/update', 'List recent updates and rollbacks').output(schemas.updateStatus).query(call(readStatus)),
 
-  check: ownerProcedure
-    .meta(rest('GET', '/update/check', 'See what an update would do; asks the remote, and changes nothing'))
-    .input(updateInput)
-    .output(preflight)
-    .query(({ ctx, input }) => checkUpdate(ctx, input)),
+  check: GET('/update/check', 'See what an update would do; asks the remote, and changes nothing')
+    .input(schemas.updateInput)
+    .output(schemas.preflight)
+    .query(call(checkUpdate)),
 
-  start: ownerProcedure
-    .meta(rest('POST', '/update', 'Start an update; poll its run for the outcome'))
-    .input(updateInput)
-    .output(runView)
-    .mutation(({ ctx, input }) => startUpdate(ctx, input)),
+  start: POST('/update', 'Start an update; poll its run for the outcome')
+    .input(schemas.updateInput)
+    .output(schemas.runView)
+    .mutation(call(startUpdate)),
 
-  run: ownerProcedure
-    .meta(rest('GET', '/update/runs/{id}', 'Read a run with its steps and logs'))
-    .input(runInput)
-    .output(runView)
-    .query(({ ctx, input }) => showRun(ctx, input)),
+  run: GET('/update/runs/{id}', 'Read a run with its steps and logs')
+    .input(schemas.runInput)
+    .output(schemas.runView)
+    .query(call(showRun)),
 
-  seen: ownerProcedure
-    .meta(rest('POST', '/update/runs/{id}/seen', "Note that a run's outcome has been seen"))
-    .input(runInput)
-    .output(updateStatus)
-    .mutation(({ ctx, input }) => markSeen(ctx, input)),
+  seen: POST('/update/runs/{id}/seen', "Note that a run's outcome has been seen")
+    .input(schemas.runInput)
+    .output(schemas.updateStatus)
+    .mutation(call(markSeen)),
 
-  finish: ownerProcedure
-    .meta(rest('POST', '/update/finish', 'Take up an interrupted update or rollback'))
-    .output(runView)
-    .mutation(({ ctx }) => finishRun(ctx)),
+  finish: POST('/update/finish', 'Take up an interrupted update or rollback')
+    .output(schemas.runView)
+    .mutation(call(finishRun)),
 
-  dismiss: ownerProcedure
-    .meta(rest('POST', '/update/dismiss', 'Leave an interrupted run as it is'))
-    .output(updateStatus)
-    .mutation(({ ctx }) => dismissRun(ctx)),
+  dismiss: POST('/update/dismiss', 'Leave an interrupted run as it is')
+    .output(schemas.updateStatus)
+    .mutation(call(dismissRun)),
 
-  restart: ownerProcedure
-    .meta(rest('POST', '/update/restart', 'Start a run that restarts the gateways'))
-    .output(runView)
-    .mutation(({ ctx }) => startRestart(ctx)),
+  restart: POST('/update/restart', 'Start a run that restarts the gateways')
+    .output(schemas.runView)
+    .mutation(call(startRestart)),
 
-  rollbackPlan: ownerProcedure
-    .meta(rest('GET', '/rollback', 'Preview a rollback'))
-    .input(rollbackInput)
-    .output(rollbackPlan)
-    .query(({ ctx, input }) => planRollback(ctx, input)),
+  rollbackPlan: GET('/rollback', 'Preview a rollback')
+    .input(schemas.rollbackInput)
+    .output(schemas.rollbackPlan)
+    .query(call(planRollback)),
 
-  rollback: ownerProcedure
-    .meta(rest('POST', '/rollback', 'Start a rollback; poll its run for the outcome'))
-    .input(rollbackInput)
-    .output(runView)
-    .mutation(({ ctx, input }) => startRollback(ctx, input)),
+  rollback: POST('/rollback', 'Start a rollback; poll its run for the outcome')
+    .input(schemas.rollbackInput)
+    .output(schemas.runView)
+    .mutation(call(startRollback)),
 
   points: restorePointsRouter,
 
-  checkConfig: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/config/check', "Compare a config with Hermes's defaults"))
+  checkConfig: GET('/profiles/{profile}/config/check', "Compare a config with Hermes's defaults")
     .input(profileInput)
     .output(configReport)
-    .query(({ ctx, input }) => checkConfig(ctx, input)),
+    .query(call(checkConfig)),
 
-  migrateConfig: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/config/migrate', "Back up a config and run Hermes's migration"))
+  migrateConfig: POST('/profiles/{profile}/config/migrate', "Back up a config and run Hermes's migration")
     .input(profileInput)
     .output(migrationReport)
-    .mutation(({ ctx, input }) => migrateConfig(ctx, input)),
+    .mutation(call(migrateConfig)),
 
-  chooseOptions: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/config/options', 'Set or skip new options'))
+  chooseOptions: POST('/profiles/{profile}/config/options', 'Set or skip new options')
     .input(optionsInput)
     .output(configReport)
-    .mutation(({ ctx, input }) => chooseOptions(ctx, input)),
+    .mutation(call(chooseOptions)),
 
-  uninstallPlan: ownerProcedure
-    .meta(rest('GET', '/uninstall', 'See what an uninstall would remove'))
-    .input(uninstallPlanInput)
-    .output(uninstallPlan)
-    .query(({ ctx, input }) => planUninstall(ctx, input)),
+  uninstallPlan: GET('/uninstall', 'See what an uninstall would remove')
+    .input(uninstallSchemas.uninstallPlanInput)
+    .output(uninstallSchemas.uninstallPlan)
+    .query(call(planUninstall)),
 
-  uninstall: ownerProcedure
-    .meta(rest('POST', '/uninstall', 'Export the home and uninstall Hermes'))
-    .input(uninstallInput)
-    .output(uninstallReport)
-    .mutation(({ ctx, input }) => uninstall(ctx, input)),
+  uninstall: POST('/uninstall', 'Export the home and uninstall Hermes')
+    .input(uninstallSchemas.uninstallInput)
+    .output(uninstallSchemas.uninstallReport)
+    .mutation(call(uninstall)),
 });

@@ -1,38 +1,27 @@
 import { listHistory } from '@/server/services/memory/history/list-history';
 import { restoreRevision, showRevision } from '@/server/services/memory/history/restore-revision';
-import {
-  historyInput,
-  historyPage,
-  historyWrite,
-  revisionDetail,
-  revisionInput,
-  undoInput,
-} from '@/server/services/memory/history/schemas';
+import * as schemas from '@/server/services/memory/history/schemas';
 import { undoChange } from '@/server/services/memory/history/undo-change';
-import { ownerProcedure, rest, router } from '../../trpc';
+import { call, GET, POST, router } from '../../trpc';
 
 export const historyRouter = router({
-  list: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/history', 'List the changes, newest first'))
-    .input(historyInput)
-    .output(historyPage)
-    .query(({ ctx, input }) => listHistory(ctx, input)),
+  list: GET('/profiles/{profile}/history', 'List the changes, newest first')
+    .input(schemas.historyInput)
+    .output(schemas.historyPage)
+    .query(call(listHistory)),
 
-  show: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/history/{id}', 'Read a revision and preview restoring it'))
-    .input(revisionInput)
-    .output(revisionDetail)
-    .query(({ ctx, input }) => showRevision(ctx, input)),
+  show: GET('/profiles/{profile}/history/{id}', 'Read a revision and preview restoring it')
+    .input(schemas.revisionInput)
+    .output(schemas.revisionDetail)
+    .query(call(showRevision)),
 
-  undo: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/history/undo', 'Undo the whole of one action, and keep the later ones'))
-    .input(undoInput)
-    .output(historyWrite)
-    .mutation(({ ctx, input }) => undoChange(ctx, input)),
+  undo: POST('/profiles/{profile}/history/undo', 'Undo the whole of one action, and keep the later ones')
+    .input(schemas.undoInput)
+    .output(schemas.historyWrite)
+    .mutation(call(undoChange)),
 
-  restore: ownerProcedure
-    .meta(rest('POST', '/profiles/{profile}/history/{id}/restore', 'Restore a whole state'))
-    .input(revisionInput)
-    .output(historyWrite)
-    .mutation(({ ctx, input }) => restoreRevision(ctx, input)),
+  restore: POST('/profiles/{profile}/history/{id}/restore', 'Restore a whole state')
+    .input(schemas.revisionInput)
+    .output(schemas.historyWrite)
+    .mutation(call(restoreRevision)),
 });

@@ -6,68 +6,55 @@ import { endSession } from '@/server/services/sessions/recorded/end-session';
 import { importSessionFiles } from '@/server/services/sessions/recorded/import-files';
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { readSession } from '@/server/services/sessions/recorded/read-session';
-import {
-  appended,
-  appendInput,
-  deleted,
-  importInput,
-  importReport,
-  renewInput,
-  sessionInput,
-  sessionView,
-  startInput,
-} from '@/server/services/sessions/recorded/schemas';
+import * as schemas from '@/server/services/sessions/recorded/schemas';
 import { renewSession, startSession } from '@/server/services/sessions/recorded/start-session';
-import { agentProcedure, LONG, ownerProcedure, rest, router } from '../../trpc';
+import { call, DELETE, forAgents, LONG, POST, router } from '../../trpc';
 
 export const agentSessionsRouter = router({
-  start: agentProcedure
-    .meta(rest('POST', '/profiles/{profile}/sessions', 'Start a session, freezing memory into its snapshot'))
-    .input(startInput)
-    .output(sessionView)
-    .mutation(({ ctx, input }) => startSession(ctx, input)),
+  start: forAgents
+    .POST('/profiles/{profile}/sessions', 'Start a session, freezing memory into its snapshot')
+    .input(schemas.startInput)
+    .output(schemas.sessionView)
+    .mutation(call(startSession)),
 
-  read: agentProcedure
-    .meta(rest('GET', '/profiles/{profile}/sessions/{id}', "Read a session's snapshot"))
-    .input(sessionInput)
-    .output(sessionView)
-    .query(({ ctx, input }) => readSession(ctx, input)),
+  read: forAgents
+    .GET('/profiles/{profile}/sessions/{id}', "Read a session's snapshot")
+    .input(schemas.sessionInput)
+    .output(schemas.sessionView)
+    .query(call(readSession)),
 
-  append: agentProcedure
-    .meta(rest('POST', '/profiles/{profile}/sessions/{id}/messages', 'Record one message, or several'))
-    .input(appendInput)
-    .output(appended)
-    .mutation(({ ctx, input }) => appendMessages(ctx, input)),
+  append: forAgents
+    .POST('/profiles/{profile}/sessions/{id}/messages', 'Record one message, or several')
+    .input(schemas.appendInput)
+    .output(schemas.appended)
+    .mutation(call(appendMessages)),
 
-  renew: agentProcedure
-    .meta(rest('POST', '/profiles/{profile}/sessions/{id}/new', 'End a session, and start the next with fresh memory'))
-    .input(renewInput)
-    .output(sessionView)
-    .mutation(({ ctx, input }) => renewSession(ctx, input)),
+  renew: forAgents
+    .POST('/profiles/{profile}/sessions/{id}/new', 'End a session, and start the next with fresh memory')
+    .input(schemas.renewInput)
+    .output(schemas.sessionView)
+    .mutation(call(renewSession)),
 
-  end: agentProcedure
-    .meta(rest('POST', '/profiles/{profile}/sessions/{id}/end', 'Close a session without starting another'))
-    .input(sessionInput)
-    .output(sessionView)
-    .mutation(({ ctx, input }) => endSession(ctx, input)),
+  end: forAgents
+    .POST('/profiles/{profile}/sessions/{id}/end', 'Close a session without starting another')
+    .input(schemas.sessionInput)
+    .output(schemas.sessionView)
+    .mutation(call(endSession)),
 
-  delete: ownerProcedure
-    .meta(rest('DELETE', '/profiles/{profile}/sessions/{id}', 'Delete a session that only memdesk has'))
-    .input(sessionInput)
-    .output(deleted)
-    .mutation(({ ctx, input }) => deleteSession(ctx, input)),
+  delete: DELETE('/profiles/{profile}/sessions/{id}', 'Delete a session that only memdesk has')
+    .input(schemas.sessionInput)
+    .output(schemas.deleted)
+    .mutation(call(deleteSession)),
 
-  import: ownerProcedure
+  import: POST('/profiles/{profile}/sessions/import', 'Import conversations from a JSONL export')
     .meta(LONG)
-    .meta(rest('POST', '/profiles/{profile}/sessions/import', 'Import conversations from a JSONL export'))
-    .input(importInput)
-    .output(importReport)
+    .input(schemas.importInput)
+    .output(schemas.importReport)
     .mutation(({ ctx, input }) => importSessions(ctx, { ...input, lines: splitExport(input.content) })),
 
-  importOlder: ownerProcedure
+  importOlder: POST('/profiles/{profile}/sessions/import-older', "Import the profile's sessions/*.json files")
     .meta(LONG)
-    .meta(rest('POST', '/profiles/{profile}/sessions/import-older', "Import the profile's sessions/*.json files"))
     .input(profileInput)
-    .output(importReport)
-    .mutation(({ ctx, input }) => importSessionFiles(ctx, input)),
+    .output(schemas.importReport)
+    .mutation(call(importSessionFiles)),
 });

@@ -1,112 +1,81 @@
 import { profileInput } from '@/server/services/schemas';
 import { clearArchive, readArchive, setArchive } from '@/server/services/sessions/archive/manage';
-import {
-  archiveInput,
-  archiveStatus,
-  archiveSwitched,
-  setArchiveInput,
-} from '@/server/services/sessions/archive/schemas';
+import * as archiveSchemas from '@/server/services/sessions/archive/schemas';
 import { exportSession } from '@/server/services/sessions/export-session';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';
 import { readHits, readMessage, readTranscript } from '@/server/services/sessions/read-transcript';
-import {
-  exportInput,
-  indexInput,
-  indexStatus,
-  listInput,
-  message,
-  messageInput,
-  openChatList,
-  searchInput,
-  searchResults,
-  sessionExport,
-  sessionList,
-  transcript,
-  transcriptInput,
-} from '@/server/services/sessions/schemas';
+import * as schemas from '@/server/services/sessions/schemas';
 import { searchSessions } from '@/server/services/sessions/search-sessions';
 import { readIndexStatus, startIndexing } from '@/server/services/sessions/update-index';
-import { LONG, ownerProcedure, rest, router } from '../../trpc';
+import { call, DELETE, GET, LONG, POST, router } from '../../trpc';
 
 export const sessionsRouter = router({
-  search: ownerProcedure
+  search: GET('/search', 'Search past conversations')
     .meta(LONG)
-    .meta(rest('GET', '/search', 'Search past conversations'))
-    .input(searchInput)
-    .output(searchResults)
+    .input(schemas.searchInput)
+    .output(schemas.searchResults)
     .query(({ ctx, input, signal }) => searchSessions(ctx, input, signal)),
 
-  indexStatus: ownerProcedure
-    .meta(rest('GET', '/search/index', "Read the search index's progress"))
-    .input(indexInput.pick({ profile: true }))
-    .output(indexStatus)
-    .query(({ ctx, input }) => readIndexStatus(ctx, input)),
+  indexStatus: GET('/search/index', "Read the search index's progress")
+    .input(schemas.indexInput.pick({ profile: true }))
+    .output(schemas.indexStatus)
+    .query(call(readIndexStatus)),
 
-  index: ownerProcedure
-    .meta(rest('POST', '/search/index', 'Rebuild the search index, or choose what it covers'))
-    .input(indexInput)
-    .output(indexStatus)
-    .mutation(({ ctx, input }) => startIndexing(ctx, input)),
+  index: POST('/search/index', 'Rebuild the search index, or choose what it covers')
+    .input(schemas.indexInput)
+    .output(schemas.indexStatus)
+    .mutation(call(startIndexing)),
 
-  list: ownerProcedure
+  list: GET('/sessions', 'List conversations, latest first')
     .meta(LONG)
-    .meta(rest('GET', '/sessions', 'List conversations, latest first'))
-    .input(listInput)
-    .output(sessionList)
-    .query(({ ctx, input }) => listSessions(ctx, input)),
+    .input(schemas.listInput)
+    .output(schemas.sessionList)
+    .query(call(listSessions)),
 
-  transcript: ownerProcedure
+  transcript: GET('/profiles/{profile}/sessions/{id}/transcript', 'Read a conversation, compacted turns included')
     .meta(LONG)
-    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/transcript', 'Read a conversation, compacted turns included'))
-    .input(transcriptInput)
-    .output(transcript)
-    .query(({ ctx, input }) => readTranscript(ctx, input)),
+    .input(schemas.transcriptInput)
+    .output(schemas.transcript)
+    .query(call(readTranscript)),
 
-  hits: ownerProcedure
+  hits: GET('/profiles/{profile}/sessions/{id}/hits', "List a conversation's messages that match a search")
     .meta(LONG)
-    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/hits', "List a conversation's messages that match a search"))
-    .input(transcriptInput.omit({ full: true }))
-    .output(transcript.pick({ hits: true }))
-    .query(({ ctx, input }) => readHits(ctx, input)),
+    .input(schemas.transcriptInput.omit({ full: true }))
+    .output(schemas.transcript.pick({ hits: true }))
+    .query(call(readHits)),
 
-  message: ownerProcedure
+  message: GET('/profiles/{profile}/sessions/{id}/messages/{messageId}', 'Read one message in full')
     .meta(LONG)
-    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/messages/{messageId}', 'Read one message in full'))
-    .input(messageInput)
-    .output(message)
-    .query(({ ctx, input }) => readMessage(ctx, input)),
+    .input(schemas.messageInput)
+    .output(schemas.message)
+    .query(call(readMessage)),
 
-  export: ownerProcedure
+  export: GET('/profiles/{profile}/sessions/{id}/export', 'Export a conversation as Markdown or JSONL')
     .meta(LONG)
-    .meta(rest('GET', '/profiles/{profile}/sessions/{id}/export', 'Export a conversation as Markdown or JSONL'))
-    .input(exportInput)
-    .output(sessionExport)
-    .query(({ ctx, input }) => exportSession(ctx, input)),
+    .input(schemas.exportInput)
+    .output(schemas.sessionExport)
+    .query(call(exportSession)),
 
-  archive: ownerProcedure
-    .meta(rest('GET', '/archive', 'Read the size and progress of the archive, which keeps what Hermes prunes'))
-    .input(archiveInput)
-    .output(archiveStatus)
-    .query(({ ctx, input }) => readArchive(ctx, input)),
+  archive: GET('/archive', 'Read the size and progress of the archive, which keeps what Hermes prunes')
+    .input(archiveSchemas.archiveInput)
+    .output(archiveSchemas.archiveStatus)
+    .query(call(readArchive)),
 
-  setArchive: ownerProcedure
+  setArchive: POST('/archive', 'Turn the archive on or off')
     .meta(LONG)
-    .meta(rest('POST', '/archive', 'Turn the archive on or off'))
-    .input(setArchiveInput)
-    .output(archiveSwitched)
-    .mutation(({ ctx, input }) => setArchive(ctx, input)),
+    .input(archiveSchemas.setArchiveInput)
+    .output(archiveSchemas.archiveSwitched)
+    .mutation(call(setArchive)),
 
-  clearArchive: ownerProcedure
+  clearArchive: DELETE('/profiles/{profile}/archive', 'Turn the archive off, and delete all of it for good')
     .meta(LONG)
-    .meta(rest('DELETE', '/profiles/{profile}/archive', 'Turn the archive off, and delete all of it for good'))
     .input(profileInput)
-    .output(archiveStatus)
-    .mutation(({ ctx, input }) => clearArchive(ctx, input)),
+    .output(archiveSchemas.archiveStatus)
+    .mutation(call(clearArchive)),
 
-  openChats: ownerProcedure
-    .meta(rest('GET', '/profiles/{profile}/open-chats', 'List open chats, and how each differs from the files'))
+  openChats: GET('/profiles/{profile}/open-chats', 'List open chats, and how each differs from the files')
     .input(profileInput)
-    .output(openChatList)
-    .query(({ ctx, input }) => listOpenChats(ctx, input)),
+    .output(schemas.openChatList)
+    .query(call(listOpenChats)),
 });
