@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { orNothing } from '@/server/rules/errors';
 import { isRecord } from '@/server/rules/text';
 import { inspectProcess, isSameProcess } from '@/server/system/process-info';
-import { listOpenFiles, listProcesses, orNothing } from '@/server/system/process-list';
+import { listOpenFiles, listProcesses } from '@/server/system/process-list';
 import type { Profile } from './profiles';
 import { stateDbPath } from './state-db/file';
 import { asNumber, asText, isoFromSeconds, readStatusRecord } from './status-file';

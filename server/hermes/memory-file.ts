@@ -47,11 +47,8 @@ export function decodeEntries(bytes: Uint8Array, target: Target): string[] {
   const text = decodeUtf8(bytes);
   if (text !== undefined) return parseEntries(text);
   const details = { file: STORES[target].fileName, encoding: encodingLabel(guessEncoding(bytes)) };
-  throw new Refusal(
-    'read_failed',
+  const message =
     `Refusing to write or read ${details.file}: it looks like ${details.encoding}, not UTF-8, so Hermes cannot read it ` +
-      `either. Convert it in the Memory page or with ${repairCommand(target)}.`,
-    {},
-    details,
-  );
+    `either. Convert it in the Memory page or with ${repairCommand(target)}.`;
+  throw new Refusal('read_failed', message, details);
 }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
-import { createFileAtomic, isTaken } from '@/server/system/create-file';
 import { errnoOf, explainFileError, withFileErrors } from '@/server/system/fs-errors';
+import { isTaken } from '@/server/system/read-file';
 import { rename } from '@/server/system/rename';
-import { syncDirectory } from '@/server/system/write-file';
+import { createFileAtomic, syncDirectory } from '@/server/system/write-file';
 import { queuePath, readRecord, type QueueFile } from './pending-queue';
 import type { Subsystem } from './pending-record';
 import type { Profile } from './profiles';

@@ -2,12 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { invalidSkill } from '@/server/rules/skills/faults';
 import { SKILL_FILE } from '@/server/rules/skills/names';
-import { isTaken } from '@/server/system/create-file';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { takeLock } from '@/server/system/lock';
 import { isWithin, realPath } from '@/server/system/paths';
-import { isDirectory, listNames, readBytes, statOf } from '@/server/system/read-file';
+import { isDirectory, isLink, isTaken, listNames, readBytes, statOf } from '@/server/system/read-file';
 import type { Profile } from './profiles';
 import { CACHE_FOLDERS, listEntries, skillsPath, SUPPORT_FOLDERS, TOOL_FOLDERS } from './skills';
 
@@ -95,10 +94,6 @@ export function pruneFolders(removed: readonly SkillFile[], roots: readonly stri
       removeIfEmpty(path.dirname(folder));
     });
   }
-}
-
-export function isLink(file: string): boolean {
-  return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
 /** Later releases lock each skill while they change it. Without their folder of locks, nobody does. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { orNothing } from '@/server/system/process-list';
+import { orNothing } from '@/server/rules/errors';
 import type { Profile } from './profiles';
 import { asNumber, asText, readStatusRecord } from './status-file';
 

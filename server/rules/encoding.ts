@@ -1,4 +1,5 @@
 import type { Encoding } from './encoding-names';
+import { orNothing } from './errors';
 import { loadDetector } from './load-detector.cjs';
 
 /** The detector's names for the encodings that it chooses from, and ours. */
@@ -62,11 +63,7 @@ export function decodeLeniently(bytes: Uint8Array): string {
 }
 
 function decodeStrictly(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes));
 }
 
 function splitLines(bytes: Uint8Array): Uint8Array[] {

@@ -1,45 +1,12 @@
-import { accessErrors } from './error-codes/access';
-import { agentsErrors } from './error-codes/agents';
-import { checkupErrors } from './error-codes/checkup';
-import { coreErrors } from './error-codes/core';
-import { doctorErrors } from './error-codes/doctor';
-import { installErrors } from './error-codes/install';
-import { meaningErrors } from './error-codes/meaning';
-import { memoryErrors, refusalErrors } from './error-codes/memory';
-import { notificationsErrors } from './error-codes/notifications';
-import { pendingErrors } from './error-codes/pending';
-import { providersErrors } from './error-codes/providers';
-import { serviceErrors } from './error-codes/service';
-import { sessionsErrors } from './error-codes/sessions';
-import { settingsErrors } from './error-codes/settings';
-import { skillsErrors } from './error-codes/skills';
-import type { Status } from './error-codes/status';
+import { ERROR_STATUS, type Status } from './error-codes';
 
-export const ERROR_STATUS = {
-  ...coreErrors,
-  ...memoryErrors,
-  ...refusalErrors,
-  ...settingsErrors,
-  ...meaningErrors,
-  ...checkupErrors,
-  ...pendingErrors,
-  ...skillsErrors,
-  ...sessionsErrors,
-  ...installErrors,
-  ...doctorErrors,
-  ...agentsErrors,
-  ...providersErrors,
-  ...accessErrors,
-  ...serviceErrors,
-  ...notificationsErrors,
-};
-
+export { ERROR_STATUS };
 export type ErrorCode = keyof typeof ERROR_STATUS;
 export type ErrorDetails = Record<string, string | number | boolean | string[] | undefined>;
 export type DetailsOf<Code extends ErrorCode> =
   (typeof ERROR_STATUS)[Code] extends Status<infer Details> ? Details : unknown;
 /** A code's details as a last argument, which may be left out when none of them is required. */
-export type DetailsArgument<Code extends ErrorCode> =
+type DetailsArgument<Code extends ErrorCode> =
   Partial<DetailsOf<Code>> extends DetailsOf<Code>
     ? [details?: DetailsOf<Code> & ErrorDetails]
     : [details: DetailsOf<Code> & ErrorDetails];
@@ -90,4 +57,13 @@ export function hasCode<Code extends ErrorCode>(
 
 export function fromProblem({ code, message, details }: Problem): AppError {
   return new AppError(code, message, details);
+}
+
+/** For a read whose failure only means that there is nothing to tell. Never for a file that is about to be written. */
+export function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

@@ -1,3 +1,5 @@
+import { orNothing } from './errors';
+
 /** Python's whitespace. JavaScript's `\s` adds U+FEFF and lacks U+001C to U+001F and U+0085. */
 export const SPACE = '[\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]';
 const IS_SPACE = new RegExp(SPACE);
@@ -26,11 +28,8 @@ export function normalizeNewlines(text: string): string {
 
 export function truncate(text: string, maxChars: number, ellipsis = '…'): string {
   if (countChars(text) <= maxChars) return text;
-  return (
-    Array.from(text.slice(0, maxChars * 2))
-      .slice(0, maxChars)
-      .join('') + ellipsis
-  );
+  const characters = Array.from(text.slice(0, maxChars * 2));
+  return characters.slice(0, maxChars).join('') + ellipsis;
 }
 
 /** Comma grouping in every locale, as Hermes prints numbers. */
@@ -40,6 +39,14 @@ export function groupDigits(value: number): string {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function asRecord(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
 }
 
 export function looksLikeJson(text: string): boolean {
@@ -59,10 +66,5 @@ export function isStackOverflow(error: unknown): boolean {
 }
 
 export function parseJson(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return undefined;
-  }
+  return typeof value === 'string' ? orNothing((): unknown => JSON.parse(value)) : value;
 }

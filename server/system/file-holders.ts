@@ -6,10 +6,8 @@ import { runProcess } from './run-process';
 export async function listFileHolders(realFile: string): Promise<number[]> {
   if (process.platform === 'win32' || !fs.existsSync(realFile)) return [];
   if (process.platform !== 'linux') {
-    const { stdout } = await runProcess('lsof', ['-t', '--', realFile], {
-      env: { PATH: '/usr/sbin:/usr/bin' },
-      timeoutMs: 30_000,
-    });
+    const options = { env: { PATH: '/usr/sbin:/usr/bin' }, timeoutMs: 30_000 };
+    const { stdout } = await runProcess('lsof', ['-t', '--', realFile], options);
     return stdout.split('\n').filter(Boolean).map(Number);
   }
   return listProcesses()

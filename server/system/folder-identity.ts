@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { orNothing } from '@/server/rules/errors';
 import { isRecord, parseJson } from '@/server/rules/text';
 import { withFileErrors } from './fs-errors';
 import { sha256 } from './hash';
@@ -20,6 +21,8 @@ export interface FolderIdentity {
   path: string;
 }
 
+type Keys = Omit<FolderIdentity, 'path'>;
+
 /** The folder's identity, which is noted in the registry when it is new or has moved. */
 export function identifyFolder(registry: string, folder: string): FolderIdentity {
   const mark = markOf(folder);
@@ -34,23 +37,19 @@ export function identifyFolder(registry: string, folder: string): FolderIdentity
 export function listIdentities(registry: string): (FolderIdentity & { mark: string; present: boolean })[] {
   return listNames(registry).flatMap((mark) => {
     const identity = mark.startsWith('.') ? undefined : readIdentity(registry, mark);
-    return identity ? { ...identity, mark, present: isAt(identity.path, mark) } : [];
+    return identity ? { ...identity, mark, present: orNothing(() => markOf(identity.path)) === mark } : [];
   });
 }
 
 /** From now on the folder is the one that had this identity. */
-export function assignIdentity(
-  registry: string,
-  folder: string,
-  { key, placeKey }: Omit<FolderIdentity, 'path'>,
-): void {
+export function assignIdentity(registry: string, folder: string, { key, placeKey }: Keys): void {
   const own = markOf(folder);
   writeIdentity(registry, own, { key, placeKey, path: folder });
   for (const other of listIdentities(registry))
     if (other.key === key && other.mark !== own) fs.rmSync(path.join(registry, other.mark), { force: true });
 }
 
-function meet(registry: string, folder: string, mark: string): Omit<FolderIdentity, 'path'> {
+function meet(registry: string, folder: string, mark: string): Keys {
   ensureDirectory(registry);
   const all = listIdentities(registry);
   const formerly = all.filter((other) => other.path === folder);
@@ -72,14 +71,6 @@ function meet(registry: string, folder: string, mark: string): Omit<FolderIdenti
 function markOf(folder: string): string {
   const { ino } = withFileErrors(folder, () => fs.statSync(folder, { bigint: true }));
   return `${ino}-${birthOf(folder) || sha256(folder).slice(0, 16)}`;
-}
-
-function isAt(folder: string, mark: string): boolean {
-  try {
-    return markOf(folder) === mark;
-  } catch {
-    return false;
-  }
 }
 
 let birthsAreReal: boolean | undefined;

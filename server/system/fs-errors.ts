@@ -34,9 +34,6 @@ export function explainFileError(error: unknown, path: string): unknown {
     return new AppError('permission_denied', message, { path });
   }
   const reason = error instanceof Error ? error.message : errno;
-  return new AppError('io_error', `Could not use ${path}: ${PLAIN_CAUSES[errno] ?? reason}`, {
-    path,
-    reason,
-    fault: errno,
-  });
+  const message = `Could not use ${path}: ${PLAIN_CAUSES[errno] ?? reason}`;
+  return new AppError('io_error', message, { path, reason, fault: errno });
 }

@@ -1,5 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { orNothing } from '@/server/rules/errors';
+
+// Processes and descriptors come and go while we look.
 
 export interface ListedProcess {
   pid: number;
@@ -32,15 +35,6 @@ export function listOpenFiles(pid: number): Map<number, string> {
   return new Map(
     descriptors.map((fd) => [Number(fd), orNothing(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? '']),
   );
-}
-
-/** Processes and descriptors come and go while we look. */
-export function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function ask(program: string, args: string[]): string[] {

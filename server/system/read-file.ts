@@ -33,6 +33,20 @@ export function statOf(path: string): fs.Stats | undefined {
   }
 }
 
+/** Like `statOf`, but of a symlink itself. */
+export function linkStatOf(path: string): fs.Stats | undefined {
+  return fs.lstatSync(path, { throwIfNoEntry: false });
+}
+
+/** True for a dangling symlink too. */
+export function isTaken(path: string): boolean {
+  return linkStatOf(path) !== undefined;
+}
+
+export function isLink(path: string): boolean {
+  return linkStatOf(path)?.isSymbolicLink() ?? false;
+}
+
 export function isDirectory(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }

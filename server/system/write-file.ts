@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errnoOf, withFileErrors } from './fs-errors';
-import { statOf } from './read-file';
+import { errnoOf, explainFileError, withFileErrors } from './fs-errors';
+import { isLink, isTaken, statOf } from './read-file';
 import { rename } from './rename';
+
+const NO_HARD_LINKS = ['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EISDIR'];
 
 /** New content that is safely on disk beside its file, one rename away from replacing it. */
 export interface StagedFile {
@@ -13,7 +15,7 @@ export interface StagedFile {
 
 /** Replaces a file whole or not at all. Mode, owner and symlinks survive; a new file is owner-only. */
 export function writeFileAtomic(file: string, content: string | Uint8Array): void {
-  const staged = stageFile(file, content, globalThis.crypto.randomUUID().slice(0, 8));
+  const staged = stageFile(file, content);
   try {
     staged.commit();
   } catch (error) {
@@ -22,8 +24,27 @@ export function writeFileAtomic(file: string, content: string | Uint8Array): voi
   }
 }
 
+/** Makes a file appear whole, or returns false if the name is taken. Nothing is ever overwritten. */
+export function createFileAtomic(file: string, content: string | Uint8Array): boolean {
+  if (isTaken(file)) return false;
+  const staged = stageFile(file, content);
+  try {
+    // Unlike a rename, a link fails when the name was taken in the meantime.
+    fs.linkSync(staged.tempPath, file);
+    syncDirectory(path.dirname(file));
+    return true;
+  } catch (error) {
+    if (isTaken(file)) return false;
+    if (!NO_HARD_LINKS.includes(errnoOf(error) ?? '')) throw explainFileError(error, file);
+    staged.commit();
+    return true;
+  } finally {
+    staged.discard();
+  }
+}
+
 /** `tag` names the temporary file. Reusing a tag, under a lock, also clears what a crash left behind. */
-export function stageFile(file: string, content: string | Uint8Array, tag: string): StagedFile {
+export function stageFile(file: string, content: string | Uint8Array, tag = randomTag()): StagedFile {
   return withFileErrors(file, () => {
     const destination = followLinks(file);
     const directory = path.dirname(destination);
@@ -51,6 +72,10 @@ export function stageFile(file: string, content: string | Uint8Array, tag: strin
     };
     return { tempPath, commit, discard };
   });
+}
+
+export function randomTag(): string {
+  return globalThis.crypto.randomUUID().slice(0, 8);
 }
 
 /** Creates missing folders, owner-only and belonging to whoever owns the folder above. */
@@ -94,6 +119,6 @@ export function syncDirectory(directory: string): void {
 /** Like realpath, but a link whose target does not exist yet still leads there. */
 function followLinks(file: string): string {
   if (statOf(file)) return fs.realpathSync(file);
-  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
+  if (!isLink(file)) return file;
   return followLinks(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }

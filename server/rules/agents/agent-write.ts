@@ -39,6 +39,6 @@ function assertWholeReplacements({ operations, batch }: Payload, steps: readonly
       `${batch ? `Operation ${index + 1} (replace): ` : ''}'replace' overwrites the WHOLE entry, but old_text quotes ` +
       "only part of it. Use 'patch' to change that part and keep the rest, or copy the whole entry from " +
       'closest_entries into old_text. Nothing was saved.';
-    throw new Refusal('invalid_args', message, { closest_entries: [before] }, { operation: index + 1 });
+    throw new Refusal('invalid_args', message, { operation: index + 1, closest_entries: [before] });
   });
 }

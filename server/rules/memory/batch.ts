@@ -51,8 +51,8 @@ export function runOperations(current: readonly string[], payload: Payload, limi
       const message = payload.batch
         ? `Operation ${index + 1} (${operation.action}): ${error.message} Nothing was saved.`
         : error.message;
-      const hints = { ...error.hints, ...storeHints(current, limit) };
-      throw new Refusal(error.code, message, hints, { ...error.details, operation: index + 1 } as never);
+      const details = { ...error.details, operation: index + 1, ...storeHints(current, limit) };
+      throw new Refusal(error.code, message, details as never);
     }
   });
   // Only at the end: half-way through a batch, two entries may pass through the same text.
@@ -60,14 +60,9 @@ export function runOperations(current: readonly string[], payload: Payload, limi
 }
 
 export function assertNoFreeText(current: readonly string[], { target, operations }: Payload, rules: StoreRules): void {
-  if (operations.every(({ action }) => action === 'remove')) return assertMayRemove(target, current, rules);
+  // Later releases let entries go beside an oversized one: that is the way back under a limit that was lowered.
+  if (operations.every(({ action }) => action === 'remove') && hasChange(rules.release, 'pruning')) return;
   const freeText = freeTextRefusal(target, current, rules.limit);
-  if (freeText) throw freeText;
-}
-
-/** Later releases let entries go beside an oversized one: that is the way back under a limit that was lowered. */
-function assertMayRemove(target: Target, current: readonly string[], { limit, release }: StoreRules): void {
-  const freeText = !hasChange(release, 'pruning') && freeTextRefusal(target, current, limit);
   if (freeText) throw freeText;
 }
 
@@ -87,14 +82,11 @@ export function freeTextRefusal(target: Target, entries: readonly string[], limi
   const oversized = findOversized(entries, limit);
   if (oversized === undefined) return undefined;
   const details = { file: STORES[target].fileName, chars: countChars(oversized), limit };
-  return new Refusal(
-    'drift',
+  const message =
     `Refusing to write ${details.file}: it holds ${groupDigits(details.chars)} characters of text with no § between ` +
-      `entries, more than the whole limit of ${groupDigits(limit)}, and an edit could wipe it. ` +
-      `Split it into entries first, in the Memory page or with ${repairCommand(target)}.`,
-    {},
-    details,
-  );
+    `entries, more than the whole limit of ${groupDigits(limit)}, and an edit could wipe it. ` +
+    `Split it into entries first, in the Memory page or with ${repairCommand(target)}.`;
+  return new Refusal('drift', message, details);
 }
 
 /** A hand-edited file can hold an entry, such as one ending in a § line, that would spoil its new neighbour. */
@@ -102,12 +94,8 @@ export function assertStorable(entries: readonly string[]): void {
   const unsafe = findUnsafeEntry(entries);
   if (unsafe === undefined) return;
   const entry = truncate(unsafe, 80);
-  throw new Refusal(
-    'invalid_content',
-    `The entry '${entry}' has a stray § line or byte-order mark, and would not be read back as it is. Edit it first.`,
-    {},
-    { cause: 'neighbour', entry },
-  );
+  const message = `The entry '${entry}' has a stray § line or byte-order mark, and would not be read back as it is. Edit it first.`;
+  throw new Refusal('invalid_content', message, { cause: 'neighbour', entry });
 }
 
 /** For a person. The refusal of a batch is worded for a model, as Hermes words it. */
@@ -136,7 +124,7 @@ function assertPassesScan(steps: readonly Step[], batch: boolean, release: Relea
     const message =
       `${batch ? `Operation ${index + 1}: ` : ''}Blocked: the content trips the threat scan (${rules.join(', ')}) ` +
       `at ${JSON.stringify(words[0])}, so it would be hidden from the model. Reword it.`;
-    throw new Refusal('scan_blocked', message, {}, { rules, operation: index + 1 });
+    throw new Refusal('scan_blocked', message, { rules, operation: index + 1 });
   });
 }
 
@@ -159,7 +147,7 @@ function assertFits(current: readonly string[], outcome: BatchOutcome, payload: 
 
   const over = usedAfter - limit;
   const message = overflowMessage(payload, outcome.steps, used, usedAfter, limit);
-  throw new Refusal('over_budget', message, storeHints(current, limit), { used, usedAfter, limit, over });
+  throw new Refusal('over_budget', message, { used, usedAfter, limit, over, ...storeHints(current, limit) });
 }
 
 function overflowMessage(payload: Payload, steps: Step[], used: number, usedAfter: number, limit: number): string {

@@ -47,11 +47,11 @@ export function checkedEntry(text: string): string {
   const entry = cleanEntry(text);
   if (hasSeparatorLine(entry)) {
     const message = 'Content has a line that is only §, which would split the entry. Remove or reword that line.';
-    throw new Refusal('invalid_content', message, {}, { cause: 'separator' });
+    throw new Refusal('invalid_content', message, { cause: 'separator' });
   }
   if (/\p{Surrogate}|\0/u.test(entry)) {
     const message = 'Content holds a NUL or half of a surrogate pair, which a text file cannot store. Remove it.';
-    throw new Refusal('invalid_content', message, {}, { cause: 'character' });
+    throw new Refusal('invalid_content', message, { cause: 'character' });
   }
   return entry;
 }

@@ -2,24 +2,31 @@ import type { BatchOutcome, StoreRules } from './batch';
 import { countUsed } from './entries';
 import type { Step } from './operation';
 import type { Action, Payload } from './payload';
-import type { Refusal, RefusalHints } from './refusal';
+import type { Refusal } from './refusal';
 import type { Release } from '../release';
 import { blockingRules } from './scan';
 import type { Target } from '../targets';
 import { truncate } from '../text';
 import { longUsage } from './usage';
 
+/** The details that Hermes adds to a failed result, so that a model can correct itself. */
+const HINTS = ['closest_entries', 'matches', 'current_entries', 'usage'];
+
 type ByOperationNumber = Record<string, string>;
 
 /** Hermes's keys, plus `code`, `revision` and `warnings`. */
-export interface ToolResult extends RefusalHints {
+export interface ToolResult {
   success: boolean;
   code: string;
   error?: string;
   message?: string;
   done?: boolean;
   target?: Target;
+  usage?: string;
   entry_count?: number;
+  current_entries?: string[];
+  closest_entries?: string[];
+  matches?: string[];
   staged?: boolean;
   pending_id?: string;
   revision?: number;
@@ -34,8 +41,9 @@ export interface ToolResult extends RefusalHints {
   patched_entries_after?: ByOperationNumber;
 }
 
-export function refusedResult(refusal: Refusal): ToolResult {
-  return { success: false, code: refusal.code, error: refusal.message, ...refusal.hints };
+export function refusedResult({ code, message, details }: Refusal): ToolResult {
+  const hints = Object.entries(details).filter(([name]) => HINTS.includes(name));
+  return { success: false, code, error: message, ...Object.fromEntries(hints) };
 }
 
 export function savedResult(

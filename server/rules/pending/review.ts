@@ -102,21 +102,16 @@ export function keepingRest({ operations }: Payload, { losses = [], outcome }: R
   return operations.map((operation, index) => {
     const { before: entry = '' } = outcome?.steps[index] ?? {};
     if (!losses.some((part) => part.entry === entry)) return operation;
-    const content = amendQuoted(
-      entry,
-      operation.old_text ?? '',
-      operation.action === 'replace' ? operation.content : '',
-    );
+    const replacement = operation.action === 'replace' ? operation.content : '';
+    const content = amendQuoted(entry, operation.old_text ?? '', replacement);
     return content === '' ? operation : { ...operation, action: 'replace', matched_entry: entry, content };
   });
 }
 
 export function lossWarnings(losses: readonly LostPart[]): LossWarning[] {
   if (losses.length === 0) return [];
-  const [sure, unsure] = [true, false].map((isSure) => joinParts(losses.filter((part) => part.isSure === isSure))) as [
-    string[],
-    string[],
-  ];
+  const sure = joinParts(losses.filter(({ isSure }) => isSure));
+  const unsure = joinParts(losses.filter(({ isSure }) => !isSure));
   const message = [
     'This changes the whole entry, not only the part that it quotes.',
     ...(sure.length > 0 ? [`It drops: ${sure.map(quote).join(', ')}`] : []),

@@ -142,8 +142,6 @@ function byAlikeLines(text: string, sought: string): Span[] {
 
 function best(blocks: readonly { first: number; span: Span }[], scoreAt: (first: number) => number): Span[] {
   const scored = blocks.map(({ first, span }) => ({ span, score: scoreAt(first) })).filter(({ score }) => score > 0);
-  return scored
-    .sort((a, b) => b.score - a.score)
-    .slice(0, 1)
-    .map(({ span }) => span);
+  const [first] = scored.sort((a, b) => b.score - a.score);
+  return first ? [first.span] : [];
 }

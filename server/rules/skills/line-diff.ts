@@ -21,12 +21,7 @@ export function diffLines(before: string, after: string): Hunk[] {
       lines: lines.filter((line) => !line.startsWith('\\')),
     }));
   }
-  const marked = (mark: string, text: string) =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => mark + line);
+  const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
+  const marked = (mark: string, text: string) => linesOf(text).map((line) => mark + line);
   return before === after ? [] : [{ oldStart: 1, newStart: 1, lines: [...marked('-', before), ...marked('+', after)] }];
 }

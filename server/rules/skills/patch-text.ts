@@ -62,11 +62,8 @@ function keepPunctuation(region: string, oldText: string, replacement: string): 
   let taken = 0;
   for (const { a, b, size } of matchingBlocks(Array.from(plain), next)) {
     // A run that starts inside a dash or an ellipsis makes Hermes copy from the region's start.
-    const kept = own.slice(
-      Math.max(0, offsets.indexOf(a)),
-      offsets.findIndex((offset) => offset >= a + size),
-    );
-    result += next.slice(taken, b).join('') + kept.join('');
+    const [start, end] = [Math.max(0, offsets.indexOf(a)), offsets.findIndex((offset) => offset >= a + size)];
+    result += next.slice(taken, b).join('') + own.slice(start, end).join('');
     taken = b + size;
   }
   return result + next.slice(taken).join('');

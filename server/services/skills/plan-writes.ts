@@ -21,7 +21,7 @@ import { patchText } from '@/server/rules/skills/patch-text';
 import { countChars, normalizeNewlines } from '@/server/rules/text';
 import type { Environment } from '@/server/system/environment';
 import { realPath } from '@/server/system/paths';
-import { statOf } from '@/server/system/read-file';
+import { isLink, statOf } from '@/server/system/read-file';
 
 /** A profile's skills as they are on disk, read once for any number of dry runs. */
 export interface Library {
@@ -156,7 +156,7 @@ export class Plan {
   }
 
   private remove(file: SkillFile): void {
-    if (files.isLink(files.pathOf(file))) throw blockedSkill(file.skill, 'unkept', file.file);
+    if (isLink(files.pathOf(file))) throw blockedSkill(file.skill, 'unkept', file.file);
     try {
       if (!this.read(file)) throw staleSkill(file.skill, 'no_file', file.file);
     } catch (error) {
