@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { hasCode } from '@/server/rules/errors';
 import type { AgentContext } from '@/server/services/agents/identity';
-import { appendMessages } from '@/server/services/sessions/recorded/append-messages';
-import { endSession, resumeSession } from '@/server/services/sessions/recorded/end-session';
-import { readSession } from '@/server/services/sessions/recorded/read-session';
 import type { Appended, SessionView, StartInput } from '@/server/services/sessions/recorded/schemas';
-import { renewSession, startSession } from '@/server/services/sessions/recorded/start-session';
+import {
+  appendMessages,
+  endSession,
+  readSession,
+  renewSession,
+  resumeSession,
+  startSession,
+} from '@/server/services/sessions/recorded/live-session';
 
 /** One client's place in one profile: who it is, and the session that it is in. */
 export class Connection {

@@ -1,9 +1,7 @@
 import type { Context } from '../context';
 import { asAgent, tokenAgent } from '../agents/identity';
 import { callMemoryTool } from '../agents/memory-tool';
-import { appendMessages } from '../sessions/recorded/append-messages';
-import { endSession } from '../sessions/recorded/end-session';
-import { startSession } from '../sessions/recorded/start-session';
+import { appendMessages, endSession, startSession } from '../sessions/recorded/live-session';
 import { createToken } from '../agents/tokens';
 import { verifyAgentToken } from '../agents/verify-token';
 

@@ -1,13 +1,16 @@
 import { splitExport } from '@/server/rules/sessions/session-export';
 import { profileInput } from '@/server/services/schemas';
-import { appendMessages } from '@/server/services/sessions/recorded/append-messages';
 import { deleteSession } from '@/server/services/sessions/recorded/delete-session';
-import { endSession } from '@/server/services/sessions/recorded/end-session';
 import { importSessionFiles } from '@/server/services/sessions/recorded/import-files';
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
-import { readSession } from '@/server/services/sessions/recorded/read-session';
 import * as schemas from '@/server/services/sessions/recorded/schemas';
-import { renewSession, startSession } from '@/server/services/sessions/recorded/start-session';
+import {
+  appendMessages,
+  endSession,
+  readSession,
+  renewSession,
+  startSession,
+} from '@/server/services/sessions/recorded/live-session';
 import { call, DELETE, forAgents, LONG, POST, router } from '../../trpc';
 
 export const agentSessionsRouter = router({

@@ -48,7 +48,7 @@ async function startNext({
   parse,
   print,
 }: Invocation<{ source?: string; title?: string }>) {
-  const { renewSession, startSession } = await import('@/server/services/sessions/recorded/start-session');
+  const { renewSession, startSession } = await import('@/server/services/sessions/recorded/live-session');
   const { startInput } = await import('@/server/services/sessions/recorded/schemas');
   const input = await parse(startInput, { profile: profile(), source: options.source, title: options.title });
   const session =
@@ -59,14 +59,14 @@ async function startNext({
 }
 
 async function appendOne({ ctx, args: [id = '', role, text], profile, print }: Invocation) {
-  const { appendMessages } = await import('@/server/services/sessions/recorded/append-messages');
+  const { appendMessages } = await import('@/server/services/sessions/recorded/live-session');
   const appended = await appendMessages(ctx, { profile: profile(), id, role, content: await textArgument(text) });
   print(appended, ({ messageCount }) => `Recorded. The session has ${plural(messageCount, 'message')}.`);
 }
 
 async function deleteOne({ ctx, options, args: [id = ''], profile, print }: Invocation<{ yes?: boolean }>) {
   const { deleteSession } = await import('@/server/services/sessions/recorded/delete-session');
-  const { readSession } = await import('@/server/services/sessions/recorded/read-session');
+  const { readSession } = await import('@/server/services/sessions/recorded/live-session');
   const { updateArchives, updateExistingIndex } = await import('@/server/services/sessions/update-index');
   const input = { profile: profile(), id };
   await updateArchives(ctx, input);

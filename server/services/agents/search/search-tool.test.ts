@@ -5,7 +5,7 @@ import { testHome } from '@/test/support/home';
 import { addSessions, chat } from '@/test/support/state-db';
 import { updateIndex } from '../../sessions/update-index';
 import { changePolicy } from '../policy';
-import { startSession } from '../../sessions/recorded/start-session';
+import { startSession } from '../../sessions/recorded/live-session';
 import { searchArguments, searchResult } from './schemas';
 import { callSearchTool } from './search-tool';
 

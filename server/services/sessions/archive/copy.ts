@@ -6,8 +6,7 @@ import type { StoredSession } from '@/server/rules/sessions/stored';
 import type { AgentSession, Prisma } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
 import { inBatches } from '../read-ahead';
-import { insertMessages } from '../recorded/insert-messages';
-import { loadScrub, toMessageRow, type MessageRow, type Scrub } from '../recorded/rows';
+import { insertMessages, loadScrub, toMessageRow, type MessageRow, type Scrub } from '../recorded/rows';
 import type { SessionReader } from '../source';
 
 /** What brings one copy into step with state.db. */

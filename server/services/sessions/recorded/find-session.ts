@@ -5,9 +5,6 @@ import type { AgentSession } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
 import { hermesSource } from '../hermes-source';
 
-/** Hermes's own word for the end of a session that `/new` replaced. */
-export const RENEWED = 'session_reset';
-
 export async function findOwnSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession | null> {
   return (await ctx.db()).agentSession.findUnique({ where: { profilePath_id: { profilePath: profile.key, id } } });
 }
@@ -24,18 +21,6 @@ export async function requireOwnSession(ctx: Context, profile: Profile, id: stri
     id: shown,
     profile: profile.name,
   });
-}
-
-/** A session that its agent merely closed can go on. One that was renewed or imported cannot. */
-export async function requireLiveSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession> {
-  const session = await requireOwnSession(ctx, profile, id);
-  if (session.snapshot !== null && session.endReason !== RENEWED) return session;
-  const { agentSession } = await ctx.db();
-  const next = await agentSession.findFirst({
-    where: { profilePath: profile.key, parentId: id, snapshot: { not: null } },
-  });
-  const advice = next ? `Go on in '${next.id}', which followed it.` : 'Start a new one.';
-  throw new AppError('session_ended', `Session '${id}' has ended. ${advice}`, { id, next: next?.id });
 }
 
 export async function hermesSessionIds(ctx: Context, profile: Profile, among?: string[]): Promise<Set<string>> {

@@ -8,9 +8,8 @@ import {
 } from '@/server/rules/sessions/session-export';
 import type { Context } from '../../context';
 import { findOwnSession, hermesSessionIds } from './find-session';
-import { insertMessages } from './insert-messages';
 import { changeSessions } from './marker';
-import { loadScrub, toMessageRow, type MessageRow } from './rows';
+import { insertMessages, loadScrub, toMessageRow, type MessageRow } from './rows';
 import type { ImportReport } from './schemas';
 
 const MAX_REPORTED_LINES = 100;

@@ -1,12 +1,11 @@
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
-import { toIsoTime } from '@/server/rules/sessions/decode';
 import type { IncomingMessage } from '@/server/rules/sessions/incoming-message';
 import type { StoredMessage, StoredSession, StoredToolCall } from '@/server/rules/sessions/stored';
+import type { Database } from '@/server/storage/database';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { AgentMessage, AgentSession } from '@/server/storage/generated/client';
 import { readToolCalls } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
-import type { SessionView } from './schemas';
 
 export type MessageRow = Omit<AgentMessage, 'id' | 'sessionKey'>;
 export type Scrub = (text: string) => string;
@@ -52,20 +51,26 @@ export function toStoredSession(row: Omit<AgentSession, 'snapshot'>): StoredSess
   return { ...session, archived, link: (link ?? undefined) as StoredSession['link'] };
 }
 
-export function toSessionView(row: AgentSession): SessionView {
-  return {
-    id: row.id,
-    snapshot: row.snapshot ?? '',
-    source: row.source,
-    title: row.title ?? undefined,
-    agent: row.agentName ?? undefined,
-    previousId: row.parentId ?? undefined,
-    startedAt: toIsoTime(row.startedAt) ?? undefined,
-    endedAt: toIsoTime(row.endedAt) ?? undefined,
-    messageCount: row.messageCount,
-  };
-}
-
 export function nowInSeconds(ctx: Context): number {
   return ctx.now().getTime() / 1000;
+}
+
+/**
+ * One statement for a transaction, which gives the new ids in no set order. Prisma's `createMany` would take a
+ * millisecond a row, and memory writes wait for the database meanwhile.
+ */
+export function insertMessages(
+  database: Pick<Database, '$queryRaw'>,
+  session: { profilePath: string; id: string },
+  rows: MessageRow[],
+) {
+  return database.$queryRaw<{ id: number | bigint }[]>`
+    INSERT INTO AgentMessage (sessionKey, role, content, images, toolCalls, toolCallId, toolName, timestamp, compacted)
+    SELECT
+      (SELECT key FROM AgentSession WHERE profilePath = ${session.profilePath} AND id = ${session.id}),
+      value ->> 'role', value ->> 'content', value ->> 'images', value ->> 'toolCalls',
+      value ->> 'toolCallId', value ->> 'toolName', value ->> 'timestamp', value ->> 'compacted'
+    FROM json_each(${JSON.stringify(rows)}) AS item
+    ORDER BY item.key
+    RETURNING id`;
 }

@@ -9,11 +9,8 @@ import { listOpenChats } from '../open-chats';
 import { readTranscript } from '../read-transcript';
 import { searchSessions } from '../search-sessions';
 import { updateIndex } from '../update-index';
-import { appendMessages } from './append-messages';
 import { deleteSession } from './delete-session';
-import { endSession } from './end-session';
-import { readSession } from './read-session';
-import { renewSession, startSession } from './start-session';
+import { appendMessages, endSession, readSession, renewSession, startSession } from './live-session';
 
 const profile = 'default';
 
