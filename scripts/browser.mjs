@@ -1,13 +1,11 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { attempt } from './run.mjs';
+import { attempt, findProgram } from './run.mjs';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /** A Chromium on PATH. Without one, Playwright uses its own download. */
 export function findChromium() {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  return NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name))).find((file) => fs.existsSync(file));
+  return findProgram(NAMES);
 }
 
 export async function ensureBrowser() {

@@ -28,6 +28,12 @@ export function run(command, args, options) {
   process.exit(1);
 }
 
+/** The first of these programs on PATH, or else in one of the other folders. */
+export function findProgram(names, otherFolders = []) {
+  const folders = [...(process.env.PATH ?? '').split(path.delimiter), ...otherFolders];
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find((file) => fs.existsSync(file));
+}
+
 export function node(args, options) {
   run(process.execPath, args, options);
 }

@@ -1,16 +1,14 @@
 // The real servers that the browser tests put around memdesk. Users of memdesk need neither.
-import fs from 'node:fs';
 import path from 'node:path';
 import { installDebianPackages } from './browser.mjs';
-import { attempt, ROOT, run } from './run.mjs';
+import { findProgram, ROOT, run } from './run.mjs';
 
 const NTFY_VERSION = '2.21.0';
 const NTFY_FOLDER = path.join(ROOT, 'node_modules', '.cache', 'ntfy');
 
 /** On PATH, or where Debian or `ensureNtfy` puts it. */
 export function findServer(name) {
-  const folders = [...(process.env.PATH ?? '').split(path.delimiter), '/usr/sbin', path.join(NTFY_FOLDER, 'bin')];
-  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
+  return findProgram([name], ['/usr/sbin', path.join(NTFY_FOLDER, 'bin')]);
 }
 
 export function ensureNginx() {
@@ -20,7 +18,7 @@ export function ensureNginx() {
 
 export function ensureNtfy() {
   if (findServer('ntfy')) return;
-  if (!attempt('micromamba', ['--version'], { stdio: 'ignore' })) {
+  if (!findProgram(['micromamba'])) {
     console.error('These tests need the ntfy server on PATH, or micromamba to install it from conda-forge.');
     process.exit(1);
   }
