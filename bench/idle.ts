@@ -3,16 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { report } from './harness';
 import { processStats } from './process-stats';
 
-const IDLE_MS = 20_000;
-
-export async function reportIdle(pid: number | undefined, condition: string): Promise<void> {
-  await sleep(IDLE_MS);
+export async function reportIdle(
+  pid: number | undefined,
+  condition: string,
+  { waitMs = 20_000, lookMs = 20_000 } = {},
+): Promise<void> {
+  await sleep(waitMs);
   const before = processStats(pid);
-  await sleep(IDLE_MS);
+  await sleep(lookMs);
   const { megabytes, cpuMs } = processStats(pid);
   const bare =
     Number(execFileSync(process.execPath, ['-p', 'process.memoryUsage.rss()'], { env: {} as NodeJS.ProcessEnv })) / 1e6;
-  const share = ((cpuMs - before.cpuMs) / IDLE_MS) * 100;
+  const share = ((cpuMs - before.cpuMs) / lookMs) * 100;
   report({
     name: `idle memory, ${condition}`,
     ours: `${megabytes} MB`,

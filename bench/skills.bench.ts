@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Browser } from '@playwright/test';
 import { findChromium } from '@/scripts/browser.mjs';
 import { renderSkill } from '@/server/hermes/skills';
@@ -6,10 +5,9 @@ import { DEMO_NOTES } from '@/server/services/demo/sample-entries';
 import { createSandbox, MEMORY, store, type Sandbox } from '@/test/support/sandbox';
 import { ms, report, timeOnce, type Bench } from './harness';
 import { reportIdle } from './idle';
-import { processStats } from './process-stats';
 
 const NOTES = Object.values<string>(DEMO_NOTES);
-const SETTLING_MS = 80_000;
+const LONG_LOOK_MS = 80_000;
 
 /** Two servers with the Overview open, one with no skills as the baseline. They start in turn and idle together. */
 export const run: Bench = async () => {
@@ -25,18 +23,11 @@ export const run: Bench = async () => {
   }
 };
 
-/** V8 gives back what start-up took at a time of its own choosing, so memory is read twice. */
+/** V8 collects at times of its own choosing, which one short look can hit or miss. So a long one follows. */
 async function idle(pid: number | undefined, count: number): Promise<void> {
   if (process.platform !== 'linux') return;
   await reportIdle(pid, `with ${count} skills`);
-  await sleep(SETTLING_MS);
-  const { megabytes } = processStats(pid);
-  report({
-    name: `memory after 2 minutes, with ${count} skills`,
-    ours: `${megabytes} MB`,
-    target: '200 MB',
-    met: megabytes < 200,
-  });
+  await reportIdle(pid, `until 2 minutes, with ${count} skills`, { waitMs: 0, lookMs: LONG_LOOK_MS });
 }
 
 /** The skills are the agent's own, so that every one is followed. Each has three files of 8,000 characters. */

@@ -92,7 +92,9 @@ await Promise.all([
 ]);
 
 const contents = [...vendored].map((name) => `exports['${name}'] = () => require('${name}');`).join('\n');
-await build({ ...COMMON, ...AS_SCRIPT, stdin: { contents, resolveDir: ROOT }, outfile: 'dist/vendor.cjs' });
+// A server parses this file at start and keeps its text, so here short names are worth more than readable stack traces.
+const stdin = { contents, resolveDir: ROOT };
+await build({ ...COMMON, ...AS_SCRIPT, minifyIdentifiers: true, stdin, outfile: 'dist/vendor.cjs' });
 
 // The first run fills the code cache, so let it be a typical one.
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-build-'));

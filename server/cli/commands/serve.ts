@@ -95,9 +95,7 @@ async function start(workspace: Workspace, options: ServeOptions): Promise<void>
     await sleep(PORT_POLL_MS);
   const server = await startServer(workspace, listening);
   workspace.watch();
-  // On a machine with much memory, V8 lets garbage pile up to several times the live heap before it collects.
-  // --optimize-for-size would save more, but slows a large search by half.
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
+  (await import('@/server/system/keep-memory-small')).keepMemorySmall();
   const { origin, addresses } = workspace.reach;
   const { installDir, service: isService = false } = options;
   const forget = recordServer(workspace.desk, {
