@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { hermesSource } from '@/server/services/sessions/hermes-source';
+import { hermesSource } from '@/server/services/sessions/sources';
 import { syncSlice } from '@/server/services/sessions/indexing/sync-slice';
 import { listSessions } from '@/server/services/sessions/list-sessions';
 import { listOpenChats } from '@/server/services/sessions/open-chats';

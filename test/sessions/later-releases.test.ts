@@ -54,7 +54,7 @@ test('a prompt that an older release wrote after a rollback wins over the stale 
   const home = testHome();
   addSessions(home, [{ ...chat('a', 'Hello.'), prompt: 'From the later release.' }]);
   const state = await StateDb.open(stateDbFile(home));
-  home.onRemove(() => state.close());
+  home.onRemove(() => state[Symbol.dispose]());
   const read = () => readSystemPrompt(state, 'a');
   expect(await read()).toBe('From the later release.');
   runSql(home, "UPDATE sessions SET system_prompt = 'After the rollback.'");

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { AppError } from '@/server/rules/errors';
+import { AppError, toProblem } from '@/server/rules/errors';
+import { remembering } from '@/server/rules/remembering';
 import { errnoOf } from '@/server/system/fs-errors';
 
 const LOCK_PATIENCE_MS = 2000;
@@ -14,10 +15,10 @@ export type Row = Record<string, unknown>;
  * A read-only view of state.db. Each query runs to its end at once, so no lock outlives it and Hermes never waits
  * for more than one page of rows. Close it soon: Hermes puts off its upkeep while anybody has the file open.
  */
-export class StateDb {
-  private readonly statements = new Map<string, Sqlite.Statement<unknown[], Row>>();
+export class StateDb implements Disposable {
   private readonly tables = new Set<unknown>();
-  private readonly columns = new Map<string, Set<unknown>>();
+  private readonly prepare = remembering((sql) => this.database.prepare<unknown[], Row>(sql));
+  private readonly columnsOf = remembering((table) => this.prepare(`SELECT * FROM ${table}`).columns());
 
   private constructor(
     readonly file: string,
@@ -41,17 +42,13 @@ export class StateDb {
       }
       return state;
     } catch (error) {
-      state.close();
+      state[Symbol.dispose]();
       throw error;
     }
   }
 
   has(table: string, column: string): boolean {
-    if (this.tables.has(table) && !this.columns.has(table)) {
-      const columns = this.database.prepare(`SELECT * FROM ${table}`).columns();
-      this.columns.set(table, new Set(columns.map(({ name }) => name)));
-    }
-    return this.columns.get(table)?.has(column) ?? false;
+    return this.tables.has(table) && this.columnsOf(table).some(({ name }) => name === column);
   }
 
   /** The column's name, or NULL for one that this file's schema lacks. */
@@ -68,9 +65,7 @@ export class StateDb {
     const deadline = performance.now() + LOCK_PATIENCE_MS;
     for (;;) {
       try {
-        const statement = this.statements.get(sql) ?? this.database.prepare<unknown[], Row>(sql);
-        this.statements.set(sql, statement);
-        return statement.all(...parameters);
+        return this.prepare(sql).all(...parameters);
       } catch (error) {
         if (!isBusy(error) || performance.now() > deadline) throw explain(error, this.file);
       }
@@ -78,7 +73,7 @@ export class StateDb {
     }
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.database.close();
   }
 }
@@ -95,7 +90,7 @@ function isBusy(error: unknown): boolean {
 }
 
 function explain(error: unknown, file: string): AppError {
-  const reason = error instanceof Error ? error.message : String(error);
+  const reason = toProblem(error).message;
   if (isBusy(error)) {
     const message = `Another program has locked ${file}, so its conversations cannot be read just now. Try again in a moment.`;
     return new AppError('state_db_locked', message, { path: file });

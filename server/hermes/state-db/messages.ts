@@ -1,53 +1,36 @@
-import { decodeContent, decodeTime, decodeToolCalls } from '@/server/rules/sessions/decode';
-import { speakerOf } from '@/server/rules/sessions/speaker';
-import type { StoredMessage } from '@/server/rules/sessions/stored';
+import { decodeContent, decodeTime, decodeToolCalls, speakerOf } from '@/server/rules/sessions/decode';
+import { findInBatches } from '@/server/rules/sessions/lists';
+import type { SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
 import { textCell, type Row, type StateDb } from './connection';
 
 /** Small, because a row with an image can be megabytes. */
 const PAGE_ROWS = 100;
 const COLUMNS = ['id', 'session_id', 'role', 'content', 'timestamp', 'tool_call_id', 'tool_name', 'active'];
 
-export async function readMessages(state: StateDb, sessionId: string, spokenOnly = false): Promise<StoredMessage[]> {
-  // Old files have no index that gives a session in id order, so the ids are sorted once and not for each page.
-  const [row] = await state.all('SELECT json_group_array(id) AS ids FROM messages WHERE session_id = ?', sessionId);
-  return readMessagesById(state, JSON.parse(String(row?.ids)) as number[], spokenOnly);
-}
-
-export async function readMessagesById(
-  state: StateDb,
-  ids: readonly number[],
-  spokenOnly = false,
-): Promise<StoredMessage[]> {
-  const sql = `SELECT ${columns(state)} FROM messages
-    WHERE id IN (SELECT value FROM json_each(?)) ${spokenOnly ? "AND role <> 'tool'" : ''} AND ${visible(state)}
-    ORDER BY id`;
-  const sorted = ids.toSorted((a, b) => a - b);
-  const messages: StoredMessage[] = [];
-  for (let start = 0; start < sorted.length; start += PAGE_ROWS) {
-    const rows = await state.all(sql, JSON.stringify(sorted.slice(start, start + PAGE_ROWS)));
-    messages.push(...rows.map(toMessage));
-  }
-  return messages;
-}
-
-export async function readNeighbours(
-  state: StateDb,
-  sessionId: string,
-  id: number,
-  before: number,
-  after: number,
-): Promise<StoredMessage[]> {
-  const side = async (comparison: string, order: string, count: number) => {
-    if (count === 0) return [];
-    const sql = `SELECT ${columns(state)} FROM messages
-      WHERE session_id = ? AND id ${comparison} ? AND ${visible(state)} ORDER BY id ${order} LIMIT ${Math.trunc(count)}`;
-    return (await state.all(sql, sessionId, id)).map(toMessage);
+export function messageQueries(state: StateDb): Pick<SessionReader, 'messages' | 'messagesById' | 'neighbours'> {
+  const select = async (condition: string, order: string, ...parameters: unknown[]) => {
+    const columns = state.select('messages', [...COLUMNS, 'tool_calls', 'display_kind']);
+    const sql = `SELECT ${columns} FROM messages WHERE ${condition} AND ${visible(state)} ORDER BY ${order}`;
+    return (await state.all(sql, ...parameters)).map(toMessage);
   };
-  return [...(await side('<', 'DESC', before)).reverse(), ...(await side('>', 'ASC', after))];
-}
-
-function columns(state: StateDb): string {
-  return state.select('messages', [...COLUMNS, 'tool_calls', 'display_kind']);
+  const messagesById = async (ids: readonly number[], spokenOnly = false) => {
+    const condition = `id IN (SELECT value FROM json_each(?)) ${spokenOnly ? "AND role <> 'tool'" : ''}`;
+    const sorted = ids.toSorted((a, b) => a - b);
+    return findInBatches(sorted, PAGE_ROWS, (page) => select(condition, 'id', JSON.stringify(page)));
+  };
+  return {
+    messagesById,
+    async messages(sessionId, options) {
+      // Old files have no index that gives a session in id order, so the ids are sorted once and not for each page.
+      const [row] = await state.all('SELECT json_group_array(id) AS ids FROM messages WHERE session_id = ?', sessionId);
+      return messagesById(JSON.parse(String(row?.ids)) as number[], options?.spokenOnly);
+    },
+    async neighbours({ sessionId, id }, count) {
+      if (count === 0) return [];
+      if (count > 0) return select('session_id = ? AND id > ?', `id LIMIT ${count}`, sessionId, id);
+      return (await select('session_id = ? AND id < ?', `id DESC LIMIT ${-count}`, sessionId, id)).reverse();
+    },
+  };
 }
 
 /** A row that is neither live nor compacted was rewound. A missing flag means live. Hermes shows nobody the rest. */

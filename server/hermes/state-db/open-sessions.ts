@@ -1,21 +1,17 @@
 import { toSeconds } from '@/server/rules/sessions/decode';
-import type { StoredSession } from '@/server/rules/sessions/stored';
+import type { OpenSession, StoredSession } from '@/server/rules/sessions/stored';
 import { unwrap } from '@/server/rules/sessions/unwrap';
 import { listActiveSessions, type ActiveSession } from '../active-sessions';
-import type { Gateway } from '../gateway';
+import { findGateway } from '../gateway';
+import type { Home } from '../home';
 import type { Profile } from '../profiles';
 import { readTypedLines } from '../terminal';
 import type { StateDb } from './connection';
-import { readMessages } from './messages';
-import { readGatewayRoutes, type GatewayRoute } from './routes';
+import { messageQueries } from './messages';
+import { readGatewayRoutes } from './routes';
 import { readSessions } from './sessions';
 
-export interface HeldSession extends GatewayRoute {
-  heldBy: 'gateway' | 'process';
-  /** Hermes does not name it, so it was inferred. */
-  guessed?: boolean;
-  pid?: number;
-}
+type HeldSession = Omit<OpenSession, 'prompt'>;
 
 /** An API client never says that it has finished, and most single exchanges are all that it wanted. */
 const API_IDLE_SECONDS = { oneExchange: 3600, longer: 86_400 };
@@ -32,10 +28,11 @@ const SERVED_SOURCES = new Map([
 export async function readHeldSessions(
   state: StateDb,
   profile: Profile,
-  gateway: Gateway | undefined,
+  home: Home,
   now: Date,
   activeSince: (seconds: number) => Promise<string[]>,
 ): Promise<HeldSession[]> {
+  const gateway = findGateway(home, profile, now);
   const routes = await readGatewayRoutes(state, profile);
   const held = routes.map((route): HeldSession => ({ ...route, heldBy: 'gateway' }));
   const processes = listActiveSessions(profile).filter(
@@ -59,9 +56,7 @@ export async function readHeldSessions(
       active.surface === 'cli'
         ? await findTypedInto(state, profile, since, startOf(active))
         : since.filter(({ source }) => SERVED_SOURCES.get(active.surface)?.includes(source));
-    held.push(
-      ...own.map(({ id }): HeldSession => ({ sessionId: id, heldBy: 'process', guessed: true, pid: active.pid })),
-    );
+    for (const { id } of own) held.push({ sessionId: id, heldBy: 'process', guessed: true, pid: active.pid });
   }
 
   const served = gateway ? free().filter((session) => isRecentApiChat(session, now)) : [];
@@ -73,7 +68,9 @@ async function findTypedInto(state: StateDb, profile: Profile, sessions: StoredS
   const typed = new Set(readTypedLines(profile).flatMap(({ line, at }) => (at >= since ? [line] : [])));
   if (typed.size === 0) return [];
   for (const session of sessions.filter(({ source }) => TERMINAL_SOURCES.includes(source))) {
-    const said = (await readMessages(state, session.id, true)).filter(({ role }) => role === 'user');
+    const said = (await messageQueries(state).messages(session.id, { spokenOnly: true })).filter(
+      ({ role }) => role === 'user',
+    );
     const lines = said.map(({ content }) => unwrap('user', content).text.trim().split('\n', 1).join().trim());
     if (lines.length === 0 || lines.some((line) => typed.has(line))) return [session];
   }

@@ -4,19 +4,15 @@ import type { Profile } from '../profiles';
 import { asNumber, asText, readStatusRecord } from '../status-file';
 import { textCell, type StateDb } from './connection';
 
-/** Where the gateway sends a chat's next message. */
-export interface GatewayRoute {
-  sessionId: string;
-  name?: string;
-  promptTokens?: number;
-}
-
 export function routesFilePath(profile: Profile): string {
   return path.join(profile.path, 'sessions', 'sessions.json');
 }
 
-/** The file is the only store in old releases, and a mirror that may lag in newer ones, so the table wins. */
-export async function readGatewayRoutes(state: StateDb, profile: Profile): Promise<GatewayRoute[]> {
+/**
+ * Where the gateway sends each chat's next message. The file is the only store in old releases, and a mirror that may
+ * lag in newer ones, so the table wins.
+ */
+export async function readGatewayRoutes(state: StateDb, profile: Profile) {
   const mirrored = Object.entries(readStatusRecord(routesFilePath(profile)) ?? {});
   const entries = new Map(mirrored.filter(([key]) => !key.startsWith('_')));
   if (state.has('gateway_routing', 'entry_json')) {

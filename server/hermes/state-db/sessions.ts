@@ -22,20 +22,12 @@ const COLUMNS = [
 ];
 const OF_SESSION = 'FROM messages WHERE session_id = sessions.id';
 
-export function readSessions(state: StateDb, ids?: readonly string[]): Promise<StoredSession[]> {
-  return readSessionsBy(state, 'id', ids);
-}
-
-export function readChildren(state: StateDb, ids: readonly string[]): Promise<StoredSession[]> {
-  return readSessionsBy(state, 'parent_session_id', ids);
-}
-
-async function readSessionsBy(state: StateDb, key: string, values?: readonly string[]): Promise<StoredSession[]> {
+export async function readSessions(state: StateDb, values?: readonly string[], key = 'id'): Promise<StoredSession[]> {
   const columns = `${state.select('sessions', COLUMNS)},
     CASE WHEN ${state.column('sessions', 'parent_session_id')} IS NOT NULL
       THEN ${state.column('sessions', 'model_config')} END AS model_config,
     (SELECT max(timestamp) ${OF_SESSION} AND timestamp < 4e9) AS last_message_at`;
-  const rows = await selectSessions(state, columns, key, values);
+  const rows = await selectSessions(state, columns, values, key);
   return rows.filter((row) => typeof row.id === 'string').map(toSession);
 }
 
@@ -58,7 +50,7 @@ export async function readVersions(state: StateDb, ids?: readonly string[]): Pro
     (name) => `quote(${state.column('sessions', name)})`,
   );
   const version = [`(SELECT count(*) || ':' || ifnull(max(id), 0) ${OF_SESSION})`, ...counters].join(" || ':' || ");
-  const rows = await selectSessions(state, `id, ${version} AS version`, 'id', ids);
+  const rows = await selectSessions(state, `id, ${version} AS version`, ids);
   return new Map(rows.map((row) => [String(row.id), String(row.version)]));
 }
 
@@ -82,12 +74,7 @@ export async function readSystemPrompt(state: StateDb, sessionId: string): Promi
 }
 
 /** Without `values`, every session. */
-async function selectSessions(
-  state: StateDb,
-  columns: string,
-  key: string,
-  values?: readonly string[],
-): Promise<Row[]> {
+async function selectSessions(state: StateDb, columns: string, values?: readonly string[], key = 'id'): Promise<Row[]> {
   if (values) {
     const isWanted = `${state.column('sessions', key)} IN (SELECT value FROM json_each(?))`;
     return state.all(`SELECT ${columns} FROM sessions WHERE ${isWanted}`, JSON.stringify(values));

@@ -5,6 +5,18 @@ const MULTIMODAL_PREFIX = '\0json:';
 const DATA_URL = /data:[\w.+-]+\/[\w.+-]+(?:;[\w=.+-]+){0,4};base64,[A-Za-z0-9+/=]*/g;
 export const LINKS = { _branched_from: 'branch', _reset_from: 'reset', _delegate_from: 'delegate' } as const;
 const LATEST_SECONDS = Date.UTC(2100, 0) / 1000;
+/** The `display_kind` of what Hermes itself puts to the model in the user's role. */
+const NOTICE_KINDS = [
+  'internal_notification',
+  'async_delegation_complete',
+  'process_complete',
+  'auto_continue',
+  'model_switch',
+  'personality_switch',
+];
+/** Before that column, such a message is known only by how it begins. */
+const NOTICE_START =
+  /^\[(?:IMPORTANT: (?:Background process |MCP servers have been reloaded)|ASYNC DELEGATION (?:BATCH )?COMPLETE|System: [^]*\]$)/;
 
 /** A message's text and the number of its images, from a `content` cell or the same value in an export. */
 export function decodeContent(value: unknown): { text: string; images: number } {
@@ -62,4 +74,10 @@ export function toSeconds(time: string | null | undefined): number | undefined {
 /** JSON as Python writes it by default. */
 export function asciiOnly(json: string): string {
   return json.replace(/[^\0-\x7e]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Who really wrote a row. Hermes's notices are not the user's words, so they are neither searched nor judged. */
+export function speakerOf(role: string, displayKind: unknown, text: string): string {
+  const isNotice = () => NOTICE_KINDS.some((kind) => kind === displayKind) || NOTICE_START.test(text);
+  return role === 'user' && isNotice() ? 'system' : role;
 }

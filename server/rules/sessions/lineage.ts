@@ -66,7 +66,17 @@ function kindOf(root: StoredSession, parent: StoredSession | undefined): Convers
   return root.source === 'cron' ? 'cron' : 'chat';
 }
 
-/** Naming one of the hidden sources in a filter is a way of asking for them. */
-export function asksForSubagents(sources: readonly string[]): boolean {
-  return sources.some((source) => HIDDEN_SOURCES.includes(source));
+/** Naming one of the hidden sources in a filter is a way of asking for subagents. */
+export function sourceFilter(sources: readonly string[] = [], subagents = false) {
+  const showsAll = subagents || sources.some((source) => HIDDEN_SOURCES.includes(source));
+  return (source: string, kind: ConversationKind) =>
+    (sources.length === 0 || sources.includes(source)) && (showsAll || kind !== 'subagent');
+}
+
+export function sessionsOf(lineages: readonly Lineage[]): StoredSession[] {
+  return lineages.flatMap(({ members }) => members);
+}
+
+export function lastActiveAt({ members }: Lineage): number {
+  return members.reduce((latest, member) => Math.max(latest, member.lastActiveAt ?? 0), 0);
 }

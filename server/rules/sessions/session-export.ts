@@ -1,8 +1,7 @@
 import { groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
-import { decodeLink } from './decode';
+import { decodeLink, speakerOf } from './decode';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
-import { speakerOf } from './speaker';
 import type { StoredSession } from './stored';
 
 const MAX_ID_CHARS = 200;

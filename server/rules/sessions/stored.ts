@@ -57,3 +57,35 @@ export interface StoredMessage {
   /** Summarised away, so no longer in the model's context. */
   compacted?: boolean;
 }
+
+/** A chat that can still get a turn. */
+export interface OpenSession {
+  sessionId: string;
+  /** What keeps it open: a gateway's route, a running process, or an agent that has not ended it. */
+  heldBy: 'gateway' | 'process' | 'agent';
+  /** Nothing names it as open, so it was inferred. */
+  guessed?: boolean;
+  pid?: number;
+  /** The system prompt, or the part of it that holds memory. Null when none is stored. */
+  prompt: string | null;
+  /** The chat's name on its platform. */
+  name?: string;
+  promptTokens?: number;
+}
+
+/** A source of conversations, open for one request or one batch. Its failures are AppErrors. */
+export interface SessionReader extends Disposable {
+  /** All sessions, or those of `ids` that exist. */
+  sessions(ids?: readonly string[]): Promise<StoredSession[]>;
+  children(ids: readonly string[]): Promise<StoredSession[]>;
+  recent(since?: StoreMark): Promise<RecentSessions>;
+  /** For each session's id, a value that changes when a message of it is added or removed. */
+  versions(ids?: readonly string[]): Promise<Map<string, string>>;
+  /** A session's messages in id order. With `spokenOnly`, tool results are left out. */
+  messages(sessionId: string, options?: { spokenOnly?: boolean }): Promise<StoredMessage[]>;
+  messagesById(ids: readonly number[]): Promise<StoredMessage[]>;
+  /** In id order: up to `count` messages after a place, or before it if the count is negative. */
+  neighbours(place: Pick<StoredMessage, 'sessionId' | 'id'>, count: number): Promise<StoredMessage[]>;
+  /** `activeSince` gives the ids of the sessions that were active after a time. */
+  openChats(activeSince: (seconds: number) => Promise<string[]>): Promise<OpenSession[]>;
+}

@@ -1,26 +1,26 @@
+import { remembering } from '@/server/rules/remembering';
 import { toIsoTime } from '@/server/rules/sessions/decode';
-import type { Lineage } from '@/server/rules/sessions/lineage';
-import type { StoreMark } from '@/server/rules/sessions/stored';
-import type { Context, Resource } from '../context';
+import { lastActiveAt, sessionsOf, type Lineage } from '@/server/rules/sessions/lineage';
+import { sum } from '@/server/rules/sessions/lists';
+import type { SessionReader, StoreMark } from '@/server/rules/sessions/stored';
+import type { Resource } from '../context';
 import { listChanges, readLineagesOf, REST_MS_PER_SESSION } from './follow';
 import type { Conversation } from './schemas';
-import { stampOf, type Scope } from './scopes';
-import type { SessionReader } from './source';
+import type { Scope } from './scopes';
 
-const catalogs: Resource<Map<string, Catalog>> = { open: () => new Map() };
+const catalogs: Resource<(file: string) => Catalog> = { open: () => remembering(() => new Catalog()) };
 
 /** A scope's conversations, kept in memory. */
 export class Catalog {
   readonly lineages = new Set<Lineage>();
   private readonly bySession = new Map<string, Lineage>();
-  private seen?: { stamp?: string; identity?: string; mark?: StoreMark; isWhole: boolean };
+  private seen?: { stamp?: string; identity: string; mark?: StoreMark; isWhole: boolean };
   private listedAt = 0;
   private turn: Promise<unknown> = Promise.resolve();
 
-  static async read(ctx: Context, scope: Scope, reader: SessionReader): Promise<Catalog> {
-    const catalog = ctx.use(catalogs).get(scope.file) ?? new Catalog();
-    ctx.use(catalogs).set(scope.file, catalog);
-    const follow = () => catalog.follow(reader, stampOf(ctx, scope), scope.source.identity?.(ctx, scope.profile));
+  static async read(scope: Scope, reader: SessionReader): Promise<Catalog> {
+    const catalog = scope.ctx.use(catalogs)(scope.file);
+    const follow = () => catalog.follow(reader, scope.stamp(), scope.source.identity(scope.profile));
     await (catalog.turn = catalog.turn.then(follow, follow));
     return catalog;
   }
@@ -31,20 +31,16 @@ export class Catalog {
   }
 
   activeSince(seconds: number): string[] {
-    const ids: string[] = [];
-    for (const lineage of this.lineages)
-      if (lastActiveAt(lineage) >= seconds) ids.push(...lineage.members.map(({ id }) => id));
-    return ids;
+    return sessionsOf([...this.lineages].filter((lineage) => lastActiveAt(lineage) >= seconds)).map(({ id }) => id);
   }
 
-  private async follow(reader: SessionReader, stamp: string | undefined, identity: string | undefined): Promise<void> {
+  private async follow(reader: SessionReader, stamp: string | undefined, identity: string): Promise<void> {
     const isRested = performance.now() - this.listedAt >= this.bySession.size * REST_MS_PER_SESSION;
     const { seen } = this;
     if (seen && seen.stamp === stamp && !stamp?.endsWith('?') && (seen.isWhole || !isRested)) return;
-    const { lineages, mark, isWhole } = await listChanges(reader, {
-      mark: isRested || seen?.identity !== identity ? undefined : seen?.mark,
-      countAmong: (ids) => ids.filter((id) => this.bySession.has(id)).length,
-    });
+    const since = isRested || seen?.identity !== identity ? undefined : seen.mark;
+    const countKnown = (ids: string[]) => ids.filter((id) => this.bySession.has(id)).length;
+    const { lineages, mark, isWhole } = await listChanges(reader, since, countKnown);
     if (isWhole) {
       this.lineages.clear();
       this.bySession.clear();
@@ -66,14 +62,6 @@ export class Catalog {
   }
 }
 
-export function findLineage(lineages: readonly Lineage[], sessionId: string): Lineage | undefined {
-  return lineages.find(({ members }) => members.some((member) => member.id === sessionId));
-}
-
-export function lastActiveAt({ members }: Lineage): number {
-  return members.reduce((latest, member) => Math.max(latest, member.lastActiveAt ?? 0), 0);
-}
-
 export function describeLineage({ profile, source }: Scope, lineage: Lineage): Conversation {
   const { root, members, kind } = lineage;
   const latest = members.at(-1) ?? root;
@@ -90,7 +78,7 @@ export function describeLineage({ profile, source }: Scope, lineage: Lineage): C
     endedAt: toIsoTime(latest.endedAt),
     endReason: latest.endReason,
     lastActiveAt: toIsoTime(lastActiveAt(lineage) || null),
-    messageCount: members.reduce((sum, member) => sum + member.messageCount, 0),
+    messageCount: sum(members, (member) => member.messageCount),
     archived: latest.archived ?? false,
   };
 }

@@ -3,6 +3,7 @@ import { StateDb } from '@/server/hermes/state-db/connection';
 import { stateDbPath, stateDbStamp } from '@/server/hermes/state-db/file';
 import { findSessionsHolding } from '@/server/hermes/state-db/find-text';
 import { toProblem } from '@/server/rules/errors';
+import { sum } from '@/server/rules/sessions/lists';
 import { sequenceExpression } from '@/server/storage/search-index/postings';
 import type { Context } from '../context';
 import type { Eraser } from '../eraser';
@@ -16,13 +17,12 @@ import { findScopes } from './scopes';
  * the words of a deleted message stay in FTS5's pages until they are merged. The next build leaves the text out.
  */
 export async function eraseFromIndex(ctx: Context, eraser: Eraser): Promise<void> {
-  const { scopes, problems } = findScopes(ctx);
   const expression = sequenceExpression(eraser.text);
-  const { found } = await readIndexes(ctx, scopes, problems, (indexes) =>
-    indexes.map(({ postings }) => postings.documents(expression).length),
+  const count = await readIndexes(findScopes(ctx), (indexes) =>
+    sum(indexes, ({ postings }) => postings.documents(expression).length),
   );
   if (!eraser.dryRun) await removeIndexes(ctx, () => true);
-  eraser.changed('index', { count: found.reduce((sum, count) => sum + count, 0), quote: false });
+  eraser.changed('index', { count, quote: false });
 }
 
 /** Scans state.db itself, since the index leaves out tool output, prompts and rewound turns. */
@@ -30,14 +30,11 @@ export async function findInConversations(ctx: Context, text: string): Promise<H
   const holders: Holder[] = [];
   for (const profile of listProfiles(ctx.home).filter((candidate) => stateDbStamp(candidate) !== undefined)) {
     const hold = (location: string) => holders.push({ kind: 'conversation', profile: profile.name, location });
-    let state: StateDb | undefined;
     try {
-      state = await StateDb.open(stateDbPath(profile));
+      using state = await StateDb.open(stateDbPath(profile));
       (await findSessionsHolding(state, text)).forEach(hold);
     } catch (error) {
       hold(`Not checked. ${toProblem(error).message}`);
-    } finally {
-      state?.close();
     }
   }
   return holders;

@@ -1,25 +1,24 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { inBatches } from '@/server/rules/sessions/lists';
 import { hasId, toMessages, type Message } from '@/server/rules/sessions/messages';
 import type { SearchRole } from '@/server/rules/sessions/passages';
 import { plainQuery } from '@/server/rules/sessions/search/query';
-import type { StoredMessage } from '@/server/rules/sessions/stored';
+import type { SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
 import { MEMORY_CALL_TERM } from '@/server/storage/search-index/documents';
 import { termExpression } from '@/server/storage/search-index/postings';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import type { Context } from '../context';
 import { describeLineage } from './catalog';
-import { catchUp, nudgeIndex } from './indexing/progress';
+import { catchUp } from './indexing/progress';
 import { readDocuments, readLineage } from './ranking/confirm';
 import { lookUp, narrow, readIndexes, type SearchedIndex, type Snapshot } from './ranking/look-up';
 import { bestFirst } from './ranking/order';
 import { scoreDocuments } from './ranking/score';
 import type { Sheet } from './ranking/sheet';
-import { inBatches } from './read-ahead';
-import type { Conversation, ProfileProblem } from './schemas';
-import { findScopes, Readers } from './scopes';
-import type { SessionReader } from './source';
+import type { Conversation } from './schemas';
+import { findScopes, ScopeSet } from './scopes';
 
-export interface FindInput {
+interface FindInput {
   profile: string;
   roles: readonly SearchRole[];
   /** A message must hold one phrase of each list, by stems and whatever the punctuation. */
@@ -34,20 +33,12 @@ export interface FindInput {
   after?: number;
 }
 
-export interface FoundMessage {
+interface FoundMessage {
   conversation: Conversation;
   role: SearchRole;
   message: Message;
   before: Message[];
   after: Message[];
-}
-
-export interface FoundMessages {
-  found: FoundMessage[];
-  /** How many match by the index, beyond the limit too. */
-  total: number;
-  indexing: boolean;
-  problems: ProfileProblem[];
 }
 
 interface Match {
@@ -59,48 +50,36 @@ interface Match {
 
 const BATCH = 50;
 
-/** Single messages, where search gives conversations. With only the role `memory`, it lists every such call. */
-export async function findMessages(ctx: Context, input: FindInput): Promise<FoundMessages> {
-  const { scopes, problems } = findScopes(ctx, input.profile);
-  const isBehind = await catchUp(ctx, scopes, problems);
+/**
+ * Single messages, where search gives conversations. With only the role `memory`, it lists every such call.
+ * `total` is how many match by the index, beyond the limit too.
+ */
+export async function findMessages(ctx: Context, input: FindInput) {
+  using set = findScopes(ctx, input.profile);
+  await catchUp(set);
   const query = plainQuery(input.about ?? '');
-  const { found: looked, indexing } = await readIndexes(ctx, scopes, problems, (indexes) =>
+  const looked = await readIndexes(set, (indexes) =>
     indexes.map((index) => {
       const lookup = lookUp(index, query, { roles: input.roles });
       const isHopeless = input.about !== undefined && lookup.lists.every((list) => list.length === 0);
       return { lookup, required: isHopeless ? undefined : markRequired(index, input) };
     }),
   );
-
-  const sheets =
-    input.about === undefined
-      ? []
-      : scoreDocuments(
-          looked.map(({ lookup }) => lookup),
-          query,
-        );
+  const lookups = looked.map(({ lookup }) => lookup);
+  const sheets = input.about === undefined ? [] : scoreDocuments(lookups, query);
   const matches = looked.flatMap(({ lookup, required }, place) => listMatches(lookup, required, sheets[place], input));
-
-  const readers = new Readers(ctx, problems);
-  try {
-    const found = await readMatches(ctx, readers, matches, input);
-    return { found, total: matches.length, indexing: isBehind || indexing, problems: problems.list() };
-  } finally {
-    readers.close();
-  }
+  const found = await readMatches(set, matches, input);
+  return { found, total: matches.length, indexing: set.indexing, problems: set.problems };
 }
 
-async function readMatches(ctx: Context, readers: Readers, matches: readonly Match[], input: FindInput) {
+async function readMatches(set: ScopeSet, matches: readonly Match[], input: FindInput) {
   const { limit = Infinity, keep } = input;
   const found: FoundMessage[] = [];
   let passedOver = 0;
-  const ordered = bestFirst(
-    matches,
-    ({ key }) => key,
-    (a, b) => b.id - a.id,
-  );
+  const laterFirst = (a: Match, b: Match) => b.id - a.id;
+  const ordered = bestFirst(matches, ({ key }) => key, laterFirst);
   for (const batch of inBatches(ordered, Math.min(limit, BATCH))) {
-    await readers.preload(
+    await set.preload(
       batch.map(({ snapshot: { scope, columns }, indexed: { sessionIds }, id }) => ({
         scope,
         sessionIds,
@@ -108,10 +87,9 @@ async function readMatches(ctx: Context, readers: Readers, matches: readonly Mat
       })),
     );
     for (const { snapshot, indexed, id } of batch) {
-      await readers.use(snapshot.scope, async (reader) => {
-        const onStale = () => nudgeIndex(ctx, snapshot.scope, { recheck: indexed.sessionIds });
+      await set.read(snapshot.scope, async (reader) => {
         const lineage = await readLineage(reader, indexed);
-        const [document] = lineage ? await readDocuments(reader, snapshot, lineage, [id], onStale) : [];
+        const [document] = lineage ? await readDocuments(reader, snapshot, indexed, lineage, [id]) : [];
         if (!lineage || !document || document.role === 'title') return;
         const conversation = describeLineage(snapshot.scope, lineage);
         if (keep && !toMessages([document.message]).some((message) => keep({ conversation, message }))) {
@@ -142,12 +120,12 @@ function listMatches(
     if (indexed && indexed.kind !== 'subagent') matches.push({ snapshot, indexed, id, key });
   };
   if (sheet) sheet.forEachHit((id, score) => (!required || required[id]) && add(id, score));
-  else if (required) narrow(markedIds(required), snapshot, { roles }).forEach((id) => add(id, columns.time[id] ?? 0));
+  else if (required) narrow(markedIds(required), columns, { roles }).forEach((id) => add(id, columns.time[id] ?? 0));
   return matches;
 }
 
 /** By document id, 1 for those that hold what is required. Undefined if nothing is. */
-function markRequired({ postings, snapshot: { columns } }: SearchedIndex, input: FindInput): Uint8Array | undefined {
+function markRequired({ postings, columns }: SearchedIndex, input: FindInput): Uint8Array | undefined {
   // A lookup for each phrase costs less than one for all of them: FTS5 visits every branch of an OR at each row.
   const groups = (input.all ?? []).map((phrases) => phrases.map((phrase) => postings.ofText(phrase)));
   if (input.roles.every((role) => role === 'memory'))
@@ -176,11 +154,8 @@ function markedIds(marks: Uint8Array): Uint32Array {
 
 /** Reads on past what was asked for, far enough to learn how each call turned out. */
 async function readAround(reader: SessionReader, row: StoredMessage, { before = 0, after = 0 }: FindInput) {
-  const earlier = await reader.neighbours(row.sessionId, row.id, before, 0);
-  const read = async (count: number) => {
-    const later = await reader.neighbours(row.sessionId, row.id, 0, count);
-    return [...earlier, row, ...later];
-  };
+  const earlier = await reader.neighbours(row, -before);
+  const read = async (count: number) => [...earlier, row, ...(await reader.neighbours(row, count))];
   let rows = await read(Math.max(after, row.toolCalls?.length ?? 0));
   const lastCalls = rows.findLast((other) => other.toolCalls?.length)?.toolCalls?.length ?? 0;
   if (after > 0 && lastCalls > 0) rows = await read(after + lastCalls);

@@ -1,22 +1,15 @@
 import { hasCode } from '@/server/rules/errors';
-import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
-import type { RecentSessions, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
-import type { SessionReader } from './source';
+import { groupLineages, sessionsOf, type Lineage } from '@/server/rules/sessions/lineage';
+import type { RecentSessions, SessionReader, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 
 /** Between two whole listings. A session takes some 60 µs, so they take a thousandth of the time at most. */
 export const REST_MS_PER_SESSION = 60;
 
-export interface Listing {
+interface Listing {
   lineages: Lineage[];
   /** Whether these are all that there are, and not just those that may have changed. */
   isWhole: boolean;
   mark?: StoreMark;
-}
-
-/** What somebody who keeps a list of a store's sessions knows already. */
-export interface Known {
-  mark?: StoreMark;
-  countAmong(ids: string[]): number | Promise<number>;
 }
 
 /**
@@ -24,18 +17,21 @@ export interface Known {
  * are. When the sessions no longer add up, one was deleted, and all are listed. A change to an old session that
  * brings no message goes unseen, so a follower must list everything now and then.
  */
-export async function listChanges(reader: SessionReader, known?: Known): Promise<Listing> {
-  const { ids = [], mark } = await reader.recent(known?.mark).catch((error: unknown): Partial<RecentSessions> => {
+export async function listChanges(
+  reader: SessionReader,
+  since: StoreMark | undefined,
+  countKnown: (ids: string[]) => number | Promise<number>,
+): Promise<Listing> {
+  const { ids = [], mark } = await reader.recent(since).catch((error: unknown): Partial<RecentSessions> => {
     // The latest messages may be on a damaged page, which a whole listing does not read.
     if (hasCode(error, 'state_db_damaged')) return {};
     throw error;
   });
-  if (mark && known?.mark && mark.lastMessage >= known.mark.lastMessage) {
+  if (mark && since && mark.lastMessage >= since.lastMessage) {
     const lineages = await readLineagesOf(reader, ids);
     const listed = sessionsOf(lineages).map(({ id }) => id);
-    const added = listed.length - (await known.countAmong(listed));
-    if (known.mark.sessions + added === mark.sessions)
-      return { lineages, mark, isWhole: listed.length === mark.sessions };
+    const added = listed.length - (await countKnown(listed));
+    if (since.sessions + added === mark.sessions) return { lineages, mark, isWhole: listed.length === mark.sessions };
   }
   return { lineages: groupLineages(await reader.sessions()), mark, isWhole: true };
 }
@@ -57,8 +53,4 @@ export async function readLineagesOf(reader: SessionReader, ids: readonly string
     ].filter(({ id }) => !found.has(id));
   }
   return groupLineages([...found.values()]).filter(({ members }) => members.some(({ id }) => wanted.has(id)));
-}
-
-export function sessionsOf(lineages: readonly Lineage[]): StoredSession[] {
-  return lineages.flatMap(({ members }) => members);
 }

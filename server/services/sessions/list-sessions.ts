@@ -1,43 +1,38 @@
 import { toSeconds } from '@/server/rules/sessions/decode';
-import { asksForSubagents, type Lineage } from '@/server/rules/sessions/lineage';
+import { lastActiveAt, sourceFilter, type Lineage } from '@/server/rules/sessions/lineage';
+import type { SessionReader } from '@/server/rules/sessions/stored';
 import { unwrap } from '@/server/rules/sessions/unwrap';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { catchUpArchives } from './archive/catch-up';
-import { Catalog, describeLineage, lastActiveAt } from './catalog';
+import { Catalog, describeLineage } from './catalog';
+import { catchUpArchives } from './indexing/progress';
+import { readOpening } from './read-conversation';
 import type { ListInput, SessionList } from './schemas';
-import { findScopes, Readers, type Scope } from './scopes';
-import type { SessionReader } from './source';
+import { findScopes, type Scope } from './scopes';
 
 const DEFAULT_LIMIT = 20;
 const PREVIEW_CHARS = 160;
-const OPENING_MESSAGES = 4;
 
 /** By latest activity. It reads the sources themselves, so it needs no index. */
 export async function listSessions(ctx: Context, input: ListInput): Promise<SessionList> {
-  const { scopes, problems } = findScopes(ctx, input.profile);
-  await catchUpArchives(ctx, scopes);
-  const readers = new Readers(ctx, problems);
-  try {
-    const catalogs = new Map<Scope, Catalog>();
-    for (const scope of scopes)
-      await readers.use(scope, async (reader) => catalogs.set(scope, await Catalog.read(ctx, scope, reader)));
-    const proposed = choosePage(catalogs, input).page;
-    for (const [scope, catalog] of catalogs) {
-      const ids = proposed.flatMap((row) => (row.scope === scope ? row.lineage.root.id : []));
-      await readers.use(scope, (reader) => catalog.refresh(reader, ids));
-    }
-
-    const { page, total, sources } = choosePage(catalogs, input);
-    const sessions: SessionList['sessions'] = [];
-    for (const { scope, lineage } of page) {
-      const preview = await readers.use(scope, (reader) => readPreview(reader, lineage));
-      sessions.push({ ...describeLineage(scope, lineage), preview: preview ?? '' });
-    }
-    return { sessions, total, sources, problems: problems.list() };
-  } finally {
-    readers.close();
+  using set = findScopes(ctx, input.profile);
+  await catchUpArchives(set.scopes);
+  const catalogs = new Map<Scope, Catalog>();
+  for (const scope of set.scopes)
+    await set.read(scope, async (reader) => catalogs.set(scope, await Catalog.read(scope, reader)));
+  const proposed = choosePage(catalogs, input).page;
+  for (const [scope, catalog] of catalogs) {
+    const ids = proposed.flatMap((row) => (row.scope === scope ? row.lineage.root.id : []));
+    await set.read(scope, (reader) => catalog.refresh(reader, ids));
   }
+
+  const { page, total, sources } = choosePage(catalogs, input);
+  const sessions: SessionList['sessions'] = [];
+  for (const { scope, lineage } of page) {
+    const preview = await set.read(scope, (reader) => readPreview(reader, lineage));
+    sessions.push({ ...describeLineage(scope, lineage), preview: preview ?? '' });
+  }
+  return { sessions, total, sources, problems: set.problems };
 }
 
 function choosePage(catalogs: ReadonlyMap<Scope, Catalog>, input: ListInput) {
@@ -57,19 +52,18 @@ function choosePage(catalogs: ReadonlyMap<Scope, Catalog>, input: ListInput) {
   return { page: wanted.slice(offset, offset + limit), total: wanted.length, sources: [...sources].sort() };
 }
 
-function lineageFilter({ source = [], subagents, archived, after, before }: ListInput): (lineage: Lineage) => boolean {
+function lineageFilter({ source, subagents, archived, after, before }: ListInput): (lineage: Lineage) => boolean {
   const [from, until] = [toSeconds(after) ?? -Infinity, toSeconds(before) ?? Infinity];
+  const isShown = sourceFilter(source, subagents);
   return (lineage) => {
     const { root, members, kind } = lineage;
-    if (source.length > 0 && !source.includes(root.source)) return false;
-    if (kind === 'subagent' && !subagents && !asksForSubagents(source)) return false;
-    if (members.at(-1)?.archived && !archived) return false;
+    if (!isShown(root.source, kind) || (members.at(-1)?.archived && !archived)) return false;
     return lastActiveAt(lineage) >= from && (root.startedAt ?? 0) < until;
   };
 }
 
-async function readPreview(reader: SessionReader, { root }: Lineage): Promise<string> {
-  const opening = await reader.neighbours(root.id, -1, 0, OPENING_MESSAGES);
+async function readPreview(reader: SessionReader, lineage: Lineage): Promise<string> {
+  const opening = await readOpening(reader, lineage);
   const said = (role: string) =>
     opening
       .filter((message) => message.role === role)

@@ -11,42 +11,34 @@ import { compareWithFiles, type CurrentStore } from '@/server/rules/sessions/cha
 import type { Lineage } from '@/server/rules/sessions/lineage';
 import { MEMORY_TOOL, type MemoryCall } from '@/server/rules/sessions/memory-call';
 import { toMessages } from '@/server/rules/sessions/messages';
-import type { StoredMessage } from '@/server/rules/sessions/stored';
+import type { OpenSession, SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
 import { TARGETS } from '@/server/rules/targets';
 import type { Context } from '../context';
 import type { ProfileInput } from '../schemas';
 import { isArchiveOn } from './archive/setting';
-import { Catalog, describeLineage, findLineage } from './catalog';
+import { Catalog, describeLineage } from './catalog';
 import { readLineagesOf } from './follow';
-import { readRows } from './read-conversation';
+import { readRows, readWithResults } from './read-conversation';
 import { openChatList, type OpenChatList, type ProfileProblem } from './schemas';
-import { findScopes, withReader } from './scopes';
-import type { SessionReader } from './source';
+import { findScopes } from './scopes';
 
-type ListedChat = OpenChatList['chats'][number];
-
-export interface OpenChat extends ListedChat {
-  prompt: string | null;
-  pid?: number;
-}
+type OpenChat = OpenChatList['chats'][number] & Pick<OpenSession, 'prompt' | 'pid'>;
 
 const DEFAULT_RETENTION_DAYS = 90;
 
 /** The chats that can still get a turn, latest first, each with its frozen prompt and how it differs from the files. */
 export async function readOpenChats(ctx: Context, profile: Profile) {
-  const { scopes, problems } = findScopes(ctx, profile.name);
+  using set = findScopes(ctx, profile.name);
   const current = readCurrentStores(ctx, profile);
   const release = readRelease(ctx);
   const chats = new Map<Lineage, OpenChat>();
-  for (const scope of scopes) {
-    const collect = async (reader: SessionReader) => {
-      const held = await reader.openChats(async (time) => (await Catalog.read(ctx, scope, reader)).activeSince(time));
-      const lineages = await readLineagesOf(
-        reader,
-        held.map(({ sessionId }) => sessionId),
-      );
+  for (const scope of set.scopes) {
+    await set.read(scope, async (reader) => {
+      const held = await reader.openChats(async (time) => (await Catalog.read(scope, reader)).activeSince(time));
+      const ids = held.map(({ sessionId }) => sessionId);
+      const lineages = await readLineagesOf(reader, ids);
       for (const { sessionId, guessed = false, ...open } of held) {
-        const lineage = findLineage(lineages, sessionId);
+        const lineage = lineages.find(({ members }) => members.some(({ id }) => id === sessionId));
         if (lineage?.kind !== 'chat' || chats.has(lineage)) continue;
         const rows = await readRows(reader, lineage, { spokenOnly: true });
         const difference =
@@ -57,11 +49,10 @@ export async function readOpenChats(ctx: Context, profile: Profile) {
         const facts = { ...open, guessed, ...measure(rows, lineage), promptKnown: open.prompt !== null };
         chats.set(lineage, { ...describeLineage(scope, lineage), ...facts, ...difference, adviseNew });
       }
-    };
-    await problems.attempt(scope, () => withReader(ctx, scope, collect));
+    });
   }
   const latestFirst = [...chats.values()].sort((a, b) => (b.lastActiveAt ?? '').localeCompare(a.lastActiveAt ?? ''));
-  return { chats: latestFirst, problems: [...problems.list(), ...current.problems] };
+  return { chats: latestFirst, problems: [...set.problems, ...current.problems] };
 }
 
 export async function listOpenChats(ctx: Context, input: ProfileInput): Promise<OpenChatList> {
@@ -70,13 +61,9 @@ export async function listOpenChats(ctx: Context, input: ProfileInput): Promise<
   const otherTerminals = listActiveSessions(profile).filter(
     ({ surface, pid }) => surface === 'cli' && !chats.some((chat) => chat.pid === pid),
   ).length;
+  const pruning = { ...readPruning(ctx, profile), archive: isArchiveOn(ctx, profile) };
   // Parsing leaves out the prompts.
-  return openChatList.parse({
-    chats,
-    otherTerminals,
-    pruning: { ...readPruning(ctx, profile), archive: isArchiveOn(ctx, profile) },
-    problems,
-  });
+  return openChatList.parse({ chats, otherTerminals, pruning, problems });
 }
 
 function readCurrentStores(ctx: Context, profile: Profile): { stores: CurrentStore[]; problems: ProfileProblem[] } {
@@ -99,7 +86,7 @@ async function readLiveCalls(reader: SessionReader, rows: readonly StoredMessage
   const calls: MemoryCall[] = [];
   for (const row of rows) {
     if (row.compacted || !row.toolCalls?.some(({ name }) => name === MEMORY_TOOL)) continue;
-    const [message] = toMessages([row, ...(await reader.neighbours(row.sessionId, row.id, 0, row.toolCalls.length))]);
+    const message = await readWithResults(reader, row);
     calls.push(...(message?.toolCalls.flatMap(({ memory }) => memory ?? []) ?? []));
   }
   return calls;

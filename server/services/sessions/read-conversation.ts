@@ -1,39 +1,32 @@
 import { AppError } from '@/server/rules/errors';
 import type { Lineage } from '@/server/rules/sessions/lineage';
-import type { StoredMessage } from '@/server/rules/sessions/stored';
+import { toMessages, type Message } from '@/server/rules/sessions/messages';
+import type { SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { catchUpArchives } from './archive/catch-up';
 import { describeLineage } from './catalog';
 import { readLineagesOf } from './follow';
+import { catchUpArchives } from './indexing/progress';
 import type { Conversation, SessionInput } from './schemas';
-import { findScopes, withReader } from './scopes';
-import type { SessionReader } from './source';
+import { findScopes } from './scopes';
 
 /** To say that a conversation is gone, while its copy is about to show, is worse than a wait. */
 const ARCHIVE_PATIENCE_MS = 10_000;
-
-export interface OpenedConversation {
-  conversation: Conversation;
-  lineage: Lineage;
-  reader: SessionReader;
-}
+const OPENING_MESSAGES = 4;
 
 /** Finds the conversation that has a session, in whichever source. One that fails does not hide another's. */
 export async function withConversation<T>(
   ctx: Context,
   { profile, id }: SessionInput,
-  read: (opened: OpenedConversation) => Promise<T>,
+  read: (opened: { conversation: Conversation; lineage: Lineage; reader: SessionReader }) => Promise<T>,
 ): Promise<T> {
   let failure: AppError | undefined;
   for (const scope of findScopes(ctx, profile).scopes) {
-    await catchUpArchives(ctx, [scope], ARCHIVE_PATIENCE_MS);
+    await catchUpArchives([scope], ARCHIVE_PATIENCE_MS);
     try {
-      const found = await withReader(ctx, scope, async (reader) => {
-        const [lineage] = await readLineagesOf(reader, [id]);
-        return lineage && { value: await read({ conversation: describeLineage(scope, lineage), lineage, reader }) };
-      });
-      if (found) return found.value;
+      using reader = await scope.open();
+      const [lineage] = await readLineagesOf(reader, [id]);
+      if (lineage) return await read({ conversation: describeLineage(scope, lineage), lineage, reader });
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
       failure ??= error;
@@ -56,4 +49,13 @@ export async function readRows(
     sessions.push(member === members.at(-1) ? rows : rows.map((row) => ({ ...row, compacted: true })));
   }
   return sessions.flat();
+}
+
+export function readOpening(reader: SessionReader, { root }: Lineage): Promise<StoredMessage[]> {
+  return reader.neighbours({ sessionId: root.id, id: -1 }, OPENING_MESSAGES);
+}
+
+/** A row as a message, with the outcome of each of its calls. */
+export async function readWithResults(reader: SessionReader, row: StoredMessage): Promise<Message | undefined> {
+  return toMessages([row, ...(await reader.neighbours(row, row.toolCalls?.length ?? 0))])[0];
 }

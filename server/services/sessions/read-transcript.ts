@@ -7,7 +7,7 @@ import type { StoredMessage } from '@/server/rules/sessions/stored';
 import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../context';
-import { readRows, withConversation } from './read-conversation';
+import { readRows, readWithResults, withConversation } from './read-conversation';
 import type { MessageInput, Transcript, TranscriptInput } from './schemas';
 
 const SAID_CHARS = 20_000;
@@ -36,9 +36,7 @@ export async function readHits(ctx: Context, input: TranscriptInput): Promise<Pi
 export function readMessage(ctx: Context, input: MessageInput): Promise<Message> {
   return withConversation(ctx, input, async ({ conversation, reader }) => {
     const [row] = await reader.messagesById([input.messageId]);
-    const isOwn = row && conversation.sessionIds.includes(row.sessionId);
-    const results = isOwn ? await reader.neighbours(row.sessionId, row.id, 0, row.toolCalls?.length ?? 0) : [];
-    const [message] = isOwn ? toMessages([row, ...results]) : [];
+    const message = row && conversation.sessionIds.includes(row.sessionId) && (await readWithResults(reader, row));
     if (message) return message;
     const text = `This conversation has no message ${input.messageId}. It may have been rewound or deleted.`;
     throw new AppError('message_not_found', text, { messageId: input.messageId });

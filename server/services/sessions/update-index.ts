@@ -4,13 +4,12 @@ import { refuseNewerData } from '@/server/storage/migrate';
 import { indexBytes } from '@/server/storage/search-index/files';
 import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../context';
-import { isArchive } from './archive/source';
-import { hermesSource } from './hermes-source';
 import { indexer } from './indexing/indexer';
 import { readProgress, requireReadable } from './indexing/progress';
 import { removeIndexes, removeOrphanIndexes } from './indexing/remove-indexes';
 import type { IndexInput, IndexStatus } from './schemas';
-import { findScopes, type Problems, type Scope } from './scopes';
+import { findScopes, isArchive, ScopeSet, type Scope } from './scopes';
+import { hermesSource } from './sources';
 
 export interface UpdateOptions extends IndexInput {
   /** Read every session again if the source has changed at all, however long that takes. */
@@ -27,21 +26,21 @@ const AN_HOUR_MS = 3_600_000;
 /** Brings the index up to date in this thread, for a command that has nothing else to do meanwhile. */
 export async function updateIndex(ctx: Context, options: UpdateOptions = {}): Promise<IndexStatus> {
   refuseNewerData(ctx.dataDirectory);
-  const { scopes, problems } = findScopes(ctx, options.profile);
-  await applyIndexInput(ctx, scopes, options);
-  for (const scope of scopes) await problems.attempt(scope, () => finishIndex(ctx, scope, options));
-  return { ...(await summarize(ctx, scopes, problems)), indexing: false };
+  const set = findScopes(ctx, options.profile);
+  await applyIndexInput(ctx, set, options);
+  for (const scope of set.scopes) await set.attempt(scope, () => finishIndex(scope, options));
+  return summarize(ctx, set);
 }
 
 /** For a command: copies all that is due, and notes what Hermes has pruned. */
 export async function updateArchives(ctx: Context, options: UpdateOptions): Promise<void> {
-  for (const scope of findScopes(ctx, options.profile).scopes.filter(isArchive)) await finishIndex(ctx, scope, options);
+  for (const scope of findScopes(ctx, options.profile).scopes.filter(isArchive)) await finishIndex(scope, options);
 }
 
 /** For a command that has just deleted a session of ours, when no server may be running to notice. Builds nothing. */
 export async function updateExistingIndex(ctx: Context, profile: string): Promise<void> {
   for (const scope of findScopes(ctx, profile).scopes)
-    if (scope.source !== hermesSource && fs.existsSync(scope.file)) await finishIndex(ctx, scope, {});
+    if (scope.source !== hermesSource && fs.existsSync(scope.file)) await finishIndex(scope, {});
 }
 
 /** For a command, which would rather wait for a damaged index to be rebuilt than print half an answer. */
@@ -51,26 +50,25 @@ export function waitForWholeIndex(ctx: Context): void {
 
 /** Hands the same work to the background worker, and answers at once. */
 export async function startIndexing(ctx: Context, input: IndexInput): Promise<IndexStatus> {
-  await applyIndexInput(ctx, findScopes(ctx, input.profile).scopes, input);
+  await applyIndexInput(ctx, findScopes(ctx, input.profile), input);
   return readIndexStatus(ctx, input);
 }
 
 /** Also starts the worker on any index that is behind. */
 export async function readIndexStatus(ctx: Context, input: Pick<IndexInput, 'profile'>): Promise<IndexStatus> {
-  const { scopes, problems } = findScopes(ctx, input.profile);
+  const set = findScopes(ctx, input.profile);
   const background = ctx.use(indexer);
-  let indexing = false;
-  for (const scope of scopes) {
-    if ((await problems.attempt(scope, () => readProgress(ctx, scope)))?.state !== 'behind') continue;
+  for (const scope of set.scopes) {
+    if ((await set.attempt(scope, () => readProgress(scope)))?.state !== 'behind') continue;
     const failure = background.failure(scope);
-    if (failure) problems.add(scope, failure);
-    else indexing = true;
+    if (failure) set.fail(scope, failure);
+    else set.indexing = true;
     void background.request(scope);
   }
-  return { ...(await summarize(ctx, scopes, problems)), indexing };
+  return summarize(ctx, set);
 }
 
-async function applyIndexInput(ctx: Context, scopes: readonly Scope[], { toolOutput, rebuild }: IndexInput) {
+async function applyIndexInput(ctx: Context, { scopes }: ScopeSet, { toolOutput, rebuild }: IndexInput) {
   await removeOrphanIndexes(ctx);
   if (toolOutput !== undefined && toolOutput !== readSearchSettings(ctx.dataDirectory).toolOutput) {
     writeSearchSettings(ctx.dataDirectory, { toolOutput });
@@ -79,35 +77,31 @@ async function applyIndexInput(ctx: Context, scopes: readonly Scope[], { toolOut
   if (rebuild) await removeIndexes(ctx, (file) => scopes.some((scope) => scope.file === file));
 }
 
-async function finishIndex(ctx: Context, scope: Scope, { thorough, onProgress }: UpdateOptions): Promise<void> {
-  const progress = readProgress(ctx, scope);
+async function finishIndex(scope: Scope, { thorough, onProgress }: UpdateOptions): Promise<void> {
+  const progress = readProgress(scope);
   if (progress.state === 'whole' && !progress.sweepDue) return;
   const { syncSlice } = await import('./indexing/sync-slice');
-  const sweepMs = thorough ? SLICE_MS : QUICK_SWEEP_MS;
+  const options = { budgetMs: SLICE_MS, sweepMs: thorough ? SLICE_MS : QUICK_SWEEP_MS, eager: true };
   // While Hermes goes on writing, another sweep is always due. The one under way and one more are enough.
   for (let sweeps = 0; ; await sleep(BREATH_MS)) {
-    const { total, pending, toCopy, sweepsEnded, sweepDue, packingDue, purgeDue } = await syncSlice(ctx, scope, {
-      budgetMs: SLICE_MS,
-      sweepMs,
-      eager: true,
-    });
+    const { total, pending, toCopy, ...slice } = await syncSlice(scope.ctx, scope, options);
     onProgress?.({ profile: scope.profile.name, indexed: total - pending, sessions: total, toCopy });
-    sweeps += sweepsEnded;
-    if (pending + toCopy > 0 || packingDue || (thorough && purgeDue)) continue;
-    if (!thorough || !sweepDue || sweeps >= 2) return;
+    sweeps += slice.sweepsEnded;
+    if (pending + toCopy > 0 || slice.packingDue || (thorough && slice.purgeDue)) continue;
+    if (!thorough || !slice.sweepDue || sweeps >= 2) return;
   }
 }
 
-async function summarize(ctx: Context, scopes: readonly Scope[], problems: Problems) {
+async function summarize(ctx: Context, set: ScopeSet): Promise<IndexStatus> {
   const status = { sessions: 0, indexed: 0, bytes: 0 };
-  for (const scope of scopes) {
-    await problems.attempt(scope, () => {
-      const progress = readProgress(ctx, scope);
+  for (const scope of set.scopes) {
+    await set.attempt(scope, () => {
+      const progress = readProgress(scope);
       status.sessions += progress.total;
       status.indexed += progress.total - progress.pending - progress.unreadable;
       status.bytes += indexBytes(scope.file);
       requireReadable(progress, scope);
     });
   }
-  return { ...status, ...readSearchSettings(ctx.dataDirectory), problems: problems.list() };
+  return { ...status, ...readSearchSettings(ctx.dataDirectory), problems: set.problems, indexing: set.indexing };
 }

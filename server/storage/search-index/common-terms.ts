@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3';
 import { STOP_WORDS } from '@/server/rules/sessions/search/words';
 import type { IndexState } from './files';
-import { packList } from './packed-list';
+import { packList } from './id-lists';
 import { Postings, termExpression } from './postings';
 
 // FTS5 gives a term's documents at about ten million a second, too slowly for a word that a fifth of all messages

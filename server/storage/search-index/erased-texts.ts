@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { AppError } from '@/server/rules/errors';
+import { AppError, toProblem } from '@/server/rules/errors';
 import { databasePath } from '../data-directory';
 import type { Erasure } from '../erasures';
 
@@ -14,7 +14,7 @@ export function readErasures(dataDirectory: string): Erasure[] {
     const isMigrated = database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'Erasure'").get() !== undefined;
     return isMigrated ? database.prepare<[], Erasure>('SELECT length, checksum, salt, hash FROM Erasure').all() : [];
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = toProblem(error).message;
     const message = `Indexing is paused, because the list of erased texts in ${file} cannot be read: ${cause}.`;
     throw new AppError('data_unreadable', message, { path: file });
   } finally {

@@ -76,8 +76,6 @@ export interface Gathered {
   due: number;
 }
 
-export type IndexOwner = Pick<IndexState, 'profilePath' | 'toolOutput'>;
-
 /** Anything wrong with the index file's content. The cure is always to build it again. */
 export class IndexDamage extends Error {}
 
@@ -119,8 +117,13 @@ export function removeIndex(file: string): void {
   for (const suffix of SUFFIXES) withFileErrors(file, () => fs.rmSync(file + suffix, { force: true }));
 }
 
-/** Needs the lock. A new index is made under another name, so that no reader meets it half made. */
-export function openIndexForWriting(file: string, owner: IndexOwner): Sqlite.Database {
+export interface OpenIndex extends Disposable {
+  database: Sqlite.Database;
+  state: IndexState;
+}
+
+/** Needs the lock, and begins a transaction. A new index is made under another name, so that no reader meets it half made. */
+export function openIndexForWriting(file: string, owner: Pick<IndexState, 'profilePath' | 'toolOutput'>): OpenIndex {
   if (!fs.existsSync(file)) {
     const draft = `${file}.new`;
     [file, draft].forEach(removeIndex);
@@ -136,24 +139,16 @@ export function openIndexForWriting(file: string, owner: IndexOwner): Sqlite.Dat
     }
     withFileErrors(file, () => rename(draft, file));
   }
-  return new Sqlite(file, { fileMustExist: true });
-}
-
-export interface OpenIndex extends Disposable {
-  database: Sqlite.Database;
-  state: IndexState;
+  const pragmas = 'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304';
+  return begin(new Sqlite(file, { fileMustExist: true }), `${pragmas}; BEGIN IMMEDIATE`);
 }
 
 /** One consistent state of the index, for `using`. Undefined when there is no index yet. */
 export function openIndex(file: string): OpenIndex | undefined {
   if (!fs.existsSync(file)) return undefined;
-  let opened: Sqlite.Database | undefined;
   try {
-    const database = (opened = new Sqlite(file, { readonly: true, fileMustExist: true }));
-    database.exec('BEGIN');
-    return { database, state: readState(database), [Symbol.dispose]: () => void database.close() };
+    return begin(new Sqlite(file, { readonly: true, fileMustExist: true }), 'BEGIN');
   } catch (error) {
-    opened?.close();
     // Another process has just removed it, to build it again.
     if (!fs.existsSync(file)) return undefined;
     throw error;
@@ -165,11 +160,17 @@ export function readIndex<T>(file: string, read: (database: Sqlite.Database, sta
   return index && read(index.database, index.state);
 }
 
-export function readState(database: Sqlite.Database): IndexState {
-  if (database.pragma('user_version', { simple: true }) !== FORMAT) throw new IndexDamage('It has another format.');
-  const json = database.prepare<[], string>('SELECT json FROM state WHERE json_valid(json)').pluck().get();
-  if (json === undefined) throw new IndexDamage('Its state is missing.');
-  return JSON.parse(json) as IndexState;
+function begin(database: Sqlite.Database, sql: string): OpenIndex {
+  try {
+    database.exec(sql);
+    if (database.pragma('user_version', { simple: true }) !== FORMAT) throw new IndexDamage('It has another format.');
+    const json = database.prepare<[], string>('SELECT json FROM state WHERE json_valid(json)').pluck().get();
+    if (json === undefined) throw new IndexDamage('Its state is missing.');
+    return { database, state: JSON.parse(json) as IndexState, [Symbol.dispose]: () => void database.close() };
+  } catch (error) {
+    database.close();
+    throw error;
+  }
 }
 
 /** Whether there is work left that no search waits for: looking for edits, purging what was deleted, or archiving. */

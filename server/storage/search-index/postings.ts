@@ -1,8 +1,8 @@
 import type Sqlite from 'better-sqlite3';
+import { remembering } from '@/server/rules/remembering';
 import type { Clause } from '@/server/rules/sessions/search/query';
 import { analyze, fold, pairsOf, tokenize } from '@/server/rules/sessions/search/terms';
-import { unpackList, type PackedList } from './packed-list';
-import { intersect } from './sorted-ids';
+import { intersect, unpackList, type PackedList } from './id-lists';
 
 /** An FTS5 expression. Only this file makes one, from terms alone, so that no user's text is ever syntax. */
 export type Expression = string & { readonly brand: 'Expression' };
@@ -33,8 +33,7 @@ function combine(operator: 'AND' | 'OR', parts: readonly Expression[]): Expressi
 
 /** Reads which documents hold what, from one open index. Every list is in rising order. */
 export class Postings {
-  private readonly lists = new Map<string, Uint32Array>();
-  private readonly statements = new Map<string, unknown>();
+  private readonly prepare = remembering((text): unknown => this.database.prepare(text));
 
   constructor(
     private readonly database: Sqlite.Database,
@@ -49,15 +48,11 @@ export class Postings {
     return lists.sort((a, b) => a.length - b.length).reduce(intersect);
   }
 
-  private ofTerm(term: string): Uint32Array {
-    const known = this.lists.get(term);
-    if (known) return known;
+  private readonly ofTerm = remembering((term): Uint32Array => {
     const packed = this.sql<[string], PackedList>('SELECT count, last, gaps FROM common WHERE term = ?').get(term);
     const newer = this.documents(termExpression(term), packed?.last);
-    const list = packed ? unpackList(packed, newer) : newer;
-    this.lists.set(term, list);
-    return list;
-  }
+    return packed ? unpackList(packed, newer) : newer;
+  });
 
   /** As for `sequenceExpression`, but a text of one term is read from its packed list, if it has one. */
   ofText(text: string): Uint32Array {
@@ -131,7 +126,6 @@ export class Postings {
 
   private sql<Given extends unknown[] | object = unknown[], Row = unknown>(text: string) {
     this.onUse?.();
-    if (!this.statements.has(text)) this.statements.set(text, this.database.prepare(text));
-    return this.statements.get(text) as Sqlite.Statement<Given extends unknown[] ? Given : [Given], Row>;
+    return this.prepare(text) as Sqlite.Statement<Given extends unknown[] ? Given : [Given], Row>;
   }
 }

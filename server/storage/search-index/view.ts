@@ -1,7 +1,7 @@
-import type Sqlite from 'better-sqlite3';
 import { CONVERSATION_KINDS, type ConversationKind } from '@/server/rules/sessions/lineage';
+import { sum } from '@/server/rules/sessions/lists';
 import { visitDocuments } from './documents';
-import type { IndexState } from './files';
+import type { OpenIndex } from './files';
 
 export interface IndexedConversation {
   id: string;
@@ -59,7 +59,7 @@ export class IndexView {
   private loaded?: { epoch: string; revision: number; contents: IndexContents };
 
   /** Loads only what has changed since the last call. */
-  read(database: Sqlite.Database, { epoch, revision, nextDocument }: IndexState): IndexContents {
+  read({ database, state: { epoch, revision, nextDocument } }: OpenIndex): IndexContents {
     const earlier = this.loaded?.epoch === epoch && this.loaded.revision <= revision ? this.loaded : undefined;
     if (earlier?.revision === revision) return earlier.contents;
     // Cleared first, so that a failure half way makes the next call start afresh.
@@ -110,24 +110,18 @@ export class IndexView {
 
   private group(): IndexContents {
     const conversationOf = new Int32Array(highest([...this.sessions.keys()]) + 1).fill(-1);
-    const contents: IndexContents = {
-      columns: this.columns,
-      conversations: [],
-      conversationOf,
-      documents: 0,
-      length: 0,
-    };
+    const conversations: IndexedConversation[] = [];
     const places = new Map<string, number>();
     for (const [number, session] of this.sessions) {
-      const place = places.get(session.id) ?? contents.conversations.length;
-      const others = contents.conversations[place];
+      const place = places.get(session.id) ?? conversations.length;
+      const others = conversations[place];
       places.set(session.id, place);
       conversationOf[number] = place;
-      contents.conversations[place] = others ? join(others, session) : session;
-      contents.documents += session.documents;
-      contents.length += session.length;
+      conversations[place] = others ? join(others, session) : session;
     }
-    return contents;
+    const documents = sum(conversations, (each) => each.documents);
+    const length = sum(conversations, (each) => each.length);
+    return { columns: this.columns, conversations, conversationOf, documents, length };
   }
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type Sqlite from 'better-sqlite3';
-import type { ConversationKind } from '@/server/rules/sessions/lineage';
+import { remembering } from '@/server/rules/remembering';
 import { isSpellable } from '@/server/rules/sessions/search/spelling';
 import { analyze, stem } from '@/server/rules/sessions/search/terms';
 import { redact, type Erasure } from '../erasures';
@@ -13,17 +13,13 @@ import {
   type DocumentRole,
   type IndexedDocument,
 } from './documents';
-import { readState, type IndexState } from './files';
+import type { IndexState } from './files';
+import type { IndexedConversation } from './view';
 
 /** What the index knows of a session, besides its text. */
-export interface ListedSession {
-  id: string;
+interface ListedSession extends Pick<IndexedConversation, 'id' | 'kind' | 'source' | 'startedAt' | 'lastActiveAt'> {
   /** The session that began its conversation. */
   root: string;
-  kind: ConversationKind;
-  source: string;
-  startedAt: number | null;
-  lastActiveAt: number | null;
   /** When this changes, the session is read again. */
   version: string;
 }
@@ -45,21 +41,17 @@ const MAX_CACHED_STEMS = 100_000;
 
 /** One transaction on an index. The caller holds the lock, and closes the database. */
 export class IndexWriter {
-  readonly state: IndexState;
   /** Whether a search could now give another answer. */
   changed = false;
   private readonly stems = new Map<string, string>();
-  private readonly statements = new Map<string, Sqlite.Statement>();
+  private readonly sql = remembering((text) => this.database.prepare(text));
 
   constructor(
     private readonly database: Sqlite.Database,
+    readonly state: IndexState,
     private readonly erasures: readonly Erasure[],
   ) {
-    database.exec(
-      'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304; BEGIN IMMEDIATE',
-    );
-    this.state = readState(database);
-    this.state.revision++;
+    state.revision++;
   }
 
   commit(): void {
@@ -167,10 +159,4 @@ export class IndexWriter {
       this.sql('INSERT OR IGNORE INTO words VALUES (?, ?)').run(word, stemmed);
     return stemmed;
   };
-
-  private sql(text: string): Sqlite.Statement {
-    const statement = this.statements.get(text) ?? this.database.prepare(text);
-    this.statements.set(text, statement);
-    return statement;
-  }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fromProblem, hasCode } from '@/server/rules/errors';
 import { hasId } from '@/server/rules/sessions/messages';
 import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
@@ -6,7 +5,7 @@ import { truncate } from '@/server/rules/text';
 import { readSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../../context';
 import { readMessage, readTranscript } from '../../sessions/read-transcript';
-import type { Message, SearchInput, SearchResult as FoundConversation, SearchResults } from '../../sessions/schemas';
+import type { Message, SearchResult as FoundConversation } from '../../sessions/schemas';
 import { searchSessions } from '../../sessions/search-sessions';
 import { clamp, parseBound, parseRoles } from './arguments';
 import type { Discovered, SearchArguments, SearchResult } from './schemas';
@@ -22,7 +21,7 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
   const query = truncate(args.query ?? '', MAX_QUERY_CHARS, '');
   const { detail = 'adaptive' } = args;
   const role = parseRoles(args.role_filter);
-  const found = await searchWhenIndexed(ctx, {
+  const input = {
     q: query,
     profile,
     limit: clamp(args.limit, 3, 10),
@@ -32,7 +31,8 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     startedAfter: parseBound('after', args.after, ctx.now()),
     startedBefore: parseBound('before', args.before, ctx.now()),
     exclude: args.exclude_session_ids,
-  });
+  };
+  const found = await searchSessions(ctx, input, undefined, INDEX_WAIT_MS);
   const problems = realProblems(found.problems);
   if (problems[0] && found.results.length === 0) throw fromProblem(problems[0]);
 
@@ -64,15 +64,6 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     message: notes.join(' ') || undefined,
     ...(found.indexing && { index_rebuild: { note: 'The index is still being built, so results may be missing.' } }),
   }));
-}
-
-async function searchWhenIndexed(ctx: Context, input: SearchInput): Promise<SearchResults> {
-  const deadline = performance.now() + INDEX_WAIT_MS;
-  for (;;) {
-    const found = await searchSessions(ctx, input);
-    if (!found.indexing || performance.now() > deadline) return found;
-    await sleep(100);
-  }
 }
 
 async function messagesIfStillThere(

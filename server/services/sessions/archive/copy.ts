@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { countRowsOf } from '@/server/hermes/state-db/sessions';
 import { hasCode } from '@/server/rules/errors';
-import type { StoredSession } from '@/server/rules/sessions/stored';
+import { inBatches, sum } from '@/server/rules/sessions/lists';
+import type { SessionReader, StoredSession } from '@/server/rules/sessions/stored';
 import type { AgentSession, Prisma } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
-import { inBatches } from '../read-ahead';
 import { insertMessages, loadScrub, toMessageRow, type MessageRow, type Scrub } from '../recorded/rows';
-import type { SessionReader } from '../source';
 
 /** What brings one copy into step with state.db. */
 interface Change {
@@ -113,8 +112,5 @@ function isSame(stored: MessageRow, row: MessageRow | undefined): boolean {
 }
 
 function bytesOf(rows: readonly MessageRow[]): number {
-  return rows.reduce(
-    (sum, { content, toolCalls }) => sum + Buffer.byteLength(content) + Buffer.byteLength(toolCalls ?? ''),
-    0,
-  );
+  return sum(rows, ({ content, toolCalls }) => Buffer.byteLength(content) + Buffer.byteLength(toolCalls ?? ''));
 }

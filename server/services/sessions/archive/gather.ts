@@ -1,32 +1,29 @@
 import type { Profile } from '@/server/hermes/profiles';
 import { stateDbIdentity } from '@/server/hermes/state-db/file';
 import { hasCode } from '@/server/rules/errors';
-import type { StoreMark } from '@/server/rules/sessions/stored';
+import { sessionsOf } from '@/server/rules/sessions/lineage';
+import { inBatches } from '@/server/rules/sessions/lists';
+import type { SessionReader, StoreMark } from '@/server/rules/sessions/stored';
+import type { AgentSession } from '@/server/storage/generated/client';
 import { checksumOf } from '@/server/storage/search-index/documents';
 import type { Gathered } from '@/server/storage/search-index/files';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context } from '../../context';
-import { listChanges, REST_MS_PER_SESSION, sessionsOf } from '../follow';
-import { hermesSource } from '../hermes-source';
-import { inBatches } from '../read-ahead';
+import { listChanges, REST_MS_PER_SESSION } from '../follow';
 import { changeSessions } from '../recorded/marker';
-import type { SessionReader } from '../source';
+import { Scope } from '../scopes';
+import { hermesSource } from '../sources';
 import { copyDue } from './copy';
 import { archiveSettingPath, isArchiveOn } from './setting';
 
-interface Row {
-  id: string;
-  archiveState: string | null;
-  hermesVersion: string | null;
-}
+type Row = Pick<AgentSession, 'id' | 'archiveState' | 'hermesVersion'>;
 
 /** Few enough for one short transaction, and for one statement's parameters. */
 const BATCH = 900;
 
 /** Follows state.db. While the archive is off it copies nothing, but still notes which of its copies Hermes has lost. */
 export async function gather(
-  ctx: Context,
-  profile: Profile,
+  { ctx, profile }: Scope,
   earlier: Gathered | undefined,
   deadline: number,
 ): Promise<Gathered> {
@@ -34,22 +31,15 @@ export async function gather(
   const rest = (earlier?.mark?.sessions ?? 0) * REST_MS_PER_SESSION;
   const kept = earlier?.basis === basis && Math.abs(Date.now() - earlier.listedAt) < rest ? earlier : undefined;
   const listedAt = kept?.listedAt ?? Date.now();
-  let reader: SessionReader | undefined;
   try {
     if (hermesSource.stamp(ctx, profile) !== undefined) {
-      reader = await hermesSource.open(ctx, profile);
+      using reader = await hermesSource.open(ctx, profile);
       const mark = await compare(ctx, profile, reader, kept?.mark);
-      return {
-        basis,
-        mark,
-        listedAt,
-        due: isArchiveOn(ctx, profile) ? await copyDue(ctx, profile, reader, deadline) : 0,
-      };
+      const due = isArchiveOn(ctx, profile) ? await copyDue(ctx, profile, reader, deadline) : 0;
+      return { basis, mark, listedAt, due };
     }
   } catch (error) {
     if (!hasCode(error, 'state_db_damaged')) throw error;
-  } finally {
-    reader?.close();
   }
   // With state.db gone or ruined, the copies are all that there is. They are hidden again if it comes back.
   await markPruned(ctx, profile, await readRows(ctx, profile));
@@ -57,11 +47,9 @@ export async function gather(
 }
 
 async function compare(ctx: Context, profile: Profile, reader: SessionReader, since?: StoreMark) {
-  const { lineages, mark, isWhole } = await listChanges(reader, {
-    mark: since,
-    countAmong: async (ids) =>
-      (await readRows(ctx, profile, ids)).filter((row) => row.archiveState !== 'pruned').length,
-  });
+  const countKnown = async (ids: string[]) =>
+    (await readRows(ctx, profile, ids)).filter((row) => row.archiveState !== 'pruned').length;
+  const { lineages, mark, isWhole } = await listChanges(reader, since, countKnown);
   // The oldest are the next to be pruned, so they are the first to be copied.
   const sessions = sessionsOf(lineages).sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0));
   const ids = isWhole ? undefined : sessions.map(({ id }) => id);
@@ -73,9 +61,8 @@ async function compare(ctx: Context, profile: Profile, reader: SessionReader, si
     const version = `${versions.get(id)}:${endedAt}:${checksumOf(title ?? '')}`;
     const isBack = row?.archiveState === 'pruned';
     // A session that was imported under this id stays as it is.
-    return row?.archiveState === null || (row?.hermesVersion === version && !isBack)
-      ? []
-      : { id, source, version, isBack };
+    if (row?.archiveState === null) return [];
+    return row?.hermesVersion === version && !isBack ? [] : { id, source, version, isBack };
   });
 
   const database = await ctx.db();

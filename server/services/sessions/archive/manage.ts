@@ -3,6 +3,7 @@ import path from 'node:path';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { listSessionFiles, sessionFilesFolder } from '@/server/hermes/session-files';
 import { AppError } from '@/server/rules/errors';
+import { sum } from '@/server/rules/sessions/lists';
 import { removeIndex, withIndexLock } from '@/server/storage/search-index/files';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../../context';
@@ -11,24 +12,19 @@ import { deleteForGood } from '../recorded/delete-session';
 import { countRecorded, exportRecorded } from '../recorded/export-recorded';
 import { importSessionFiles } from '../recorded/import-files';
 import { changeSessions } from '../recorded/marker';
-import { allScopes, stampOf, type Scope } from '../scopes';
+import { allScopes, isArchive, type Scope } from '../scopes';
 import type { ArchiveInput, ArchiveStatus, ArchiveSwitched, SetArchiveInput } from './schemas';
 import { archiveSettingPath, isArchiveOn } from './setting';
-import { isArchive } from './source';
 
 export async function readArchive(ctx: Context, input: ArchiveInput): Promise<ArchiveStatus> {
-  const profiles: ArchiveStatus['profiles'] = [];
-  for (const scope of archivesOf(ctx, input)) profiles.push(await describe(ctx, scope));
-  const sum = (figure: 'sessions' | 'pruned' | 'due' | 'bytes' | 'olderFiles') =>
-    profiles.reduce((total, each) => total + each[figure], 0);
-  const enabled = profiles.some((each) => each.enabled);
+  const profiles = await Promise.all(archivesOf(ctx, input).map(describe));
   return {
-    enabled,
-    sessions: sum('sessions'),
-    pruned: sum('pruned'),
-    due: sum('due'),
-    bytes: sum('bytes'),
-    olderFiles: sum('olderFiles'),
+    enabled: profiles.some((each) => each.enabled),
+    sessions: sum(profiles, (each) => each.sessions),
+    pruned: sum(profiles, (each) => each.pruned),
+    due: sum(profiles, (each) => each.due),
+    bytes: sum(profiles, (each) => each.bytes),
+    olderFiles: sum(profiles, (each) => each.olderFiles),
     profiles,
   };
 }
@@ -41,7 +37,7 @@ export async function setArchive(ctx: Context, input: SetArchiveInput): Promise<
     const { profile } = scope;
     if (isArchiveOn(ctx, profile) === input.enabled) continue;
     // Only the first time, so that what the user has deleted since does not come back.
-    const isFirstTime = stampOf(ctx, scope) === undefined;
+    const isFirstTime = scope.stamp() === undefined;
     ensureDirectory(path.dirname(archiveSettingPath(ctx, profile)));
     writeFileAtomic(archiveSettingPath(ctx, profile), input.enabled ? 'on' : 'off');
     if (isFirstTime && countOlderFiles(profile) > 0)
@@ -79,14 +75,13 @@ function archivesOf(ctx: Context, { profile }: ArchiveInput): Scope[] {
   return allScopes(ctx, profile).filter(isArchive);
 }
 
-async function describe(ctx: Context, scope: Scope): Promise<ArchiveStatus['profiles'][number]> {
-  const { profile } = scope;
+async function describe(scope: Scope): Promise<ArchiveStatus['profiles'][number]> {
+  const { ctx, profile } = scope;
   const enabled = isArchiveOn(ctx, profile);
   const figures = { sessions: 0, pruned: 0, due: 0, bytes: 0 };
-  if (stampOf(ctx, scope) !== undefined) {
-    const groups = await (
-      await ctx.db()
-    ).agentSession.groupBy({
+  if (scope.stamp() !== undefined) {
+    const { agentSession } = await ctx.db();
+    const groups = await agentSession.groupBy({
       by: 'archiveState',
       where: { profilePath: profile.key, archiveState: { not: null } },
       _count: { _all: true, archivedBytes: true },

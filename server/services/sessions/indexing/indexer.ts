@@ -3,7 +3,7 @@ import { hasCode } from '@/server/rules/errors';
 import { Thread } from '@/server/system/thread';
 import { contextOptions, type Context, type Resource } from '../../context';
 import { announceChange } from '../../watcher';
-import { nameScope, stampOf, type Scope, type ScopeName } from '../scopes';
+import { nameScope, type Scope, type ScopeName } from '../scopes';
 import type { SliceOptions, SliceResult } from './sync-slice';
 
 const POLL_MS = 300;
@@ -19,7 +19,10 @@ const BREATH_MS = 5;
 /** Longer than the pause between a sweep's slices. */
 const LINGER_MS = 5000;
 
-export type Request = Pick<SliceOptions, 'recheck' | 'rebuild'>;
+export interface Request extends Pick<SliceOptions, 'recheck' | 'rebuild'> {
+  /** How long to wait, if that is longer than a search would. */
+  patienceMs?: number;
+}
 export type SliceCall = [ScopeName, SliceOptions];
 
 interface Tracked {
@@ -70,14 +73,14 @@ class Indexer {
     return new Promise((resolve) => entry.waiting.push(resolve));
   }
 
-  /** True if the index is whole within a search's patience. Throws what stopped the worker. */
+  /** True if the index is whole in time. Throws what stopped the worker. */
   async wait(scope: Scope, request?: Request): Promise<boolean> {
     const done = this.request(scope, request);
     const entry = this.track(scope);
     const lag = performance.now() - (entry.behindSince ?? performance.now());
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<false>((resolve) => {
-      timer = setTimeout(resolve, Math.max(0, this.patienceMs - lag), false);
+      timer = setTimeout(resolve, Math.max(request?.patienceMs ?? 0, this.patienceMs - lag), false);
     });
     const isWhole = await Promise.race([done.then(() => true), late]);
     clearTimeout(timer);
@@ -107,9 +110,8 @@ class Indexer {
   private poll(): void {
     for (const entry of this.tracked.values()) {
       if (!entry.watched || entry.request) continue;
-      const stamp = stampOf(this.ctx, entry.scope);
-      if (stamp !== entry.seenStamp || (performance.now() >= (entry.dueAt ?? Infinity) && isRested(entry)))
-        void this.request(entry.scope);
+      const isDue = performance.now() >= (entry.dueAt ?? Infinity) && isRested(entry);
+      if (isDue || entry.scope.stamp() !== entry.seenStamp) void this.request(entry.scope);
     }
   }
 
@@ -125,29 +127,25 @@ class Indexer {
 
   private async runSlice(entry: Tracked): Promise<void> {
     const { scope, request, waiting } = entry;
-    const stamp = stampOf(this.ctx, scope);
+    const stamp = scope.stamp();
     const sweepMs = isRested(entry) ? SWEEP_MS : 0;
     let isNews = stamp !== entry.seenStamp || entry.failure !== undefined;
     Object.assign(entry, { request: undefined, waiting: [], seenStamp: stamp, dueAt: undefined });
     try {
       const result = await this.thread.ask([nameScope(scope), { ...request, budgetMs: SLICE_MS, sweepMs }]);
-      Object.assign(entry, {
-        failure: undefined,
-        dueAt: result.sweepDue ? performance.now() + result.restMs : undefined,
-      });
+      entry.failure = undefined;
+      if (result.sweepDue) entry.dueAt = performance.now() + result.restMs;
       const hasProgressed = result.changed || result.toCopy !== (entry.toCopy ?? 0);
+      const isDone = result.pending + result.toCopy === 0;
       entry.toCopy = result.toCopy;
-      isNews ||=
-        hasProgressed && (result.pending + result.toCopy === 0 || performance.now() - entry.announcedAt >= PROGRESS_MS);
-      if (result.pending + result.toCopy > 0 || result.packingDue) entry.request ??= {};
+      isNews ||= hasProgressed && (isDone || performance.now() - entry.announcedAt >= PROGRESS_MS);
+      if (!isDone || result.packingDue) entry.request ??= {};
       if (result.pending > 0) entry.waiting.push(...waiting.splice(0));
     } catch (error) {
       isNews = entry.failure === undefined;
+      entry.failure = error;
       // Damage stays until the file changes.
-      Object.assign(entry, {
-        failure: error,
-        dueAt: hasCode(error, 'state_db_damaged', 'state_db_unreadable') ? undefined : 0,
-      });
+      if (!hasCode(error, 'state_db_damaged', 'state_db_unreadable')) entry.dueAt = 0;
     }
     if (sweepMs > 0) entry.sweptAt = performance.now();
     if (!entry.request || waiting.length > 0) entry.behindSince = entry.request && performance.now();

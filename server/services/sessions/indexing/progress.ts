@@ -5,10 +5,10 @@ import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { explainFileError } from '@/server/system/fs-errors';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context, Resource } from '../../context';
-import { stampOf, type Problems, type Scope } from '../scopes';
+import { isArchive, ScopeSet, type Scope } from '../scopes';
 import { indexer, type Request } from './indexer';
 
-export interface Progress {
+interface Progress {
   total: number;
   pending: number;
   unreadable: number;
@@ -19,9 +19,9 @@ export interface Progress {
 
 const NO_INDEX: Progress = { total: 0, pending: 0, unreadable: 0, state: 'behind', sweepDue: false };
 
-export function readProgress(ctx: Context, scope: Scope): Progress {
-  const stamp = stampOf(ctx, scope);
-  const { toolOutput } = readSearchSettings(ctx.dataDirectory);
+export function readProgress(scope: Scope): Progress {
+  const stamp = scope.stamp();
+  const { toolOutput } = readSearchSettings(scope.ctx.dataDirectory);
   try {
     const progress = readIndex(scope.file, (database, saved): Progress => {
       const pending = countSessions(database, 'pending');
@@ -41,34 +41,31 @@ export function readProgress(ctx: Context, scope: Scope): Progress {
   }
 }
 
-const wholeIndexes: Resource<Map<string, { basis: string; progress: Progress }>> = { open: () => new Map() };
+/** By index file, what it and its source looked like when it was last found whole and readable. */
+const wholeIndexes: Resource<Map<string, string>> = { open: () => new Map() };
 
-/** Opening an index costs a fifth of a quick search, and one that is whole stays so until it or its source changes. */
-function recallProgress(ctx: Context, scope: Scope): Pick<Progress, 'state' | 'unreadable'> {
-  const { toolOutput } = readSearchSettings(ctx.dataDirectory);
-  const basis = [stampOf(ctx, scope), toolOutput, fingerprint(scope.file), indexBytes(scope.file)].join();
-  const known = ctx.use(wholeIndexes).get(scope.file);
-  if (known?.basis === basis) return known.progress;
-  const progress = readProgress(ctx, scope);
-  if (progress.state === 'whole' && progress.unreadable === 0)
-    ctx.use(wholeIndexes).set(scope.file, { basis, progress });
-  return progress;
+/** Starts the worker on each index that is behind, and waits a little for it. */
+export async function catchUp(set: ScopeSet): Promise<void> {
+  const catchUpOne = async (scope: Scope) => {
+    const { ctx, file } = scope;
+    const { toolOutput } = readSearchSettings(ctx.dataDirectory);
+    // Opening an index costs a fifth of a quick search, and one that is whole stays so until it or its source changes.
+    const basis = [scope.stamp(), toolOutput, fingerprint(file), indexBytes(file)].join();
+    if (ctx.use(wholeIndexes).get(file) === basis) return;
+    const progress = readProgress(scope);
+    if (progress.state === 'settling') nudgeIndex(scope);
+    if (progress.state !== 'behind') requireReadable(progress, scope);
+    else if (await awaitIndex(ctx, scope, { patienceMs: set.patienceMs })) requireReadable(readProgress(scope), scope);
+    else set.indexing = true;
+    if (progress.state === 'whole') ctx.use(wholeIndexes).set(file, basis);
+  };
+  await Promise.all(set.scopes.map((scope) => set.attempt(scope, () => catchUpOne(scope))));
 }
 
-/** Starts the worker on each index that is behind, and waits a little for it. True if some still is. */
-export async function catchUp(ctx: Context, scopes: readonly Scope[], problems: Problems): Promise<boolean> {
-  const behind = await Promise.all(
-    scopes.map((scope) =>
-      problems.attempt(scope, async () => {
-        const progress = recallProgress(ctx, scope);
-        if (progress.state === 'settling') nudgeIndex(ctx, scope);
-        if (progress.state === 'behind' && !(await awaitIndex(ctx, scope))) return true;
-        requireReadable(progress.state === 'behind' ? readProgress(ctx, scope) : progress, scope);
-        return false;
-      }),
-    ),
-  );
-  return behind.includes(true);
+/** So that what Hermes pruned a moment ago, or while nothing of ours ran, is not missed. What is there is read regardless. */
+export function catchUpArchives(scopes: readonly Scope[], patienceMs?: number): Promise<void> {
+  const archives = scopes.filter((scope) => isArchive(scope) && scope.stamp() !== undefined);
+  return catchUp(new ScopeSet(archives, patienceMs));
 }
 
 /** How this thread reaches the indexer. A thread that only reads puts a call to the main thread in its place. */
@@ -81,11 +78,11 @@ export function awaitIndex(ctx: Context, scope: Scope, request?: Request): Promi
 }
 
 /** Does not wait. A failure is kept for the next search that does. */
-export function nudgeIndex(ctx: Context, scope: Scope, request?: Request): void {
-  awaitIndex(ctx, scope, request).catch(() => undefined);
+export function nudgeIndex(scope: Scope, recheck?: string[]): void {
+  awaitIndex(scope.ctx, scope, { recheck }).catch(() => undefined);
 }
 
-export function requireReadable({ unreadable }: Pick<Progress, 'unreadable'>, { profile }: Scope): void {
+export function requireReadable({ unreadable }: Progress, { profile }: Scope): void {
   if (unreadable === 0) return;
   const reason = `${unreadable} of its sessions cannot be read`;
   const message = `${stateDbPath(profile)} is damaged: ${reason}. The others are searched as usual.`;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { listIndexFiles, readIndex, removeIndex, withIndexLock } from '@/server/storage/search-index/files';
 import type { Context } from '../../context';
-import { allScopes, stampOf } from '../scopes';
+import { allScopes } from '../scopes';
 
 export async function removeIndexes(ctx: Context, choose: (file: string) => boolean): Promise<void> {
   await withIndexLock(ctx.dataDirectory, () => listIndexFiles(ctx.dataDirectory).filter(choose).forEach(removeIndex));
@@ -12,7 +12,7 @@ export async function removeOrphanIndexes(ctx: Context): Promise<void> {
   const scopes = allScopes(ctx);
   const isOrphan = (file: string) => {
     const scope = scopes.find((candidate) => candidate.file === file);
-    return scope ? stampOf(ctx, scope) === undefined : !belongsToAnotherHome(file);
+    return scope ? scope.stamp() === undefined : !belongsToAnotherHome(file);
   };
   if (listIndexFiles(ctx.dataDirectory).some(isOrphan)) await removeIndexes(ctx, isOrphan);
 }

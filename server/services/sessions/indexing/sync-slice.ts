@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { AppError, hasCode } from '@/server/rules/errors';
+import { hasCode } from '@/server/rules/errors';
+import { sessionsOf } from '@/server/rules/sessions/lineage';
 import { removeCopies } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
-import type { StoredSession, StoreMark } from '@/server/rules/sessions/stored';
+import type { SessionReader, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 import { isPackingDue, packCommonTerms } from '@/server/storage/search-index/common-terms';
 import { checksumOf } from '@/server/storage/search-index/documents';
 import { readErasures } from '@/server/storage/search-index/erased-texts';
@@ -21,9 +22,8 @@ import { readSearchSettings } from '@/server/storage/search-index/settings';
 import { IndexWriter, type NewDocument, type SessionKey } from '@/server/storage/search-index/writer';
 import { explainFileError } from '@/server/system/fs-errors';
 import type { Context } from '../../context';
-import { listChanges, sessionsOf } from '../follow';
-import { stampOf, withReader, type Scope } from '../scopes';
-import type { SessionReader } from '../source';
+import { listChanges } from '../follow';
+import { isArchive, type Scope } from '../scopes';
 
 export interface SliceOptions {
   /** How long to spend on sessions that are new or have changed. */
@@ -37,35 +37,25 @@ export interface SliceOptions {
   rebuild?: boolean;
 }
 
-export interface SliceResult {
-  total: number;
-  pending: number;
-  changed: boolean;
-  /** Search is whole, but another slice would make it faster. */
-  packingDue: boolean;
-  /** How many sessions the archive has still to copy. */
-  toCopy: number;
-  sweepDue: boolean;
-  /** How long until the sweep that is due may begin. */
-  restMs: number;
-  purgeDue: boolean;
-  sweepsEnded: number;
-}
-
 const BATCH = 20;
 /** A thousand times what a round costs, so that a home of any size spends the same small share of its time on them. */
 const REST_MS = { perDocument: 10, perSession: 100 };
-const NOTHING_TO_INDEX: SliceResult = {
+const NOTHING_TO_INDEX = {
   total: 0,
   pending: 0,
   changed: true,
+  /** Search is whole, but another slice would make it faster. */
   packingDue: false,
+  /** How many sessions the archive has still to copy. */
   toCopy: 0,
   sweepDue: false,
+  /** How long until the sweep that is due may begin. */
   restMs: 0,
   purgeDue: false,
   sweepsEnded: 0,
 };
+
+export type SliceResult = typeof NOTHING_TO_INDEX;
 
 /**
  * Does a bounded share of the work that brings one index up to date, as one transaction. All that it needs in order
@@ -73,74 +63,64 @@ const NOTHING_TO_INDEX: SliceResult = {
  */
 export function syncSlice(ctx: Context, scope: Scope, options: SliceOptions): Promise<SliceResult> {
   return withIndexLock(ctx.dataDirectory, async () => {
-    const stamp = stampOf(ctx, scope);
+    const stamp = scope.stamp();
     if (stamp === undefined || options.rebuild) removeIndex(scope.file);
     if (stamp === undefined) return NOTHING_TO_INDEX;
-    const attempt = () => withReader(ctx, scope, (reader) => writeSlice(ctx, scope, reader, stamp, options));
-    try {
-      return await attempt().catch((error: unknown) => {
+    return writeSlice(scope, stamp, options)
+      .catch((error: unknown) => {
         if (!isIndexDamage(error) || !fs.existsSync(scope.file)) throw error;
         removeIndex(scope.file);
-        return attempt();
+        return writeSlice(scope, stamp, options);
+      })
+      .catch((error: unknown) => {
+        throw explainFileError(error, scope.file);
       });
-    } catch (error) {
-      throw error instanceof AppError ? error : explainFileError(error, scope.file);
-    }
   });
 }
 
-async function writeSlice(
-  ctx: Context,
-  scope: Scope,
-  reader: SessionReader,
-  stamp: string,
-  options: SliceOptions,
-): Promise<SliceResult> {
+async function writeSlice(scope: Scope, stamp: string, options: SliceOptions): Promise<SliceResult> {
+  const { ctx, profile, file } = scope;
+  using reader = await scope.open();
   const { toolOutput } = readSearchSettings(ctx.dataDirectory);
   const erasures = readErasures(ctx.dataDirectory);
-  const database = openIndexForWriting(scope.file, { profilePath: scope.profile.path, toolOutput });
-  try {
-    const writer = new IndexWriter(database, erasures);
-    const { state } = writer;
-    const identity = scope.source.identity?.(ctx, scope.profile);
-    if (state.toolOutput !== toolOutput) throw new IndexDamage('It was built with other settings.');
-    if (state.stamp !== undefined && state.identity !== identity) throw new IndexDamage('Its source was replaced.');
+  using index = openIndexForWriting(file, { profilePath: profile.path, toolOutput });
+  const { database, state } = index;
+  const writer = new IndexWriter(database, state, erasures);
+  const identity = scope.source.identity(profile);
+  if (state.toolOutput !== toolOutput) throw new IndexDamage('It was built with other settings.');
+  if (state.stamp !== undefined && state.identity !== identity) throw new IndexDamage('Its source was replaced.');
 
-    state.gathered = await scope.source.gather?.(
-      ctx,
-      scope.profile,
-      state.gathered,
-      performance.now() + options.budgetMs,
-    );
-    if (state.stamp !== stamp) await listSessions(reader, writer, state.mark);
-    if (state.stamp === undefined) Object.assign(state, { sweptStamp: stamp, sweptAt: Date.now() });
-    Object.assign(state, { stamp, identity });
-    writer.markPending(options.recheck ?? []);
+  if (isArchive(scope)) {
     const deadline = performance.now() + options.budgetMs;
-    await indexPending(reader, writer, deadline);
-    const sweepsEnded = writer.pending(1).length === 0 ? await sweep(reader, writer, stamp, options) : 0;
-    const pending = countSessions(database, 'pending');
-    if (pending === 0) packCommonTerms(database, state, deadline);
-    purgeDeleted(database, state, performance.now() + options.sweepMs);
-    writer.commit();
-    const due = {
-      packingDue: isPackingDue(state),
-      toCopy: state.gathered?.due ?? 0,
-      sweepDue: isSweepDue(state, stamp),
-      restMs: state.purgingAfter === undefined ? restLeft(state) : 0,
-      purgeDue: state.purgingAfter !== undefined,
-    };
-    return { total: countSessions(database), pending, changed: writer.changed, sweepsEnded, ...due };
-  } finally {
-    database.close();
+    state.gathered = await (await import('../archive/gather')).gather(scope, state.gathered, deadline);
   }
+  if (state.stamp !== stamp) await listSessions(reader, writer, state.mark);
+  if (state.stamp === undefined) Object.assign(state, { sweptStamp: stamp, sweptAt: Date.now() });
+  Object.assign(state, { stamp, identity });
+  writer.markPending(options.recheck ?? []);
+  const deadline = performance.now() + options.budgetMs;
+  await indexPending(reader, writer, deadline);
+  const sweepsEnded = writer.pending(1).length === 0 ? await sweep(reader, writer, stamp, options) : 0;
+  const pending = countSessions(database, 'pending');
+  if (pending === 0) packCommonTerms(database, state, deadline);
+  purgeDeleted(database, state, performance.now() + options.sweepMs);
+  writer.commit();
+  const purgeDue = state.purgingAfter !== undefined;
+  return {
+    total: countSessions(database),
+    pending,
+    changed: writer.changed,
+    packingDue: isPackingDue(state),
+    toCopy: state.gathered?.due ?? 0,
+    sweepDue: isSweepDue(state, stamp),
+    restMs: purgeDue ? 0 : restLeft(state),
+    purgeDue,
+    sweepsEnded,
+  };
 }
 
 async function listSessions(reader: SessionReader, writer: IndexWriter, since?: StoreMark): Promise<void> {
-  const { lineages, mark, isWhole } = await listChanges(reader, {
-    mark: since,
-    countAmong: (ids) => writer.listed(ids).length,
-  });
+  const { lineages, mark, isWhole } = await listChanges(reader, since, (ids) => writer.listed(ids).length);
   const versions = await reader.versions(isWhole ? undefined : sessionsOf(lineages).map(({ id }) => id));
   writer.state.mark = mark;
   const listed = lineages.flatMap(({ root, members, kind }) =>
@@ -154,10 +134,8 @@ async function listSessions(reader: SessionReader, writer: IndexWriter, since?: 
       version: `${versions.get(id)}:${checksumOf(title ?? '')}`,
     })),
   );
-  writer.list(
-    listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0)),
-    isWhole,
-  );
+  listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0));
+  writer.list(listed, isWhole);
 }
 
 function restLeft({ sweep, sweptAt = 0, nextDocument, mark }: IndexState): number {
@@ -226,13 +204,11 @@ async function readDocuments(
   toolOutput: boolean,
 ): Promise<NewDocument[]> {
   const messages = await reader.messages(sessionId, { spokenOnly: !toolOutput });
-  const documents: NewDocument[] = [];
-  for (const message of removeCopies(messages)) {
-    for (const { role, text } of passagesOf(message)) {
-      if (toolOutput || role !== 'tool')
-        documents.push({ role, text, messageId: message.id, time: message.timestamp ?? startedAt });
-    }
-  }
+  const documents = removeCopies(messages).flatMap((message) =>
+    passagesOf(message)
+      .filter(({ role }) => toolOutput || role !== 'tool')
+      .map((passage) => ({ ...passage, messageId: message.id, time: message.timestamp ?? startedAt })),
+  );
   const [first] = documents;
   return title && first ? [{ ...first, role: 'title', text: title }, ...documents] : documents;
 }

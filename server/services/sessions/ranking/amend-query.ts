@@ -1,10 +1,10 @@
+import { sum } from '@/server/rules/sessions/lists';
 import { MONTHS } from '@/server/rules/sessions/search/dates';
 import { replacePlainWords, unfinishedWord } from '@/server/rules/sessions/search/query';
 import { respell, type Vocabulary } from '@/server/rules/sessions/search/spelling';
 import { fold, stem } from '@/server/rules/sessions/search/terms';
 import { STOP_WORDS } from '@/server/rules/sessions/search/words';
 import type { Postings } from '@/server/storage/search-index/postings';
-import type { SearchResults } from '../schemas';
 
 /** More unknown words than this are another language or a pasted text, and no slips of the hand. */
 const MAX_UNKNOWN_WORDS = 12;
@@ -17,10 +17,7 @@ export function completeLastWord(text: string, indexes: readonly Postings[]): st
 }
 
 /** Replaces each word that no index has with the likeliest that one does. */
-export function correctSpelling(
-  text: string,
-  indexes: readonly Postings[],
-): Pick<SearchResults, 'query' | 'corrections'> {
+export function correctSpelling(text: string, indexes: readonly Postings[]) {
   const vocabulary = vocabularyOf(indexes);
   const guesses = new Map<string, string | undefined>();
   const query = replacePlainWords(text, (typed) => {
@@ -46,9 +43,7 @@ function vocabularyOf(indexes: readonly Postings[]): Vocabulary {
     ],
     among: (words) => indexes.flatMap((index) => index.wordsAmong(words)),
     count: (word) =>
-      indexes.reduce(
-        (sum, index) => sum + index.ofClause({ type: 'term', text: stem(word) }).length,
-        Number(MONTHS.includes(word)),
-      ),
+      sum(indexes, (index) => index.ofClause({ type: 'term', text: stem(word) }).length) +
+      Number(MONTHS.includes(word)),
   };
 }

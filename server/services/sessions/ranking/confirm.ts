@@ -3,36 +3,36 @@ import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
 import { passagesOf } from '@/server/rules/sessions/passages';
 import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { makeSnippet } from '@/server/rules/sessions/search/snippet';
-import type { StoredMessage } from '@/server/rules/sessions/stored';
+import type { SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
 import { checksumOf, DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
-import { holds } from '@/server/storage/search-index/sorted-ids';
+import { holds } from '@/server/storage/search-index/id-lists';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import { describeLineage } from '../catalog';
+import { nudgeIndex } from '../indexing/progress';
+import { readOpening } from '../read-conversation';
 import type { Hit, SearchResult } from '../schemas';
-import type { SessionReader } from '../source';
+import { Scope } from '../scopes';
 import type { Snapshot } from './look-up';
 import type { Candidate } from './score';
 import type { ScoredHit, Sheet } from './sheet';
 
 // The index only proposes. Whatever is shown has just been read from its source.
 
-export interface Confirming {
-  reader: SessionReader;
+interface Confirming {
   matcher: Matcher;
   phrases: readonly string[];
   hitsWanted: number;
-  /** Called when the index holds something of this conversation that the source no longer does. */
-  onStale: () => void;
 }
 
-export interface FreshDocument {
-  id: number;
+interface FreshDocument {
   role: DocumentRole;
   text: string;
   message: StoredMessage;
 }
 
 const RETRY_BATCH = 32;
+/** More than words can score. */
+const NAMED_SCORE = 3;
 
 /** A candidate's hits in the order in which they are tried. */
 export function rankHits({ sheet, place }: Candidate, phrases: readonly string[]): ScoredHit[] {
@@ -48,14 +48,14 @@ export function rankHits({ sheet, place }: Candidate, phrases: readonly string[]
 }
 
 export async function confirmResult(
-  candidate: Candidate,
+  reader: SessionReader,
+  { sheet, conversation, score }: Candidate,
   rankedHits: readonly ScoredHit[],
   task: Confirming,
 ): Promise<SearchResult | undefined> {
-  const { sheet, conversation } = candidate;
-  const lineage = await readLineage(task.reader, conversation);
+  const lineage = await readLineage(reader, conversation);
   if (!lineage) {
-    task.onStale();
+    nudgeIndex(sheet.lookup.scope, conversation.sessionIds);
     return undefined;
   }
 
@@ -70,7 +70,7 @@ export async function confirmResult(
     if (batch.length === 0) break;
     queue = queue.filter((hit) => !batch.includes(hit));
     const ids = batch.map(({ id }) => id);
-    for (const document of await readDocuments(task.reader, sheet.lookup, lineage, ids, task.onStale)) {
+    for (const document of await readDocuments(reader, sheet.lookup, conversation, lineage, ids)) {
       if (unseen.size === 0 && found.size >= task.hitsWanted) {
         if (document.role !== 'title') hitCount++;
         continue;
@@ -82,7 +82,7 @@ export async function confirmResult(
       for (const phrase of phrases) unseen.delete(phrase);
       // The result shows its title anyway, so that is a hit only for want of any other.
       if (document.role === 'title' && found.size > 0) continue;
-      found.set(key, { hit: { ...placeOf(document), ...makeSnippet(document.text, marks) }, phrases: phrases.length });
+      found.set(key, { hit: toHit(document, marks), phrases: phrases.length });
       hitCount++;
     }
     if (unseen.size === 0 && found.size >= task.hitsWanted) break;
@@ -92,10 +92,20 @@ export async function confirmResult(
   const hits = [...found.values()].sort((a, b) => b.phrases - a.phrases).map(({ hit }) => hit);
   return {
     ...describeLineage(sheet.lookup.scope, lineage),
-    score: Math.round(candidate.score * 1000) / 1000,
+    score: Math.round(score * 1000) / 1000,
     hitCount: hitCount + queue.filter((hit) => !isTitle(sheet, hit)).length,
     hits: hits.slice(0, task.hitsWanted),
   };
+}
+
+/** A conversation that the query names by an id. Its hit is how it began. */
+export async function confirmNamed(reader: SessionReader, scope: Scope, indexed: IndexedConversation) {
+  const lineage = await readLineage(reader, indexed);
+  if (!lineage) return undefined;
+  const hits = (await readOpening(reader, lineage))
+    .flatMap((message) => passagesOf(message).map((passage) => toHit({ ...passage, message }, [])))
+    .slice(0, 1);
+  return { ...describeLineage(scope, lineage), score: NAMED_SCORE, hitCount: hits.length, hits };
 }
 
 export async function readLineage(reader: SessionReader, indexed: IndexedConversation): Promise<Lineage | undefined> {
@@ -104,13 +114,13 @@ export async function readLineage(reader: SessionReader, indexed: IndexedConvers
   return lineage && { ...lineage, kind: indexed.kind };
 }
 
-/** The documents' texts as they are now, in the given order, less those that are gone. */
+/** The documents' texts as they are now, in the given order, less those that are gone. A change is indexed again. */
 export async function readDocuments(
   reader: SessionReader,
-  { columns }: Snapshot,
+  { scope, columns }: Snapshot,
+  indexed: IndexedConversation,
   lineage: Lineage,
   ids: readonly number[],
-  onStale: () => void,
 ): Promise<FreshDocument[]> {
   const messages = await reader.messagesById(ids.map((id) => columns.messageId[id] ?? 0));
   return ids.flatMap((id) => {
@@ -119,8 +129,8 @@ export async function readDocuments(
     const session = lineage.members.find((member) => member.id === message?.sessionId);
     const passage = message && session && passagesOf(message).find((candidate) => candidate.role === role);
     const text = role === 'title' ? session?.title : passage?.text;
-    if (!text || checksumOf(text) !== columns.checksum[id]) onStale();
-    return message && text ? [{ id, role, text, message }] : [];
+    if (!text || checksumOf(text) !== columns.checksum[id]) nudgeIndex(scope, indexed.sessionIds);
+    return message && text ? [{ role, text, message }] : [];
   });
 }
 
@@ -133,6 +143,7 @@ function phrasesOf({ lookup }: Sheet, { id }: ScoredHit, phrases: readonly strin
   return phrases.filter((_, place) => holds(lookup.lists[place] ?? new Uint32Array(), id));
 }
 
-function placeOf({ role, message }: FreshDocument): Omit<Hit, 'snippet' | 'marks'> {
-  return { messageId: message.id, sessionId: message.sessionId, role, at: toIsoTime(message.timestamp) };
+function toHit({ role, text, message }: FreshDocument, marks: Hit['marks']): Hit {
+  const { id: messageId, sessionId, timestamp } = message;
+  return { messageId, sessionId, role, at: toIsoTime(timestamp), ...makeSnippet(text, marks) };
 }

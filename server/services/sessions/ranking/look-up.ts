@@ -1,18 +1,20 @@
+import { remembering } from '@/server/rules/remembering';
 import type { Query } from '@/server/rules/sessions/search/query';
 import { DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
 import { isIndexDamage, openIndex, type OpenIndex } from '@/server/storage/search-index/files';
 import { Postings, sequenceExpression } from '@/server/storage/search-index/postings';
 import { IndexView, type IndexContents } from '@/server/storage/search-index/view';
 import { explainFileError } from '@/server/system/fs-errors';
-import type { Context, Resource } from '../../context';
+import type { Resource } from '../../context';
 import { awaitIndex } from '../indexing/progress';
-import type { Problems, Scope } from '../scopes';
+import { ScopeSet, type Scope } from '../scopes';
 
-const views: Resource<Map<string, IndexView>> = { open: () => new Map() };
+const views: Resource<(file: string) => IndexView> = { open: () => remembering(() => new IndexView()) };
 
 export type Snapshot = IndexContents & { scope: Scope };
+export type SearchedIndex = Snapshot & { postings: Postings };
 
-export interface DocumentFilter {
+interface DocumentFilter {
   roles?: readonly DocumentRole[];
   /** Unix seconds. */
   after?: number;
@@ -25,56 +27,42 @@ export interface Lookup extends Snapshot {
   excluded: Uint32Array[];
 }
 
-export interface SearchedIndex {
-  postings: Postings;
-  snapshot: Snapshot;
-}
-
-/** Runs `read` on the scopes' indexes, all open at once. A damaged one is built again; `indexing` says if that is slow. */
-export async function readIndexes<T>(
-  ctx: Context,
-  scopes: readonly Scope[],
-  problems: Problems,
-  read: (indexes: SearchedIndex[]) => T,
-): Promise<{ found: T; indexing: boolean }> {
+/** Runs `read` on the scopes' indexes, all open at once. A damaged one is built again, or left out if that is slow. */
+export async function readIndexes<T>(set: ScopeSet, read: (indexes: SearchedIndex[]) => T): Promise<T> {
   const rebuilt = new Set<Scope>();
-  let indexing = false;
-  for (let usable = scopes; ;) {
-    const blamed: { scope?: Scope } = {};
+  for (let usable = set.scopes; ;) {
+    // SQLite's errors do not name the file, so the index that was used last is blamed.
+    const lastUsed: { scope?: Scope } = {};
     try {
-      return { found: readOnce(ctx, usable, blamed, read), indexing };
+      return readOnce(usable, (scope) => (lastUsed.scope = scope), read);
     } catch (error) {
-      const { scope } = blamed;
+      const { scope } = lastUsed;
       if (!scope) throw error;
-      const isMended = await problems.attempt(scope, () => {
+      const isMended = await set.attempt(scope, () => {
         if (!isIndexDamage(error) || rebuilt.has(scope)) throw explainFileError(error, scope.file);
         rebuilt.add(scope);
-        return awaitIndex(ctx, scope, { rebuild: true });
+        return awaitIndex(scope.ctx, scope, { rebuild: true, patienceMs: set.patienceMs });
       });
-      indexing ||= isMended === false;
+      set.indexing ||= isMended === false;
       if (!isMended) usable = usable.filter((other) => other !== scope);
     }
   }
 }
 
-/** Notes in `blamed` whose index was used last, since SQLite's errors do not name the file. */
 function readOnce<T>(
-  ctx: Context,
   scopes: readonly Scope[],
-  blamed: { scope?: Scope },
+  onUse: (scope: Scope) => unknown,
   read: (indexes: SearchedIndex[]) => T,
 ): T {
   const opened: OpenIndex[] = [];
   try {
     const indexes = scopes.flatMap((scope) => {
-      blamed.scope = scope;
+      onUse(scope);
       const index = openIndex(scope.file);
       if (!index) return [];
       opened.push(index);
-      const view = ctx.use(views).get(scope.file) ?? new IndexView();
-      ctx.use(views).set(scope.file, view);
-      const postings = new Postings(index.database, () => (blamed.scope = scope));
-      return { postings, snapshot: { ...view.read(index.database, index.state), scope } };
+      const contents = scope.ctx.use(views)(scope.file).read(index);
+      return { ...contents, scope, postings: new Postings(index.database, () => onUse(scope)) };
     });
     return read(indexes);
   } finally {
@@ -82,18 +70,18 @@ function readOnce<T>(
   }
 }
 
-export function lookUp({ postings, snapshot }: SearchedIndex, query: Query, filter: DocumentFilter): Lookup {
+export function lookUp(index: SearchedIndex, query: Query, filter: DocumentFilter): Lookup {
+  const { postings, scope, columns, conversations, conversationOf, documents, length } = index;
   const lists = [
     ...query.phrases.map((phrase) => postings.documents(sequenceExpression(phrase))),
     ...query.clauses.map((clause) => postings.ofClause(clause)),
-  ].map((documents) => narrow(documents, snapshot, filter));
+  ].map((list) => narrow(list, columns, filter));
   const excluded = query.excluded.map((text) => postings.documents(postings.excludedExpression(text)));
   // Spelled out: a spread gives each object a shape of its own, which undoes the compiled loops that read it.
-  const { scope, columns, conversations, conversationOf, documents, length } = snapshot;
   return { scope, columns, conversations, conversationOf, documents, length, lists, excluded };
 }
 
-export function narrow(documents: Uint32Array, { columns }: Snapshot, filter: DocumentFilter): Uint32Array {
+export function narrow(documents: Uint32Array, columns: Snapshot['columns'], filter: DocumentFilter): Uint32Array {
   const { roles = [], after, before } = filter;
   const hasDates = after !== undefined || before !== undefined;
   if (roles.length === 0 && !hasDates) return documents;

@@ -1,3 +1,4 @@
+import { sum } from '@/server/rules/sessions/lists';
 import { isNearDate } from '@/server/rules/sessions/search/dates';
 import type { Query } from '@/server/rules/sessions/search/query';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
@@ -119,8 +120,4 @@ function dateTest({ dates }: Query): (candidate: Candidate) => boolean {
       if (!byDay.has(day)) byDay.set(day, isNearDate(dates, time));
       return byDay.get(day);
     });
-}
-
-function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + valueOf(item), 0);
 }

@@ -1,3 +1,4 @@
+import { sum } from '@/server/rules/sessions/lists';
 import { saturate } from './bm25';
 import type { Lookup } from './look-up';
 
@@ -93,12 +94,8 @@ export class Sheet {
 /** The ids of all the lists, each once. */
 function unite(lists: readonly Uint32Array[]): Uint32Array {
   if (lists.length < 2) return lists[0] ?? new Uint32Array(0);
-  const ids = new Uint32Array(
-    Math.min(
-      scratch.length,
-      lists.reduce((sum, list) => sum + list.length, 1),
-    ),
-  );
+  const listed = sum(lists, (list) => list.length);
+  const ids = new Uint32Array(Math.min(scratch.length, listed + 1));
   const count = lists.reduce((taken, list) => takeUnseen(scratch, list, ids, taken), 0);
   scratch.fill(0);
   return ids.subarray(0, count);

@@ -1,21 +1,22 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { sessionsOf } from '@/server/rules/sessions/lineage';
+import { inBatches } from '@/server/rules/sessions/lists';
 import type { Context } from '../../context';
-import { catchUpArchives } from '../archive/catch-up';
-import { readLineagesOf, sessionsOf } from '../follow';
-import { inBatches } from '../read-ahead';
+import { readLineagesOf } from '../follow';
+import { catchUpArchives } from '../indexing/progress';
 import { allScopes } from '../scopes';
 import { requireOwnSession } from './find-session';
 import { changeSessions } from './marker';
+import { createReader } from './reader';
 import type { SessionInput } from './schemas';
-import { createReader } from './source';
 
 const SESSIONS_PER_TRANSACTION = 50;
 
 /** A session of our own, or the whole of a conversation that only the archive has. The index drops it when it next looks. */
 export async function deleteSession(ctx: Context, input: SessionInput): Promise<{ id: string; messages: number }> {
   const profile = resolveProfile(ctx.home, input.profile);
-  await catchUpArchives(ctx, allScopes(ctx, profile.name));
+  await catchUpArchives(allScopes(ctx, profile.name));
   return changeSessions(ctx, profile.key, async () => {
     const { id } = await requireOwnSession(ctx, profile, input.id);
     const archived = sessionsOf(await readLineagesOf(createReader(ctx, profile, 'pruned'), [id]));

@@ -3,7 +3,7 @@ import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { AgentSession } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
-import { hermesSource } from '../hermes-source';
+import { hermesSource } from '../sources';
 
 export async function findOwnSession(ctx: Context, profile: Profile, id: string): Promise<AgentSession | null> {
   return (await ctx.db()).agentSession.findUnique({ where: { profilePath_id: { profilePath: profile.key, id } } });
@@ -25,10 +25,6 @@ export async function requireOwnSession(ctx: Context, profile: Profile, id: stri
 
 export async function hermesSessionIds(ctx: Context, profile: Profile, among?: string[]): Promise<Set<string>> {
   if (hermesSource.stamp(ctx, profile) === undefined) return new Set();
-  const reader = await hermesSource.open(ctx, profile);
-  try {
-    return new Set((await reader.sessions(among)).map(({ id }) => id));
-  } finally {
-    reader.close();
-  }
+  using reader = await hermesSource.open(ctx, profile);
+  return new Set((await reader.sessions(among)).map(({ id }) => id));
 }

@@ -1,9 +1,9 @@
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import type { IncomingMessage } from '@/server/rules/sessions/incoming-message';
-import type { StoredMessage, StoredSession, StoredToolCall } from '@/server/rules/sessions/stored';
+import type { StoredToolCall } from '@/server/rules/sessions/stored';
 import type { Database } from '@/server/storage/database';
 import { loadErasures, redact } from '@/server/storage/erasures';
-import type { AgentMessage, AgentSession } from '@/server/storage/generated/client';
+import type { AgentMessage } from '@/server/storage/generated/client';
 import { readToolCalls } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
 
@@ -38,17 +38,6 @@ export function rewriteToolCalls(calls: readonly StoredToolCall[], rewrite: Scru
 
 export function toolCallsOf(row: Pick<AgentMessage, 'toolCalls'>): StoredToolCall[] {
   return readToolCalls(row.toolCalls ?? '[]');
-}
-
-export function toStoredMessage({ sessionKey, ...row }: AgentMessage, sessionId: string): StoredMessage {
-  return { ...row, sessionId, toolCalls: toolCallsOf(row) };
-}
-
-export function toStoredSession(row: Omit<AgentSession, 'snapshot'>): StoredSession {
-  const { key, profilePath, agentName, version, link, archiveState, hermesVersion, archivedBytes, ...session } = row;
-  // A client that starts sessions but records nothing would otherwise fill the list with empty ones.
-  const archived = session.endedAt !== null && session.messageCount === 0;
-  return { ...session, archived, link: (link ?? undefined) as StoredSession['link'] };
 }
 
 export function nowInSeconds(ctx: Context): number {

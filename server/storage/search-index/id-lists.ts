@@ -1,6 +1,8 @@
 import { IndexDamage } from './files';
 
-/** Rising ids as the gaps between them, seven bits to a byte. */
+// Lists of ids in rising order.
+
+/** A list as the gaps between them, seven bits to a byte. */
 export interface PackedList {
   count: number;
   last: number;
@@ -40,4 +42,27 @@ export function unpackList({ count, last, gaps }: PackedList, newer: Uint32Array
   if (id !== last) throw new IndexDamage('A list does not add up.');
   ids.set(newer, count);
   return ids;
+}
+
+export function holds(ids: Uint32Array, id: number): boolean {
+  let [low, high] = [0, ids.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ids[middle] ?? 0) < id) low = middle + 1;
+    else high = middle;
+  }
+  return ids[low] === id;
+}
+
+export function intersect(first: Uint32Array, second: Uint32Array): Uint32Array {
+  const shared = new Uint32Array(Math.min(first.length, second.length));
+  let count = 0;
+  for (let at = 0, other = 0; at < first.length && other < second.length;) {
+    const id = first[at] ?? 0;
+    const otherId = second[other] ?? 0;
+    if (id === otherId) shared[count++] = id;
+    if (id <= otherId) at++;
+    if (id >= otherId) other++;
+  }
+  return shared.subarray(0, count);
 }
