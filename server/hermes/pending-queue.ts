@@ -3,8 +3,8 @@ import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
-import { takeLock } from '@/server/system/lock';
-import { listNames } from '@/server/system/read-file';
+import { withLock } from '@/server/system/lock';
+import { isLink, linkStatOf, listNames } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
 import { invalidRecord, parseRecord, type InvalidCause, type RecordContent, type Subsystem } from './pending-record';
 import type { Profile } from './profiles';
@@ -73,7 +73,7 @@ export function listQueue(profile: Profile, subsystem: Subsystem): { records: Qu
 
 /** Undefined if the file has gone, or is a folder. */
 export function readRecord(file: QueueFile, earlier?: PendingRecord): PendingRecord | undefined {
-  const stats = withFileErrors(file.path, () => fs.lstatSync(file.path, { throwIfNoEntry: false }));
+  const stats = withFileErrors(file.path, () => linkStatOf(file.path));
   if (!stats || stats.isDirectory()) return undefined;
   const isSettled = Date.now() - stats.ctimeMs > FILE_CLOCK_MS;
   const stamp = isSettled ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : undefined;
@@ -95,15 +95,15 @@ export function readRecord(file: QueueFile, earlier?: PendingRecord): PendingRec
   return { ...base, ...content, createdAt: content.createdAt ?? stats.mtimeMs, bytes, hash: sha256(bytes), stamp };
 }
 
-/** Hermes's own lock on a queue: a flock on its folder, which is created if need be. Not re-entrant. */
-export async function lockQueue(profile: Profile, subsystem: Subsystem): Promise<Disposable> {
+/** Works under Hermes's own lock on a queue: a flock on its folder, which is created if need be. Not re-entrant. */
+export async function inQueue<T>(profile: Profile, subsystem: Subsystem, work: () => T): Promise<T> {
   const folder = queuePath(profile, subsystem);
   for (const link of [path.dirname(folder), folder]) {
-    if (!withFileErrors(link, () => fs.lstatSync(link, { throwIfNoEntry: false }))?.isSymbolicLink()) continue;
+    if (!withFileErrors(link, () => isLink(link))) continue;
     const message = `${link} is a symbolic link, which Hermes refuses for its queue. Replace it with a real folder.`;
     throw new AppError('pending_folder_linked', message, { path: link });
   }
   ensureDirectory(folder);
   const lockPath = process.platform === 'win32' ? path.join(folder, '.store.lock') : folder;
-  return takeLock(lockPath, QUEUE_LOCK_TIMEOUT_MS);
+  return withLock(lockPath, work, QUEUE_LOCK_TIMEOUT_MS);
 }

@@ -5,7 +5,7 @@ import type { Operation, Payload } from '@/server/rules/memory/payload';
 import { truncate } from '@/server/rules/text';
 import { tooLarge } from '@/server/system/read-file';
 import { createFileAtomic } from '@/server/system/write-file';
-import { listQueue, lockQueue, MAX_RECORD_BYTES, queuePath } from './pending-queue';
+import { inQueue, listQueue, MAX_RECORD_BYTES, queuePath } from './pending-queue';
 import type { Subsystem } from './pending-record';
 import type { Profile } from './profiles';
 
@@ -44,24 +44,25 @@ export function stageMemoryWrite(profile: Profile, payload: Payload, staging: St
   return stageRecord(profile, 'memory', single, `${action} (${label}): ${detail}`, staging);
 }
 
-export async function stageRecord(
+export function stageRecord(
   profile: Profile,
   subsystem: Subsystem,
   payload: { action: string } & Record<string, unknown>,
   summary: string,
   { origin, now }: Staging,
 ): Promise<string> {
-  using _queue = await lockQueue(profile, subsystem);
-  const { claims } = listQueue(profile, subsystem);
-  for (;;) {
-    const id = randomBytes(4).toString('hex');
-    const created_at = now.getTime() / 1000;
-    const record = { id, subsystem, action: payload.action, summary, origin, created_at, payload };
-    const text = JSON.stringify(record, null, 2);
-    if (Buffer.byteLength(text) > MAX_RECORD_BYTES) throw tooLarge('The staged write', MAX_RECORD_BYTES);
-    if (claims.some((claim) => claim.id === id)) continue;
-    if (createFileAtomic(path.join(queuePath(profile, subsystem), `${id}.json`), text)) return id;
-  }
+  return inQueue(profile, subsystem, () => {
+    const { claims } = listQueue(profile, subsystem);
+    for (;;) {
+      const id = randomBytes(4).toString('hex');
+      const created_at = now.getTime() / 1000;
+      const record = { id, subsystem, action: payload.action, summary, origin, created_at, payload };
+      const text = JSON.stringify(record, null, 2);
+      if (Buffer.byteLength(text) > MAX_RECORD_BYTES) throw tooLarge('The staged write', MAX_RECORD_BYTES);
+      if (claims.some((claim) => claim.id === id)) continue;
+      if (createFileAtomic(path.join(queuePath(profile, subsystem), `${id}.json`), text)) return id;
+    }
+  });
 }
 
 function describe({ action, content = '', old_text = '' }: Operation): string {

@@ -1,4 +1,5 @@
 import { assertCanRestore, isInQueue, restoreRecord, withdrawRecord } from '@/server/hermes/pending-claims';
+import { inQueue } from '@/server/hermes/pending-queue';
 import type { Subsystem } from '@/server/hermes/pending-record';
 import {
   assertCanCreateSkill,
@@ -19,10 +20,8 @@ import type { SideEffect } from '../feature';
 import type { Switch } from '../memory/actions/side-effects';
 import { findProfileOf } from '../memory/history/revisions';
 import { loadApprovalSwitch } from '../skills/approvals';
+import { holdDecisions } from './decide';
 import { keptRecord, skillToCreate } from './record-view';
-import { holdDecisions, inQueue } from './settle';
-
-export const DECISION_EFFECT = 'decision';
 
 /** The record, if it can go back into the queue. With a blank in it, approving it again would save the blank. */
 export function wholeRecord({ record, hash }: PendingDecision): Uint8Array | undefined {
@@ -47,7 +46,7 @@ export async function loadDecisionEffect(
   const bytes = wholeRecord(decision);
   const kept = bytes && { id: decision.recordId, subsystem: decision.subsystem as Subsystem, bytes };
   const changesSkills = decision.outcome === 'approved' && decision.subsystem === 'skills';
-  const files = changesSkills ? await loadApprovalSwitch(ctx, profile, together, DECISION_EFFECT) : undefined;
+  const files = changesSkills ? await loadApprovalSwitch(ctx, profile, together) : undefined;
   // Earlier releases approved only a new skill, and recorded no change for it.
   const skill = files && !files.decisions.includes(id) ? skillToCreate(keptRecord(decision).proposal) : undefined;
   const hasSkill = () => skill !== undefined && isTaken(skillPath(profile, skill));

@@ -7,7 +7,7 @@ import { normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
 import type { Eraser } from '../eraser';
 import type { Holder } from '../feature';
-import { rewriteText } from '../memory/history/content';
+import { eraseFromBytes, rewriteText } from '../memory/history/content';
 
 const PAGE = 100;
 
@@ -18,11 +18,8 @@ export async function eraseFromDecisions(ctx: Context, eraser: Eraser): Promise<
     const select = { id: true, record: true };
     const rows = await database.pendingDecision.findMany({ orderBy: { id: 'asc' }, skip, take: PAGE, select });
     for (const { id, record } of rows) {
-      const erased = record && rewriteRecord(record, eraser.blank);
-      if (!erased || erased === record) continue;
-      eraser.changed('decision');
-      if (!eraser.dryRun)
-        await database.pendingDecision.updateMany({ where: { id }, data: { record: new Uint8Array(erased) } });
+      const erased = record && eraseFromBytes(eraser, 'decision', record, rewriteRecord);
+      if (erased) await database.pendingDecision.updateMany({ where: { id }, data: { record: erased } });
     }
     more = rows.length === PAGE;
   }

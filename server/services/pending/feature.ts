@@ -5,7 +5,8 @@ import { queuePath } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
-import { DECISION_EFFECT, loadDecisionEffect } from './decision-effect';
+import { DECISION_EFFECT } from '../skills/approvals';
+import { loadDecisionEffect } from './decision-effect';
 import { eraseFromDecisions, findInQueues } from './erase-decisions';
 
 export const pendingFeature: Feature = {

@@ -4,7 +4,7 @@ import type { Operation } from '@/server/rules/memory/payload';
 import type { Context } from '../context';
 import { SkillReviewer } from '../skills/review-writes';
 import type { SkillDraft } from '../skills/schemas';
-import { notPending } from './decide';
+import { notPending } from './find-record';
 import { listPending } from './list-pending';
 import { refreshQueue } from './refresh-queue';
 import type { ItemInput, PendingItem, PendingList, SkillDraftInput } from './schemas';
@@ -22,12 +22,8 @@ export async function findPending(ctx: Context, input: ItemInput): Promise<{ ite
 /** An item's one operation with another whole text, another aim, or both. */
 export function amendOperation(item: PendingItem, { text, aim }: { text?: string; aim?: string }): Operation {
   const [operation, ...others] = item.operations;
-  if (!operation || others.length > 0) {
-    throw new AppError(
-      'invalid_input',
-      `Record ${item.id} is not a single memory write. Give whole operations instead.`,
-    );
-  }
+  const refuse = (why: string) => new AppError('invalid_input', `Record ${item.id} ${why}`);
+  if (!operation || others.length > 0) throw refuse('is not a single memory write. Give whole operations instead.');
   const { action, content, old_text, matched_entry } = operation;
   const target = aim === undefined ? { old_text, matched_entry } : { old_text: aim };
   if (text !== undefined) {
@@ -35,12 +31,7 @@ export function amendOperation(item: PendingItem, { text, aim }: { text?: string
       ? { action, content: text }
       : { action: 'replace', content: text, ...target };
   }
-  if (action === 'patch') {
-    throw new AppError(
-      'invalid_input',
-      `Record ${item.id} patches a part of an entry. Give the whole new text as well.`,
-    );
-  }
+  if (action === 'patch') throw refuse('patches a part of an entry. Give the whole new text as well.');
   return { action: action === 'add' ? 'replace' : action, content, ...target };
 }
 

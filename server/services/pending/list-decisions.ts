@@ -6,8 +6,8 @@ import { awaitOpenActions } from '../memory/actions/journal';
 import { findActionOf } from '../memory/actions/side-effects';
 import { changesOf } from '../memory/history/describe-change';
 import { listSteps, loadRuns } from '../memory/history/revisions';
-import { describeApproval } from '../skills/approvals';
-import { DECISION_EFFECT, wholeRecord } from './decision-effect';
+import { DECISION_EFFECT, describeApproval } from '../skills/approvals';
+import { wholeRecord } from './decision-effect';
 import { keptRecord, viewRecord } from './record-view';
 import type { DecisionPage, DecisionsInput, DecisionView } from './schemas';
 

@@ -4,11 +4,12 @@ import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { listQueue, type PendingRecord } from '@/server/hermes/pending-queue';
 import { SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import type { Skill } from '@/server/hermes/skills';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { findMatches } from '@/server/rules/memory/match';
 import type { Operation } from '@/server/rules/memory/payload';
 import { relateProposals } from '@/server/rules/pending/groups';
-import { keepingRest, type Review } from '@/server/rules/pending/review';
+import { keepingRest, unreviewable } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
 import type { Context, Resource } from '../context';
 import { awaitOpenActions } from '../memory/actions/journal';
@@ -18,7 +19,14 @@ import { asJudged, judgeLosses } from './judge-losses';
 import { loadPastApprovals, noPastApprovals } from './past-approvals';
 import { skillToCreate, viewRecord } from './record-view';
 import { refreshQueue } from './refresh-queue';
-import { readStoreSnapshot, reviewRecord, seenToken, type Surroundings } from './review-record';
+import {
+  asReview,
+  readStoreSnapshot,
+  reviewMemoryWrite,
+  seenToken,
+  unusableReason,
+  type RecordReview,
+} from './review-record';
 import type { PendingClaim, PendingItem, PendingList, StoreSnapshot } from './schemas';
 
 const lastStores: Resource<Map<string, StoreSnapshot>> = { open: () => new Map() };
@@ -33,18 +41,24 @@ export async function listPending(ctx: Context, input: ProfileInput): Promise<Pe
   const skills = () => (reviewer ??= new SkillReviewer(profile, ctx.env));
   // Trouble with our own database must not hide Hermes's queue. Deciding will report it.
   const past = await loadPastApprovals(ctx, profile, memory.records).catch(noPastApprovals);
-  const surroundings: Surroundings = { store: (target) => stores[target], skills, past };
   const settings = readMemorySettings(profile, ctx.env);
-  const review = (record: PendingRecord) => reviewRecord(record, surroundings);
+
+  /** Skill writes are judged in the order of these calls, each in the light of those before it. */
+  function review(record: PendingRecord): RecordReview {
+    const { proposal } = record;
+    if (proposal.kind === 'skills') return asReview(skills().reviewNext({ ...record, ...proposal }));
+    if (proposal.kind !== 'memory') return unreviewable(proposal.kind, unusableReason(record, proposal));
+    return reviewMemoryWrite({ ...record, ...proposal }, stores[proposal.payload.target], past);
+  }
   const byWords = new Map(memory.records.map((record) => [record, review(record)]));
   const judged = await judgeLosses(ctx, profile, [...byWords.values()]);
+  const items = [...byWords].map(([record, review]) => describeItem(record, asJudged(ctx, profile, review)));
+  const skillItems = skillQueue.records.map((record) => describeItem(record, review(record), skills().skills));
   return {
-    items: describeItems(memory.records, surroundings, (record) =>
-      asJudged(ctx, profile, byWords.get(record) ?? review(record)),
-    ),
-    skills: groupBySkill(describeItems(skillQueue.records, surroundings, review)),
+    items: relateItems(items),
+    skills: groupBySkill(relateItems(skillItems)),
     ...judged,
-    claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, surroundings)),
+    claims: [...memory.claims, ...skillQueue.claims].map((claim) => describeClaim(claim, stores, skills)),
     stores,
     writeApproval: settings.writeApproval,
     configProblem: settings.problem,
@@ -65,27 +79,23 @@ function refreshStore(ctx: Context, profile: Profile, target: Target): StoreSnap
 async function finishOwnClaims(ctx: Context, profile: Profile): Promise<void> {
   await awaitOpenActions(ctx);
   if (!SUBSYSTEMS.some((subsystem) => listQueue(profile, subsystem).claims.some((claim) => claim.token))) return;
-  const { holdDecisions } = await import('./settle');
+  const { holdDecisions } = await import('./decide');
   await holdDecisions(ctx, profile, () => undefined).catch(() => undefined);
 }
 
-function describeItems(
-  records: readonly PendingRecord[],
-  surroundings: Surroundings,
-  reviewOf: (record: PendingRecord) => Review,
-): PendingItem[] {
-  const items = records.map((record) => {
-    const review = reviewOf(record);
-    const { outcome, losses, ...shown } = review;
-    return {
-      id: record.id,
-      ...viewRecord(record, record.subsystem === 'skills' ? surroundings.skills().skills : []),
-      createdAt: new Date(record.createdAt).toISOString(),
-      ...shown,
-      keepingRest: record.proposal.kind === 'memory' ? keepingRest(record.proposal.payload, review) : undefined,
-      seen: seenToken(record, review),
-    };
-  });
+function describeItem(record: PendingRecord, review: RecordReview, skills?: readonly Skill[]) {
+  const { outcome, losses, ...shown } = review;
+  return {
+    id: record.id,
+    ...viewRecord(record, skills),
+    createdAt: new Date(record.createdAt).toISOString(),
+    ...shown,
+    keepingRest: record.proposal.kind === 'memory' ? keepingRest(record.proposal.payload, review) : undefined,
+    seen: seenToken(record, review),
+  };
+}
+
+function relateItems(items: readonly Omit<PendingItem, 'competes'>[]): PendingItem[] {
   const relations = relateProposals(items);
   return items.map((item, index) => ({ ...item, competes: false, ...relations[index] }));
 }
@@ -98,11 +108,11 @@ function groupBySkill(items: readonly PendingItem[]): PendingItem[] {
   });
 }
 
-function describeClaim(claim: PendingRecord, { store, skills }: Surroundings): PendingClaim {
+function describeClaim(claim: PendingRecord, stores: PendingList['stores'], skills: () => SkillReviewer): PendingClaim {
   const { proposal } = claim;
   const looksApplied =
     proposal.kind === 'memory'
-      ? proposal.payload.operations.every((operation) => shows(store(proposal.payload.target).entries, operation))
+      ? proposal.payload.operations.every((operation) => shows(stores[proposal.payload.target].entries, operation))
       : skills().skills.some(({ name }) => name === skillToCreate(proposal)?.name);
   const claimedAt = new Date(claim.touchedAt).toISOString();
   return { id: claim.id, ...viewRecord(claim), claimedAt, path: claim.path, looksApplied };

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { releaseClaim } from '@/server/hermes/pending-claims';
-import { readQueue } from '@/server/hermes/pending-queue';
+import { inQueue, listQueue, readQueue } from '@/server/hermes/pending-queue';
+import { SUBSYSTEMS, type Subsystem } from '@/server/hermes/pending-record';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../context';
-import { beginDecision, findSubsystem } from './decide';
+import { decide, holdDecisions } from './decide';
 import type { Resolved, ResolveInput } from './schemas';
-import { holdDecisions, inQueue } from './settle';
 
 /** Hermes holds no lock while it applies a claim, which takes it milliseconds. A younger claim may be live. */
 const LEFTOVER_AGE_MS = 2000;
@@ -15,7 +15,9 @@ const LEFTOVER_AGE_MS = 2000;
 /** The owner's word on a leftover claim: back into the queue, or away because it was applied or is not wanted. */
 export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<Resolved> {
   const profile = resolveProfile(ctx.home, input.profile);
-  const subsystem = findSubsystem(profile, input) ?? 'memory';
+  const holdsId = (name: Subsystem) =>
+    Object.values(listQueue(profile, name)).some((files) => files.some(({ id }) => id === input.id));
+  const subsystem = (input.subsystem ? [input.subsystem] : SUBSYSTEMS).find(holdsId) ?? 'memory';
   const findClaim = () => {
     const claim = readQueue(profile, subsystem).claims.find(({ id }) => id === input.id);
     if (claim) return claim;
@@ -28,7 +30,7 @@ export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<R
   return holdDecisions(ctx, profile, async (ctx) => {
     const claim = findClaim();
     if (input.resolution === 'discard') {
-      const { decision } = await (await beginDecision(ctx, profile, claim, 'discarded')).finish();
+      const { decision } = await decide(ctx, profile, claim, { outcome: 'discarded' });
       return { id: claim.id, decision };
     }
     await inQueue(profile, subsystem, () => releaseClaim(claim));

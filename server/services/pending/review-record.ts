@@ -1,7 +1,7 @@
 import { readEntries } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { MAX_RECORD_BYTES, type PendingRecord } from '@/server/hermes/pending-queue';
-import type { Fault, InvalidCause } from '@/server/hermes/pending-record';
+import type { Fault, InvalidCause, Proposal } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { AppError, newProblem, toProblem, type Problem } from '@/server/rules/errors';
@@ -13,18 +13,13 @@ import { aimsOf, reviewProposal, unreviewable, type Review } from '@/server/rule
 import { STORES, type Target } from '@/server/rules/targets';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
-import type { SkillReview, SkillReviewer } from '../skills/review-writes';
+import type { SkillReview } from '../skills/review-writes';
 import { overwritesUnpinned, stillStands, type PastApprovals } from './past-approvals';
 import type { StoreSnapshot } from './schemas';
 
 export type RecordReview = Review & Partial<Pick<SkillReview, 'files' | 'forgiven'>>;
 
-/** What a record is judged against. */
-export interface Surroundings {
-  store: (target: Target) => StoreSnapshot;
-  skills: () => SkillReviewer;
-  past: PastApprovals;
-}
+export type MemoryRecord = PendingRecord & { payload: Payload };
 
 const INVALID_CAUSES: Record<Fault | InvalidCause, string> = {
   not_json: 'it is not JSON',
@@ -62,27 +57,26 @@ export function readStoreSnapshot(ctx: Context, profile: Profile, target: Target
   }
 }
 
-/** Skill writes are judged in the order of these calls, each in the light of those before it. */
-export function reviewRecord(record: PendingRecord, surroundings: Surroundings): RecordReview {
-  const { proposal, id } = record;
+/** Why a record cannot even be tried. Its status is the proposal's kind. */
+export function unusableReason({ id, path }: PendingRecord, proposal: Proposal): Problem {
   if (proposal.kind === 'invalid') {
     const { cause, fault = cause } = proposal;
-    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Reject it, or mend ${record.path}.`;
-    return unreviewable('invalid', newProblem('pending_invalid', message, { id, cause, fault, path: record.path }));
+    const message = `Record ${id} cannot be applied: ${INVALID_CAUSES[fault]}. Reject it, or mend ${path}.`;
+    return newProblem('pending_invalid', message, { id, cause, fault, path });
   }
-  if (proposal.kind === 'unsupported') {
-    const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
-    return unreviewable('unsupported', newProblem('pending_unsupported', message, { id }));
-  }
-  if (proposal.kind === 'skills') return asReview(surroundings.skills().reviewNext({ ...record, ...proposal }));
-  const store = surroundings.store(proposal.payload.target);
-  const applied = surroundings.past.ofRecord.get(record.hash);
+  const message = `Record ${id} was staged by another tool, such as a memory provider. Approve it there, or reject it.`;
+  return newProblem('pending_unsupported', message, { id });
+}
+
+export function reviewMemoryWrite(record: MemoryRecord, store: StoreSnapshot, past: PastApprovals): Review {
+  const { id } = record;
+  const applied = past.ofRecord.get(record.hash);
   if (applied && stillStands(applied, store.entries)) {
     const message = `Record ${id} was approved before, and its file has come back. Reject it, or edit it to apply it anew.`;
     return unreviewable('stale', newProblem('pending_replayed', message, { id }));
   }
-  const review = reviewInStore(proposal.payload, store);
-  const rewritten = findRewrittenAim(record, proposal.payload, review, surroundings.past);
+  const review = reviewInStore(record.payload, store);
+  const rewritten = findRewrittenAim(record, review, past);
   if (rewritten === undefined) return review;
   const message =
     'Another proposal for the same entry was approved after this one was written, and this would undo it.';
@@ -128,11 +122,11 @@ export function changedSinceSeen(id: string): AppError {
 }
 
 /** An entry that `old_text` still finds, though an approval has rewritten it since the record was staged. */
-function findRewrittenAim(record: PendingRecord, payload: Payload, review: Review, past: PastApprovals) {
+function findRewrittenAim({ payload, createdAt }: MemoryRecord, review: Review, past: PastApprovals) {
   return review.outcome?.steps.find(({ before }, index) => {
     const operation = payload.operations[index];
     const rewrite = past.ofEntry.get(`${payload.target}:${before}`);
-    if (!operation || !overwritesUnpinned(operation) || !rewrite || rewrite.at < record.createdAt) return false;
+    if (!operation || !overwritesUnpinned(operation) || !rewrite || rewrite.at < createdAt) return false;
     return findMatches(rewrite.removed, operation.old_text ?? '').length > 0;
   })?.before;
 }

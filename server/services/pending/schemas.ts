@@ -3,6 +3,7 @@ import { SKILL_ACTIONS, SUBSYSTEMS } from '@/server/hermes/pending-record';
 import { PENDING_STATUSES } from '@/server/rules/pending/review';
 import { MATCHES } from '@/server/rules/skills/find-text';
 import { judged } from '../meaning/schemas';
+import { entryChange } from '../memory/history/schemas';
 import { operation, operations } from '../memory/schemas';
 import { problem, profileInput, target, timestamp } from '../schemas';
 import { fileDiff, skillEdit, writeIndex } from '../skills/schemas';
@@ -12,7 +13,7 @@ const MAX_SELECTION = 10_000;
 const recordId = z.string().min(1).max(255).describe("The record's file name, without .json.");
 const subsystem = z.enum(SUBSYSTEMS);
 const seen = z.string().max(100).describe('Stands for the record and the entries that it was shown to change.');
-const changes = z.array(z.object({ before: z.string().optional(), after: z.string().optional() }));
+const changes = z.array(entryChange);
 const files = z.array(fileDiff).optional().describe('For a skill write, what it does to each file.');
 const warnings = z.array(
   z.object({

@@ -7,10 +7,11 @@ import type { Context } from '../context';
 import { findActionOf } from '../memory/actions/side-effects';
 import { loadAction, undoAction, type ActionParts } from '../memory/actions/undo-action';
 import { listSteps } from '../memory/history/revisions';
+import { DECISION_EFFECT } from '../skills/approvals';
 import { announceChange } from '../watcher';
-import { DECISION_EFFECT, wholeRecord } from './decision-effect';
+import { holdDecisions } from './decide';
+import { wholeRecord } from './decision-effect';
 import type { UndoDecisionInput, Undone } from './schemas';
-import { holdDecisions } from './settle';
 
 /**
  * Takes back what a decision wrote, and returns its record to the queue.

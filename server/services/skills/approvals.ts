@@ -8,6 +8,9 @@ import { planRevert, revertChanges } from './revert-changes';
 import type { FileDiff } from './schemas';
 import { settleChanges } from './settle-changes';
 
+/** The kind of side effect that a decision on a pending write is. */
+export const DECISION_EFFECT = 'decision';
+
 /** The changes that these decisions made. Exact even after a crash. History must be held. */
 export async function findApprovals(ctx: Context, profile: Profile, decisions: number[]): Promise<Change[]> {
   await settleChanges(ctx, profile);
@@ -37,8 +40,8 @@ interface ApprovalSwitch {
 const loaded = new WeakMap<readonly Switch[], Promise<ApprovalSwitch>>();
 
 /** The same one for every decision among an action's switches. History must be held. */
-export function loadApprovalSwitch(ctx: Context, profile: Profile, switches: readonly Switch[], kind: string) {
-  const ids = () => switches.filter((other) => other.kind === kind).map(({ subject }) => subject);
+export function loadApprovalSwitch(ctx: Context, profile: Profile, switches: readonly Switch[]) {
+  const ids = () => switches.filter(({ kind }) => kind === DECISION_EFFECT).map(({ subject }) => subject);
   const known = loaded.get(switches) ?? openSwitch(ctx, profile, ids());
   loaded.set(switches, known);
   return known;

@@ -2,12 +2,11 @@ import path from 'node:path';
 import type { Profile } from '@/server/hermes/profiles';
 import type { FileEdit, SkillFile } from '@/server/hermes/skill-files';
 import { withWriteLock, type Database, type Transaction } from '@/server/storage/database';
-import { loadErasures, redact } from '@/server/storage/erasures';
 import type { SkillChange, SkillFileChange } from '@/server/storage/generated/client';
 import { sha256 } from '@/server/system/hash';
 import { isWithin } from '@/server/system/paths';
 import type { Context } from '../context';
-import { rewriteText } from '../memory/history/content';
+import { blankErased } from '../memory/history/content';
 
 export type Change = SkillChange & { files: SkillFileChange[] };
 export type FileRow = SkillFile & Pick<Partial<SkillFileChange>, 'beforeHash' | 'afterHash' | 'mode' | 'tempFile'>;
@@ -25,8 +24,7 @@ export const WITH_FILES = { files: { orderBy: { id: 'asc' } } } as const;
 export async function keepText(database: Transaction, bytes: Buffer | undefined): Promise<string | null> {
   if (!bytes) return null;
   const hash = sha256(bytes);
-  const erasures = await loadErasures(database);
-  const content = erasures.length === 0 ? bytes : rewriteText(bytes, (text) => redact(text, erasures));
+  const content = await blankErased(database, bytes);
   await database.$executeRaw`INSERT OR IGNORE INTO SkillText (hash, content) VALUES (${hash}, ${content})`;
   return hash;
 }

@@ -7,17 +7,15 @@ import { normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
 import type { Eraser } from '../eraser';
 import type { Holder } from '../feature';
-import { rewriteText } from '../memory/history/content';
+import { eraseFromBytes } from '../memory/history/content';
 import { soulFile } from './observe-skills';
 
 export async function eraseFromSkillTexts(ctx: Context, eraser: Eraser): Promise<void> {
   const database = await ctx.db();
   for (const where of await database.skillText.findMany({ select: { hash: true } })) {
     const { content } = await database.skillText.findUniqueOrThrow({ where });
-    const erased = rewriteText(content, eraser.blank);
-    if (erased === content) continue;
-    eraser.changed('history');
-    if (!eraser.dryRun) await database.skillText.update({ where, data: { content: new Uint8Array(erased) } });
+    const erased = eraseFromBytes(eraser, 'history', content);
+    if (erased) await database.skillText.update({ where, data: { content: erased } });
   }
 }
 

@@ -6,6 +6,7 @@ import { holdHistory } from '../memory/actions/hold-history';
 import { loadSideEffects } from '../memory/actions/side-effects';
 import { loadAction, undoAction } from '../memory/actions/undo-action';
 import { observeProfile } from '../memory/history/observe-store';
+import { DECISION_EFFECT } from './approvals';
 import { findBatchAction } from './batch-skills';
 import { WITH_FILES, type Change } from './change-log';
 import { describeEdit } from './describe-edits';
@@ -32,7 +33,7 @@ export function undoSkillChange(ctx: Context, { id, force, ...input }: UndoSkill
     const switches = [change, ...redone].flatMap((row) =>
       row.cause !== 'approval' || row.decision === null
         ? []
-        : { kind: 'decision', subject: row.decision, on: row !== change },
+        : { kind: DECISION_EFFECT, subject: row.decision, on: row !== change },
     );
     for (const { effect, on } of await loadSideEffects(ctx, switches)) {
       if (effect.isOn !== on && canSwitch(effect, on)) await effect.finish(on);

@@ -1,6 +1,6 @@
 import type { Context } from '../../context';
 import type { Eraser } from '../../eraser';
-import { rewriteText } from './content';
+import { eraseFromBytes } from './content';
 
 const PAGE = 500;
 
@@ -15,11 +15,8 @@ export async function eraseFromRevisions(ctx: Context, eraser: Eraser): Promise<
       select: { id: true, content: true },
     });
     for (const { id, content } of rows) {
-      const erased = rewriteText(content, eraser.blank);
-      if (erased === content) continue;
-      eraser.changed('history');
-      if (!eraser.dryRun)
-        await database.revision.updateMany({ where: { id }, data: { content: new Uint8Array(erased) } });
+      const erased = eraseFromBytes(eraser, 'history', content);
+      if (erased) await database.revision.updateMany({ where: { id }, data: { content: erased } });
     }
     after = rows.at(-1)?.id;
   }

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import type { Transaction } from '@/server/storage/database';
-import { loadErasures, redact } from '@/server/storage/erasures';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../../context';
-import { rewriteText } from './content';
+import { blankErased } from './content';
 import type { Store } from './revisions';
 
 interface Head {
@@ -76,13 +75,11 @@ export class RevisionLog {
     bytes: Uint8Array,
     origin: { actorKind: string; actorName?: string } & Intent,
   ): Promise<number> {
-    const erasures = await loadErasures(this.database);
-    const content = erasures.length === 0 ? bytes : rewriteText(bytes, (text) => redact(text, erasures));
     const data = {
       ...this.store,
       ...origin,
       sequence: (head?.sequence ?? 0) + 1,
-      content: new Uint8Array(content),
+      content: await blankErased(this.database, bytes),
       hash: sha256(bytes),
       createdAt: this.ctx.now(),
     };
