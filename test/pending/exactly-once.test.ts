@@ -173,6 +173,13 @@ describe("a claim of Hermes's that was left over", () => {
     expect(read(RECORD)).toBe(FILES[RECORD]);
   });
 
+  it('is not resolved through the other queue', async () => {
+    const { ctx } = claimed('Likes tea.');
+    const resolving = resolveClaim(ctx, { profile, id, subsystem: 'skills', resolution: 'discard' });
+    await expect(resolving).rejects.toMatchObject({ code: 'pending_not_found' });
+    expect((await listPending(ctx, { profile })).claims).toMatchObject([{ id }]);
+  });
+
   it('can be discarded, and is kept in the log', async () => {
     const { ctx, at, read } = claimed(ONCE);
     expect((await listPending(ctx, { profile })).claims).toMatchObject([{ looksApplied: true }]);

@@ -17,7 +17,7 @@ export async function resolveClaim(ctx: Context, input: ResolveInput): Promise<R
   const profile = resolveProfile(ctx.home, input.profile);
   const holdsId = (name: Subsystem) =>
     Object.values(listQueue(profile, name)).some((files) => files.some(({ id }) => id === input.id));
-  const subsystem = (input.subsystem ? [input.subsystem] : SUBSYSTEMS).find(holdsId) ?? 'memory';
+  const subsystem = input.subsystem ?? SUBSYSTEMS.find(holdsId) ?? 'memory';
   const findClaim = () => {
     const claim = readQueue(profile, subsystem).claims.find(({ id }) => id === input.id);
     if (claim) return claim;
