@@ -133,6 +133,14 @@ it('finds an erased text in a SOUL.md in UTF-16', async () => {
   expect(report).toMatchObject({ erased: 1, holders: [{ location: at('SOUL.md') }] });
 });
 
+it("keeps SOUL.md's CRLF line endings", async () => {
+  const { ctx, read } = await open({ 'SOUL.md': 'Be brief.\r\nBe kind.\r\n' });
+  const { text, base } = readSoul(ctx, { profile });
+  expect(await saveSoul(ctx, { profile, text, base })).toEqual({ files: [] });
+  await saveSoul(ctx, { profile, text: `${text}Be calm.\r\n`, base });
+  expect(read('SOUL.md')).toBe('Be brief.\r\nBe kind.\r\nBe calm.\r\n');
+});
+
 it('saves SOUL.md through its link, refuses a text that was written for an older one, and undoes to the byte', async () => {
   const gbk = Buffer.from('c4e3cac7d2bbcebbb2e8caa6a3acc7ebd3c3d6d0cec4bbd8b4f0a1a30d0a', 'hex');
   const { ctx, at, write, undo } = await open({ '../dotfiles/soul.md': gbk });

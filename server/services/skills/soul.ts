@@ -35,8 +35,11 @@ export function readSoul(ctx: Context, input: ProfileInput): Soul {
 export async function saveSoul(ctx: Context, { text, base, ...input }: SaveSoulInput): Promise<SkillWritten> {
   const profile = resolveProfile(ctx.home, input.profile);
   const file = soulFile(profile);
-  const edit = { ...file, before: readSkillFile(file), after: Buffer.from(text) };
-  if (base !== undefined && base !== sha256(edit.before ?? '')) throw staleSkill(SOUL_FILE, 'edited', SOUL_FILE);
+  const before = readSkillFile(file);
+  // Hermes reads both line endings alike, so the file keeps its own.
+  const isCrlf = before && decodeUtf8(before)?.includes('\r\n');
+  const edit = { ...file, before, after: Buffer.from(isCrlf ? text.replace(/\r?\n/g, '\r\n') : text) };
+  if (base !== undefined && base !== sha256(before ?? '')) throw staleSkill(SOUL_FILE, 'edited', SOUL_FILE);
   const edits = sameBytes(edit.before, edit.after) ? [] : [edit];
   return { change: await writeFiles(ctx, profile, edits, { cause: 'edit' }), files: edits.map(describeEdit) };
 }
