@@ -74,6 +74,28 @@ test('times in milliseconds or in quotes, and roles in capitals, are understood'
   });
 });
 
+test("tool calls and results among a message's parts are kept, and a result is not taken for the user's words", async () => {
+  const { ctx } = testHome();
+  const use = (id) => ({ type: 'tool_use', id, name: 'memory', input: { action: 'add', content: 'Likes tea.' } });
+  const result = { type: 'tool_result', tool_use_id: 'one', content: '{"success":true}' };
+  const listed = { id: 'two', function: { name: 'memory', arguments: '{"action": "add"}' } };
+  const turns = [
+    'Remember the tea.',
+    { content: [{ type: 'text', text: 'Saving.' }, use('one')] },
+    { content: [result], active: 0, compacted: 1 },
+    { content: [use('two')], tool_calls: [listed] },
+  ];
+  const lines = [exported('a', turns)];
+  await importSessions(ctx, { profile, lines });
+  expect((await readTranscript(ctx, { profile, id: 'a' })).messages).toMatchObject([
+    { role: 'user' },
+    { text: 'Saving.', toolCalls: [{ memory: { outcome: 'saved', operations: [{ content: 'Likes tea.' }] } }] },
+    { role: 'tool', toolCallId: 'one', compacted: true },
+    { toolCalls: [listed.function] },
+  ]);
+  expect(await importSessions(ctx, { profile, lines })).toMatchObject({ unchanged: 1, messages: 0 });
+});
+
 test('a later export adds only its new turns, and rewound or hidden ones never come in', async () => {
   const { ctx } = testHome();
   const turns = [

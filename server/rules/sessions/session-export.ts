@@ -1,6 +1,7 @@
 import { groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
-import { decodeLink, speakerOf } from './decode';
+import { liftToolBlocks } from './content-blocks';
+import { decodeLink, decodeToolCalls, speakerOf } from './decode';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
 import type { StoredSession } from './stored';
 
@@ -59,7 +60,7 @@ function readLine(line: string): ExportedSession | LineFault {
   const items: unknown[] = row.messages;
   if (!items.every(isMessage)) return 'bad_message';
 
-  const messages = items.filter(isVisible).map(readExportedMessage);
+  const messages = items.filter(isVisible).flatMap(readExportedMessages);
   const parentId = readText(row.parent_session_id);
   const startedAt = readExportedTime(row.started_at ?? row.session_start) ?? messages[0]?.timestamp ?? null;
   const session = {
@@ -81,15 +82,16 @@ function readLine(line: string): ExportedSession | LineFault {
   return { session, messages };
 }
 
-function readExportedMessage(item: Record<string, unknown>): IncomingMessage {
-  const role = String(item.role).trim().toLowerCase();
-  const message = readMessage({ ...item, role });
-  return {
+function readExportedMessages(item: Record<string, unknown>): IncomingMessage[] {
+  const named = { ...item, role: String(item.role).trim().toLowerCase() };
+  // Parts that only repeat a row's own call or result must not take its place.
+  const hasOwn = named.role === 'tool' || decodeToolCalls(item.tool_calls).length > 0;
+  return (hasOwn ? [named] : liftToolBlocks(named)).map(readMessage).map((message) => ({
     ...message,
-    role: speakerOf(role, item.display_kind, message.content),
+    role: speakerOf(message.role, item.display_kind, message.content),
     timestamp: readExportedTime(item.timestamp),
     compacted: isCompacted(item),
-  };
+  }));
 }
 
 /** A file that another program has rewritten may have its numbers in quotes, or count milliseconds. */
