@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { orNothing } from '@/server/rules/errors';
-import { isRecord } from '@/server/rules/text';
+import { asList, isRecord } from '@/server/rules/text';
 import { inspectProcess, isSameProcess } from '@/server/system/process-info';
 import { listOpenFiles, listProcesses } from '@/server/system/process-list';
 import type { Profile } from './profiles';
@@ -45,17 +45,16 @@ export function listActiveSessions(profile: Profile): ActiveSession[] {
   // A lease keeps its first id after /new, and calls a one-turn run "cli". So what the process shows comes first.
   const leases = readLeases(profile).flatMap((lease) => {
     const seen = running.find(({ pid }) => pid === lease.pid);
-    return seen?.sessionId || seen?.surface === 'oneshot'
-      ? []
-      : [{ ...lease, startedAt: seen?.startedAt ?? lease.startedAt }];
+    if (seen?.sessionId || seen?.surface === 'oneshot') return [];
+    return { ...lease, startedAt: seen?.startedAt ?? lease.startedAt };
   });
   return [...leases, ...running.filter(({ pid }) => !leases.some((lease) => lease.pid === pid))];
 }
 
 /** Hermes keeps these only when `max_concurrent_sessions` is set. */
 function readLeases(profile: Profile): ActiveSession[] {
-  const entries = readStatusRecord(activeSessionsFile(profile))?.entries;
-  return (Array.isArray(entries) ? entries : []).filter(isRecord).flatMap((entry) => {
+  const entries = asList(readStatusRecord(activeSessionsFile(profile))?.entries);
+  return entries.filter(isRecord).flatMap((entry) => {
     const sessionId = asText(entry.session_id);
     const pid = asNumber(entry.pid);
     if (sessionId === undefined || pid === undefined) return [];

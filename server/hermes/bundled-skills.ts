@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
-import { isRecord } from '@/server/rules/text';
+import { asRecord, isRecord } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
-import { readJsonFile } from './json-file';
 import type { Profile } from './profiles';
+import { readStatusRecord } from './status-file';
 
 /** The skills that came with Hermes. Each line of its manifest is a name, with or without ":" and a hash. */
 export function listBundledSkillNames(profile: Profile): Set<string> {
@@ -15,11 +15,7 @@ export function listBundledSkillNames(profile: Profile): Set<string> {
 
 /** The folders of the skills that were installed from the hub. None if its lock file cannot be read. */
 export function listHubFolders(profile: Profile): Set<string> {
-  try {
-    const { installed } = readJsonFile(path.join(profile.path, 'skills', '.hub', 'lock.json')) ?? {};
-    const entries = isRecord(installed) ? Object.values(installed).filter(isRecord) : [];
-    return new Set(entries.map((entry) => path.resolve(profile.path, 'skills', String(entry.install_path))));
-  } catch {
-    return new Set();
-  }
+  const { installed } = readStatusRecord(path.join(profile.path, 'skills', '.hub', 'lock.json')) ?? {};
+  const entries = Object.values(asRecord(installed)).filter(isRecord);
+  return new Set(entries.map((entry) => path.resolve(profile.path, 'skills', String(entry.install_path))));
 }

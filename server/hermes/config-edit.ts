@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { AppError } from '@/server/rules/errors';
+import { AppError, orNothing } from '@/server/rules/errors';
 import { parseConfigText, parseConfigExactly } from './config';
 import { isMapping, valueIn, type YamlPath } from './yaml';
 import { spliceCandidates, type YamlValue } from './yaml-splice';
@@ -25,7 +25,7 @@ export function editConfigValue(text: string, path: YamlPath, value: unknown, fi
 
   const mark = text.startsWith('\ufeff') ? '\ufeff' : '';
   for (const body of spliceCandidates(text.slice(mark.length), path, value)) {
-    const after = tryParse(body, file);
+    const after = orNothing(() => parseConfigExactly(body, file));
     if (!after || differingKeys(without(before, path), without(after, path)).length > 0) continue;
     if (holds(after)) return mark + body;
     // Removing a key can uncover an earlier duplicate of it.
@@ -53,12 +53,4 @@ function without(data: unknown, [part, ...rest]: YamlPath): unknown {
   const child = without(valueIn(data, [part]), rest);
   if (Array.isArray(data)) return data.map((item: unknown, index) => (index === part ? child : item));
   return isMapping(data) ? { ...data, [part]: child } : data;
-}
-
-function tryParse(text: string, file: string): Record<string, unknown> | undefined {
-  try {
-    return parseConfigExactly(text, file);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { decodeUtf8 } from '@/server/rules/encoding';
-import { AppError, toProblem, type Problem } from '@/server/rules/errors';
+import { AppError, orNothing, toProblem, type Problem } from '@/server/rules/errors';
 import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
 import { isRecord } from '@/server/rules/text';
 import type { Environment } from '@/server/system/environment';
@@ -29,8 +29,10 @@ export function configPath(profile: Profile): string {
 export function readConfig(profile: Profile, env: Environment): Config {
   const own = tryReadYaml(configPath(profile));
   const managed = tryReadYaml(path.join(env.HERMES_MANAGED_DIR || '/etc/hermes', 'config.yaml'));
+  // A .env that cannot be read sets nothing, and must not make the memory unreadable too.
+  const variable = (name: string) => orNothing(() => readEnvFile(profile))?.[name] ?? env[name];
   const expand = (text: string) =>
-    text.replace(/\$\{(?:env:)?(\w+)\}/g, (whole, name: string) => variable(profile, name) ?? env[name] ?? whole);
+    text.replace(/\$\{(?:env:)?(\w+)\}/g, (whole, name: string) => variable(name) ?? whole);
   const sourceOf = (key: string): ConfigSource => {
     if (valueAt(managed.data, key) !== undefined) return 'managed';
     return valueAt(own.data, key) === undefined ? 'default' : 'profile';
@@ -92,15 +94,6 @@ export function invalidConfig(file: string, cause: string, { kind = 'other', lin
   const place = line === undefined ? file : `${file}, line ${line}`;
   const message = `Cannot use ${place}: ${cause}. Fix it in an editor; memdesk changes nothing until then.`;
   return new AppError('config_invalid', message, { path: file, place, cause, kind, line, key });
-}
-
-/** A .env that cannot be read sets nothing, and must not make the memory unreadable too. */
-function variable(profile: Profile, name: string): string | undefined {
-  try {
-    return readEnvFile(profile)[name];
-  } catch {
-    return undefined;
-  }
 }
 
 function tryReadYaml(file: string): { data?: unknown; problem?: Problem } {

@@ -1,16 +1,10 @@
 import path from 'node:path';
-import { isRecord } from '@/server/rules/text';
-import { readJsonFile } from './json-file';
+import { asList, isRecord } from '@/server/rules/text';
 import type { Profile } from './profiles';
+import { readStatusRecord } from './status-file';
 
 /** The scheduled jobs that are switched on and ask the model. None if their file cannot be read. */
 export function countCronJobs(profile: Profile): number {
-  try {
-    const { jobs } = readJsonFile(path.join(profile.path, 'cron', 'jobs.json')) ?? {};
-    return Array.isArray(jobs)
-      ? jobs.filter((job) => isRecord(job) && job.enabled !== false && !job.no_agent).length
-      : 0;
-  } catch {
-    return 0;
-  }
+  const { jobs } = readStatusRecord(path.join(profile.path, 'cron', 'jobs.json')) ?? {};
+  return asList(jobs).filter((job) => isRecord(job) && job.enabled !== false && !job.no_agent).length;
 }

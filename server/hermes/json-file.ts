@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, parseDocument } from 'yaml';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
-import { isRecord } from '@/server/rules/text';
+import { asRecord, isRecord } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import { invalidConfig, readConfigText } from './config';
@@ -43,10 +43,8 @@ function parseObject(text: string, file: string): Record<string, unknown> {
     const position = / at position (\d+)/.exec(String(error))?.[1];
     const line =
       position === undefined ? undefined : text.slice(0, text.search(/\S/) + Number(position)).split('\n').length;
-    throw invalidConfig(file, 'it is not valid JSON, which allows no comment or trailing comma', {
-      kind: 'json',
-      line,
-    });
+    const cause = 'it is not valid JSON, which allows no comment or trailing comma';
+    throw invalidConfig(file, cause, { kind: 'json', line });
   }
   if (!isRecord(data)) throw invalidConfig(file, 'it is not a JSON object', { kind: 'mapping' });
   return data;
@@ -54,7 +52,7 @@ function parseObject(text: string, file: string): Record<string, unknown> {
 
 function withValue(node: unknown, [key, ...rest]: readonly string[], value: string): unknown {
   if (key === undefined) return value;
-  const object = isRecord(node) ? node : {};
+  const object = asRecord(node);
   return { ...object, [key]: withValue(object[key], rest, value) };
 }
 

@@ -1,12 +1,13 @@
 import { toProblem, type Problem } from '@/server/rules/errors';
+import { SETTINGS } from '@/server/rules/settings/keys';
 import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import type { Environment } from '@/server/system/environment';
 import { configPath, invalidConfig, readConfig, type Config } from './config';
 import type { Profile } from './profiles';
 
 export const STORE_KEYS = {
-  memory: { enabled: 'memory.memory_enabled', limit: 'memory.memory_char_limit' },
-  user: { enabled: 'memory.user_profile_enabled', limit: 'memory.user_char_limit' },
+  memory: { enabled: SETTINGS.memoryEnabled.key, limit: SETTINGS.memoryLimit.key },
+  user: { enabled: SETTINGS.userEnabled.key, limit: SETTINGS.userLimit.key },
 } as const satisfies Record<Target, unknown>;
 
 /** The toolsets that hold the memory tool: its own, and the bundles. */
@@ -38,9 +39,9 @@ export function readMemorySettings(profile: Profile, env: Environment): MemorySe
   const key = badLimit && STORE_KEYS[badLimit].limit;
   return {
     stores: { memory: store('memory'), user: store('user') },
-    writeApproval: asApproval(config.get('memory.write_approval')),
-    skillsWriteApproval: asApproval(config.get('skills.write_approval')),
-    toolsetDisabled: asNameList(config.get('agent.disabled_toolsets')).includes('memory'),
+    writeApproval: asApproval(config.get(SETTINGS.memoryApproval.key)),
+    skillsWriteApproval: asApproval(config.get(SETTINGS.skillsApproval.key)),
+    toolsetDisabled: asNameList(config.get(SETTINGS.toolsetDisabled.key)).includes('memory'),
     toolsetOffFor: config.namesIn('platform_toolsets').filter((platform) => lacksMemoryTool(config, platform)),
     problem:
       config.problem ??
@@ -86,4 +87,28 @@ export function asNameList(value: unknown): string[] {
   if (typeof value !== 'string' || value.trim() === '') return [];
   if (!value.trim().startsWith('[')) return [value.trim()];
   return Array.from(value.matchAll(/['"]([^'"]*)['"]/g), ([, name = '']) => name.trim());
+}
+
+/** When Hermes forks itself after a reply to save what it has learnt, as the config has it. */
+export function readReviewSettings(config: Config) {
+  const every = (name: 'reviewMemoryEvery' | 'reviewSkillsEvery') => {
+    const written = config.get(SETTINGS[name].key);
+    return Number(written) < 0 ? 0 : (asWholeNumber(written) ?? SETTINGS[name].default);
+  };
+  const notices = config.get(SETTINGS.reviewNotices.key);
+  return {
+    reviewEnabled: asFlag(config.get(SETTINGS.reviewEnabled.key), true),
+    reviewMemoryEvery: every('reviewMemoryEvery'),
+    reviewSkillsEvery: every('reviewSkillsEvery'),
+    reviewNotices: notices !== false && !(typeof notices === 'string' && /^off$/i.test(notices)),
+  };
+}
+
+/** Undefined while the review runs on the chat's own model, as it does unless both a provider and a model are named. */
+export function readReviewModel(config: Config): string | undefined {
+  const [provider, model] = ['provider', 'model'].map((key) => {
+    const value = config.get(`auxiliary.background_review.${key}`);
+    return typeof value === 'string' ? value.trim() : '';
+  });
+  return provider && provider !== 'auto' && model ? `${model} (${provider})` : undefined;
 }

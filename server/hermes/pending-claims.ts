@@ -73,7 +73,6 @@ function pathOf(profile: Profile, { id, subsystem }: KeptRecord): string {
 }
 
 function idTaken(id: string): AppError {
-  return new AppError('pending_exists', `The queue already holds another record ${id}, which is never overwritten.`, {
-    id,
-  });
+  const message = `The queue already holds another record ${id}, which is never overwritten.`;
+  return new AppError('pending_exists', message, { id });
 }

@@ -1,7 +1,7 @@
 import { decodeLeniently, decodeUtf8 } from '@/server/rules/encoding';
 import { ACTIONS, parsePayload, type Payload } from '@/server/rules/memory/payload';
 import { isTarget, type Target } from '@/server/rules/targets';
-import { isRecord, parseJson, truncate } from '@/server/rules/text';
+import { asList, isRecord, parseJson, truncate } from '@/server/rules/text';
 
 export const SUBSYSTEMS = ['memory', 'skills'] as const;
 export type Subsystem = (typeof SUBSYSTEMS)[number];
@@ -53,7 +53,7 @@ export function invalidRecord(cause: InvalidCause, fault?: Fault): RecordContent
 }
 
 export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string): RecordContent {
-  const envelope = parseRecordJson(bytes);
+  const envelope = parseJson(decodeUtf8(bytes)?.replace(/^\ufeff/, ''));
   if (envelope === undefined) return invalidRecord('not_json', findJsonFault(bytes));
   if (!isRecord(envelope) || !isRecord(envelope.payload)) return invalidRecord('envelope', 'no_payload');
   const { payload, created_at: seconds } = envelope;
@@ -71,10 +71,6 @@ export function parseRecord(bytes: Uint8Array, subsystem: Subsystem, id: string)
     target: isTarget(target) ? target : undefined,
     createdAt: isDated ? seconds * 1000 : undefined,
   };
-}
-
-function parseRecordJson(bytes: Uint8Array): unknown {
-  return parseJson(decodeUtf8(bytes)?.replace(/^\ufeff/, '') ?? '');
 }
 
 /** The texts that a proposal would save. */
@@ -115,10 +111,10 @@ function memoryProposal(payload: Record<string, unknown>): Proposal {
 
 function skillProposal(payload: Record<string, unknown>): Proposal {
   const batch = payload.action === 'batch';
-  const items: unknown = batch ? payload.operations : [payload];
-  if (!Array.isArray(items) || items.length === 0) return { kind: 'invalid', cause: 'payload' };
+  const items = batch ? asList(payload.operations) : [payload];
+  if (items.length === 0) return { kind: 'invalid', cause: 'payload' };
   const writes: SkillWrite[] = [];
-  for (const item of items as unknown[]) {
+  for (const item of items) {
     if (!isRecord(item)) return { kind: 'invalid', cause: 'payload' };
     const action = SKILL_ACTIONS.find((known) => known === item.action);
     if (!action) return { kind: 'unsupported' };

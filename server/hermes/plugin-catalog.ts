@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { isRecord } from '@/server/rules/text';
+import { asList, asRecord, isRecord } from '@/server/rules/text';
 import { isDirectory, listNames, statOf } from '@/server/system/read-file';
 import type { Install } from './install';
 import { readJsonFile } from './json-file';
-import { readYamlQuietly, textOf } from './plugins';
+import { readYamlQuietly } from './plugins';
 import type { Profile } from './profiles';
+import { textOf } from './status-file';
 
 export interface CatalogEntry {
   name: string;
@@ -38,11 +39,12 @@ interface Copy {
   path: string;
   modifiedMs: number;
   /** By a label to report it under. */
-  entries: [string, unknown][];
+  entries: (readonly [string, unknown])[];
   removed: unknown;
 }
 
 const PLUGIN_NAME = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
+const DISCLOSURE = /(?:^[#*_ ]*Disclosures?[*_ ]*$|\bDisclosures?(?: \([^)\n]*\))?[*_]* ?[:.—–-][*_]*)/im;
 const REMOVED_FILE = 'removed.yaml';
 const MAX_CACHE_BYTES = 32 * 1024 * 1024;
 
@@ -61,7 +63,7 @@ export function readCatalog(profile: Profile, install: Install | undefined): Cat
     return entry ?? [];
   });
   const removed = copies
-    .flatMap((copy) => listOf(copy.removed).filter(isRecord))
+    .flatMap((copy) => asList(copy.removed).filter(isRecord))
     .map(({ name, repo, reason }) => ({ name: textOf(name), repo: textOf(repo), reason: textOf(reason) ?? '' }));
   const updatedAt = newest && new Date(newest.modifiedMs).toISOString();
   return { path: newest?.path, updatedAt, entries, removed, skipped };
@@ -78,7 +80,7 @@ export function parseEntry(raw: unknown): CatalogEntry | undefined {
   if (!isRecord(raw)) return undefined;
   const [name = '', repo = '', sha = '', description = ''] = [raw.name, raw.repo, raw.sha, raw.description].map(textOf);
   if (!PLUGIN_NAME.test(name) || !repo.startsWith('https://') || !/^[0-9a-f]{40}$/i.test(sha)) return undefined;
-  const required = listOf(isRecord(raw.capabilities) ? raw.capabilities.requires_env : undefined);
+  const required = asList(asRecord(raw.capabilities).requires_env);
   return {
     name,
     repo,
@@ -91,16 +93,14 @@ export function parseEntry(raw: unknown): CatalogEntry | undefined {
     maintainer: textOf(raw.maintainer),
     description: description.trim(),
     disclosure: disclosureIn(description),
-    knownIssues: listOf(raw.known_issues).flatMap((issue) => textOf(issue) ?? []),
+    knownIssues: asList(raw.known_issues).flatMap((issue) => textOf(issue) ?? []),
     requiresEnv: required.flatMap((item) => textOf(isRecord(item) ? item.name : item) ?? []),
   };
 }
 
 /** From a "Disclosure" heading or label up to the next Markdown heading. */
 function disclosureIn(description: string): string | undefined {
-  const label = /(?:^[#*_ ]*Disclosures?[*_ ]*$|\bDisclosures?(?: \([^)\n]*\))?[*_]* ?[:.—–-][*_]*)/im.exec(
-    description,
-  );
+  const label = DISCLOSURE.exec(description);
   if (!label) return undefined;
   const [section = ''] = description.slice(label.index + label[0].length).split(/^#{1,6} /m);
   return section.trim() || undefined;
@@ -111,10 +111,7 @@ function readCache(profile: Profile, skipped: string[]): Copy | undefined {
   try {
     const data = readJsonFile(file, MAX_CACHE_BYTES);
     if (!data) return undefined;
-    const entries = listOf(data.entries ?? data.plugins).map((raw, at): [string, unknown] => [
-      `${file} #${at + 1}`,
-      raw,
-    ]);
+    const entries = asList(data.entries ?? data.plugins).map((raw, at) => [`${file} #${at + 1}`, raw] as const);
     return { path: file, modifiedMs: statOf(file)?.mtimeMs ?? 0, entries, removed: data.removed };
   } catch {
     skipped.push(file);
@@ -134,8 +131,4 @@ function readCheckout(install: Install): Copy | undefined {
     entries: files.map((file) => [file, readYamlQuietly(file)]),
     removed: readYamlQuietly(path.join(folder, REMOVED_FILE))?.removed,
   };
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

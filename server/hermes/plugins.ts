@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isRecord } from '@/server/rules/text';
+import { orNothing } from '@/server/rules/errors';
+import { asRecord } from '@/server/rules/text';
 import { isDirectory, listNames } from '@/server/system/read-file';
 import { parseConfigText } from './config';
 import type { Home } from './home';
 import type { Install } from './install';
 import { DEFAULT_PROFILE, type Profile } from './profiles';
-import { readStatusJson, readStatusText } from './status-file';
+import { readStatusRecord, readStatusText, textOf } from './status-file';
 
 /** A memory provider that Hermes can load. */
 export interface Plugin {
@@ -34,20 +35,20 @@ export function installMetadataPath(profile: Profile): string {
 
 /** In the order in which Hermes looks: bundled first. Providers installed as Python packages cannot be seen. */
 export function listMemoryPlugins(profile: Profile, install: Install | undefined): Plugin[] {
-  const metadata = readStatusJson(installMetadataPath(profile));
+  const metadata = readStatusRecord(installMetadataPath(profile));
   const bundled = install ? pluginFolders(path.join(install.directory, 'plugins', 'memory')) : [];
   const own = pluginFolders(pluginsPath(profile)).filter((directory) =>
     PROVIDER_MARK.test(readStatusText(path.join(directory, '__init__.py')) ?? ''),
   );
   return [...bundled, ...own].map((directory) => {
     const name = path.basename(directory);
-    const record = own.includes(directory) ? recordAt(metadata, name) : {};
+    const record = own.includes(directory) ? asRecord(metadata?.[name]) : {};
     return {
       name,
       directory,
       bundled: bundled.includes(directory),
       version: textOf(readYamlQuietly(path.join(directory, 'plugin.yaml'))?.version),
-      catalogName: textOf(recordAt(record, 'catalog').name),
+      catalogName: textOf(asRecord(record.catalog).name),
       revision: textOf(record.revision),
     };
   });
@@ -64,20 +65,8 @@ export function isUsedByHermes(home: Home, profile: Profile, install: Install | 
 }
 
 export function readYamlQuietly(file: string): Record<string, unknown> | undefined {
-  try {
-    const text = readStatusText(file);
-    return text === undefined ? undefined : parseConfigText(text, file);
-  } catch {
-    return undefined;
-  }
-}
-
-export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
-}
-
-function recordAt(node: unknown, key: string): Record<string, unknown> {
-  return isRecord(node) && isRecord(node[key]) ? node[key] : {};
+  const text = readStatusText(file);
+  return text === undefined ? undefined : orNothing(() => parseConfigText(text, file));
 }
 
 function pluginFolders(parent: string): string[] {

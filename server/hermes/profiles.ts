@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { AppError } from '@/server/rules/errors';
+import { AppError, orNothing } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import { identifyFolder } from '@/server/system/folder-identity';
-import { isDirectory, listNames, readBytes } from '@/server/system/read-file';
+import { isDirectory, isTaken, listNames, readBytes } from '@/server/system/read-file';
 import type { Home } from './home';
 
 declare const resolved: unique symbol;
@@ -43,21 +43,18 @@ export function resolveProfile(home: Home, name?: string): Profile {
 
 export function activeProfileName(home: Home): string {
   if (home.pinnedProfile) return home.pinnedProfile;
-  try {
-    const bytes = readBytes(path.join(home.root, 'active_profile'), 1024);
-    return (bytes && decodeLeniently(bytes).trim().toLowerCase()) || DEFAULT_PROFILE;
-  } catch {
-    // Hermes, too, takes an unreadable choice to mean the default.
-    return DEFAULT_PROFILE;
-  }
+  // Hermes, too, takes an unreadable choice to mean the default.
+  const bytes = orNothing(() => readBytes(path.join(home.root, 'active_profile'), 1024));
+  return (bytes && decodeLeniently(bytes).trim().toLowerCase()) || DEFAULT_PROFILE;
 }
 
 export function findProfile(home: Home, name: string): Profile | undefined {
   if (name === DEFAULT_PROFILE) return isDirectory(home.root) ? profileAt(home, name, home.root) : undefined;
   if (!PROFILE_NAME.test(name) || fs.existsSync(tombstonePath(home, name))) return undefined;
   const directory = path.join(home.root, 'profiles', name);
-  if (!isDirectory(directory) || !IDENTITY_FILES.some((file) => isPresent(path.join(directory, file))))
-    return undefined;
+  // A folder that we may not enter is still listed, so that using it explains what is wrong.
+  const has = (file: string) => orNothing(() => isTaken(path.join(directory, file))) ?? true;
+  if (!isDirectory(directory) || !IDENTITY_FILES.some(has)) return undefined;
   return profileAt(home, name, fs.realpathSync(directory));
 }
 
@@ -80,13 +77,4 @@ function profileAt(home: Home, name: string, directory: string): Profile {
 
 export function tombstonePath(home: Home, name: string): string {
   return path.join(home.root, 'profiles', '.deleted', name);
-}
-
-function isPresent(file: string): boolean {
-  try {
-    return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    // A folder that we may not enter is still listed, so that using it explains what is wrong.
-    return true;
-  }
 }

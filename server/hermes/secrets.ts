@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { orNothing } from '@/server/rules/errors';
 import { isSecretName } from '@/server/rules/mask-secrets';
 import { isRecord } from '@/server/rules/text';
 import type { Environment } from '@/server/system/environment';
@@ -18,9 +19,9 @@ const JSON_FILES = ['auth.json', 'mem0.json', 'honcho.json', 'supermemory.json',
 /** The secret values in a home and an environment, to mask in what a child process prints. Never show them. */
 export function collectSecrets(home: Home, env: Environment): string[] {
   const found = listProfiles(home).flatMap((profile) => {
-    const variables = quietly(() => readEnvFile(profile)) ?? {};
+    const variables = orNothing(() => readEnvFile(profile)) ?? {};
     const file = configPath(profile);
-    const config = quietly(() => parseConfigText(readConfigText(file), file));
+    const config = orNothing(() => parseConfigText(readConfigText(file), file));
     const documents = JSON_FILES.map((name) => readStatusJson(path.join(profile.path, name)));
     const opaque = Object.values(variables).filter(
       (value = '') => value.length >= MIN_UNNAMED_LENGTH && !path.isAbsolute(value),
@@ -38,12 +39,4 @@ export function secretsIn(value: unknown, name = '', depth = 0): string[] {
   if (depth > MAX_DEPTH) return [];
   if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, name, depth + 1));
   return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => secretsIn(item, key, depth + 1)) : [];
-}
-
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -10,7 +10,6 @@ export function sessionFilesFolder(profile: Profile): string {
 export function listSessionFiles(folder: string): string[] {
   return listNames(folder)
     .filter((name) => name.endsWith('.json') && isSessionFile(name))
-    .sort()
     .map((name) => path.join(folder, name));
 }
 

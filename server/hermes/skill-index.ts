@@ -5,6 +5,7 @@ import { readConfig } from './config';
 import { asNameList } from './memory-settings';
 import type { Profile } from './profiles';
 import { listSkills, readSkill, SHOWN_DESCRIPTION_CHARS } from './skills';
+import { textOf } from './status-file';
 
 const PLATFORMS: Record<string, string | undefined> = { macos: 'darwin', windows: 'win32' };
 /** A skill that is only for these is left out of an ordinary chat. */
@@ -47,11 +48,7 @@ function isForHere(fields: Record<string, unknown>): boolean {
 }
 
 function descriptionIn(fields: Record<string, unknown> = {}): string {
-  return strip(textOf(fields.description)).replace(/^['"]+|['"]+$/g, '');
-}
-
-function textOf(value: unknown): string {
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  return strip(textOf(fields.description) ?? '').replace(/^['"]+|['"]+$/g, '');
 }
 
 function byKey<Value>(map: ReadonlyMap<string, Value>): Value[] {

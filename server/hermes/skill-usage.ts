@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { isRecord } from '@/server/rules/text';
+import { orNothing } from '@/server/rules/errors';
+import { asRecord, isRecord } from '@/server/rules/text';
 import { withLock } from '@/server/system/lock';
 import { writeFileAtomic } from '@/server/system/write-file';
 import { readJsonFile } from './json-file';
@@ -21,12 +22,7 @@ const NEW_RECORD = {
 };
 
 export function isPinned(profile: Profile, name: string): boolean {
-  try {
-    const record = readJsonFile(usagePath(profile))?.[name];
-    return isRecord(record) && Boolean(record.pinned);
-  } catch {
-    return false;
-  }
+  return Boolean(asRecord(orNothing(() => readJsonFile(usagePath(profile)))?.[name]).pinned);
 }
 
 /** What Hermes notes after an approval. As there, a failure to note it is no failure of the write. */

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { hasCode } from '@/server/rules/errors';
+import { hasCode, orNothing } from '@/server/rules/errors';
 import { invalidSkill, skillExists, type InvalidCause } from '@/server/rules/skills/faults';
 import { SKILL_FILE } from '@/server/rules/skills/names';
 import { countChars, normalizeNewlines, SPACE, strip } from '@/server/rules/text';
-import { userHome, type Environment } from '@/server/system/environment';
+import { expandHome, type Environment } from '@/server/system/environment';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { realPath } from '@/server/system/paths';
 import { isDirectory, listNames, readBytes, statOf } from '@/server/system/read-file';
@@ -54,15 +54,8 @@ export function skillsPath(profile: Profile): string {
 /** Where skills are looked for, in order, and where a new one goes. */
 export function skillRoots(profile: Profile, env: Environment): { all: string[]; forNew: string } {
   const config = readConfig(profile, env);
-  const folders = (key: string) =>
-    asNameList(config.get(key))
-      .filter(Boolean)
-      .map((folder) =>
-        path.resolve(
-          profile.path,
-          folder.replace(/^~(?=$|[/\\])/, () => userHome(env)),
-        ),
-      );
+  const resolve = (folder: string) => path.resolve(profile.path, expandHome(folder, env));
+  const folders = (key: string) => asNameList(config.get(key)).filter(Boolean).map(resolve);
   const [forNew = skillsPath(profile)] = folders('skills.create_dir');
   return { all: [...new Set([skillsPath(profile), forNew, ...folders('skills.external_dirs')])], forNew };
 }
@@ -185,13 +178,8 @@ export function skillPath(profile: Profile, skill: NewSkill): string {
 
 function splitFrontMatter(content: string): { fields: Record<string, unknown>; body: string } | undefined {
   const match = FRONT_MATTER.exec(content);
-  if (!match) return undefined;
-  try {
-    const fields = readYaml(match[1] ?? '');
-    return isMapping(fields) ? { fields, body: strip(content.slice(match[0].length)) } : undefined;
-  } catch {
-    return undefined;
-  }
+  const fields = match && orNothing(() => readYaml(match[1] ?? ''));
+  return match && isMapping(fields) ? { fields, body: strip(content.slice(match[0].length)) } : undefined;
 }
 
 export function unlessUnreadable<T>(read: () => T): T | undefined {

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { SPILL_KEYS, spillFolderName } from '@/server/rules/providers/spill';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
-import { listNames } from '@/server/system/read-file';
+import { linkStatOf, listNames } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Config } from './config';
 import type { Profile } from './profiles';
@@ -42,7 +41,7 @@ export function writeSpillFile(file: string, text: string): void {
  * count, and no link is followed. Whatever reads or deletes a spill file picks it from this list.
  */
 export function listSpillFiles(directory: string): SpillFile[] {
-  const statOfLink = (...parts: string[]) => fs.lstatSync(path.join(directory, ...parts), { throwIfNoEntry: false });
+  const statOfLink = (...parts: string[]) => linkStatOf(path.join(directory, ...parts));
   return listNames(directory)
     .filter((session) => statOfLink(session)?.isDirectory())
     .flatMap((session) =>

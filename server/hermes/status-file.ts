@@ -1,24 +1,17 @@
 import { decodeLeniently } from '@/server/rules/encoding';
+import { orNothing } from '@/server/rules/errors';
 import { MAX_CONFIG_BYTES } from '@/server/rules/limits';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, parseJson } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
 
 /** The text of a file that is only a hint. Hermes rewrites these as it runs, so an unreadable one says nothing. */
 export function readStatusText(file: string): string | undefined {
-  try {
-    const bytes = readBytes(file, MAX_CONFIG_BYTES);
-    return bytes && decodeLeniently(bytes);
-  } catch {
-    return undefined;
-  }
+  const bytes = orNothing(() => readBytes(file, MAX_CONFIG_BYTES));
+  return bytes && decodeLeniently(bytes);
 }
 
 export function readStatusJson(file: string): unknown {
-  try {
-    return JSON.parse(readStatusText(file) ?? '');
-  } catch {
-    return undefined;
-  }
+  return parseJson(readStatusText(file));
 }
 
 export function readStatusRecord(file: string): Record<string, unknown> | undefined {
@@ -28,6 +21,11 @@ export function readStatusRecord(file: string): Record<string, unknown> | undefi
 
 export function asText(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** YAML makes a number of a version or a name that is all digits. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }
 
 export function asNumber(value: unknown): number | undefined {

@@ -8,7 +8,11 @@ export function userHome(env: Environment): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
 }
 
+export function expandHome(value: string, env: Environment): string {
+  return value.replace(/^~(?=$|[/\\])/, () => userHome(env));
+}
+
 /** An absolute path, with a leading `~` expanded. */
 export function resolveUserPath(value: string, env: Environment): string {
-  return path.resolve(value.replace(/^~(?=$|[/\\])/, () => userHome(env)));
+  return path.resolve(expandHome(value, env));
 }

@@ -37,3 +37,8 @@ export function explainFileError(error: unknown, path: string): unknown {
   const message = `Could not use ${path}: ${PLAIN_CAUSES[errno] ?? reason}`;
   return new AppError('io_error', message, { path, reason, fault: errno });
 }
+
+/** For a write that found, at each attempt, that someone else had just saved the file. */
+export function keepsChanging(path: string): AppError {
+  return new AppError('file_changed', `${path} keeps changing. Close what is writing to it and try again.`, { path });
+}

@@ -8,10 +8,13 @@ import { TARGETS } from '@/server/rules/targets';
 import { normalizeNewlines } from '@/server/rules/text';
 import { listNames, readBytes, statOf } from '@/server/system/read-file';
 import type { Context } from '../context';
+import type { Eraser } from '../eraser';
 import type { Feature, Holder, Watch } from '../feature';
 import { awaitOpenActions, journalPath } from './actions/journal';
-import { eraseFromRevisions } from './history/erase-revisions';
+import { eraseFromBytes } from './history/content';
 import { observeStore } from './history/observe-store';
+
+const PAGE = 500;
 
 export const memoryFeature: Feature = {
   erase: eraseFromRevisions,
@@ -27,6 +30,24 @@ export const memoryFeature: Feature = {
     })),
   ],
 };
+
+/** Covers every profile of every home: a secret is no less secret in another's history. */
+async function eraseFromRevisions(ctx: Context, eraser: Eraser): Promise<void> {
+  const database = await ctx.db();
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const rows: { id: number; content: Uint8Array }[] = await database.revision.findMany({
+      where: { id: { gt: after } },
+      orderBy: { id: 'asc' },
+      take: PAGE,
+      select: { id: true, content: true },
+    });
+    for (const { id, content } of rows) {
+      const erased = eraseFromBytes(eraser, 'history', content);
+      if (erased) await database.revision.updateMany({ where: { id }, data: { content: erased } });
+    }
+    after = rows.at(-1)?.id;
+  }
+}
 
 /** The two stores, and the backups that Hermes's drift guard leaves beside them. */
 function findInMemoryFolders(ctx: Context, text: string): Holder[] {

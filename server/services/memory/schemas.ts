@@ -28,11 +28,7 @@ export const operation = z
 export const operations = z.array(operation).min(1).max(MAX_OPERATIONS);
 
 /** Documented, but not enforced here: the rules refuse a bad payload with a result that a model can act on. */
-const unchecked = (documentation: object) =>
-  z
-    .unknown()
-    .optional()
-    .meta({ ...documentation });
+const unchecked = (documentation: Record<string, unknown>) => z.unknown().optional().meta(documentation);
 
 export const toolPayloadInput = z.looseObject({
   profile: profileName,

@@ -8,6 +8,7 @@ import { assertStorable, type StoreRules } from '@/server/rules/memory/batch';
 import { joinEntries, sameEntries } from '@/server/rules/memory/entries';
 import { findMoves } from '@/server/rules/memory/moves';
 import { withWriteLock, type Transaction } from '@/server/storage/database';
+import { keepsChanging } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { LockSet } from '@/server/system/lock';
 import { statOf, tooLarge } from '@/server/system/read-file';
@@ -94,9 +95,7 @@ export async function writeStores<const Changes extends readonly StoreChange[]>(
       if (disturbed === undefined) {
         return planned.map(({ rules, outcome, revision }) => ({ ...rules, outcome, revision })) as AllWritten<Changes>;
       }
-      if (attempt < ATTEMPTS) continue;
-      const message = `${disturbed} keeps changing. Close what is writing to it and try again.`;
-      throw new AppError('file_changed', message, { path: disturbed });
+      if (attempt === ATTEMPTS) throw keepsChanging(disturbed);
     }
   });
 }

@@ -1,5 +1,4 @@
-import { cloneInto } from '@/server/hermes/clone-profile';
-import { stageProfile } from '@/server/hermes/create-profile';
+import { cloneInto, stageProfile } from '@/server/hermes/create-profile';
 import { activeProfileName, resolveProfile } from '@/server/hermes/profiles';
 import type { Context } from '../context';
 import type { CreateProfileInput, ProfileView } from './schemas';

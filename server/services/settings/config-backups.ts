@@ -3,7 +3,7 @@ import { differingKeys } from '@/server/hermes/config-edit';
 import { envFilePath } from '@/server/hermes/env-file';
 import { listProfiles, resolveProfile } from '@/server/hermes/profiles';
 import { configHolds } from '@/server/hermes/rewrite-files';
-import { AppError } from '@/server/rules/errors';
+import { AppError, orNothing } from '@/server/rules/errors';
 import { normalizeNewlines } from '@/server/rules/text';
 import { readConfigKeys } from '@/server/storage/json-columns';
 import { sha256 } from '@/server/system/hash';
@@ -26,7 +26,7 @@ export async function listConfigBackups(ctx: Context, input: ProfileInput): Prom
     orderBy: { id: 'desc' },
     take: LISTED_BACKUPS,
   });
-  const current = tryOr('', () => readConfigText(configPath(profile)));
+  const current = readOrEmpty(configPath(profile));
   const currentData = dataOf(current);
   const backups = rows.map(({ id, createdAt, cause, keys, content, nextHash }) => ({
     id,
@@ -82,7 +82,7 @@ export async function eraseFromConfigBackups(ctx: Context, eraser: Eraser): Prom
 export function findInConfigs(ctx: Context, text: string): Holder[] {
   return listProfiles(ctx.home).flatMap((profile) =>
     [configPath(profile), envFilePath(profile)]
-      .filter((file) => normalizeNewlines(tryOr('', () => readConfigText(file))).includes(text))
+      .filter((file) => normalizeNewlines(readOrEmpty(file)).includes(text))
       .map((location) => ({ kind: 'config', profile: profile.name, location })),
   );
 }
@@ -94,13 +94,10 @@ export function textOf(content: Uint8Array): string {
 
 /** To Hermes, a config that does not parse sets nothing. */
 export function dataOf(text: string): Record<string, unknown> {
-  return tryOr({}, () => parseConfigExactly(text, 'config.yaml'));
+  return orNothing(() => parseConfigExactly(text, 'config.yaml')) ?? {};
 }
 
-function tryOr<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
+/** For looking only. The health check reports a file that cannot be read. */
+export function readOrEmpty(file: string): string {
+  return orNothing(() => readConfigText(file)) ?? '';
 }

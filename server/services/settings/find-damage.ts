@@ -1,4 +1,4 @@
-import { configPath, readConfigText } from '@/server/hermes/config';
+import { configPath } from '@/server/hermes/config';
 import { isMisprintOf, listScalars } from '@/server/hermes/config-damage';
 import type { Profile } from '@/server/hermes/profiles';
 import { showOptionValue } from '@/server/hermes/updater/config-diff';
@@ -7,7 +7,7 @@ import { formatValue } from '@/server/hermes/yaml-scalars';
 import { SECRET_MARK } from '@/server/rules/mask-secrets';
 import { findStoredFile, listPoints, shelfOf, verifiedPath } from '@/server/storage/restore-points';
 import type { Context } from '../context';
-import { dataOf, textOf } from './config-backups';
+import { dataOf, readOrEmpty, textOf } from './config-backups';
 
 export interface Damage {
   key: string;
@@ -27,7 +27,7 @@ interface Copy {
 
 /** Each .nan, which nobody means, and each other value that a backup shows to have been misprinted in a migration. */
 export async function findDamage(ctx: Context, profile: Profile): Promise<Damage[]> {
-  const scalars = listScalars(dataOf(tryRead(configPath(profile))));
+  const scalars = listScalars(dataOf(readOrEmpty(configPath(profile))));
   const copies = await listCopies(ctx, profile);
   return scalars.flatMap(({ path, value }) => {
     const isNan = Number.isNaN(value);
@@ -58,8 +58,8 @@ async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
   for (const point of listPoints(shelfOf(ctx))) {
     const stored = findStoredFile(point, profile, 'config.yaml');
     const file = stored && (await verifiedPath(shelfOf(ctx), point.id, stored).catch(() => undefined));
-    if (file)
-      add(points, new Date(point.createdAt), point.kind === 'migration' || point.kind === 'update', tryRead(file));
+    const beforeMigration = point.kind === 'migration' || point.kind === 'update';
+    if (file) add(points, new Date(point.createdAt), beforeMigration, readOrEmpty(file));
   }
   return [...backups, ...points].sort((a, b) => b.at - a.at);
 }
@@ -68,13 +68,4 @@ function show(path: YamlPath, value: unknown): string {
   const names = path.filter((part) => typeof part === 'string');
   const text = formatValue(value);
   return showOptionValue(names, text, []).includes(SECRET_MARK) ? SECRET_MARK : text;
-}
-
-/** A file that cannot be read shows no damage. The health check reports it for itself. */
-function tryRead(file: string): string {
-  try {
-    return readConfigText(file);
-  } catch {
-    return '';
-  }
 }

@@ -1,10 +1,10 @@
-import { readReviewModel, readReviewSettings } from '@/server/hermes/background-review';
 import { configPath, readConfig, readConfigText } from '@/server/hermes/config';
 import { readEntries } from '@/server/hermes/memory-file';
-import { readMemorySettings } from '@/server/hermes/memory-settings';
-import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readMemorySettings, readReviewModel, readReviewSettings } from '@/server/hermes/memory-settings';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { readRelease } from '@/server/hermes/release';
 import { findDuplicateKeys } from '@/server/hermes/yaml';
+import { orNothing } from '@/server/rules/errors';
 import { countUsed } from '@/server/rules/memory/entries';
 import { hasChange } from '@/server/rules/release';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '@/server/rules/settings/keys';
@@ -28,6 +28,8 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
     toolsetDisabled: inForce.toolsetDisabled,
     ...readReviewSettings(config),
   };
+  // The Memory page explains an unreadable store. Its settings can still be changed.
+  const usedIn = (target: Target) => orNothing(() => countUsed(readEntries(profile, target)));
   const path = configPath(profile);
   const duplicateKeys = config.problem ? [] : findDuplicateKeys(readConfigText(path));
   return {
@@ -40,7 +42,7 @@ export function readSettings(ctx: Context, input: ProfileInput): SettingsView {
       ambiguous: isAmbiguous(name, config.get(SETTINGS[name].key), values[name]),
       ignored: name === 'reviewEnabled' && !hasChange(readRelease(ctx), 'reviewSwitch'),
     })),
-    used: { memory: tryCountUsed(profile, 'memory'), user: tryCountUsed(profile, 'user') },
+    used: { memory: usedIn('memory'), user: usedIn('user') },
     problem: inForce.problem,
     editable: !config.problem,
     duplicateKeyLine: duplicateKeys[0]?.line,
@@ -55,13 +57,4 @@ function isAmbiguous(name: SettingName, written: unknown, value: boolean | numbe
   if (written === undefined) return false;
   if (typeof value === 'number') return written !== value;
   return (name === 'memoryEnabled' || name === 'userEnabled') && Boolean(written) !== value;
-}
-
-function tryCountUsed(profile: Profile, target: Target): number | undefined {
-  try {
-    return countUsed(readEntries(profile, target));
-  } catch {
-    // The Memory page explains an unreadable store. Its settings can still be changed.
-    return undefined;
-  }
 }

@@ -28,10 +28,8 @@ export async function repairConfig(ctx: Context, input: RepairConfigInput): Prom
     if (known.some(({ path, value }) => !Object.is(valueIn(data, path), value))) {
       throw new AppError('file_changed', `${file} has just changed. Check it again.`, { path: file });
     }
-    const text = known.reduce(
-      (edited, { path, original }) => editConfigValue(edited, path, original.value, file),
-      current,
-    );
+    let text = current;
+    for (const { path, original } of known) text = editConfigValue(text, path, original.value, file);
     return { text, keys: known.map(({ key }) => key) };
   }
   const { backup } = await writeConfig(ctx, profile, { cause: 'edit', change });

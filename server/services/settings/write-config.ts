@@ -5,6 +5,7 @@ import type { Profile } from '@/server/hermes/profiles';
 import { configHolds } from '@/server/hermes/rewrite-files';
 import { AppError } from '@/server/rules/errors';
 import { loadErasures, redact } from '@/server/storage/erasures';
+import { keepsChanging } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { withLock } from '@/server/system/lock';
 import { stageFile } from '@/server/system/write-file';
@@ -39,15 +40,13 @@ export async function writeConfigValues(ctx: Context, profile: Profile, changes:
 /** The one way in which a config is changed: re-read, keep the old file, write aside, sync, rename. */
 export async function writeConfig(ctx: Context, profile: Profile, write: ConfigChange): Promise<ConfigWrite> {
   await ctx.db();
-  const file = configPath(profile);
   // Hermes takes no lock on its config, so this one only orders our own processes.
   return withLock(path.join(ctx.dataDirectory, 'config.lock'), async () => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const written = await tryWrite(ctx, profile, write);
       if (written) return written;
     }
-    const message = `${file} keeps changing. Close what is writing to it and try again.`;
-    throw new AppError('file_changed', message, { path: file });
+    throw keepsChanging(configPath(profile));
   });
 }
 

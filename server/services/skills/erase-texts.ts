@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { listProfiles } from '@/server/hermes/profiles';
-import { listSkillFiles, pathOf, readSkillFile } from '@/server/hermes/skill-files';
+import { listSkillFiles, pathOf, readSkillFile, type SkillFile } from '@/server/hermes/skill-files';
 import { listSkills, unlessUnreadable } from '@/server/hermes/skills';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { normalizeNewlines } from '@/server/rules/text';
@@ -27,16 +27,12 @@ export function findInSkills(ctx: Context, text: string): Holder[] {
       return names.map((file) => ({ skill: skill.name, folder, file }));
     });
     return [soulFile(profile), ...files]
-      .filter((file) =>
-        holds(
-          unlessUnreadable(() => readSkillFile(file)),
-          text,
-        ),
-      )
+      .filter((file) => holds(file, text))
       .map((file) => ({ kind: 'skill', profile: profile.name, location: pathOf(file) }));
   });
 }
 
-function holds(bytes: Buffer | undefined, text: string): boolean {
+function holds(file: SkillFile, text: string): boolean {
+  const bytes = unlessUnreadable(() => readSkillFile(file));
   return bytes !== undefined && (bytes.includes(text) || normalizeNewlines(decodeLeniently(bytes)).includes(text));
 }

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import type { SkillWrite } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
-import * as files from '@/server/hermes/skill-files';
-import type { FileEdit, SkillFile } from '@/server/hermes/skill-files';
-import { isPinned } from '@/server/hermes/skill-usage';
 import {
-  findContentFault,
-  findNameFault,
-  listSkills,
-  MAX_SKILL_CHARS,
-  skillRoots,
-  type Skill,
-} from '@/server/hermes/skills';
+  checkFilePath,
+  listSkillFiles,
+  pathOf,
+  readSkillFile,
+  sameBytes,
+  type FileEdit,
+  type SkillFile,
+} from '@/server/hermes/skill-files';
+import { isPinned } from '@/server/hermes/skill-usage';
+import { findContentFault, findNameFault, MAX_SKILL_CHARS, type Skill } from '@/server/hermes/skills';
 import { decodeUtf8 } from '@/server/rules/encoding';
 import { hasCode } from '@/server/rules/errors';
 import { blockedSkill, invalidSkill, skillExists, staleSkill } from '@/server/rules/skills/faults';
@@ -19,7 +19,6 @@ import type { Match } from '@/server/rules/skills/find-text';
 import { SKILL_FILE } from '@/server/rules/skills/names';
 import { patchText } from '@/server/rules/skills/patch-text';
 import { countChars, normalizeNewlines } from '@/server/rules/text';
-import type { Environment } from '@/server/system/environment';
 import { realPath } from '@/server/system/paths';
 import { isLink, statOf } from '@/server/system/read-file';
 
@@ -28,10 +27,6 @@ export interface Library {
   profile: Profile;
   skills: readonly Skill[];
   rootForNew: string;
-}
-
-export function openLibrary(profile: Profile, env: Environment): Library {
-  return { profile, skills: listSkills(profile, env), rootForNew: skillRoots(profile, env).forNew };
 }
 
 /** What writes would do to the files, as Hermes would apply them. Nothing is written. */
@@ -48,7 +43,7 @@ export class Plan {
   ) {}
 
   get edits(): FileEdit[] {
-    return [...this.edited.values()].filter(({ before, after }) => !files.sameBytes(before, after));
+    return [...this.edited.values()].filter(({ before, after }) => !sameBytes(before, after));
   }
 
   /** Throws why Hermes would refuse. */
@@ -77,14 +72,14 @@ export class Plan {
     }
     if (!filePath && action.endsWith('_file')) throw invalidSkill(name, 'incomplete');
     const folder = this.find(name);
-    const file = filePath ? files.checkFilePath(name, folder, filePath) : SKILL_FILE;
+    const file = filePath ? checkFilePath(name, folder, filePath) : SKILL_FILE;
     return { skill: path.basename(folder), folder, file };
   }
 
   read(file: SkillFile): Buffer | undefined {
-    const edit = this.edited.get(files.pathOf(file));
+    const edit = this.edited.get(pathOf(file));
     if (edit) return edit.after;
-    return this.earlier ? this.earlier.read(file) : files.readSkillFile(file);
+    return this.earlier ? this.earlier.read(file) : readSkillFile(file);
   }
 
   /** As Python reads it, with every line ending made "\n". */
@@ -96,7 +91,7 @@ export class Plan {
   }
 
   isNewer(file: SkillFile): boolean {
-    return (statOf(files.pathOf(file))?.mtimeMs ?? 0) > this.proposedAt;
+    return (statOf(pathOf(file))?.mtimeMs ?? 0) > this.proposedAt;
   }
 
   private create(write: SkillWrite): void {
@@ -107,8 +102,8 @@ export class Plan {
     const taken = this.skills().find((skill) => skill.name.toLowerCase() === name);
     if (taken) throw skillExists(name, taken.path);
     // A folder with no SKILL.md is a category, or someone's work in progress.
-    const { kept, others } = this.list(file.folder);
-    if ([...kept, ...others].some((other) => !other.startsWith('.'))) throw skillExists(name, file.folder);
+    const { files, others } = this.list(file.folder);
+    if ([...files, ...others].some((other) => !other.startsWith('.'))) throw skillExists(name, file.folder);
     this.put(file, Buffer.from(content));
   }
 
@@ -150,13 +145,13 @@ export class Plan {
     if (absorbedInto === name) throw invalidSkill(name, 'absorbs_itself');
     if (absorbedInto && this.named(absorbedInto).length === 0) throw staleSkill(name, 'no_successor', absorbedInto);
     if (this.library.skills.some(({ root }) => root === folder)) throw invalidSkill(name, 'outside');
-    const { kept, others } = this.list(folder);
+    const { files, others } = this.list(folder);
     if (others[0]) throw blockedSkill(skill, 'unkept', others[0]);
-    for (const file of kept) this.remove({ skill, folder, file });
+    for (const file of files) this.remove({ skill, folder, file });
   }
 
   private remove(file: SkillFile): void {
-    if (isLink(files.pathOf(file))) throw blockedSkill(file.skill, 'unkept', file.file);
+    if (isLink(pathOf(file))) throw blockedSkill(file.skill, 'unkept', file.file);
     try {
       if (!this.read(file)) throw staleSkill(file.skill, 'no_file', file.file);
     } catch (error) {
@@ -171,8 +166,8 @@ export class Plan {
   }
 
   private put(file: SkillFile, after: Buffer | undefined): void {
-    const edit = this.edited.get(files.pathOf(file)) ?? { ...file, before: this.read(file) };
-    this.edited.set(files.pathOf(file), { ...edit, after });
+    const edit = this.edited.get(pathOf(file)) ?? { ...file, before: this.read(file) };
+    this.edited.set(pathOf(file), { ...edit, after });
   }
 
   private find(name: string): string {
@@ -196,19 +191,16 @@ export class Plan {
     const mains = [...this.edited.values()].filter(({ file }) => file === SKILL_FILE);
     const created = mains
       .filter((edit) => edit.after && !edit.before)
-      .map((edit) => ({ name: edit.skill, path: files.pathOf(edit), root: this.library.rootForNew }));
-    const gone = new Set(mains.filter(({ after }) => !after).map(files.pathOf));
+      .map((edit) => ({ name: edit.skill, path: pathOf(edit), root: this.library.rootForNew }));
+    const gone = new Set(mains.filter(({ after }) => !after).map(pathOf));
     return [...before.filter((skill) => !gone.has(skill.path)), ...created];
   }
 
-  private list(folder: string): { kept: string[]; others: string[] } {
-    const onDisk = () => {
-      const listed = files.listSkillFiles(folder);
-      return { kept: listed.files, others: listed.others };
-    };
-    const before = this.earlier?.list(folder) ?? onDisk();
-    const kept = new Set(before.kept);
-    for (const edit of this.edited.values()) if (edit.folder === folder) kept[edit.after ? 'add' : 'delete'](edit.file);
-    return { kept: [...kept], others: before.others };
+  private list(folder: string): { files: string[]; others: string[] } {
+    const before = this.earlier?.list(folder) ?? listSkillFiles(folder);
+    const files = new Set(before.files);
+    for (const edit of this.edited.values())
+      if (edit.folder === folder) files[edit.after ? 'add' : 'delete'](edit.file);
+    return { files: [...files], others: before.others };
   }
 }

@@ -4,12 +4,13 @@ import { asFlag } from '@/server/hermes/memory-settings';
 import type { SkillWrite } from '@/server/hermes/pending-record';
 import type { Profile } from '@/server/hermes/profiles';
 import { pathOf, type FileEdit } from '@/server/hermes/skill-files';
-import { AppError, newProblem, toProblem, type Problem } from '@/server/rules/errors';
+import { listSkills, skillRoots } from '@/server/hermes/skills';
+import { AppError, newProblem, orNothing, toProblem, type Problem } from '@/server/rules/errors';
 import { staleSkill } from '@/server/rules/skills/faults';
 import type { Environment } from '@/server/system/environment';
 import { sha256 } from '@/server/system/hash';
 import { describeEdit } from './describe-edits';
-import { openLibrary, Plan, type Library } from './plan-writes';
+import { Plan, type Library } from './plan-writes';
 import type { FileDiff, SkillDraft, SkillEdit } from './schemas';
 
 export interface StagedWrites {
@@ -40,7 +41,7 @@ export class SkillReviewer {
   private readonly lastToChange = new Map<string, string>();
 
   constructor(profile: Profile, env: Environment) {
-    this.library = openLibrary(profile, env);
+    this.library = { profile, skills: listSkills(profile, env), rootForNew: skillRoots(profile, env).forNew };
     this.isGuarded = asFlag(readConfig(profile, env).get('skills.guard_agent_created'), false);
     this.queued = new Plan(this.library, Infinity);
   }
@@ -75,7 +76,8 @@ export class SkillReviewer {
     const plan = new Plan(this.library, createdAt).apply(writes.slice(0, index));
     const file = plan.locate(write);
     const current = plan.readText(file) ?? '';
-    const text = write.action === 'patch' ? patchedOrSame(plan, write, current) : (write.content ?? '');
+    const patched = () => orNothing(() => plan.apply([write]).readText(plan.locate(write))) ?? current;
+    const text = write.action === 'patch' ? patched() : (write.content ?? '');
     return { skill: file.skill, file: file.file, current, text, base: sha256(current) };
   }
 
@@ -126,12 +128,4 @@ function editableWrite(writes: readonly SkillWrite[], index: number): SkillWrite
   const write = writes[index];
   if (write && write.action !== 'delete' && write.action !== 'remove_file') return write;
   throw new AppError('invalid_input', `This record has no skill write at index ${index} that saves a text.`);
-}
-
-function patchedOrSame(plan: Plan, write: SkillWrite, current: string): string {
-  try {
-    return plan.apply([write]).readText(plan.locate(write)) ?? current;
-  } catch {
-    return current;
-  }
 }

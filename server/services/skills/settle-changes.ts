@@ -3,7 +3,6 @@ import path from 'node:path';
 import type { Profile } from '@/server/hermes/profiles';
 import { pathOf, pruneFolders, readSkillFile } from '@/server/hermes/skill-files';
 import { skillRoots, unlessUnreadable } from '@/server/hermes/skills';
-import type { SkillFileChange } from '@/server/storage/generated/client';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { sha256 } from '@/server/system/hash';
 import { realPath } from '@/server/system/paths';
@@ -22,9 +21,10 @@ export async function settleChanges(ctx: Context, profile: Profile): Promise<voi
   for (const { id, files } of await database.skillChange.findMany({ where, include: WITH_FILES })) {
     const rows = files.map((row) => locateRow(profile, row));
     const left = rows.filter((row) => fs.existsSync(row.tempFile ?? pathOf(row)));
+    const isUntouched = left.length === rows.length;
     // Rows go before their temporary files: without its file, a row would pass for a write that landed.
-    if (left.length === rows.length) await database.skillChange.deleteMany({ where: { id } });
-    const unwritten = left.length === rows.length ? left : left.filter((row) => !tryCommit(row));
+    if (isUntouched) await database.skillChange.deleteMany({ where: { id } });
+    const unwritten = isUntouched ? left : left.filter((row) => !unlessUnreadable(() => commitIfAsBefore(row)));
     await database.skillFileChange.deleteMany({ where: { id: { in: unwritten.map((row) => row.id) } } });
     for (const { tempFile } of unwritten) if (tempFile) fs.rmSync(tempFile, { force: true });
     const absent = rows.filter((row) => !fs.existsSync(pathOf(row)));
@@ -44,11 +44,8 @@ export function commitFile(row: FileRow): void {
   syncDirectory(path.dirname(row.tempFile ?? file));
 }
 
-function tryCommit(row: SkillFileChange): boolean {
-  const commit = () => {
-    if (!isAsBefore(row)) return false;
-    commitFile(row);
-    return true;
-  };
-  return unlessUnreadable(commit) ?? false;
+function commitIfAsBefore(row: FileRow): boolean {
+  if (!isAsBefore(row)) return false;
+  commitFile(row);
+  return true;
 }

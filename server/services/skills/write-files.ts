@@ -67,7 +67,6 @@ function prepare(ctx: Context, edit: FileEdit): string | undefined {
 }
 
 function justWritten(file: string): AppError {
-  return new AppError('file_changed', `${file} was changed just now, so nothing was written. Try again.`, {
-    path: file,
-  });
+  const message = `${file} was changed just now, so nothing was written. Try again.`;
+  return new AppError('file_changed', message, { path: file });
 }

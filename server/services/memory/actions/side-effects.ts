@@ -27,11 +27,8 @@ export async function loadSideEffects(
   const loaded = [];
   for (const { kind, subject, on } of switches) {
     const { FEATURES } = await import('../../features');
-    const effect = await FEATURES.find(({ sideEffects }) => sideEffects?.[kind])?.sideEffects?.[kind]?.(
-      ctx,
-      subject,
-      switches,
-    );
+    const load = FEATURES.map(({ sideEffects }) => sideEffects?.[kind]).find(Boolean);
+    const effect = await load?.(ctx, subject, switches);
     if (effect) loaded.push({ kind, subject, on, effect });
   }
   return loaded;

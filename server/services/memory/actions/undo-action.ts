@@ -48,15 +48,13 @@ export async function undoAction(
   const runs = await loadRuns(database, await filterStanding(database, parts.steps));
   const effects = (await loadSideEffects(ctx, parts.switches)).filter(({ effect, on }) => effect.isOn === on);
   const lastStates = [...new Map(runs.map(({ after }) => [storeKey(after), after])).values()];
-  const unblank = await loadUnblanker(
-    ctx,
-    lastStates.map((state) => requireStore(ctx, state)),
-  );
+  const written = lastStates.map((state) => requireStore(ctx, state));
+  const unblank = await loadUnblanker(ctx, written);
   const movesBack = findMoves(
-    runs.map((run) => ({
-      place: storeKey(run.after),
-      before: entriesOf(run.after.content),
-      after: entriesOf(run.before.content),
+    runs.map(({ before, after }) => ({
+      place: storeKey(after),
+      before: entriesOf(after.content),
+      after: entriesOf(before.content),
     })),
   );
 

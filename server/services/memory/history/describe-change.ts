@@ -45,10 +45,7 @@ export function changesOf({ before, after }: Run): EntryChange[] {
 /** An approval's reference ends in the token of its decision, which keeps the staged record. */
 async function findProposer(database: Database, { reference }: Revision): Promise<string | undefined> {
   const token = reference?.split(':').at(-1) ?? '';
-  const decision = await database.pendingDecision.findUnique({
-    where: { token },
-    select: { record: true, recordId: true },
-  });
+  const decision = await database.pendingDecision.findUnique({ where: { token } });
   const origin = decision?.record ? parseRecord(decision.record, 'memory', decision.recordId).origin : 'unknown';
   return origin === 'unknown' ? undefined : origin;
 }

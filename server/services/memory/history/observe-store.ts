@@ -33,12 +33,7 @@ export async function findLandedRevision(
   reference: string,
 ): Promise<number | undefined> {
   await observeStore(ctx, profile, target);
-  const revision = await (
-    await ctx.db()
-  ).revision.findFirst({
-    where: { profilePath: profile.key, target, reference, tempFile: null },
-    orderBy: { id: 'desc' },
-    select: { id: true },
-  });
-  return revision?.id;
+  const database = await ctx.db();
+  const where = { profilePath: profile.key, target, reference, tempFile: null };
+  return (await database.revision.findFirst({ where, orderBy: { id: 'desc' }, select: { id: true } }))?.id;
 }

@@ -57,12 +57,8 @@ export function restoreRevision(ctx: Context, input: RevisionInput): Promise<His
       alwaysRecord: true,
       change: (state) => ({ store: other, replaced: state.bytes, bytes: fileOf([...state.entries(), ...entries]) }),
     }));
-    const [written, ...also] = await performAction(ctx, {
-      profile,
-      cause: 'restore',
-      stores: [own, ...others],
-      switches,
-    });
+    const stores = [own, ...others] as const;
+    const [written, ...also] = await performAction(ctx, { profile, cause: 'restore', stores, switches });
     return { ...describeRewind(written), also: also.map(describeRewind), toSkills, leftOut };
   });
 }

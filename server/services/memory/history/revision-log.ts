@@ -5,13 +5,6 @@ import type { Context } from '../../context';
 import { blankErased } from './content';
 import type { Store } from './revisions';
 
-interface Head {
-  id: number;
-  sequence: number;
-  hash: string;
-  tempFile: string | null;
-}
-
 export interface Origin {
   /** Shown in history: "edit", "undo", "approval" and so on. */
   cause: string;
@@ -20,6 +13,9 @@ export interface Origin {
   /** Writes that share this are one change in history, with one undo. */
   action?: string;
 }
+
+/** A query takes at most 999 values. */
+const IDS_PER_QUERY = 500;
 
 type Intent = Origin & { tempFile?: string };
 
@@ -56,13 +52,14 @@ export class RevisionLog {
     const { actor } = this.ctx;
     const actorName = actor.kind === 'agent' ? actor.name : undefined;
     const id = await this.append(await this.head(), content, { actorKind: actor.kind, actorName, ...intent });
-    for (const ids of inChunks(undoes)) {
+    for (let start = 0; start < undoes.length; start += IDS_PER_QUERY) {
+      const ids = undoes.slice(start, start + IDS_PER_QUERY);
       await this.database.revision.updateMany({ where: { id: { in: ids } }, data: { undoneBy: id } });
     }
     return id;
   }
 
-  private head(): Promise<Head | null> {
+  private head() {
     return this.database.revision.findFirst({
       where: this.store,
       orderBy: { sequence: 'desc' },
@@ -71,7 +68,7 @@ export class RevisionLog {
   }
 
   private async append(
-    head: Head | null,
+    head: { sequence: number } | null,
     bytes: Uint8Array,
     origin: { actorKind: string; actorName?: string } & Intent,
   ): Promise<number> {
@@ -102,11 +99,4 @@ export async function settleRevisions(
       : database.revision.deleteMany({ where }));
   }
   if (!landed) for (const { tempFile } of writes) if (tempFile) fs.rmSync(tempFile, { force: true });
-}
-
-/** A query takes at most 999 values. */
-function inChunks(ids: readonly number[], size = 500): number[][] {
-  return Array.from({ length: Math.ceil(ids.length / size) }, (_, index) =>
-    ids.slice(index * size, (index + 1) * size),
-  );
 }

@@ -19,12 +19,8 @@ export async function importMemory(ctx: Context, input: ImportInput): Promise<Im
   const imported = parseImport(text, input.target, input.textTarget);
   const previews = imported.map((store) => {
     const { entries, limit, problem } = readMemory(ctx, { profile: profile.name, target: store.target });
-    const { report } = planImport(
-      entries.map(({ text }) => text),
-      store,
-      limit,
-      input.mode,
-    );
+    const current = entries.map(({ text }) => text);
+    const { report } = planImport(current, store, limit, input.mode);
     return { ...report, problem: problem ?? report.problem };
   });
   if (input.dryRun) return { applied: false, encoding, stores: previews };
@@ -51,10 +47,8 @@ function decodeContent({ content, base64, encoding }: ImportInput) {
   const bytes = Buffer.from(content, 'base64');
   // Node skips whatever is not Base64, so plain text would arrive as garbage.
   if (!base64 || bytes.toString('base64') !== content.replace(/\s/g, '')) {
-    throw new AppError(
-      'invalid_input',
-      "To name or guess an encoding, send the file's bytes in Base64, and set base64.",
-    );
+    const message = "To name or guess an encoding, send the file's bytes in Base64, and set base64.";
+    throw new AppError('invalid_input', message);
   }
   return decodeText(bytes, encoding);
 }

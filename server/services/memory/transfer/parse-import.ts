@@ -3,7 +3,7 @@ import { cleanEntry, dedupe, parseEntries } from '@/server/rules/memory/entries'
 import { checkedEntry } from '@/server/rules/memory/operation';
 import { splitAtEverySeparator } from '@/server/rules/memory/split';
 import { TARGETS, type Target } from '@/server/rules/targets';
-import { isRecord, looksLikeJson } from '@/server/rules/text';
+import { isRecord, looksLikeJson, parseJson } from '@/server/rules/text';
 import { invalidInput } from '../../invalid-input';
 import { memoryExport } from './schemas';
 
@@ -44,12 +44,8 @@ export function trimSeparators(entry: string): string {
 }
 
 function parseExport(text: string): Partial<Record<Target, string[]>> {
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw invalidImport('malformed');
-  }
+  const data = parseJson(text);
+  if (data === undefined) throw invalidImport('malformed');
   if (!isRecord(data) || data.format !== 'memdesk-memory') throw invalidImport('foreign');
   if (typeof data.version === 'number' && data.version > 1) throw invalidImport('newer');
   // When and where it was exported changes nothing, so neither can stop an import.

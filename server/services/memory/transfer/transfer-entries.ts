@@ -15,11 +15,8 @@ export async function transferEntries(ctx: Context, input: TransferInput): Promi
   const from = { profile: resolveProfile(ctx.home, input.profile), target: input.target };
   const to = { profile: resolveProfile(ctx.home, input.toProfile), target: input.toTarget };
   const source = readEntries(from.profile, from.target);
-  const entries = dedupe(
-    input.entries.map((text) =>
-      locateEntry(source, { action: 'remove', [input.exact ? 'matched_entry' : 'old_text']: text }),
-    ),
-  );
+  const aim = input.exact ? 'matched_entry' : 'old_text';
+  const entries = dedupe(input.entries.map((text) => locateEntry(source, { action: 'remove', [aim]: text })));
   assertDistinct([from, to]);
   const arrival = takeIn(to, entries, input.move);
   const departure = {
