@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { add, batch, idOf, patch, queueOf, remove, replace, staged } from '../test/support/pending';
-import { expect, expectAccessible, MEMORY, store, test, USER } from './support/fixtures';
+import { expect, expectAccessible, holdAnswer, MEMORY, store, test, USER } from './support/fixtures';
 
 const HOST = 'The build host is elm. It reboots on Sundays. Its disks are mirrored.';
 const ENTRIES = [HOST, 'Fern uses Rust.', 'Fern uses SQLite.', '照片每周日备份。'];
@@ -330,4 +330,21 @@ test('a move to another page outlasts the cursor that is still being written to 
   await expectCurrent(page, 1);
   await page.keyboard.press('j');
   await expect(page).toHaveURL(new RegExp(idOf(2)));
+});
+
+test('a decision and its undo do not wait for the check-up of a proposal', async ({ page, sandbox, open }) => {
+  fill(sandbox, HOME, queueOf(add('Plays the oboe.', 'user'), add('Likes tea.', 'user'), add('Has a cat.', 'user')));
+  const answer = await holdAnswer(page, 'checkup.proposal');
+  await open('/pending');
+  for (const [key, before, after] of [
+    ['a', 1, 2],
+    ['r', 2, 3],
+    ['u', 3, 2],
+  ]) {
+    await expectCurrent(page, before);
+    await page.keyboard.press(key);
+    await expectCurrent(page, after);
+  }
+  expect(sandbox.read(USER)).toBe('Plays the oboe.');
+  await answer();
 });

@@ -1,4 +1,12 @@
-import { QueryClient, useMutation, useQuery, type Query, type UseMutationOptions } from '@tanstack/react-query';
+import {
+  matchQuery,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type Query,
+  type QueryFilters,
+  type UseMutationOptions,
+} from '@tanstack/react-query';
 import { createTRPCClient, httpLink, httpSubscriptionLink, splitLink } from '@trpc/client';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
 import { useTranslations } from 'next-intl';
@@ -37,9 +45,18 @@ export const trpc = createTRPCOptionsProxy<AppRouter>({ client, queryClient });
 /** The options of a list that comes in pages. */
 export const BY_CURSOR = { getNextPageParam: <Cursor>(page: { nextCursor?: Cursor }) => page.nextCursor };
 
-/** Reloads what the page shows, except queries marked `meta: { manual: true }` because they are slow or leave the machine. */
-export function reloadQueries(): Promise<void> {
-  return queryClient.invalidateQueries({ predicate: (query) => !query.meta?.manual });
+/**
+ * Reloads what the page shows, except queries marked `meta: { manual: true }` because they are slow or leave the
+ * machine. It settles once those that match `waitFor` are back, by default all of them.
+ */
+export function reloadQueries(waitFor: QueryFilters = {}): Promise<void> {
+  const reload = (isAwaited: boolean) =>
+    queryClient.invalidateQueries({
+      predicate: (query) => !query.meta?.manual && matchQuery(waitFor, query) === isAwaited,
+    });
+  const awaited = reload(true);
+  void reload(false);
+  return awaited;
 }
 
 /** After the server has told of a change to what these routers answer. */
@@ -51,6 +68,8 @@ export function reloadRouters(names: string[]): void {
 interface ActionOptions<Data, Failure, Variables> extends UseMutationOptions<Data, Failure, Variables> {
   /** The caller shows `error` itself. */
   inlineError?: boolean;
+  /** The queries that must be fresh before it settles, where others on the page may be slow. */
+  waitFor?: QueryFilters;
   /** Said in a toast on success. */
   done?: string | ((data: Data, variables: Variables) => string);
 }
@@ -61,20 +80,20 @@ interface ActionOptions<Data, Failure, Variables> extends UseMutationOptions<Dat
  */
 export function useAction<Data, Failure, Variables>(
   procedure: { mutationOptions: () => UseMutationOptions<Data, Failure, Variables> },
-  { inlineError, done, ...options }: NoInfer<ActionOptions<Data, Failure, Variables>> = {},
+  { inlineError, waitFor, done, ...options }: NoInfer<ActionOptions<Data, Failure, Variables>> = {},
 ) {
   const showError = useErrorToast();
   const mutation = useMutation({
     ...procedure.mutationOptions(),
     ...options,
     async onSuccess(data, variables, ...rest) {
-      await reloadQueries();
+      await reloadQueries(waitFor);
       if (done) toast.success(typeof done === 'string' ? done : done(data, variables));
       await options.onSuccess?.(data, variables, ...rest);
     },
     async onError(error, ...rest) {
       if (!inlineError) showError(error);
-      await reloadQueries();
+      await reloadQueries(waitFor);
       await options.onError?.(error, ...rest);
     },
   });

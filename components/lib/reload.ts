@@ -1,3 +1,3 @@
 import { reloadQueries as reload } from './api';
 
-export const reloadQueries: (unused?: unknown) => Promise<void> = reload;
+export const reloadQueries: (unused?: unknown) => Promise<void> = () => reload();

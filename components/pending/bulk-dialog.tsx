@@ -12,7 +12,7 @@ import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Badge } from '../ui/text';
-import { asSeen, gistOf, keyOf, type Item, type Queue } from './items';
+import { asSeen, gistOf, keyOf, QUEUE_ONLY, type Item, type Queue } from './items';
 import { Caption, RecordIcon, StatusBadge } from './record-parts';
 import { useReasonText } from './review-notices';
 
@@ -65,8 +65,8 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
     if (made.length < report.results.length) setResults(report.results);
     else onDone();
   }
-  const approving = useAction(pending.approveAll, { inlineError: true, onSuccess });
-  const rejecting = useAction(pending.rejectAll, { inlineError: true, onSuccess });
+  const approving = useAction(pending.approveAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
+  const rejecting = useAction(pending.rejectAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
   function run() {
     onStart();
     setStoresBefore(stores);

@@ -4,14 +4,14 @@ import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
-import type { Queue } from './items';
+import { QUEUE_ONLY, type Queue } from './items';
 import { RecordBody, RecordMeta } from './record-parts';
 
 /** A record whose approval was begun and never finished. Only the owner can say whether it was applied. */
 export function ClaimCard({ claim }: { claim: Queue['claims'][number] }) {
   const t = useTranslations('pending.claim');
   const profile = useProfile();
-  const resolving = useAction(trpc.pending.resolve);
+  const resolving = useAction(trpc.pending.resolve, QUEUE_ONLY);
   const { id, subsystem, looksApplied } = claim;
   const buttons = (['requeue', 'discard'] as const).map((resolution) => (
     <Button

@@ -1,4 +1,5 @@
 import type { Outputs } from '@/server/api/types';
+import { trpc } from '../lib/api';
 
 export type Queue = Outputs['pending']['list'];
 export type Item = Queue['items'][number];
@@ -11,6 +12,9 @@ export type StagedRecord = Pick<
 
 export type GroupKind = 'rivals' | 'duplicates' | 'skill';
 export type Line = { item: Item; grouped: boolean } | { group: string; size: number; kind: GroupKind };
+
+/** For a decision's action. It needs the new queue, and not what a model has to say about the next item. */
+export const QUEUE_ONLY = { waitFor: trpc.pending.list.queryFilter() };
 
 export function keyOf({ subsystem, id }: Pick<Item, 'subsystem' | 'id'>): string {
   return subsystem === 'memory' ? id : `skills/${id}`;

@@ -6,7 +6,7 @@ import type { Operation } from '@/server/rules/memory/payload';
 import { trpc, useAction } from '../lib/api';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { asSeen, keyOf, type Item } from './items';
+import { asSeen, keyOf, QUEUE_ONLY, type Item } from './items';
 import type { Cursor } from './use-cursor';
 
 /** One toast that is replaced, so that clearing a long queue does not pile them up. */
@@ -21,6 +21,7 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const forget = (id: number) => setMade((ids) => ids.filter((other) => other !== id));
 
   const undoing = useAction(pending.undo, {
+    ...QUEUE_ONLY,
     // One that failed stays next in line, so that a second try cannot hit an earlier action instead.
     onError: (error, { id }) => void (problemOf(error)?.code === 'decision_undone' && forget(id)),
     onSuccess({ id, recordId, subsystem, returned }) {
@@ -39,6 +40,7 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   }
 
   const callbacks = {
+    ...QUEUE_ONLY,
     onSuccess(decided: Outputs['pending']['approve']) {
       onDecided(keyOf(decided));
       const isSkill = decided.outcome === 'approved' && decided.subsystem === 'skills';
