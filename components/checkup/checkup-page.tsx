@@ -8,8 +8,7 @@ import { useProfile } from '../lib/profile';
 import { JudgeNote } from '../meaning/judge-note';
 import { ErrorNotice, Loaded } from '../ui/notice';
 import { Card, CardList, Page } from '../ui/page';
-import { FindingRow } from './finding-row';
-import type { Finding } from './types';
+import { FindingRow, type Finding } from './finding-row';
 
 export function CheckupPage() {
   const t = useTranslations('checkup');

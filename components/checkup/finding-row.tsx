@@ -1,31 +1,33 @@
 import { useTranslations } from 'next-intl';
+import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { useUndoToast } from '../memory/history/use-undo-toast';
 import { TextDiff } from '../memory/text-diff';
 import { Button } from '../ui/button';
-import { Badge, UserText } from '../ui/text';
+import { Badge, UserText, type Tone } from '../ui/text';
 import { MarkedClause } from './marked-clause';
-import type { Finding } from './types';
+
+export type Finding = Outputs['checkup']['run']['findings'][number];
+
+const KIND_TONES: Partial<Record<Finding['kind'], Tone>> = { secret: 'danger', contradiction: 'warning' };
 
 export function FindingRow({ finding, isKept = false }: { finding: Finding; isKept?: boolean }) {
   const t = useTranslations('checkup');
   const profile = useProfile();
-  const { checkup } = trpc;
+
   const announce = useUndoToast();
   const { id, kind, entries, fixes, newerBy } = finding;
-  const fixing = useAction(checkup.fix, {
+  const fixing = useAction(trpc.checkup.fix, {
     onSuccess: ({ revision }) => announce(t(kind === 'secret' ? 'secretFixed' : 'fixed'), profile, revision),
   });
-  const keeping = useAction(checkup.keep);
+  const keeping = useAction(trpc.checkup.keep);
   return (
     <li className="flex flex-col gap-2.5 p-3.5">
       <div className="flex items-start gap-2">
         <p className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 text-[13px] text-muted">
-          <Badge tone={kind === 'secret' ? 'danger' : kind === 'contradiction' ? 'warning' : 'neutral'}>
-            {t(`kinds.${kind}`)}
-          </Badge>
+          <Badge tone={KIND_TONES[kind]}>{t(`kinds.${kind}`)}</Badge>
           {t(`reasons.${kind}`)}
         </p>
         <Button

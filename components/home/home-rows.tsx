@@ -7,7 +7,7 @@ import { useHref } from '../lib/profile';
 import { useHasDraft } from '../memory/draft-store';
 import { AttentionRow } from '../shell/attention-row';
 
-type Overview = Outputs['profiles']['overview'];
+export type Overview = Outputs['profiles']['overview'];
 export type ProfileSummary = Overview['profiles'][number];
 
 interface StoreProps {

@@ -1,16 +1,15 @@
 import { useIsFetching } from '@tanstack/react-query';
-import { CircleCheck, LoaderCircle } from 'lucide-react';
+import { ChevronDown, ChevronUp, CircleCheck, LoaderCircle } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import type { Outputs } from '@/server/api/types';
 import { cn } from '../lib/cn';
 import { GroupContext, URGENCIES, type Urgency } from '../shell/attention-row';
 import { FEATURES } from '../shell/features';
+import { Button } from '../ui/button';
 import { Card } from '../ui/page';
-import { ConfigRows, StoreRows } from './home-rows';
-import { ShowAll } from './show-all';
+import { ConfigRows, StoreRows, type Overview } from './home-rows';
 
-export function NeedsYou({ overview }: { overview: Outputs['profiles']['overview'] }) {
+export function NeedsYou({ overview }: { overview: Overview }) {
   const t = useTranslations('overview');
   const checking = useIsFetching({ predicate: ({ state }) => state.status === 'pending' }) > 0;
   return (
@@ -47,5 +46,27 @@ function Group({ urgency, children }: { urgency: Urgency; children: ReactNode })
       </ul>
       <ShowAll expanded={showsAll} onChange={setShowsAll} className="hidden group-has-[li:nth-child(7)]:flex" />
     </div>
+  );
+}
+
+interface ShowAllProps {
+  expanded: boolean;
+  onChange: (expanded: boolean) => void;
+  className?: string;
+}
+
+/** The last line of a card whose list is cut short. */
+export function ShowAll({ expanded, onChange, className }: ShowAllProps) {
+  const t = useTranslations('overview');
+  return (
+    <Button
+      variant="ghost"
+      aria-expanded={expanded}
+      className={cn('flex w-full rounded-none text-[13px] -outline-offset-2', expanded && 'border-t', className)}
+      onClick={() => onChange(!expanded)}
+    >
+      {t(expanded ? 'showFewer' : 'showAll')}
+      {expanded ? <ChevronUp /> : <ChevronDown />}
+    </Button>
   );
 }

@@ -4,23 +4,21 @@ import { useQuery } from '@tanstack/react-query';
 import { History, Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
 import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
-import { OtherStores } from '../memory/history/other-stores';
-import { RevisionHeading } from '../memory/history/revision-heading';
+import { OtherStores, RevisionItem } from '../memory/history/revision';
 import { EntryChanges } from '../memory/text-diff';
 import { UsageMeter } from '../memory/usage-meter';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Button, ButtonLink, Link } from '../ui/button';
+import { useDialog } from '../ui/dialog';
 import { ErrorNotice, Loaded } from '../ui/notice';
 import { Card, CardList, EmptyState, Page, Section } from '../ui/page';
 import { Badge } from '../ui/text';
-import type { ProfileSummary } from './home-rows';
+import type { Overview, ProfileSummary } from './home-rows';
 import { Learning } from './learning';
-import { NeedsYou } from './needs-you';
-import { ShowAll } from './show-all';
+import { NeedsYou, ShowAll } from './needs-you';
 
 const CHANGES_SHOWN = 2;
 const PROFILES_SHOWN = 5;
@@ -30,10 +28,9 @@ export function OverviewPage() {
   const profile = useProfile();
   const home = useQuery(trpc.home.read.queryOptions()).data;
   const overview = useQuery(trpc.profiles.overview.queryOptions());
-  const [creating, setCreating] = useState(false);
+  const [dialog, openDialog] = useDialog((close) => <NewProfileDialog onClose={close} />);
   const newProfile = (
-    <Button variant="ghost" size="sm" onClick={() => setCreating(true)}>
-      <Plus />
+    <Button variant="ghost" size="sm" icon={Plus} onClick={openDialog}>
       {t('shell.newProfile')}
     </Button>
   );
@@ -55,7 +52,7 @@ export function OverviewPage() {
           </>
         )}
       </Loaded>
-      {creating && <NewProfileDialog onClose={() => setCreating(false)} />}
+      {dialog}
     </Page>
   );
 }
@@ -115,7 +112,7 @@ function ProfileRow({ profile: { name, active, stores } }: { profile: ProfileSum
   );
 }
 
-function LatestChanges({ overview: { profiles, changes: revisions } }: { overview: Outputs['profiles']['overview'] }) {
+function LatestChanges({ overview: { profiles, changes: revisions } }: { overview: Overview }) {
   const t = useTranslations('overview');
   const tHistory = useTranslations('history');
   const href = useHref();
@@ -135,16 +132,16 @@ function LatestChanges({ overview: { profiles, changes: revisions } }: { overvie
     <CardList>
       {revisions.map((revision) => {
         const { id, profile, target, changes } = revision;
+        const link = (
+          <Link
+            href={href('/memory', { profile, target, view: 'history' })}
+            className="py-1 text-xs wrap-anywhere link"
+          >
+            {profile} · {STORES[target].fileName}
+          </Link>
+        );
         return (
-          <li key={id} className="flex flex-col gap-1.5 px-3.5 pt-2 pb-3">
-            <RevisionHeading revision={revision}>
-              <Link
-                href={href('/memory', { profile, target, view: 'history' })}
-                className="py-1 text-xs wrap-anywhere link"
-              >
-                {profile} · {STORES[target].fileName}
-              </Link>
-            </RevisionHeading>
+          <RevisionItem key={id} revision={revision} actions={link}>
             <EntryChanges changes={changes.slice(0, CHANGES_SHOWN)} className="[&_p]:line-clamp-3" />
             <OtherStores
               stores={revision.also.map((other) => ({ ...other, changes: other.changes.slice(0, CHANGES_SHOWN) }))}
@@ -152,8 +149,8 @@ function LatestChanges({ overview: { profiles, changes: revisions } }: { overvie
             {changes.length + revision.also.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
             {changes.length > CHANGES_SHOWN && (
               <p className="text-xs text-muted">{t('moreChanges', { count: changes.length - CHANGES_SHOWN })}</p>
-            )}
-          </li>
+            )}{' '}
+          </RevisionItem>
         );
       })}
     </CardList>

@@ -27,3 +27,15 @@ export function useHotkeys(bindings: Record<string, ((event: KeyboardEvent) => v
     return () => window.removeEventListener('keydown', listener);
   }, []);
 }
+
+/** In an editor the first Escape only leaves the field, so that a slip does not throw the edit away. */
+export function leaveFieldOnEscape(event: ReactKeyboardEvent): void {
+  if (event.key !== 'Escape' || isComposing(event)) return;
+  if (!(event.target instanceof HTMLElement) || !event.target.matches('textarea, select')) return;
+  event.preventDefault();
+  event.target.blur();
+}
+
+export function isApple(): boolean {
+  return /Mac|iP/.test(navigator.userAgent);
+}

@@ -1,5 +1,5 @@
 import { createTranslator, useLocale, useTranslations } from 'next-intl';
-import { useCallback } from 'react';
+import { useCallback, useState } from 'react';
 import { toast } from 'sonner';
 import type { Problem } from '@/server/rules/errors';
 import { isRecord } from '@/server/rules/text';
@@ -49,4 +49,12 @@ function inChinese({ code, message, details }: Problem): string {
     getMessageFallback: () => message,
   });
   return translate(code, values);
+}
+
+/** A query with no data forgets its error while it tries again, which would unmount whatever shows that error. */
+export function useSteadyError(query: { data: unknown; error: unknown; errorUpdateCount?: number }): unknown {
+  const [last, setLast] = useState(query.error);
+  if (query.error && query.error !== last) setLast(query.error);
+  const isRetrying = !query.error && query.data === undefined && Boolean(query.errorUpdateCount);
+  return isRetrying ? last : query.error;
 }

@@ -66,8 +66,13 @@ export function DraftCard({ row, edit, draft }: DraftCardProps) {
           <IconButton icon={Trash2} label={t('delete')} onClick={() => draft.change(edit.id, { deleted: true })} />
         )}
         {state !== 'conflict' && (
-          <Button variant="ghost" size="sm" autoFocus={isNew && edit.deleted} onClick={() => draft.discard([edit])}>
-            <Undo2 />
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={Undo2}
+            autoFocus={isNew && edit.deleted}
+            onClick={() => draft.discard([edit])}
+          >
             {state === 'added' ? t('discard') : t('revert')}
           </Button>
         )}

@@ -10,7 +10,6 @@ import { useRelease } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
 import type { EditorSlotProps } from '../shell/feature';
 import { FEATURES } from '../shell/features';
-import { ButtonLink } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { CodeBlock } from '../ui/text';
 import { EntryList } from './entry-list';
@@ -47,10 +46,8 @@ export function Editor({ target, store, view }: EditorProps) {
     draft: { operations: draft.operations, usedAfter },
     clearDraft: draft.dropSaved,
   };
-  const toSettings = (
-    <ButtonLink size="sm" href={href('/settings')}>
-      {t('openSettings')}
-    </ButtonLink>
+  const roomButton = isWritable && (
+    <RoomButton profile={profile} target={target} operations={draft.operations} onDone={draft.dropSaved} />
   );
 
   return (
@@ -67,10 +64,12 @@ export function Editor({ target, store, view }: EditorProps) {
       </div>
       {problem?.code === 'drift' ? <RepairNotice target={target} kind="split" /> : <ErrorNotice error={problem} />}
       {!problem && entries.some(hasPaddedSeparator) && <RepairNotice target={target} kind="padded" />}
-      {!store.enabled && <Notice action={toSettings}>{t('disabled')}</Notice>}
+      {!store.enabled && (
+        <Notice button={{ label: t('openSettings'), href: href('/settings') }}>{t('disabled')}</Notice>
+      )}
       {FEATURES.map(({ EditorNotice }, index) => EditorNotice && <EditorNotice key={index} {...room} />)}
       {/* The button sits beside a Save that is refused, as the notice is usually scrolled out of sight by then. */}
-      {isWritable && <RoomNotice {...room} action={over <= 0 && <RoomActions {...room} />} />}
+      {isWritable && <RoomNotice {...room} action={over <= 0 && roomButton} />}
       {view === 'entries' ? (
         <EntryList target={target} draft={draft} onPointAt={setPointedAt} />
       ) : (
@@ -79,21 +78,16 @@ export function Editor({ target, store, view }: EditorProps) {
           isDraft={hasChanges}
         />
       )}
-      <SaveBar target={target} draft={draft} over={over} roomActions={isWritable && <RoomActions {...room} />} />
+      <SaveBar target={target} draft={draft} over={over} roomButton={roomButton} />
     </>
   );
 }
 
-function RoomActions({ profile, target, draft, clearDraft }: EditorSlotProps) {
-  return <RoomButton profile={profile} target={target} operations={draft.operations} onDone={clearDraft} />;
-}
-
 function RoomNotice({ used, limit, draft, action }: EditorSlotProps & { action: ReactNode }) {
   const t = useTranslations('memory.room');
-  // While the file itself is past 80% the notice stays, so that the cards do not jump as the user types.
-  const level = draft.usedAfter > limit ? 'over' : usageLevel(Math.max(used, draft.usedAfter), limit);
-  if (level === 'ok') return null;
   const isOver = draft.usedAfter > limit;
+  // While the file itself is past 80% the notice stays, so that the cards do not jump as the user types.
+  if (!isOver && usageLevel(Math.max(used, draft.usedAfter), limit) === 'ok') return null;
   return (
     <Notice tone={isOver ? 'danger' : 'warning'} action={action}>
       {isOver ? t('over', { count: draft.usedAfter - limit }) : t('high', { count: limit - draft.usedAfter })}

@@ -1,11 +1,11 @@
 import { NotebookText, Plus, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef } from 'react';
 import { matchesFilter } from '@/server/rules/memory/match';
 import type { Target } from '@/server/rules/targets';
 import { useHotkeys } from '../lib/keyboard';
 import { useUrlParam } from '../lib/url-state';
-import type { ShowDialog } from '../shell/feature';
+import { useMenuDialog } from '../shell/feature';
 import { Button } from '../ui/button';
 import { SearchInput } from '../ui/fields';
 import { EmptyState } from '../ui/page';
@@ -15,23 +15,20 @@ import { SavedCard } from './saved-card';
 import type { Draft } from './use-draft';
 import { useKeptFocus } from './use-kept-focus';
 
-export function EntryList({
-  target,
-  draft,
-  onPointAt,
-}: {
+interface EntryListProps {
   target: Target;
   draft: Draft;
   onPointAt: (entry?: string) => void;
-}) {
+}
+
+export function EntryList({ target, draft, onPointAt }: EntryListProps) {
   const t = useTranslations('memory');
   const [filter, setFilter] = useUrlParam('q');
   const filterBox = useRef<HTMLInputElement>(null);
   const keptFocus = useKeptFocus();
   // Held here, because a move removes the card that its dialog was opened from.
-  const [dialog, setDialog] = useState<ReactNode>();
-  const showDialog: ShowDialog = (render) => setDialog(render(() => setDialog(undefined)));
-  useHotkeys({ n: () => draft.add(), '/': () => filterBox.current?.focus() });
+  const [dialog, showDialog] = useMenuDialog();
+  useHotkeys({ n: draft.add, '/': () => filterBox.current?.focus() });
 
   // A card with unsaved changes is never hidden, or it could be saved unseen.
   const rows = draft.rows.filter(({ edit, entry = '' }) => edit ?? matchesFilter(entry, filter));
@@ -39,8 +36,7 @@ export function EntryList({
     <div className="flex flex-col gap-3">
       <div className="flex gap-2">
         <SearchInput ref={filterBox} label={t('filter')} value={filter} onValue={setFilter} className="flex-1" />
-        <Button onClick={() => draft.add()}>
-          <Plus />
+        <Button icon={Plus} onClick={draft.add}>
           {t('add')}
           <Kbd aria-hidden className="text-muted">
             N

@@ -9,12 +9,11 @@ import { shortUsage } from '@/server/rules/memory/usage';
 import { STORES, targetOfFile, type Target } from '@/server/rules/targets';
 import { client, trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
-import { Choices, Input } from '../ui/fields';
+import { Confirm, Dialog } from '../ui/dialog';
+import { Choices, FileInput } from '../ui/fields';
 import { ErrorNotice, Loaded } from '../ui/notice';
-import { EncodingField } from './encoding-field';
 import { useUndoToast } from './history/use-undo-toast';
+import { EncodingField } from './repair';
 import { RoomButton } from './room-button';
 import { EntryChanges } from './text-diff';
 
@@ -56,12 +55,7 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
   const isReady = changed.length > 0 && !stores.some(({ problem }) => problem);
   return (
     <Dialog wide title={t('title')} description={t('about')} onClose={onClose}>
-      <Input
-        label={t('file')}
-        type="file"
-        className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
-        onChange={(event) => void choose(event.target.files?.[0])}
-      />
+      <FileInput label={t('file')} onFile={(file) => void choose(file)} />
       <Choices
         label={t('mode')}
         value={mode}
@@ -83,19 +77,13 @@ export function ImportDialog({ target, onClose }: { target: Target; onClose: () 
           }
         </Loaded>
       )}
-      <DialogFooter>
-        <ErrorNotice error={importing.error} />
-        <DialogActions>
-          <Button
-            variant="primary"
-            disabled={!isReady}
-            busy={importing.isPending}
-            onClick={() => input && importing.mutate(input)}
-          >
-            {t('confirm')}
-          </Button>
-        </DialogActions>
-      </DialogFooter>
+      <Confirm
+        sticky
+        action={importing}
+        label={t('confirm')}
+        disabled={!isReady}
+        onConfirm={() => input && importing.mutate(input)}
+      />
     </Dialog>
   );
 }
@@ -115,6 +103,7 @@ function StorePreview({ store, onSaved }: StorePreviewProps) {
     ...added.map((content) => ({ action: 'add' as const, content })),
   ];
   const waiting = operations.length <= MAX_OPERATIONS ? { operations, onDone: onSaved } : {};
+  const makeRoom = <RoomButton profile={profile} target={store.target} {...waiting} />;
   return (
     <div className="flex flex-col gap-2">
       <p className="flex flex-wrap justify-between gap-x-3">
@@ -126,12 +115,7 @@ function StorePreview({ store, onSaved }: StorePreviewProps) {
         </span>
         <span className="ml-auto tabular-nums">{shortUsage(store.usedAfter, store.limit)}</span>
       </p>
-      <ErrorNotice
-        error={store.problem}
-        action={
-          store.problem?.code === 'over_budget' && <RoomButton profile={profile} target={store.target} {...waiting} />
-        }
-      />
+      <ErrorNotice error={store.problem} action={store.problem?.code === 'over_budget' && makeRoom} />
       <EntryChanges changes={[...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]} />
     </div>
   );

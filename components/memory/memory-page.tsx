@@ -4,10 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { isTarget, STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { trpc } from '../lib/api';
-import { problemOf } from '../lib/problems';
+import { problemOf, useSteadyError } from '../lib/problems';
 import { useProfile, useProfiles } from '../lib/profile';
 import { useUrlChoice } from '../lib/url-state';
-import { useSteadyError } from '../lib/use-steady-error';
 import { FEATURES } from '../shell/features';
 import { Choices } from '../ui/fields';
 import { Loaded } from '../ui/notice';
@@ -26,20 +25,14 @@ export function MemoryPage() {
   const [file, setFile] = useUrlChoice('target', [...TARGETS, ...others.map(({ name }) => name)]);
   const [view, setView] = useUrlChoice('view', VIEWS);
 
-  const files = (
-    <Choices
-      label={t('file')}
-      value={file}
-      onValue={setFile}
-      options={[
-        ...TARGETS.map((value) => ({ value, label: <FileLabel target={value} /> })),
-        ...others.map(({ name }) => ({ value: name, label: t(`others.${name}.label`) })),
-      ]}
-    />
-  );
+  const files = [
+    ...TARGETS.map((value) => ({ value, label: <FileLabel target={value} /> })),
+    ...others.map(({ name }) => ({ value: name, label: t(`others.${name}.label`) })),
+  ];
   const actions = (
     <>
-      {files}
+      {' '}
+      <Choices label={t('file')} value={file} onValue={setFile} options={files} />
       {isTarget(file) && <StoreMenu target={file} />}
     </>
   );
@@ -50,18 +43,12 @@ export function MemoryPage() {
       </Page>
     );
   }
-  const target = file;
+  const views = VIEWS.map((value) => ({ value, label: t(`views.${value}`) }));
   return (
-    <Page title={t('title')} description={t(`about.${target}`)} actions={actions}>
-      <Choices
-        look="tabs"
-        label={t('view')}
-        value={view}
-        onValue={setView}
-        options={VIEWS.map((value) => ({ value, label: t(`views.${value}`) }))}
-      />
+    <Page title={t('title')} description={t(`about.${file}`)} actions={actions}>
+      <Choices look="tabs" label={t('view')} value={view} onValue={setView} options={views} />
       {view === 'prompt' && FEATURES.map(({ PromptSummary }, index) => PromptSummary && <PromptSummary key={index} />)}
-      {view === 'history' ? <HistoryList target={target} /> : <Store key={target} target={target} view={view} />}
+      {view === 'history' ? <HistoryList target={file} /> : <Store key={file} target={file} view={view} />}
     </Page>
   );
 }

@@ -1,15 +1,14 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import type { Encoding } from '@/server/rules/encoding-names';
+import { encodingName, ENCODINGS, type Encoding } from '@/server/rules/encoding-names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
-import { ErrorNotice, Loaded, Notice } from '../ui/notice';
-import { EncodingField } from './encoding-field';
+import { Confirm, Dialog, useDialog } from '../ui/dialog';
+import { Select } from '../ui/fields';
+import { Loaded, Notice } from '../ui/notice';
 import { useUndoToast } from './history/use-undo-toast';
 import { EntryChanges } from './text-diff';
 import { UsageMeter } from './usage-meter';
@@ -23,20 +22,13 @@ interface RepairProps {
 /** Names what is wrong with a file, and offers the cure. */
 export function RepairNotice({ target, kind, encoding = '' }: RepairProps & { encoding?: string }) {
   const t = useTranslations('memory.repair');
-  const [open, setOpen] = useState(false);
-  const file = STORES[target].fileName;
-  const action = (
-    <Button size="sm" onClick={() => setOpen(true)}>
-      {t(`${kind}.preview`)}
-    </Button>
-  );
+  const [dialog, open] = useDialog((close) => <RepairDialog target={target} kind={kind} onClose={close} />);
+  const title = t(`${kind}.title`, { file: STORES[target].fileName, encoding });
   return (
-    <>
-      <Notice tone="warning" title={t(`${kind}.title`, { file, encoding })} action={action}>
-        {t(`${kind}.about`)}
-      </Notice>
-      {open && <RepairDialog target={target} kind={kind} onClose={() => setOpen(false)} />}
-    </>
+    <Notice tone="warning" title={title} button={{ label: t(`${kind}.preview`), onClick: open }}>
+      {t(`${kind}.about`)}
+      {dialog}
+    </Notice>
   );
 }
 
@@ -46,7 +38,7 @@ function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => 
   const announce = useUndoToast();
   const [encoding, setEncoding] = useState<Encoding>();
   const input = { profile, target, encoding };
-  const preview = useQuery(trpc.memory.previewRepair.queryOptions(input, { placeholderData: (previous) => previous }));
+  const preview = useQuery(trpc.memory.previewRepair.queryOptions(input, { placeholderData: keepPreviousData }));
   const repair = useAction(trpc.memory.repair, {
     inlineError: true,
     onSuccess: ({ revision }) => announce(t('done'), profile, revision),
@@ -59,21 +51,32 @@ function RepairDialog({ target, kind, onClose }: RepairProps & { onClose: () => 
             {plan.encoding && <EncodingField value={encoding ?? plan.encoding} onValue={setEncoding} />}
             <UsageMeter label={STORES[target].fileName} entryChars={plan.entries.map(countChars)} limit={plan.limit} />
             <EntryChanges changes={plan.entries.map((after) => ({ after }))} />
-            <DialogFooter>
-              <ErrorNotice error={repair.error} />
-              <DialogActions>
-                <Button
-                  variant="primary"
-                  busy={repair.isPending || preview.isPlaceholderData}
-                  onClick={() => repair.mutate({ ...input, hash: plan.hash })}
-                >
-                  {t(`${kind}.confirm`)}
-                </Button>
-              </DialogActions>
-            </DialogFooter>
+            <Confirm
+              sticky
+              action={{ ...repair, isPending: repair.isPending || preview.isPlaceholderData }}
+              label={t(`${kind}.confirm`)}
+              onConfirm={() => repair.mutate({ ...input, hash: plan.hash })}
+            />
           </>
         )}
       </Loaded>
     </Dialog>
+  );
+}
+
+/** Names the encoding that a preview was read in, and lets the user overrule it. */
+export function EncodingField({ value, onValue }: { value?: Encoding; onValue: (encoding: Encoding) => void }) {
+  const t = useTranslations('memory.repair');
+  return (
+    <Select
+      label={t('encoding')}
+      hint={t('encodingHint')}
+      value={value ?? ''}
+      onValue={onValue}
+      options={ENCODINGS}
+      labelOf={encodingName}
+    >
+      {!value && <option />}
+    </Select>
   );
 }

@@ -17,11 +17,11 @@ interface SaveBarProps {
   draft: Draft;
   /** How far past the limit the draft would grow the store. */
   over: number;
-  roomActions: ReactNode;
+  roomButton: ReactNode;
 }
 
 /** Saves the whole draft as one batch. */
-export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
+export function SaveBar({ target, draft, over, roomButton }: SaveBarProps) {
   const t = useTranslations('memory.save');
   const profile = useProfile();
   const announce = useUndoToast();
@@ -54,6 +54,19 @@ export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
 
   useHotkeys({ 'mod+s': () => void save(), 'mod+enter': () => void save() });
   if (operations.length === 0 && conflicts === 0) return null;
+
+  let status: ReactNode = t('unsaved', { count: operations.length });
+  if (draft.blocked) {
+    status = (
+      <button
+        type="button"
+        className="py-1 text-left font-medium text-warning underline underline-offset-3"
+        onClick={showBlocker}
+      >
+        {conflicts > 0 ? t('conflicts', { count: conflicts }) : t('faults', { count: blockers.length })}
+      </button>
+    );
+  } else if (over > 0) status = <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>;
   return (
     <section
       aria-label={t('draft')}
@@ -64,22 +77,8 @@ export function SaveBar({ target, draft, over, roomActions }: SaveBarProps) {
       <div className="flex items-center gap-2 pl-2">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-1">
           {/* On a phone a second row would cover the line being typed, and the meter gives the same figure. */}
-          <p className={cn(over > 0 && !draft.blocked && 'max-sm:sr-only')}>
-            {draft.blocked ? (
-              <button
-                type="button"
-                className="py-1 text-left font-medium text-warning underline underline-offset-3"
-                onClick={showBlocker}
-              >
-                {conflicts > 0 ? t('conflicts', { count: conflicts }) : t('faults', { count: blockers.length })}
-              </button>
-            ) : over > 0 ? (
-              <span className="font-medium text-danger">{t('mustGo', { count: over })}</span>
-            ) : (
-              t('unsaved', { count: operations.length })
-            )}
-          </p>
-          {over > 0 && roomActions}
+          <p className={cn(over > 0 && !draft.blocked && 'max-sm:sr-only')}>{status}</p>
+          {over > 0 && roomButton}
         </div>
         <Button variant="ghost" onClick={discard}>
           {t('discard')}

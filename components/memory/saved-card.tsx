@@ -25,7 +25,7 @@ interface SavedCardProps {
 export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) {
   const t = useTranslations('memory.card');
   const slot = { profile: useProfile(), target, entry };
-  const more = <IconButton icon={Ellipsis} label={t('more')} />;
+
   return (
     <Card className="flex flex-col gap-1 px-3.5 pt-2.5 pb-1.5 hover:border-line-strong">
       <UserText className="leading-relaxed" onDoubleClick={() => draft.begin(entry)}>
@@ -39,7 +39,7 @@ export function SavedCard({ target, entry, draft, showDialog }: SavedCardProps) 
         </div>
         <IconButton icon={Pencil} label={t('edit')} onClick={() => draft.begin(entry)} {...TAKES_FOCUS} />
         <IconButton icon={Trash2} label={t('delete')} onClick={() => draft.begin(entry, true)} />
-        <Menu trigger={more}>
+        <Menu trigger={<IconButton icon={Ellipsis} label={t('more')} />}>
           <MenuItem
             icon={ArrowRightLeft}
             onSelect={() => showDialog((close) => <TransferDialog target={target} entry={entry} onClose={close} />)}

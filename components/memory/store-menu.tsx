@@ -1,15 +1,14 @@
 import { Download, Ellipsis, Upload } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
 import { joinEntries } from '@/server/rules/memory/entries';
 import { STORES, type Target } from '@/server/rules/targets';
 import { client } from '../lib/api';
 import { downloadText } from '../lib/download';
 import { useErrorToast } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import type { ShowDialog } from '../shell/feature';
+import { useMenuDialog } from '../shell/feature';
 import { FEATURES } from '../shell/features';
-import { Button } from '../ui/button';
+import { IconButton } from '../ui/button';
 import { Menu, MenuItem } from '../ui/menu';
 import { ImportDialog } from './import-dialog';
 
@@ -17,8 +16,7 @@ export function StoreMenu({ target }: { target: Target }) {
   const t = useTranslations('memory.menu');
   const profile = useProfile();
   const showError = useErrorToast();
-  const [dialog, setDialog] = useState<ReactNode>();
-  const showDialog: ShowDialog = (render) => setDialog(render(() => setDialog(undefined)));
+  const [dialog, showDialog] = useMenuDialog();
   const { fileName } = STORES[target];
 
   async function exportAll() {
@@ -31,14 +29,9 @@ export function StoreMenu({ target }: { target: Target }) {
     downloadText(fileName, joinEntries(stores[target] ?? []));
   }
 
-  const trigger = (
-    <Button size="icon" className="size-8" aria-label={t('label')}>
-      <Ellipsis />
-    </Button>
-  );
   return (
     <>
-      <Menu trigger={trigger}>
+      <Menu trigger={<IconButton variant="secondary" className="size-8" icon={Ellipsis} label={t('label')} />}>
         <MenuItem
           icon={Upload}
           onSelect={() => showDialog((close) => <ImportDialog target={target} onClose={close} />)}

@@ -1,28 +1,28 @@
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
 import type { EntryChange } from '@/server/rules/memory/changes';
 import { diffText } from '@/server/rules/memory/text-diff';
 import { cn } from '../lib/cn';
 import { UserText } from '../ui/text';
 
+export const SIDES = {
+  before: { sign: '−', row: 'bg-danger-soft', ink: 'text-danger' },
+  after: { sign: '+', row: 'bg-success-soft', ink: 'text-success' },
+};
+export type Side = keyof typeof SIDES;
+
 /** One text with its removed and added words marked in place. With `side`, only that version of it. */
-export function TextDiff({ before, after, side }: { before: string; after: string; side?: 'before' | 'after' }) {
+export function TextDiff({ before, after, side }: EntryChange & { side?: Side }) {
+  if (before === undefined || after === undefined) return before ?? after;
+  const hidden = side && (side === 'before' ? 'added' : 'removed');
   return diffText(before, after).map(({ kind, text }, index) => {
     if (kind === 'same') return text;
-    if (kind === 'removed') {
-      return (
-        side !== 'after' && (
-          <del key={index} className={cn('rounded-sm bg-danger/20', side && 'no-underline')}>
-            {text}
-          </del>
-        )
-      );
-    }
+    const Mark = kind === 'removed' ? 'del' : 'ins';
+    const look = kind === 'removed' ? ['bg-danger/20', side && 'no-underline'] : 'bg-success/25 no-underline';
     return (
-      side !== 'before' && (
-        <ins key={index} className="rounded-sm bg-success/25 no-underline">
+      kind !== hidden && (
+        <Mark key={index} className={cn('rounded-sm', look)}>
           {text}
-        </ins>
+        </Mark>
       )
     );
   });
@@ -33,42 +33,29 @@ export function EntryChanges({ changes, className }: { changes: readonly EntryCh
   if (changes.length === 0) return null;
   return (
     <ul className={cn('flex min-w-0 flex-col gap-1.5', className)}>
-      {changes.map(({ before, after }, index) => (
+      {changes.map((change, index) => (
         <li key={index} className="overflow-hidden rounded-md">
-          {before !== undefined && (
-            <DiffLine side="before">
-              {after === undefined ? before : <TextDiff before={before} after={after} side="before" />}
-            </DiffLine>
-          )}
-          {after !== undefined && (
-            <DiffLine side="after">
-              {before === undefined ? after : <TextDiff before={before} after={after} side="after" />}
-            </DiffLine>
-          )}
+          <DiffLine change={change} side="before" />
+          <DiffLine change={change} side="after" />
         </li>
       ))}
     </ul>
   );
 }
 
-function DiffLine({ side, children }: { side: 'before' | 'after'; children: ReactNode }) {
+function DiffLine({ change, side }: { change: EntryChange; side: Side }) {
   const t = useTranslations('memory.diff');
-  const removed = side === 'before';
+  if (change[side] === undefined) return null;
+  const { sign, row, ink } = SIDES[side];
   return (
-    <div
-      className={cn(
-        'relative flex gap-2 px-2.5 py-1.5 leading-relaxed',
-        removed ? 'bg-danger-soft' : 'bg-success-soft',
-      )}
-    >
-      <span
-        aria-hidden
-        className={cn('w-2.5 shrink-0 font-mono select-none', removed ? 'text-danger' : 'text-success')}
-      >
-        {removed ? '−' : '+'}
+    <div className={cn('relative flex gap-2 px-2.5 py-1.5 leading-relaxed', row)}>
+      <span aria-hidden className={cn('w-2.5 shrink-0 font-mono select-none', ink)}>
+        {sign}
       </span>
       <span className="sr-only">{t(side)}</span>
-      <UserText className="min-w-0 flex-1">{children}</UserText>
+      <UserText className="min-w-0 flex-1">
+        <TextDiff {...change} side={side} />
+      </UserText>
     </div>
   );
 }

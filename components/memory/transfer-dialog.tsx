@@ -40,32 +40,20 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
   const held = destination.data?.entries.map(({ text }) => text) ?? [];
   const usedAfter = countUsed(dedupe([...held, entry]));
   const over = destination.data && !held.includes(entry) ? usedAfter - destination.data.limit : 0;
-  const send = (move: boolean) =>
-    transfer.mutate({
-      profile: current.name,
-      target,
-      entries: [entry],
-      exact: true,
-      toProfile: to.profile,
-      toTarget: to.target,
-      move,
-    });
+  const source = { profile: current.name, target, entries: [entry], exact: true };
+  const send = (move: boolean) => transfer.mutate({ ...source, toProfile: to.profile, toTarget: to.target, move });
+  const makeRoom = (
+    <RoomButton profile={to.profile} target={to.target} operations={[{ action: 'add', content: entry }]} />
+  );
+  function choose(label: string) {
+    setChosen(label);
+    transfer.reset();
+  }
 
   return (
     <Dialog title={t('title')} onClose={onClose}>
       <UserText className="rounded-lg bg-sunken px-3 py-2 leading-relaxed">{entry}</UserText>
-      <Select
-        label={t('to')}
-        value={to.label}
-        onValue={(value) => {
-          setChosen(value);
-          transfer.reset();
-        }}
-      >
-        {places.map(({ label }) => (
-          <option key={label}>{label}</option>
-        ))}
-      </Select>
+      <Select label={t('to')} value={to.label} onValue={choose} options={places.map(({ label }) => label)} />
       <Loaded query={destination}>
         {({ entries, limit }) => (
           <UsageMeter
@@ -78,12 +66,7 @@ export function TransferDialog({ target, entry, onClose }: { target: Target; ent
         )}
       </Loaded>
       {over > 0 && (
-        <Notice
-          tone="danger"
-          action={
-            <RoomButton profile={to.profile} target={to.target} operations={[{ action: 'add', content: entry }]} />
-          }
-        >
+        <Notice tone="danger" action={makeRoom}>
           {t('noRoom', { count: over })}
         </Notice>
       )}

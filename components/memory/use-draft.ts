@@ -36,7 +36,7 @@ export function useDraft(target: Target, entries: string[]) {
     unstored: useIsUnstored(draftKey(path, target)),
     /** The edit that was just begun here, whose card takes the focus. */
     focusedId,
-    add: (text = '') => setFocusedId(addToDraft(path, target, text)),
+    add: () => setFocusedId(addToDraft(path, target, '')),
     begin: (original: string, deleted = false) =>
       setFocusedId(addToDraft(path, target, original, { original, known: entries, deleted })),
     change,

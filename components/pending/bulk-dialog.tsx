@@ -7,13 +7,11 @@ import { countChars } from '@/server/rules/text';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { UsageMeter } from '../memory/usage-meter';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Confirm, Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
-import { ErrorNotice } from '../ui/notice';
-import { Badge } from '../ui/text';
+import { Badge, Caption } from '../ui/text';
 import { asSeen, gistOf, keyOf, QUEUE_ONLY, type Item, type Queue } from './items';
-import { Caption, RecordIcon, StatusBadge } from './record-parts';
+import { RecordIcon, StatusBadge } from './record-parts';
 import { useReasonText } from './review-notices';
 
 const MAX_LISTED = 100;
@@ -40,24 +38,16 @@ type Results = Outputs['pending']['approveAll']['results'];
 export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, onClose }: BulkDialogProps) {
   const t = useTranslations('pending.bulk');
   const profile = useProfile();
-  const { pending } = trpc;
+
   const [force, setForce] = useState(false);
   const [results, setResults] = useState<Results>();
   // The stores fill up while the approvals run, which must not count them twice.
   const [storesBefore, setStoresBefore] = useState<Queue['stores']>();
   const shown = storesBefore ?? stores;
-  const {
-    going,
-    doubtful: held,
-    noRoom,
-    sizes,
-  } = useMemo(
-    () =>
-      action === 'approve'
-        ? planBulkApproval(items, shown, force)
-        : { going: items, doubtful: [], noRoom: [], sizes: [] },
-    [action, items, shown, force],
-  );
+  const { going, doubtful, noRoom, sizes } = useMemo(() => {
+    if (action === 'approve') return planBulkApproval(items, shown, force);
+    return { going: items, doubtful: [], noRoom: [], sizes: [] };
+  }, [action, items, shown, force]);
 
   function onSuccess(report: { results: Results }) {
     const made = report.results.flatMap(({ decision }) => decision ?? []);
@@ -65,8 +55,8 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
     if (made.length < report.results.length) setResults(report.results);
     else onDone();
   }
-  const approving = useAction(pending.approveAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
-  const rejecting = useAction(pending.rejectAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
+  const approving = useAction(trpc.pending.approveAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
+  const rejecting = useAction(trpc.pending.rejectAll, { ...QUEUE_ONLY, inlineError: true, onSuccess });
   function run() {
     onStart();
     setStoresBefore(stores);
@@ -76,7 +66,7 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
   }
 
   if (results) return <Report action={action} items={items} results={results} onClose={onClose} />;
-  const listed = new Set([...going, ...held, ...noRoom]);
+  const listed = new Set([...going, ...doubtful, ...noRoom]);
   const notReady = items.filter((item) => !listed.has(item));
 
   return (
@@ -94,30 +84,33 @@ export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, 
           usedAfter={usedAfter}
         />
       ))}
-      <ItemLines title={t('noRoom', { count: noRoom.length })} items={noRoom}>
-        {() => <StatusBadge status="over_budget" />}
-      </ItemLines>
+      <ItemLines
+        title={t('noRoom', { count: noRoom.length })}
+        items={noRoom}
+        badge={() => <StatusBadge status="over_budget" />}
+      />
       {!force && (
-        <ItemLines title={t('held', { count: held.length })} items={held}>
-          {(item) => <Badge tone="warning">{t(item.warnings.length > 0 ? 'losesText' : 'competes')}</Badge>}
-        </ItemLines>
+        <ItemLines
+          title={t('held', { count: doubtful.length })}
+          items={doubtful}
+          badge={(item) => <Badge tone="warning">{t(item.warnings.length > 0 ? 'losesText' : 'competes')}</Badge>}
+        />
       )}
-      {held.length > 0 && <Checkbox label={t('force', { count: held.length })} checked={force} onValue={setForce} />}
-      <ItemLines title={t('notReady', { count: notReady.length })} items={notReady}>
-        {(item) => <StatusBadge status={item.status} />}
-      </ItemLines>
-      <ErrorNotice error={approving.error ?? rejecting.error} />
-      <DialogActions>
-        <Button
-          autoFocus
-          variant="primary"
-          disabled={going.length === 0}
-          busy={approving.isPending || rejecting.isPending}
-          onClick={run}
-        >
-          {t(action === 'approve' ? 'approveCount' : 'rejectCount', { count: going.length })}
-        </Button>
-      </DialogActions>
+      {doubtful.length > 0 && (
+        <Checkbox label={t('force', { count: doubtful.length })} checked={force} onValue={setForce} />
+      )}
+      <ItemLines
+        title={t('notReady', { count: notReady.length })}
+        items={notReady}
+        badge={(item) => <StatusBadge status={item.status} />}
+      />
+      <Confirm
+        autoFocus
+        action={action === 'approve' ? approving : rejecting}
+        label={t(action === 'approve' ? 'approveCount' : 'rejectCount', { count: going.length })}
+        disabled={going.length === 0}
+        onConfirm={run}
+      />
     </Dialog>
   );
 }
@@ -152,15 +145,13 @@ function Report({ action, items, results, onClose }: BulkRequest & { results: Re
   );
 }
 
-function ItemLines({
-  title,
-  items,
-  children,
-}: {
+interface ItemLinesProps {
   title: string;
   items: readonly Item[];
-  children?: (item: Item) => ReactNode;
-}) {
+  badge?: (item: Item) => ReactNode;
+}
+
+function ItemLines({ title, items, badge }: ItemLinesProps) {
   const t = useTranslations('pending.bulk');
   if (items.length === 0) return null;
   return (
@@ -175,7 +166,7 @@ function ItemLines({
           <li key={keyOf(item)}>
             <RecordIcon record={item} />
             <span className="flex-1 truncate">{gistOf(item) || item.id}</span>
-            {children?.(item)}
+            {badge?.(item)}
           </li>
         ))}
         {items.length > MAX_LISTED && <li className="text-muted">{t('more', { count: items.length - MAX_LISTED })}</li>}

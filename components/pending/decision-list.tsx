@@ -2,14 +2,13 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { History, Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useRef } from 'react';
-import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
-import { trpc, useAction } from '../lib/api';
+import { BY_CURSOR, trpc, useAction } from '../lib/api';
 import { cn } from '../lib/cn';
 import { problemOf } from '../lib/problems';
 import { useProfile } from '../lib/profile';
 import { useUrlParam } from '../lib/url-state';
-import { Button } from '../ui/button';
+import { RowButton } from '../memory/history/revision';
 import { ErrorNotice, Loaded, LoadMore } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
 import { Badge } from '../ui/text';
@@ -21,12 +20,7 @@ export function DecisionList() {
   const t = useTranslations('pending.decided');
   const profile = useProfile();
   const [linked] = useUrlParam('id');
-  const query = useInfiniteQuery(
-    trpc.pending.decisions.infiniteQueryOptions(
-      { profile, limit: 30 },
-      { getNextPageParam: (page) => page.nextCursor },
-    ),
-  );
+  const query = useInfiniteQuery(trpc.pending.decisions.infiniteQueryOptions({ profile, limit: 30 }, BY_CURSOR));
   return (
     <Loaded query={query}>
       {({ pages }) => {
@@ -54,17 +48,16 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
   const { id, outcome, edited, undoneAt, kept, revision, together } = decision;
   const undo = useAction(trpc.pending.undo, {
     inlineError: true,
-    onSuccess: ({ returned }) => void toast.success(t('toast.putBack', { count: returned.length })),
+    done: ({ returned }) => t('toast.putBack', { count: returned.length }),
   });
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isLinked) row.current?.scrollIntoView({ block: 'center' });
   }, [isLinked]);
-  const force = problemOf(undo.error)?.code === 'over_budget' && (
-    <Button size="sm" onClick={() => undo.mutate({ ...undo.variables, profile, id, force: true })}>
-      {t('decided.undoAnyway')}
-    </Button>
-  );
+  const force = {
+    label: t('decided.undoAnyway'),
+    onClick: () => undo.mutate({ ...undo.variables, profile, id, force: true }),
+  };
   const isApplied = outcome === 'approved' && !undoneAt;
 
   return (
@@ -80,24 +73,17 @@ function DecisionRow({ decision, isLinked }: { decision: Decision; isLinked: boo
         ) : (
           <span className="flex flex-wrap gap-1">
             {together > 1 && (
-              <Button
-                once
-                variant="ghost"
-                size="sm"
-                disabled={undo.isPending}
-                onClick={() => undo.mutate({ profile, id, together: true })}
-              >
+              <RowButton disabled={undo.isPending} onClick={() => undo.mutate({ profile, id, together: true })}>
                 {t('decided.undoTogether', { count: together })}
-              </Button>
+              </RowButton>
             )}
-            <Button once variant="ghost" size="sm" busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
-              <Undo2 />
+            <RowButton icon={Undo2} busy={undo.isPending} onClick={() => undo.mutate({ profile, id })}>
               {t(outcome === 'approved' ? 'decided.undo' : 'decided.putBack')}
-            </Button>
+            </RowButton>
           </span>
         )}
       </div>
-      <ErrorNotice error={undo.error} action={force} />
+      <ErrorNotice error={undo.error} button={problemOf(undo.error)?.code === 'over_budget' && force} />
       {/* Colour is for what is in force. */}
       <div className={cn('flex flex-col gap-2', !isApplied && 'grayscale')}>
         <RecordBody record={decision} changes={decision.changes} />

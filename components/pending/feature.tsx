@@ -5,7 +5,7 @@ import { useHref } from '../lib/profile';
 import { AttentionRow } from '../shell/attention-row';
 import type { PageFeature } from '../shell/feature';
 import { RelativeTime } from '../ui/text';
-import { usePendingCounts } from './use-pending-counts';
+import { usePendingCounts } from './items';
 
 /** Of every profile: a queue goes unseen most easily in the one that is not open. */
 function useTotal(): number {
@@ -19,15 +19,8 @@ function Attention() {
   return usePendingCounts()?.profiles.map(({ name: profile, count, oldestAt, problem }) => {
     const row = { icon: Inbox, href: href('/pending', { profile }) };
     if (problem) {
-      return (
-        <AttentionRow
-          key={profile}
-          {...row}
-          tone="danger"
-          title={t('unreadable', { profile })}
-          detail={errorText(problem)}
-        />
-      );
+      const title = t('unreadable', { profile });
+      return <AttentionRow key={profile} {...row} tone="danger" title={title} detail={errorText(problem)} />;
     }
     if (oldestAt === undefined) return null;
     const detail = t.rich('detail', { profile, age: () => <RelativeTime at={oldestAt} /> });

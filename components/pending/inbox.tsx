@@ -11,11 +11,11 @@ import { BulkDialog, type BulkRequest } from './bulk-dialog';
 import { ItemEditor } from './item-editor';
 import { ItemHeading, ItemReview } from './item-review';
 import { editableSkillWrites, isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
+import { StrandedEdit } from './leftovers';
 import { QueueList } from './queue-list';
 import { KeyLegend, QueueToolbar } from './queue-toolbar';
 import { useReasonText } from './review-notices';
 import { SkillEditor } from './skill-editor';
-import { StrandedEdit } from './stranded-edit';
 import { useCursor } from './use-cursor';
 import { useDecisions } from './use-decisions';
 import { typedTexts, useEdits, type Edit } from './use-edits';
@@ -37,7 +37,7 @@ export function Inbox({ queue }: { queue: Queue }) {
   const item = cursor.current;
   const store = item?.target && queue.stores[item.target];
   const unsaved = item && edits.all.get(keyOf(item));
-  const amendment = unsaved?.amendment;
+
   const orphans = [...edits.all].filter(
     ([key]) => key.replace('skills/', '') !== decisions.current && !items.some((other) => keyOf(other) === key),
   );
@@ -47,7 +47,7 @@ export function Inbox({ queue }: { queue: Queue }) {
   });
 
   function edit(prepare = (fresh: Amendment) => fresh) {
-    if (!item || amendment) return;
+    if (!item || unsaved) return;
     const [index] = editableSkillWrites(item);
     if (index !== undefined) {
       return edits.set(keyOf(item), { amendment: { parts: [], room: new Map() }, proposed: [], skill: { index } });
@@ -74,7 +74,7 @@ export function Inbox({ queue }: { queue: Queue }) {
   }
   /** A key that is held down must not run through the queue. */
   function decideByKey(action: 'approve' | 'reject', event: KeyboardEvent) {
-    if (event.repeat || amendment) return;
+    if (event.repeat || unsaved) return;
     if (selection.selected.length > 0) askBulk({ action, items: selection.selected });
     else if (item?.reason && action === 'approve') toast.error(reasonText(item.reason), { id: 'pending-not-ready' });
     else if (item) decisions[action](item);
@@ -87,7 +87,7 @@ export function Inbox({ queue }: { queue: Queue }) {
     e: () => edit(),
     x: () => item && selection.toggle(item),
     u: (event) => !event.repeat && decisions.undoLatest(),
-    Escape: amendment ? undefined : selection.clear,
+    Escape: unsaved ? undefined : selection.clear,
   });
 
   function startBulk() {
@@ -98,6 +98,28 @@ export function Inbox({ queue }: { queue: Queue }) {
     setBulk(undefined);
     cursor.stay();
   }
+  function reviewOrEditor(item: Item) {
+    const key = keyOf(item);
+    if (unsaved) {
+      const onChange = (change: Partial<Edit>) => edits.set(key, { ...unsaved, ...change });
+      const editor = { item, decisions, onChange, onDiscard: () => discard(key, unsaved) };
+      if (unsaved.skill) return <SkillEditor key={key} {...editor} {...unsaved.skill} />;
+      if (store && item.target)
+        return <ItemEditor key={key} {...editor} target={item.target} store={store} amendment={unsaved.amendment} />;
+    }
+    return (
+      <ItemReview
+        item={item}
+        store={store ?? undefined}
+        related={items.filter((other) => other !== item && item.group && other.group === item.group)}
+        decisions={decisions}
+        showKeys={selection.selected.length === 0}
+        onEdit={edit}
+        onOpen={open}
+      />
+    );
+  }
+
   return (
     <>
       {stranded.map(([key, left]) => (
@@ -130,37 +152,7 @@ export function Inbox({ queue }: { queue: Queue }) {
             {item ? (
               <Card>
                 <ItemHeading item={item} isEdited={unsaved !== undefined} />
-                {unsaved?.skill ? (
-                  <SkillEditor
-                    key={keyOf(item)}
-                    item={item}
-                    edit={unsaved.skill}
-                    decisions={decisions}
-                    onChange={(skill) => edits.set(keyOf(item), { ...unsaved, skill })}
-                    onDiscard={() => discard(keyOf(item), unsaved)}
-                  />
-                ) : unsaved && store && item.target ? (
-                  <ItemEditor
-                    key={keyOf(item)}
-                    item={item}
-                    target={item.target}
-                    store={store}
-                    amendment={unsaved.amendment}
-                    decisions={decisions}
-                    onChange={(next) => edits.set(keyOf(item), { ...unsaved, amendment: next })}
-                    onDiscard={() => discard(keyOf(item), unsaved)}
-                  />
-                ) : (
-                  <ItemReview
-                    item={item}
-                    store={store ?? undefined}
-                    related={items.filter((other) => other !== item && item.group && other.group === item.group)}
-                    decisions={decisions}
-                    showKeys={selection.selected.length === 0}
-                    onEdit={edit}
-                    onOpen={open}
-                  />
-                )}
+                {reviewOrEditor(item)}
               </Card>
             ) : (
               <EmptyState

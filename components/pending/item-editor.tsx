@@ -1,34 +1,33 @@
 import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState, type ComponentProps } from 'react';
 import { reviewProposal } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
-import { isComposing, useHotkeys } from '../lib/keyboard';
+import { isApple, leaveFieldOnEscape, useHotkeys } from '../lib/keyboard';
 import { EntryChanges } from '../memory/text-diff';
 import { Button } from '../ui/button';
-import { Kbd } from '../ui/text';
-import { keepTheRest, needsAim, toOperations, type Amendment, type Part } from './amendment';
+import { Caption, Kbd } from '../ui/text';
+import { keepTheRest, needsAim, toOperations, type Amendment } from './amendment';
 import { ReviewFooter } from './item-review';
 import type { Item, Store } from './items';
 import { PartEditor } from './part-editor';
-import { Caption } from './record-parts';
 import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
 import { RoomEditor } from './room-editor';
 import type { Decisions } from './use-decisions';
+import type { Edit } from './use-edits';
 
-interface ItemEditorProps {
+export interface EditorProps {
   item: Item;
-  target: Target;
-  store: Store;
-  amendment: Amendment;
   decisions: Decisions;
-  onChange: (amendment: Amendment) => void;
+  onChange: (change: Partial<Edit>) => void;
   onDiscard: () => void;
 }
 
+type ItemEditorProps = EditorProps & { target: Target; store: Store; amendment: Amendment };
+
 /** Edits a proposal, and other entries with it, judged at each keystroke by the rules that the server will apply. */
 export function ItemEditor({ item, target, store, amendment, decisions, onChange, onDiscard }: ItemEditorProps) {
-  const t = useTranslations('pending.editor');
+  const t = useTranslations('pending');
   const { entries, limit, release } = store;
   const { parts, room } = amendment;
   const operations = toOperations(amendment, entries);
@@ -48,28 +47,16 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
     field?.focus();
     if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length);
   }, []);
-  const approve = () => canApprove && decisions.approve(item, { operations });
-  useHotkeys({ 'mod+enter': approve, Escape: onDiscard });
-  const changePart = (index: number, part: Part) => onChange({ room, parts: parts.with(index, part) });
+  const change = (fields: Partial<Amendment>) => onChange({ amendment: { ...amendment, ...fields } });
   const keepButton = (
-    <Button size="sm" onClick={() => onChange(keepTheRest(amendment))}>
-      {t('keep')}
+    <Button size="sm" onClick={() => change(keepTheRest(amendment))}>
+      {t('loss.keep')}
     </Button>
   );
 
   return (
     <>
-      <div
-        ref={root}
-        className="flex flex-col gap-4 p-4 lg:**:scroll-mb-32"
-        onKeyDown={(event) => {
-          // The first Escape only leaves the field, so that a slip does not throw the edit away.
-          if (event.key !== 'Escape' || isComposing(event) || !(event.target instanceof HTMLElement)) return;
-          if (!event.target.matches('textarea, select')) return;
-          event.preventDefault();
-          event.target.blur();
-        }}
-      >
+      <div ref={root} className="flex flex-col gap-4 p-4 lg:**:scroll-mb-32" onKeyDown={leaveFieldOnEscape}>
         {parts.map((part, index) => (
           <PartEditor
             key={index}
@@ -77,12 +64,12 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
             entries={entries}
             closest={item.closest}
             canSkip={parts.length > 1}
-            onChange={(next) => changePart(index, next)}
+            onChange={(next) => change({ parts: parts.with(index, next) })}
           />
         ))}
         {/* The meter tells of an overflow. A notice that came and went would move the list under the pointer. */}
         <ReasonNotice
-          status="blocked"
+          tone="danger"
           reason={store.problem ?? (review?.status === 'over_budget' ? undefined : review?.reason)}
         />
         <LossNotices warnings={review?.warnings ?? []} action={keepButton} />
@@ -90,26 +77,47 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
           <RoomEditor
             entries={entries.filter((entry) => !parts.some(({ aim }) => aim === entry))}
             room={room}
-            onChange={(next) => onChange({ parts, room: next })}
+            onChange={(next) => change({ room: next })}
           />
         )}
         {review?.changes.some(({ before }) => before !== undefined) && (
           <div className="flex flex-col gap-1.5">
-            <Caption>{t('result')}</Caption>
+            <Caption>{t('editor.result')}</Caption>
             <EntryChanges changes={review.changes} />
           </div>
         )}
       </div>
-      <ReviewFooter meter={<MeterAfter target={target} store={store} usedAfter={review?.usedAfter ?? null} />}>
-        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} once onClick={approve}>
-          <Check />
-          {t('approve')}
-          <Kbd aria-hidden>{/Mac|iP/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl Enter'}</Kbd>
-        </Button>
-        <Button variant="ghost" onClick={onDiscard}>
-          {t('cancel')}
-        </Button>
-      </ReviewFooter>
+      <EditorFooter
+        meter={<MeterAfter target={target} store={store} usedAfter={review?.usedAfter ?? null} />}
+        busy={decisions.approving}
+        onApprove={canApprove ? () => decisions.approve(item, { operations }) : undefined}
+        onDiscard={onDiscard}
+      >
+        <Kbd aria-hidden>{isApple() ? '⌘ Enter' : 'Ctrl Enter'}</Kbd>
+      </EditorFooter>
     </>
+  );
+}
+
+interface EditorFooterProps extends Partial<ComponentProps<typeof ReviewFooter>> {
+  busy: boolean;
+  /** Absent while the edit cannot be approved. */
+  onApprove?: () => void;
+  onDiscard: () => void;
+}
+
+export function EditorFooter({ meter, busy, onApprove, onDiscard, children }: EditorFooterProps) {
+  const t = useTranslations('pending.editor');
+  useHotkeys({ 'mod+enter': () => onApprove?.(), Escape: onDiscard });
+  return (
+    <ReviewFooter meter={meter}>
+      <Button once variant="primary" icon={Check} disabled={!onApprove} busy={busy} onClick={onApprove}>
+        {t('approve')}
+        {children}
+      </Button>
+      <Button variant="ghost" onClick={onDiscard}>
+        {t('cancel')}
+      </Button>
+    </ReviewFooter>
   );
 }

@@ -1,15 +1,16 @@
 import { Check, Pencil, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useProfile } from '../lib/profile';
+import { RoomButton } from '../memory/room-button';
 import { FEATURES } from '../shell/features';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { Kbd, UserText } from '../ui/text';
+import { Caption, Kbd, UserText } from '../ui/text';
 import { aimPart, keepTheRest, needsAim, type Amendment } from './amendment';
-import { editableSkillWrites, gistOf, isEditable, keyOf, type Item, type Store } from './items';
-import { Caption, RecordBody, RecordMeta, RecordTitle, StatusBadge } from './record-parts';
+import { editableSkillWrites, gistOf, isEditable, type Item, type Store } from './items';
+import { RecordBody, RecordMeta, RecordTitle, STATUS_TONES, StatusBadge } from './record-parts';
 import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
-import { RoomSuggestions } from './room-suggestions';
 import type { Decisions } from './use-decisions';
 
 const MAX_RELATED = 5;
@@ -59,6 +60,7 @@ export function ReviewFooter({ meter, children }: { meter?: ReactNode; children:
 
 export function ItemReview({ item, store, related, decisions, showKeys, onEdit, onOpen }: ItemReviewProps) {
   const t = useTranslations('pending');
+  const profile = useProfile();
   const { status, target, changes, warnings, closest } = item;
   const isReady = status === 'ready';
   const isSkill = item.subsystem === 'skills';
@@ -70,6 +72,10 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
       const lost = parts.find((part) => needsAim(part, store?.entries ?? []));
       return { room, parts: parts.map((part) => (part === lost ? aimPart(part, entry) : part)) };
     });
+  // The dialog is not given the write: saved there, it would bypass its record, which could then be applied again.
+  const makeRoom = status === 'over_budget' && target && (
+    <RoomButton profile={profile} target={target} label={t('suggestRoom')} />
+  );
   const keepButton = (
     <Button size="sm" variant="primary" onClick={() => onEdit(keepTheRest)}>
       {t('loss.keep')}
@@ -79,11 +85,7 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
   return (
     <>
       <div className="flex flex-col gap-3 p-4">
-        <ReasonNotice
-          status={status}
-          reason={item.reason}
-          action={status === 'over_budget' && target && <RoomSuggestions target={target} />}
-        />
+        <ReasonNotice tone={STATUS_TONES[status]} reason={item.reason} action={makeRoom} />
         {isReady && isEditable(item) && changes.length === 0 && <Notice>{t('changesNothing')}</Notice>}
         {isGuess && (
           <>
@@ -100,16 +102,16 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
         <LossNotices warnings={warnings} action={keepButton} />
         {changes.some(({ after }) => after) &&
           FEATURES.map(({ ProposalNotice }, index) => ProposalNotice && <ProposalNotice key={index} id={item.id} />)}
-        <Suggestions title={t('closest')}>
-          {closest.map((entry) => (
-            <Suggestion key={entry} text={entry} label={t('aimHere')} onClick={() => aimAt(entry)} />
-          ))}
-        </Suggestions>
-        <Suggestions title={t(relatedTitle, { count: related.length })}>
-          {related.slice(0, MAX_RELATED).map((other) => (
-            <Suggestion key={keyOf(other)} text={gistOf(other)} label={t('group.view')} onClick={() => onOpen(other)} />
-          ))}
-        </Suggestions>
+        <Suggestions
+          title={t('closest')}
+          label={t('aimHere')}
+          rows={closest.map((text) => ({ text, onClick: () => aimAt(text) }))}
+        />
+        <Suggestions
+          title={t(relatedTitle, { count: related.length })}
+          label={t('group.view')}
+          rows={related.slice(0, MAX_RELATED).map((other) => ({ text: gistOf(other), onClick: () => onOpen(other) }))}
+        />
       </div>
       <ReviewFooter
         meter={
@@ -118,31 +120,33 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
       >
         {isReady && (
           <Button
+            icon={Check}
             variant={warnings.length > 0 ? 'secondary' : 'primary'}
             busy={decisions.approving}
             once
             onClick={() => decisions.approve(item)}
           >
-            <Check />
             {t(warnings.length > 0 ? 'approveAnyway' : 'approve')}
             {showKeys && <Kbd aria-hidden>A</Kbd>}
           </Button>
         )}
         {isGuess && (
-          <Button busy={decisions.approving} once onClick={() => decisions.approve(item, { nearest: true })}>
-            <Check />
+          <Button
+            icon={Check}
+            busy={decisions.approving}
+            once
+            onClick={() => decisions.approve(item, { nearest: true })}
+          >
             {t('applyNearest')}
           </Button>
         )}
         {(isEditable(item) || editableSkillWrites(item).length > 0) && (
-          <Button variant={isReady || isSkill ? 'secondary' : 'primary'} once onClick={() => onEdit()}>
-            <Pencil />
+          <Button icon={Pencil} variant={isReady || isSkill ? 'secondary' : 'primary'} once onClick={() => onEdit()}>
             {t(editLabel)}
             <Kbd aria-hidden>E</Kbd>
           </Button>
         )}
-        <Button busy={decisions.rejecting} once onClick={() => decisions.reject(item)}>
-          <X />
+        <Button icon={X} busy={decisions.rejecting} once onClick={() => decisions.reject(item)}>
           {t('reject')}
           {showKeys && <Kbd aria-hidden>R</Kbd>}
         </Button>
@@ -151,23 +155,27 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
   );
 }
 
-function Suggestions({ title, children }: { title: string; children: ReactNode[] }) {
-  if (children.length === 0) return null;
+interface SuggestionsProps {
+  title: string;
+  label: string;
+  rows: { text: string; onClick: () => void }[];
+}
+
+function Suggestions({ title, label, rows }: SuggestionsProps) {
+  if (rows.length === 0) return null;
   return (
     <div className="mt-1 flex flex-col gap-1.5">
       <Caption>{title}</Caption>
-      <ul className="divide-y rounded-md border">{children}</ul>
+      <ul className="divide-y rounded-md border">
+        {rows.map(({ text, onClick }, index) => (
+          <li key={index} className="flex items-center gap-3 py-1.5 pr-1.5 pl-2.5">
+            <UserText className="line-clamp-3 min-w-0 flex-1">{text}</UserText>
+            <Button variant="ghost" size="sm" onClick={onClick}>
+              {label}
+            </Button>
+          </li>
+        ))}
+      </ul>
     </div>
-  );
-}
-
-function Suggestion({ text, label, onClick }: { text: string; label: string; onClick: () => void }) {
-  return (
-    <li className="flex items-center gap-3 py-1.5 pr-1.5 pl-2.5">
-      <UserText className="line-clamp-3 min-w-0 flex-1">{text}</UserText>
-      <Button variant="ghost" size="sm" onClick={onClick}>
-        {label}
-      </Button>
-    </li>
   );
 }

@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import type { Outputs } from '@/server/api/types';
 import { trpc } from '../lib/api';
 
@@ -67,4 +68,8 @@ export function gistOf(record: StagedRecord & Partial<Pick<Item, 'changes'>>): s
     summary,
   ];
   return candidates.find(Boolean) ?? '';
+}
+
+export function usePendingCounts() {
+  return useQuery(trpc.pending.counts.queryOptions()).data;
 }

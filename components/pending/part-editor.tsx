@@ -4,8 +4,9 @@ import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars, truncate } from '@/server/rules/text';
 import { EntryChanges } from '../memory/text-diff';
 import { Checkbox, Select, Textarea } from '../ui/fields';
+import { Caption } from '../ui/text';
 import { aimPart, needsAim, type Part } from './amendment';
-import { asProposed, Caption } from './record-parts';
+import { asProposed } from './record-parts';
 
 const OPTION_CHARS = 70;
 
@@ -19,6 +20,7 @@ interface PartEditorProps {
 
 export function PartEditor({ part, entries, closest, canSkip, onChange }: PartEditorProps) {
   const t = useTranslations('pending.editor');
+  const tPending = useTranslations('pending');
   const { action, aim, text, missed, skipped } = part;
   // An entry can also change while it is being edited. The text is kept, and needs a new aim.
   const [choosesAim, setChoosesAim] = useState(missed !== undefined);
@@ -28,7 +30,7 @@ export function PartEditor({ part, entries, closest, canSkip, onChange }: PartEd
     <div className="flex flex-col gap-2">
       {missed && (
         <>
-          <Caption>{t('proposed')}</Caption>
+          <Caption>{tPending('asProposed')}</Caption>
           <EntryChanges changes={[asProposed(missed)]} />
         </>
       )}

@@ -11,10 +11,10 @@ import { Choices } from '../ui/fields';
 import { Loaded } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Badge } from '../ui/text';
-import { ClaimCard } from './claim-card';
 import { DecisionList } from './decision-list';
 import { Inbox } from './inbox';
-import { usePendingCounts } from './use-pending-counts';
+import { usePendingCounts } from './items';
+import { ClaimCard } from './leftovers';
 
 const VIEWS = ['waiting', 'decided'] as const;
 

@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { Button } from '../ui/button';
+import { Button, type ButtonProps } from '../ui/button';
 import { Checkbox } from '../ui/fields';
 import { Kbd } from '../ui/text';
 import type { BulkRequest } from './bulk-dialog';
@@ -23,6 +23,11 @@ export function QueueToolbar({ items, selection, onBulk }: QueueToolbarProps) {
   const t = useTranslations('pending');
   const { selected } = selection;
   const stale = items.filter(({ status }) => status === 'stale');
+  const button = (label: string, request: BulkRequest, variant?: ButtonProps['variant']) => (
+    <Button size="sm" variant={variant} onClick={() => onBulk(request)}>
+      {label}
+    </Button>
+  );
   return (
     <div className="flex min-h-11 flex-wrap items-center gap-1.5 py-1.5 pr-2 pl-3">
       <Checkbox
@@ -38,23 +43,13 @@ export function QueueToolbar({ items, selection, onBulk }: QueueToolbarProps) {
       </span>
       {selected.length > 0 ? (
         <>
-          <Button size="sm" onClick={() => onBulk({ action: 'reject', items: selected })}>
-            {t('rejectSelected')}
-          </Button>
-          <Button size="sm" variant="primary" onClick={() => onBulk({ action: 'approve', items: selected })}>
-            {t('approveSelected')}
-          </Button>
+          {button(t('rejectSelected'), { action: 'reject', items: selected })}
+          {button(t('approveSelected'), { action: 'approve', items: selected }, 'primary')}
         </>
       ) : (
         <>
-          {stale.length > 0 && (
-            <Button size="sm" variant="ghost" onClick={() => onBulk({ action: 'rejectStale', items: stale })}>
-              {t('rejectStale')}
-            </Button>
-          )}
-          <Button size="sm" onClick={() => onBulk({ action: 'approve', items })}>
-            {t('approveAll')}
-          </Button>
+          {stale.length > 0 && button(t('rejectStale'), { action: 'rejectStale', items: stale }, 'ghost')}
+          {button(t('approveAll'), { action: 'approve', items })}
         </>
       )}
     </div>

@@ -1,6 +1,5 @@
 import { BookOpen, FileQuestion, Layers, Minus, Pencil, Plus, type LucideIcon } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
 import type { EntryChange } from '@/server/rules/memory/changes';
 import type { Operation } from '@/server/rules/memory/payload';
 import { STORES } from '@/server/rules/targets';
@@ -8,10 +7,10 @@ import { hermesOrigin } from '@/server/rules/write-origin';
 import { cn } from '../lib/cn';
 import { EntryChanges } from '../memory/text-diff';
 import { FileDiffs } from '../skills/file-diffs';
-import { Badge, CodeBlock, RelativeTime, type Tone } from '../ui/text';
+import { Badge, Caption, CodeBlock, RelativeTime, type Tone } from '../ui/text';
 import type { Item, StagedRecord } from './items';
 
-const STATUS_TONES: Record<Item['status'], Tone> = {
+export const STATUS_TONES: Record<Item['status'], Tone> = {
   ready: 'success',
   stale: 'neutral',
   over_budget: 'warning',
@@ -82,14 +81,13 @@ export function RecordMeta({ record, at, withTarget, className }: RecordMetaProp
   );
 }
 
-/** Whole entries where they are known, and otherwise what the record itself says. */
-export function RecordBody({
-  record,
-  changes = [],
-}: {
+interface RecordBodyProps {
   record: StagedRecord & Pick<Item, 'files'>;
   changes?: readonly EntryChange[];
-}) {
+}
+
+/** Whole entries where they are known, and otherwise what the record itself says. */
+export function RecordBody({ record, changes = [] }: RecordBodyProps) {
   const { operations, skillWrites, raw, files } = record;
   if (files?.length) return <FileDiffs files={files} />;
   if (changes.length > 0) return <EntryChanges changes={changes} />;
@@ -105,10 +103,6 @@ export function RecordBody({
       <EntryChanges className="font-mono text-[12.5px]" changes={(write.before ?? write.after) ? [write] : []} />
     </div>
   ));
-}
-
-export function Caption({ children }: { children: ReactNode }) {
-  return <p className="text-xs font-medium wrap-anywhere text-muted">{children}</p>;
 }
 
 export function asProposed({ action, content = '', old_text = '', matched_entry }: Operation): EntryChange {

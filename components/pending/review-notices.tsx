@@ -1,18 +1,17 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Problem } from '@/server/rules/errors';
-import type { LossWarning, PendingStatus } from '@/server/rules/pending/review';
+import type { LossWarning } from '@/server/rules/pending/review';
 import { STORES, type Target } from '@/server/rules/targets';
 import { countChars } from '@/server/rules/text';
 import { useErrorText } from '../lib/problems';
 import { useHref } from '../lib/profile';
 import { UsageMeter } from '../memory/usage-meter';
-import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { UserText } from '../ui/text';
+import { UserText, type Tone } from '../ui/text';
 import type { Store } from './items';
 
-const REASON_TONES = { stale: 'neutral', unsupported: 'neutral', over_budget: 'warning' } as const;
+const QUOTING = ['no_match', 'stale_entry', 'ambiguous', 'invalid_args', 'scan_blocked'] as const;
 
 /** Gives a function that says why an item is not ready. The general error texts speak of a write, not a proposal. */
 export function useReasonText(): (reason: Problem) => string {
@@ -21,46 +20,25 @@ export function useReasonText(): (reason: Problem) => string {
   return (reason) => {
     const { code, details } = reason;
     if (code === 'over_budget') return t(code, { over: Number(details.over), limit: Number(details.limit) });
-    const { text } = details;
-    if (typeof text !== 'string') return errorText(reason);
-    const isKnown =
-      code === 'no_match' ||
-      code === 'stale_entry' ||
-      code === 'ambiguous' ||
-      code === 'invalid_args' ||
-      code === 'scan_blocked';
-    return isKnown ? t(code, { text }) : errorText(reason);
+    const quoting = QUOTING.find((known) => known === code);
+    return quoting && typeof details.text === 'string' ? t(quoting, { text: details.text }) : errorText(reason);
   };
 }
 
-export function ReasonNotice({
-  status,
-  reason,
-  action,
-}: {
-  status: PendingStatus;
-  reason?: Problem;
-  action?: ReactNode;
-}) {
+export function ReasonNotice({ tone, reason, action }: { tone: Tone; reason?: Problem; action?: ReactNode }) {
   const t = useTranslations('pending');
   const reasonText = useReasonText();
   const href = useHref();
   if (!reason) return null;
   const inSettings = ['pending_store_off', 'config_invalid'].includes(reason.code);
   const inMemory = ['read_failed', 'drift'].includes(reason.code);
-  const link = (inSettings || inMemory) && (
-    <ButtonLink size="sm" href={href(inSettings ? '/settings' : '/memory')}>
-      {t(inMemory ? 'openMemory' : 'openSettings')}
-    </ButtonLink>
-  );
-  const tone =
-    reason.code === 'skill_waits'
-      ? 'neutral'
-      : status === 'ready' || status === 'blocked' || status === 'invalid'
-        ? 'danger'
-        : REASON_TONES[status];
+  const link = { label: t(inMemory ? 'openMemory' : 'openSettings'), href: href(inSettings ? '/settings' : '/memory') };
   return (
-    <Notice tone={tone} action={action || link}>
+    <Notice
+      tone={reason.code === 'skill_waits' ? 'neutral' : tone}
+      action={action || undefined}
+      button={(inSettings || inMemory) && link}
+    >
       {reasonText(reason)}
     </Notice>
   );

@@ -3,10 +3,10 @@ import { useTranslations } from 'next-intl';
 import { cleanEntry } from '@/server/rules/memory/entries';
 import { countChars } from '@/server/rules/text';
 import { cn } from '../lib/cn';
-import { Button, IconButton } from '../ui/button';
+import { IconButton } from '../ui/button';
 import { Textarea } from '../ui/fields';
+import { Caption, UserText } from '../ui/text';
 import type { Amendment } from './amendment';
-import { Caption } from './record-parts';
 
 interface RoomEditorProps {
   entries: readonly string[];
@@ -59,25 +59,19 @@ function RoomRow({ entry, text, onChange }: RoomRowProps) {
           onValue={(value) => onChange(value)}
         />
       ) : (
-        <p
-          dir="auto"
-          className={cn('line-clamp-3 min-w-0 flex-1 pt-1 user-text', isTouched && 'text-muted line-through')}
-        >
+        <UserText className={cn('line-clamp-3 min-w-0 flex-1 pt-1', isTouched && 'text-muted line-through')}>
           {entry}
-        </p>
+        </UserText>
       )}
       <span className="w-9 shrink-0 text-right text-xs leading-7 text-muted tabular-nums">
         {text === null ? 0 : countChars(cleanEntry(text ?? entry))}
       </span>
       <IconButton icon={Scissors} label={t('shorten')} disabled={isTouched} onClick={() => onChange(entry)} />
-      <Button
-        variant="ghost"
-        size="icon"
-        aria-label={t(isTouched ? 'keep' : 'remove')}
+      <IconButton
+        icon={isTouched ? Undo2 : Trash2}
+        label={t(isTouched ? 'keep' : 'remove')}
         onClick={() => onChange(isTouched ? undefined : null)}
-      >
-        {isTouched ? <Undo2 /> : <Trash2 />}
-      </Button>
+      />
     </li>
   );
 }

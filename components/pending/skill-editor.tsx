@@ -1,36 +1,25 @@
 import { useQuery } from '@tanstack/react-query';
-import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { trpc } from '../lib/api';
-import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
 import { FileEditor } from '../skills/file-editor';
-import { Button } from '../ui/button';
 import { Select } from '../ui/fields';
 import { Loaded } from '../ui/notice';
-import { ReviewFooter } from './item-review';
-import { editableSkillWrites, type Item } from './items';
-import type { Decisions } from './use-decisions';
+import { EditorFooter, type EditorProps } from './item-editor';
+import { editableSkillWrites } from './items';
 import type { Edit } from './use-edits';
 
-type SkillEdit = NonNullable<Edit['skill']>;
-
-interface SkillEditorProps {
-  item: Item;
-  edit: SkillEdit;
-  decisions: Decisions;
-  onChange: (edit: SkillEdit) => void;
-  onDiscard: () => void;
-}
+type SkillEditorProps = EditorProps & NonNullable<Edit['skill']>;
 
 /** Edits the whole file as one of a record's writes would leave it. */
-export function SkillEditor({ item, edit: { index, draft: typed }, decisions, onChange, onDiscard }: SkillEditorProps) {
+export function SkillEditor({ item, index, draft: typed, decisions, onChange, onDiscard }: SkillEditorProps) {
   const t = useTranslations('pending');
   const query = useQuery(trpc.pending.skillDraft.queryOptions({ profile: useProfile(), id: item.id, index }));
   const draft = typed ?? (query.data && { text: query.data.text, base: query.data.base });
-  const canApprove = draft !== undefined && draft.base === query.data?.base;
-  const approve = () => canApprove && decisions.approve(item, { skillEdit: { index, ...draft } });
-  useHotkeys({ 'mod+enter': approve, Escape: onDiscard });
+  const approve =
+    draft && draft.base === query.data?.base
+      ? () => decisions.approve(item, { skillEdit: { index, ...draft } })
+      : undefined;
   const choices = editableSkillWrites(item);
 
   return (
@@ -41,7 +30,7 @@ export function SkillEditor({ item, edit: { index, draft: typed }, decisions, on
             label={t('editor.write')}
             disabled={!!typed}
             value={index}
-            onValue={(value) => onChange({ index: Number(value) })}
+            onValue={(value) => onChange({ skill: { index: Number(value) } })}
           >
             {item.skillWrites.map(
               ({ action, name, filePath = 'SKILL.md' }, position) =>
@@ -55,19 +44,15 @@ export function SkillEditor({ item, edit: { index, draft: typed }, decisions, on
         )}
         <Loaded query={query}>
           {(file) => (
-            <FileEditor file={file} draft={draft ?? file} onChange={(next) => onChange({ index, draft: next })} />
+            <FileEditor
+              file={file}
+              draft={draft ?? file}
+              onChange={(next) => onChange({ skill: { index, draft: next } })}
+            />
           )}
         </Loaded>
       </div>
-      <ReviewFooter>
-        <Button variant="primary" disabled={!canApprove} busy={decisions.approving} once onClick={approve}>
-          <Check />
-          {t('editor.approve')}
-        </Button>
-        <Button variant="ghost" onClick={onDiscard}>
-          {t('editor.cancel')}
-        </Button>
-      </ReviewFooter>
+      <EditorFooter busy={decisions.approving} onApprove={approve} onDiscard={onDiscard} />
     </>
   );
 }

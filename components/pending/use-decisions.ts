@@ -16,11 +16,11 @@ const TOAST = { id: 'pending-decision', duration: 8000 };
 export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const t = useTranslations('pending.toast');
   const profile = useProfile();
-  const { pending } = trpc;
+
   const [made, setMade] = useState<number[]>([]);
   const forget = (id: number) => setMade((ids) => ids.filter((other) => other !== id));
 
-  const undoing = useAction(pending.undo, {
+  const undoing = useAction(trpc.pending.undo, {
     ...QUEUE_ONLY,
     // One that failed stays next in line, so that a second try cannot hit an earlier action instead.
     onError: (error, { id }) => void (problemOf(error)?.code === 'decision_undone' && forget(id)),
@@ -48,8 +48,8 @@ export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
     },
     onError: cursor.stay,
   };
-  const approving = useAction(pending.approve, callbacks);
-  const rejecting = useAction(pending.reject, callbacks);
+  const approving = useAction(trpc.pending.approve, callbacks);
+  const rejecting = useAction(trpc.pending.reject, callbacks);
   const busy = approving.isPending || rejecting.isPending || undoing.isPending;
 
   return {

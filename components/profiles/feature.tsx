@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
@@ -63,9 +62,7 @@ function EarlierRow({ earlier: { id, name, path, candidates, unanswered, ...coun
   const t = useTranslations('profiles');
   const [chosen, setChosen] = useState(name);
   const profile = candidates.includes(chosen) ? chosen : candidates[0];
-  const claim = useAction(trpc.profiles.claim, {
-    onSuccess: (_list, input) => void toast.success(t('claimed', input)),
-  });
+  const claim = useAction(trpc.profiles.claim, { done: (_list, input) => t('claimed', input) });
   const keepApart = useAction(trpc.profiles.keepApart);
   return (
     <li className="flex flex-col gap-2 px-4 py-3">
@@ -77,11 +74,7 @@ function EarlierRow({ earlier: { id, name, path, candidates, unanswered, ...coun
       {profile !== undefined && (
         <div className="flex flex-wrap items-center gap-2">
           {candidates.length > 1 && (
-            <Select aria-label={t('which')} value={profile} onValue={setChosen}>
-              {candidates.map((candidate) => (
-                <option key={candidate}>{candidate}</option>
-              ))}
-            </Select>
+            <Select aria-label={t('which')} value={profile} onValue={setChosen} options={candidates} />
           )}
           <Button busy={claim.isPending} once onClick={() => claim.mutate({ id, profile })}>
             {t('claim', { profile })}

@@ -15,7 +15,7 @@ import { useTranslations } from 'next-intl';
 import { Dialog } from 'radix-ui';
 import { useState } from 'react';
 import { matchesFilter } from '@/server/rules/memory/match';
-import { STORES, TARGETS } from '@/server/rules/targets';
+import { STORES, TARGETS, type Target } from '@/server/rules/targets';
 import { trpc } from '../lib/api';
 import { cn } from '../lib/cn';
 import { useNavigate } from '../lib/navigate';
@@ -81,13 +81,13 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
 /** The commands and the entries that match what was typed, and then the places where it can be looked for. */
 function useCommands(text: string): { heading: string; commands: PaletteCommand[] }[] {
   const t = useTranslations('shell');
-  const navLabel = useTranslations('nav');
+  const nameOf = useTranslations();
   const navigate = useNavigate();
   const href = useHref();
   const { current, all: profiles } = useProfiles();
-  const { memory } = trpc;
+
   const stores = useQueries({
-    queries: TARGETS.map((target) => memory.read.queryOptions({ profile: current.name, target })),
+    queries: TARGETS.map((target) => trpc.memory.read.queryOptions({ profile: current.name, target })),
   });
   const switchProfile = useSwitchProfile();
   const [, setPreference] = usePreferences();
@@ -100,13 +100,9 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
     heading,
     commands: commands.filter(({ label }) => `${heading} ${label}`.toLowerCase().includes(text.toLowerCase())),
   });
+  const toMemory = (label: string, target: Target) => go(NotebookText, label, '/memory', { target, q: text });
   const lookups = [
-    ...TARGETS.map((target) =>
-      go(NotebookText, t('palette.filterMemory', { text, file: STORES[target].fileName }), '/memory', {
-        target,
-        q: text,
-      }),
-    ),
+    ...TARGETS.map((target) => toMemory(t('palette.filterMemory', { text, file: STORES[target].fileName }), target)),
     go(Search, t('palette.searchSessions', { text }), '/sessions', { q: text }),
     go(Stethoscope, t('palette.askDoctor', { text }), '/doctor', { fact: text }),
   ];
@@ -115,14 +111,14 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
     commands: (stores[index]?.data?.entries ?? [])
       .filter((entry) => text !== '' && matchesFilter(entry.text, text))
       .slice(0, ENTRIES_PER_STORE)
-      .map((entry) => go(NotebookText, entry.text, '/memory', { target, q: text })),
+      .map((entry) => toMemory(entry.text, target)),
   }));
   return [
     matching(t('pages'), [
-      ...NAVIGATION.map((entry) => go(entry.icon, navLabel(entry.label), entry.href)),
+      ...NAVIGATION.map((entry) => go(entry.icon, nameOf(`nav.${entry.label}`), entry.href)),
       go(NotebookText, 'USER.md', '/memory', { target: 'user' }),
-      go(Eye, t('palette.prompt'), '/memory', { view: 'prompt' }),
-      go(History, t('palette.history'), '/memory', { view: 'history' }),
+      go(Eye, nameOf('memory.views.prompt'), '/memory', { view: 'prompt' }),
+      go(History, nameOf('memory.views.history'), '/memory', { view: 'history' }),
     ]),
     matching(
       t('profiles'),

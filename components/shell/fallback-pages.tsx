@@ -5,30 +5,15 @@ import { useTranslations } from 'next-intl';
 import { Button, ButtonLink } from '../ui/button';
 import { EmptyState, Page } from '../ui/page';
 
-export function NotFoundPage() {
+/** For an address with no page, or one that names a `profile` that is not there. */
+export function NotFoundPage({ profile }: { profile?: string }) {
   const t = useTranslations('shell.fallback');
+  const reason = profile
+    ? { icon: UserRoundX, title: t('noSuchProfile', { name: profile }), description: t('pickProfile') }
+    : { icon: Compass, title: t('noSuchPage') };
   return (
     <Page title={t('notFound')}>
-      <EmptyState
-        icon={Compass}
-        title={t('noSuchPage')}
-        actions={<ButtonLink href="/">{t('toOverview')}</ButtonLink>}
-      />
-    </Page>
-  );
-}
-
-export function UnknownProfilePage({ name }: { name: string }) {
-  const t = useTranslations('shell.fallback');
-  const actions = <ButtonLink href="/">{t('toOverview')}</ButtonLink>;
-  return (
-    <Page title={t('notFound')}>
-      <EmptyState
-        icon={UserRoundX}
-        title={t('noSuchProfile', { name })}
-        description={t('pickProfile')}
-        actions={actions}
-      />
+      <EmptyState {...reason} actions={<ButtonLink href="/">{t('toOverview')}</ButtonLink>} />
     </Page>
   );
 }

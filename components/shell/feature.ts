@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentType, ReactNode } from 'react';
+import { useState, type ComponentType, type ReactNode } from 'react';
 import type { Operation } from '@/server/rules/memory/payload';
 import type { Target } from '@/server/rules/targets';
 import type { Messages } from '../messages';
@@ -41,6 +41,11 @@ export interface RoomDialogProps {
 
 /** Keeps a dialog alive after the menu that opened it has closed. */
 export type ShowDialog = (render: (close: () => void) => ReactNode) => void;
+
+export function useMenuDialog(): [dialog: ReactNode, show: ShowDialog] {
+  const [dialog, setDialog] = useState<ReactNode>();
+  return [dialog, (render) => setDialog(render(() => setDialog(undefined)))];
+}
 
 export interface MemoryPageFile {
   /** Its ?target= in the URL. */

@@ -7,10 +7,9 @@ import { useNavigate } from '../lib/navigate';
 import { useProfiles } from '../lib/profile';
 import { withParams } from '../lib/url-state';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Form, Input, Select } from '../ui/fields';
+import { ConfirmDialog, useDialog } from '../ui/dialog';
+import { Input, Select } from '../ui/fields';
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '../ui/menu';
-import { ErrorNotice } from '../ui/notice';
 import { Badge } from '../ui/text';
 import { navEntryAt } from './features';
 
@@ -25,7 +24,7 @@ export function ProfileSwitcher() {
   const t = useTranslations('shell');
   const { current, all } = useProfiles();
   const switchProfile = useSwitchProfile();
-  const [creating, setCreating] = useState(false);
+  const [dialog, openDialog] = useDialog((close) => <NewProfileDialog onClose={close} />);
   const trigger = (
     <Button
       aria-label={t('switchProfile', { name: current.name })}
@@ -49,11 +48,11 @@ export function ProfileSwitcher() {
       <Menu trigger={trigger} align="start">
         <MenuChoices label={t('profiles')} value={current.name} onValue={switchProfile} options={options} />
         <MenuSeparator />
-        <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+        <MenuItem icon={Plus} onSelect={openDialog}>
           {t('newProfile')}
         </MenuItem>
       </Menu>
-      {creating && <NewProfileDialog onClose={() => setCreating(false)} />}
+      {dialog}
     </>
   );
 }
@@ -72,24 +71,23 @@ export function NewProfileDialog({ onClose }: { onClose: () => void }) {
     },
   });
   return (
-    <Dialog title={t('newProfile')} description={t('newProfileAbout')} onClose={onClose}>
-      <Form onSubmit={() => create.mutate({ name, clone: clone || undefined })}>
-        <Input label={t('profileName')} hint={t('profileNameHint')} required value={name} onValue={setName} />
-        <Select label={t('startFrom')} hint={t(clone ? 'cloneHint' : 'emptyHint')} value={clone} onValue={setClone}>
-          <option value="">{t('startEmpty')}</option>
-          {all.map((other) => (
-            <option key={other.name} value={other.name}>
-              {t('copyOf', { name: other.name })}
-            </option>
-          ))}
-        </Select>
-        <ErrorNotice error={create.error} />
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={create.isPending}>
-            {t('createProfile')}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <ConfirmDialog
+      title={t('newProfile')}
+      description={t('newProfileAbout')}
+      label={t('createProfile')}
+      action={create}
+      onSubmit={() => create.mutate({ name, clone: clone || undefined })}
+      onClose={onClose}
+    >
+      <Input label={t('profileName')} hint={t('profileNameHint')} required value={name} onValue={setName} />
+      <Select
+        label={t('startFrom')}
+        hint={t(clone ? 'cloneHint' : 'emptyHint')}
+        value={clone}
+        onValue={setClone}
+        options={['', ...all.map((other) => other.name)]}
+        labelOf={(other) => (other ? t('copyOf', { name: other }) : t('startEmpty'))}
+      />
+    </ConfirmDialog>
   );
 }

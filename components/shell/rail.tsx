@@ -3,6 +3,7 @@ import { useTranslations } from 'next-intl';
 import { usePathname } from 'next/navigation';
 import { useEffect, useRef } from 'react';
 import { cn } from '../lib/cn';
+import { isApple } from '../lib/keyboard';
 import { LANGUAGE_NAMES, LOCALES, THEMES } from '../lib/preferences';
 import { useHref } from '../lib/profile';
 import { Button, Link } from '../ui/button';
@@ -39,7 +40,7 @@ export function Rail({ onOpenPalette }: { onOpenPalette: () => void }) {
         <Button variant="ghost" className="justify-start gap-2.5 px-2 font-normal" onClick={onOpenPalette}>
           <Search />
           <span className="flex-1 text-left max-md:sr-only">{t('commands')}</span>
-          <Kbd>{/Mac|iP/.test(navigator.userAgent) ? '⌘K' : 'Ctrl K'}</Kbd>
+          <Kbd>{isApple() ? '⌘K' : 'Ctrl K'}</Kbd>
         </Button>
         <PreferencesMenu />
       </div>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { usePathname } from 'next/navigation';
-import { Fragment, Suspense, use, useContext, useState, type ReactNode } from 'react';
+import { Fragment, Suspense, use, type ReactNode } from 'react';
 import { browser } from 'react-dom';
 import { Toaster } from 'sonner';
 import { trpc } from '../lib/api';
@@ -9,12 +9,12 @@ import { useHotkeys } from '../lib/keyboard';
 import { ConnectedContext } from '../lib/navigate';
 import { ProfilesContext, type ProfileView } from '../lib/profile';
 import { useUrlParam } from '../lib/url-state';
+import { useDialog } from '../ui/dialog';
 import { Loaded, Notice, Skeleton } from '../ui/notice';
 import { Page } from '../ui/page';
+import { Banners } from './banners';
 import { CommandPalette } from './command-palette';
-import { DatabaseBanner } from './database-banner';
-import { DemoBanner } from './demo-banner';
-import { UnknownProfilePage } from './fallback-pages';
+import { NotFoundPage } from './fallback-pages';
 import { FEATURES, navEntryAt } from './features';
 import { usePreferences } from './preferences-provider';
 import { Rail } from './rail';
@@ -31,13 +31,7 @@ export function Shell({ since, children }: { since: number; children: ReactNode 
   return (
     <ConnectedContext value={connected}>
       {profiles?.length ? (
-        <Suspense
-          fallback={
-            <Splash>
-              <Skeleton />
-            </Splash>
-          }
-        >
+        <Suspense fallback={<Splash />}>
           <Frame profiles={profiles}>{children}</Frame>
         </Suspense>
       ) : (
@@ -59,7 +53,7 @@ export function Shell({ since, children }: { since: number; children: ReactNode 
   );
 }
 
-function Splash({ children }: { children: ReactNode }) {
+function Splash({ children = <Skeleton /> }: { children?: ReactNode }) {
   return (
     <main>
       <title>memdesk</title>
@@ -71,58 +65,43 @@ function Splash({ children }: { children: ReactNode }) {
 function Frame({ profiles, children }: { profiles: ProfileView[]; children: ReactNode }) {
   // The server sends data and no markup: only the browser knows its time zone, drafts and keyboard.
   use(browser());
-  const t = useTranslations('shell');
-  const connected = useContext(ConnectedContext);
+
   const [named] = useUrlParam('profile');
-  const [paletteOpen, setPaletteOpen] = useState(false);
-  useHotkeys({ 'mod+k': () => setPaletteOpen(true) });
+  const [palette, openPalette] = useDialog((close) => <CommandPalette onClose={close} />);
+  const navLabel = useTranslations('nav');
+  const entry = navEntryAt(usePathname());
+  const pageName = entry && navLabel(entry.label);
+  useHotkeys({ 'mod+k': openPalette });
   const chosen = profiles.find(({ name }) => name === named);
   const current = chosen ?? profiles.find(({ active }) => active) ?? profiles[0];
   if (!current) return null;
+  const skeleton = (
+    <Page title={pageName ?? 'memdesk'}>
+      <Skeleton />
+    </Page>
+  );
   return (
     <ProfilesContext value={{ current, all: profiles }}>
-      <TabTitle />
+      <TabTitle pageName={pageName} />
       {FEATURES.map(({ Background }, index) => Background && <Background key={index} />)}
       <div className="min-h-dvh md:pl-56">
-        <Rail onOpenPalette={() => setPaletteOpen(true)} />
+        <Rail onOpenPalette={openPalette} />
         <main id="main" tabIndex={-1} className="min-w-0 outline-none">
-          <DemoBanner />
-          <DatabaseBanner />
-          {!connected && (
-            <Notice tone="warning" className="rounded-none px-4 md:px-8">
-              {t('disconnected')}
-            </Notice>
-          )}
-          <Suspense fallback={<PageSkeleton />}>
+          <Banners />
+          <Suspense fallback={skeleton}>
             {/* Keyed, so that nothing typed for one profile can be saved into another. */}
-            {named && !chosen ? (
-              <UnknownProfilePage name={named} />
-            ) : (
-              <Fragment key={current.path}>{children}</Fragment>
-            )}
+            {named && !chosen ? <NotFoundPage profile={named} /> : <Fragment key={current.path}>{children}</Fragment>}
           </Suspense>
         </main>
       </div>
-      {paletteOpen && <CommandPalette onClose={() => setPaletteOpen(false)} />}
+      {palette}
     </ProfilesContext>
-  );
-}
-
-function PageSkeleton() {
-  const t = useTranslations('nav');
-  const entry = navEntryAt(usePathname());
-  return (
-    <Page title={entry ? t(entry.label) : 'memdesk'}>
-      <Skeleton />
-    </Page>
   );
 }
 
 const useTitleCount = FEATURES.find((feature) => feature.useTitleCount)?.useTitleCount ?? (() => 0);
 
-function TabTitle() {
-  const t = useTranslations('nav');
-  const entry = navEntryAt(usePathname());
+function TabTitle({ pageName }: { pageName?: string }) {
   const count = useTitleCount();
-  return <title>{`${count > 0 ? `(${count}) ` : ''}${entry ? `${t(entry.label)} · ` : ''}memdesk`}</title>;
+  return <title>{`${count > 0 ? `(${count}) ` : ''}${pageName ? `${pageName} · ` : ''}memdesk`}</title>;
 }

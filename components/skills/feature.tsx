@@ -25,16 +25,13 @@ function Views({ of, views }: { of: 'soul' | 'skills'; views: [View, ...View[]] 
     prompt: <PromptSummary show={of} />,
     history: <SkillHistory of={of} />,
   };
-  const labelOf = (value: View) => t(value === 'text' ? 'skills.soul.text' : `memory.views.${value}`);
+  const options = views.map((value) => ({
+    value,
+    label: t(value === 'text' ? 'skills.soul.text' : `memory.views.${value}`),
+  }));
   return (
     <>
-      <Choices
-        look="tabs"
-        label={t('memory.view')}
-        value={view}
-        onValue={setView}
-        options={views.map((value) => ({ value, label: labelOf(value) }))}
-      />
+      <Choices look="tabs" label={t('memory.view')} value={view} onValue={setView} options={options} />
       {contents[view]}
     </>
   );

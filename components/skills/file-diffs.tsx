@@ -4,7 +4,7 @@ import type { Outputs } from '@/server/api/types';
 import type { Hunk } from '@/server/rules/skills/line-diff';
 import { labelOf } from '@/server/rules/skills/names';
 import { cn } from '../lib/cn';
-import { TextDiff } from '../memory/text-diff';
+import { SIDES, TextDiff, type Side } from '../memory/text-diff';
 import { Button } from '../ui/button';
 import { Badge } from '../ui/text';
 
@@ -20,10 +20,7 @@ interface Row {
 }
 
 const TONES = { added: 'success', changed: 'neutral', removed: 'danger' } as const;
-const MARKS: Record<string, { side: 'before' | 'after'; sign: string; row: string; ink: string } | undefined> = {
-  '-': { side: 'before', sign: '−', row: 'bg-danger-soft', ink: 'text-danger' },
-  '+': { side: 'after', sign: '+', row: 'bg-success-soft', ink: 'text-success' },
-};
+const SIDE_OF_MARK: Record<string, Side | undefined> = { '-': 'before', '+': 'after' };
 
 /** Line diffs. Past `maxLines` of a file, the rest waits behind a button. */
 export function FileDiffs({ files, maxLines = 400 }: { files: readonly FileDiff[]; maxLines?: number }) {
@@ -55,7 +52,8 @@ function File({ diff, maxLines }: { diff: FileDiff; maxLines: number }) {
 
 function Line({ row: { mark, text, number, twin }, isParted }: { row: Row; isParted: boolean }) {
   const t = useTranslations('memory.diff');
-  const look = MARKS[mark];
+  const side = SIDE_OF_MARK[mark];
+  const look = side && SIDES[side];
   const [before, after] = mark === '-' ? [text, twin] : [twin, text];
   return (
     <div
@@ -71,13 +69,9 @@ function Line({ row: { mark, text, number, twin }, isParted }: { row: Row; isPar
       <span aria-hidden className={cn('w-2.5 shrink-0 select-none', look?.ink)}>
         {look?.sign}
       </span>
-      {look && <span className="sr-only">{t(look.side)}</span>}
+      {side && <span className="sr-only">{t(side)}</span>}
       <span className="min-w-0 flex-1 user-text">
-        {before !== undefined && after !== undefined ? (
-          <TextDiff before={before} after={after} side={look?.side} />
-        ) : (
-          text
-        )}
+        <TextDiff before={before} after={after} side={side} />
       </span>
     </div>
   );

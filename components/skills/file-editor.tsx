@@ -2,8 +2,7 @@ import { useTranslations } from 'next-intl';
 import { useDeferredValue, useMemo } from 'react';
 import { diffLines } from '@/server/rules/skills/line-diff';
 import { labelOf } from '@/server/rules/skills/names';
-import { isComposing } from '../lib/keyboard';
-import { Button } from '../ui/button';
+import { leaveFieldOnEscape } from '../lib/keyboard';
 import { Textarea } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { FileDiffs } from './file-diffs';
@@ -27,11 +26,7 @@ export function FileEditor({ file, draft, onChange }: FileEditorProps) {
   const text = useDeferredValue(draft.text);
   const { current } = file;
   const hunks = useMemo(() => diffLines(current, text), [current, text]);
-  const keepMine = (
-    <Button size="sm" onClick={() => onChange({ ...draft, base: file.base })}>
-      {t('keepMine')}
-    </Button>
-  );
+  const keepMine = { label: t('keepMine'), onClick: () => onChange({ ...draft, base: file.base }) };
   return (
     <>
       <Textarea
@@ -40,15 +35,10 @@ export function FileEditor({ file, draft, onChange }: FileEditorProps) {
         className="max-h-[60dvh] min-h-40 font-mono text-[12.5px]"
         value={draft.text}
         onValue={(value) => onChange({ ...draft, text: value })}
-        onKeyDown={(event) => {
-          // The first Escape only leaves the field, so that a slip does not throw the edit away.
-          if (event.key !== 'Escape' || isComposing(event)) return;
-          event.preventDefault();
-          event.currentTarget.blur();
-        }}
+        onKeyDown={leaveFieldOnEscape}
       />
       {draft.base !== file.base && (
-        <Notice tone="warning" title={t('changed')} action={keepMine}>
+        <Notice tone="warning" title={t('changed')} button={keepMine}>
           {t('changedAbout')}
         </Notice>
       )}

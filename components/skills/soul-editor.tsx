@@ -12,7 +12,7 @@ import { useProfiles } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Loaded, Notice } from '../ui/notice';
 import { FileEditor, type FileDraft } from './file-editor';
-import { useUndoToast } from './use-undo';
+import { useSkillUndoToast } from './skill-history';
 
 export function SoulEditor() {
   const { name, path } = useProfiles().current;
@@ -24,7 +24,7 @@ export function SoulEditor() {
 
 function Editor({ profile, draftKey, soul }: { profile: string; draftKey: string; soul: Outputs['skills']['soul'] }) {
   const t = useTranslations('skills.soul');
-  const announce = useUndoToast();
+  const announce = useSkillUndoToast();
   const stored = useStored(draftKey);
   const draft = parseDraft(stored) ?? { text: soul.text, base: soul.base };
   const keep = (next: FileDraft) => writeStored(draftKey, next.text === soul.text ? '' : JSON.stringify(next));

@@ -98,12 +98,13 @@ interface ConfirmProps {
   onConfirm?: () => void;
   danger?: boolean;
   disabled?: boolean;
+  autoFocus?: boolean;
   /** In a `DialogFooter`. */
   sticky?: boolean;
 }
 
 /** The end of a dialog that does one thing: its failure, Cancel and its button. */
-export function Confirm({ action, label, onConfirm, danger, disabled, sticky }: ConfirmProps) {
+export function Confirm({ action, label, onConfirm, danger, disabled, autoFocus, sticky }: ConfirmProps) {
   const Frame = sticky ? DialogFooter : Fragment;
   return (
     <Frame>
@@ -113,6 +114,7 @@ export function Confirm({ action, label, onConfirm, danger, disabled, sticky }: 
           type={onConfirm ? 'button' : 'submit'}
           variant={danger ? 'danger' : 'primary'}
           disabled={disabled}
+          autoFocus={autoFocus}
           busy={action.isPending}
           onClick={onConfirm}
         >

@@ -130,11 +130,7 @@ export function Field({ label, hint, children }: Labelled & { children: ReactNod
 }
 
 /** The Enter that confirms an input method's candidate does not submit it. */
-export function Form({
-  onSubmit,
-  className,
-  ...props
-}: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit: () => void }) {
+export function Form({ onSubmit, className, ...props }: ComponentProps<'form'> & { onSubmit: () => void }) {
   return (
     <form
       className={cn('flex flex-col gap-4', className)}
@@ -191,12 +187,11 @@ const LOOKS = {
   },
 };
 
-interface ChoicesProps<Value extends string> {
+export interface ChoicesProps<Value extends string> {
   label: string;
   value: Value;
   onValue: (value: Value) => void;
   options: readonly { value: Value; label: ReactNode }[];
-  look?: keyof typeof LOOKS;
 }
 
 /** One of a few, as a segmented control or as a page's tabs. Arrow keys move between them. */
@@ -206,7 +201,7 @@ export function Choices<Value extends string>({
   onValue,
   options,
   look = 'segmented',
-}: ChoicesProps<Value>) {
+}: ChoicesProps<Value> & { look?: keyof typeof LOOKS }) {
   return (
     <RadioGroup.Root
       aria-label={label}

@@ -1,20 +1,19 @@
 import { Check, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import type { ChoicesProps } from './fields';
 
 const ITEM =
   'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-sunken [&>svg]:text-muted';
 
-/** `trigger` is a Button. The content exists only while the menu is open, so render dialogs outside it. */
-export function Menu({
-  trigger,
-  align = 'end',
-  children,
-}: {
+interface MenuProps {
   trigger: ReactNode;
   align?: 'start' | 'end';
   children: ReactNode;
-}) {
+}
+
+/** `trigger` is a Button. The content exists only while the menu is open, so render dialogs outside it. */
+export function Menu({ trigger, align = 'end', children }: MenuProps) {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
@@ -34,28 +33,16 @@ export function MenuItem({
   icon: Icon,
   children,
   ...props
-}: {
-  icon?: LucideIcon;
-  onSelect: () => void;
-  disabled?: boolean;
-  children: ReactNode;
-}) {
+}: DropdownMenu.DropdownMenuItemProps & { icon: LucideIcon }) {
   return (
     <DropdownMenu.Item className={ITEM} {...props}>
-      {Icon && <Icon />}
+      <Icon />
       {children}
     </DropdownMenu.Item>
   );
 }
 
-interface MenuChoicesProps<Value extends string> {
-  label: string;
-  value: Value;
-  onValue: (value: Value) => void;
-  options: readonly { value: Value; label: ReactNode }[];
-}
-
-export function MenuChoices<Value extends string>({ label, value, onValue, options }: MenuChoicesProps<Value>) {
+export function MenuChoices<Value extends string>({ label, value, onValue, options }: ChoicesProps<Value>) {
   return (
     <DropdownMenu.RadioGroup aria-label={label} value={value} onValueChange={(chosen) => onValue(chosen as Value)}>
       <DropdownMenu.Label className="px-2 py-1 text-xs text-muted">{label}</DropdownMenu.Label>

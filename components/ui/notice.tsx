@@ -2,8 +2,7 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { cn } from '../lib/cn';
-import { useErrorText } from '../lib/problems';
-import { useSteadyError } from '../lib/use-steady-error';
+import { useErrorText, useSteadyError } from '../lib/problems';
 import { Button, ButtonLink, type ButtonProps } from './button';
 import { TONES, type Tone } from './text';
 

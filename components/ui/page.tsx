@@ -1,16 +1,15 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, PropsWithChildren, ReactNode } from 'react';
 import { cn } from '../lib/cn';
 
 interface Heading {
   title: ReactNode;
   description?: ReactNode;
   actions?: ReactNode;
-  children?: ReactNode;
 }
 
 /** Every page's frame and its one h1. `wide` is for two columns. */
-export function Page({ title, description, actions, wide, children }: Heading & { wide?: boolean }) {
+export function Page({ title, description, actions, wide, children }: PropsWithChildren<Heading & { wide?: boolean }>) {
   return (
     <div
       className={cn('mx-auto flex w-full flex-col gap-5 px-4 py-5 md:px-8 md:py-7', wide ? 'max-w-7xl' : 'max-w-4xl')}
@@ -23,7 +22,7 @@ export function Page({ title, description, actions, wide, children }: Heading & 
   );
 }
 
-export function Section({ title, description, actions, children }: Heading) {
+export function Section({ title, description, actions, children }: PropsWithChildren<Heading>) {
   return (
     <section className="flex min-w-0 flex-col gap-2.5">
       <HeadingRow description={description} actions={actions}>
@@ -34,7 +33,7 @@ export function Section({ title, description, actions, children }: Heading) {
   );
 }
 
-function HeadingRow({ description, actions, children }: Omit<Heading, 'title'>) {
+function HeadingRow({ description, actions, children }: PropsWithChildren<Omit<Heading, 'title'>>) {
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
       <div className="min-w-0 flex-1 basis-52">
@@ -55,12 +54,7 @@ export function CardList({ className, ...props }: ComponentProps<'ul'>) {
   return <ul className={cn('min-w-0 divide-y rounded-lg border bg-surface', className)} {...props} />;
 }
 
-export function EmptyState({
-  icon: Icon,
-  title,
-  description,
-  actions,
-}: Omit<Heading, 'children'> & { icon: LucideIcon }) {
+export function EmptyState({ icon: Icon, title, description, actions }: Heading & { icon: LucideIcon }) {
   return (
     <div className="flex flex-col items-center gap-1 rounded-lg border border-dashed border-line-strong px-6 py-10 text-center">
       <Icon className="mb-2 size-6 text-muted" />

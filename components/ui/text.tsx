@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-react';
 import { useFormatter, useNow, useTranslations } from 'next-intl';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { toast } from 'sonner';
 import { cn } from '../lib/cn';
 import { IconButton } from './button';
@@ -40,6 +40,11 @@ export function Kbd({ className, ...props }: ComponentProps<'kbd'>) {
 /** Stored text, in its own direction and with its own line breaks. */
 export function UserText({ className, ...props }: ComponentProps<'p'>) {
   return <p dir="auto" className={cn('user-text', className)} {...props} />;
+}
+
+/** A few words over the thing that they name. */
+export function Caption({ children }: { children: ReactNode }) {
+  return <p className="text-xs font-medium wrap-anywhere text-muted">{children}</p>;
 }
 
 export function CopyButton({ text, className }: { text: string; className?: string }) {

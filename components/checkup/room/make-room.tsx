@@ -2,9 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { MAX_LIMIT, priceLimit, suggestLimit } from '@/server/rules/checkup/limit';
+import { shortUsage } from '@/server/rules/memory/usage';
 import { STORES } from '@/server/rules/targets';
 import { countChars, parseWholeNumber } from '@/server/rules/text';
-import { trpc, useAction } from '../../lib/api';
+import { client, trpc, useAction, useAnnounce } from '../../lib/api';
 import { withParams } from '../../lib/url-state';
 import { JudgeNote } from '../../meaning/judge-note';
 import { EntryChanges } from '../../memory/text-diff';
@@ -14,11 +15,9 @@ import { Button, Link } from '../../ui/button';
 import { Dialog, DialogActions, DialogFooter } from '../../ui/dialog';
 import { Checkbox, Input } from '../../ui/fields';
 import { ErrorNotice, Loaded } from '../../ui/notice';
-import type { RoomPlan } from '../types';
 import { OtherEntries } from './other-entries';
 import { Proposals } from './proposals';
-import { useChoices } from './use-choices';
-import { useRoomToast } from './use-room-toast';
+import { useChoices, type RoomPlan } from './use-choices';
 
 export function MakeRoomDialog(props: RoomDialogProps) {
   const t = useTranslations('doctor.room');
@@ -34,16 +33,22 @@ export function MakeRoomDialog(props: RoomDialogProps) {
 function RoomForm({ profile, target, operations = [], onDone, onClose, plan }: RoomDialogProps & { plan: RoomPlan }) {
   const t = useTranslations('doctor.room');
   const choices = useChoices(plan, operations);
-  const announce = useRoomToast(profile);
+  const announce = useAnnounce();
   const [typedLimit, setTypedLimit] = useState<string>();
   const making = useAction(trpc.doctor.makeRoom, {
     inlineError: true,
-    onSuccess(result) {
+    onSuccess({ id, used, limit, skills }) {
       onDone?.();
       onClose();
-      announce(result);
+      const description = skills.length > 0 && t('restartGateway');
+      announce(t('done', { usage: shortUsage(used, limit) }), () => undo(id), { description, duration: 15_000 });
     },
   });
+  async function undo(id: number) {
+    const { keptSkills } = await client.doctor.undoRoom.mutate({ profile, id });
+    const description = keptSkills.length > 0 && t('keptSkills', { names: keptSkills.join(', ') });
+    return { message: t('undone'), description };
+  }
   const { usedAfter, entriesAfter, batch, chosen } = choices;
   const suggested = suggestLimit(usedAfter, plan.limit);
   const wanted = typedLimit === undefined ? suggested : (parseWholeNumber(typedLimit) ?? 0);

@@ -10,11 +10,12 @@ import { Select } from '../../ui/fields';
 import { Notice } from '../../ui/notice';
 import { CardList } from '../../ui/page';
 import { UserText } from '../../ui/text';
-import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
-import type { Choices, Option } from './use-choices';
+import type { Choices, Option, RoomPlan } from './use-choices';
 
 const OWN = 'entry:';
+const ACTIONS = { '': 'keep', merge: 'shorten', skill: 'skill', provider: 'provider', remove: 'remove' } as const;
+const KINDS = ['', 'merge', 'skill', 'provider', 'remove'] as const;
 
 /** Any entry, longest first, to shorten, move or remove by choice. */
 export function OtherEntries({ profile, plan, choices }: { profile: string; plan: RoomPlan; choices: Choices }) {
@@ -28,11 +29,13 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
     .sort((a, b) => countChars(b) - countChars(a));
   const takenNames = [...plan.skillNames, ...choices.chosen.map(({ name }) => name)];
 
-  function choose(entry: string, kind: string) {
+  const kinds = KINDS.filter((kind) => kind !== 'provider' || move?.available);
+
+  function choose(entry: string, kind: Option['kind'] | '') {
     const id = OWN + entry;
     const fresh: Option = { id, kind: 'remove', entries: [entry], text: entry, ...draftSkill(entry, takenNames) };
     if (kind === '') choices.drop(id);
-    else choices.choose({ ...choices.withEdits(fresh), kind: kind as Option['kind'] });
+    else choices.choose({ ...choices.withEdits(fresh), kind });
   }
 
   return (
@@ -50,14 +53,10 @@ export function OtherEntries({ profile, plan, choices }: { profile: string; plan
                   <Select
                     aria-label={t('whatToDo', { entry: truncate(entry, 40) })}
                     value={option?.kind ?? ''}
-                    onValue={(value) => choose(entry, value)}
-                  >
-                    <option value="">{t('actions.keep')}</option>
-                    <option value="merge">{t('actions.shorten')}</option>
-                    <option value="skill">{t('actions.skill')}</option>
-                    {move?.available && <option value="provider">{t('actions.provider')}</option>}
-                    <option value="remove">{t('actions.remove')}</option>
-                  </Select>
+                    onValue={(kind) => choose(entry, kind)}
+                    options={kinds}
+                    labelOf={(kind) => t(`actions.${ACTIONS[kind]}`)}
+                  />
                 </div>
                 {option && <OptionFields option={option} choices={choices} takenNames={plan.skillNames} />}
                 {option?.kind === 'provider' && move?.missesChinese && hasUnspacedText(entry) && (

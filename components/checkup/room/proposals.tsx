@@ -3,9 +3,8 @@ import { savedByMerge } from '@/server/rules/checkup/batch';
 import { Checkbox } from '../../ui/fields';
 import { CardList } from '../../ui/page';
 import { Badge } from '../../ui/text';
-import type { RoomPlan } from '../types';
 import { OptionFields } from './option-fields';
-import { BLANK, type Choices, type Option } from './use-choices';
+import { BLANK, type Choices, type Option, type RoomPlan } from './use-choices';
 
 export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices }) {
   const t = useTranslations('doctor.room');
@@ -18,15 +17,14 @@ export function Proposals({ plan, choices }: { plan: RoomPlan; choices: Choices 
   return (
     <CardList aria-label={t('proposals')}>
       {proposals.map((proposal) => {
+        const { reason } = proposal;
         const option: Option = choices.withEdits(proposal);
         const saved = option.kind === 'merge' ? savedByMerge(option.entries, option.text.trim()) : proposal.saved;
         return (
           <li key={option.id} className="flex flex-col gap-2 p-3 **:scroll-mb-36">
             <div className="flex items-center justify-between gap-2 font-medium">
               <Checkbox
-                label={t(
-                  `reasons.${proposal.reason === 'subject' || proposal.reason === 'conflict' ? 'duplicate' : proposal.reason}`,
-                )}
+                label={t(`reasons.${reason === 'subject' || reason === 'conflict' ? 'duplicate' : reason}`)}
                 checked={choices.isChosen(option.id)}
                 onValue={(isOn) => (isOn ? choices.choose(option) : choices.drop(option.id))}
               />

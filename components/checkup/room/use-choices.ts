@@ -1,10 +1,12 @@
 import { useState } from 'react';
+import type { Outputs } from '@/server/api/types';
 import { roomOperations } from '@/server/rules/checkup/batch';
 import { toProblem, type Problem } from '@/server/rules/errors';
 import { runOperations } from '@/server/rules/memory/batch';
 import { countUsed } from '@/server/rules/memory/entries';
 import type { Operation } from '@/server/rules/memory/payload';
-import type { RoomPlan } from '../types';
+
+export type RoomPlan = Outputs['doctor']['planRoom'];
 
 /** One thing that could be done to one or more entries. `text` is for a merge, the other two for a skill. */
 export interface Option {

@@ -64,8 +64,6 @@ export const shell = {
   },
   palette: {
     placeholder: 'Go to a page, or type something to look for',
-    prompt: 'What the model sees',
-    history: 'History',
     lookUp: 'Look for it',
     entriesIn: 'In {file}',
     filterMemory: 'Find “{text}” in {file}',

@@ -20,7 +20,6 @@ export const skills = {
       skills: 'From now on, each change to your own or the agent’s skills shows here, and can be undone.',
       soul: 'From now on, each change to SOUL.md shows here, and can be undone.',
     },
-    undone: 'Undone',
     force: 'Put the earlier file back whole',
   },
   soul: {

@@ -63,8 +63,6 @@ export const shell: typeof english.shell = {
   },
   palette: {
     placeholder: '跳转页面，或输入要查找的内容',
-    prompt: '模型看到的内容',
-    history: '历史',
     lookUp: '查找',
     entriesIn: '{file} 中的条目',
     filterMemory: '在 {file} 中查找“{text}”',

@@ -4,6 +4,7 @@ import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { CodeBlock } from '../ui/text';
 import { QUEUE_ONLY, type Queue } from './items';
 import { RecordBody, RecordMeta } from './record-parts';
 
@@ -31,6 +32,26 @@ export function ClaimCard({ claim }: { claim: Queue['claims'][number] }) {
       </Notice>
       <RecordMeta withTarget record={claim} at={claim.claimedAt} />
       <RecordBody record={claim} />
+    </Card>
+  );
+}
+
+/** What the owner typed for a write that was then decided some other way. */
+export function StrandedEdit({ id, texts, onDiscard }: { id: string; texts: string[]; onDiscard: () => void }) {
+  const t = useTranslations('pending');
+
+  return (
+    <Card className="flex flex-col gap-2 p-3">
+      <Notice
+        tone="warning"
+        title={t('stranded.title', { id })}
+        button={{ label: t('editor.cancel'), onClick: onDiscard }}
+      >
+        {t('stranded.about')}
+      </Notice>
+      {texts.map((text, index) => (
+        <CodeBlock key={index} text={text} />
+      ))}
     </Card>
   );
 }
