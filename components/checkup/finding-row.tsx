@@ -16,7 +16,6 @@ const KIND_TONES: Partial<Record<Finding['kind'], Tone>> = { secret: 'danger', c
 export function FindingRow({ finding, isKept = false }: { finding: Finding; isKept?: boolean }) {
   const t = useTranslations('checkup');
   const profile = useProfile();
-
   const announce = useUndoToast();
   const { id, kind, entries, fixes, newerBy } = finding;
   const fixing = useAction(trpc.checkup.fix, {

@@ -25,7 +25,7 @@ function staleTime(query: Pick<Query, 'isFetched'>): number {
   return query.isFetched() || heardChange ? 0 : PREFETCH_FRESH_MS;
 }
 
-/** The browser's cache. The server is on this machine: being offline means nothing, and a refusal is no reason to retry. */
+// The server is on this machine: being offline means nothing, and a refusal is no reason to retry.
 export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always', staleTime }, mutations: { networkMode: 'always' } },
 });
@@ -101,7 +101,7 @@ export function useAction<Data, Failure, Variables>(
   return { ...mutation, error: inlineError ? mutation.error : null };
 }
 
-/** Gives a function that announces a change, with an Undo button if `undo` is given. That gives the toast to follow it. */
+/** Gives a function that announces a change. With `undo`, which returns what to say once done, it offers Undo. */
 export function useAnnounce() {
   const t = useTranslations('history');
   const showError = useErrorToast();

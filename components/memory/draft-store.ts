@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Target } from '@/server/rules/targets';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, parseJson } from '@/server/rules/text';
 import { readStored, useStored, writeStored } from '../lib/browser-store';
 import { isChange, type Edit } from './draft';
 
@@ -9,13 +9,10 @@ export function draftKey(profilePath: string, target: Target): string {
 }
 
 function parse(json: string): Edit[] {
-  try {
-    return (JSON.parse(json) as unknown[]).filter(
-      (edit): edit is Edit => isRecord(edit) && typeof edit.text === 'string',
-    );
-  } catch {
-    return [];
-  }
+  const edits = parseJson(json);
+  return Array.isArray(edits)
+    ? edits.filter((edit): edit is Edit => isRecord(edit) && typeof edit.text === 'string')
+    : [];
 }
 
 export function updateDraft(profilePath: string, target: Target, change: (edits: Edit[]) => Edit[]): void {

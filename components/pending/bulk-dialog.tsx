@@ -38,7 +38,6 @@ type Results = Outputs['pending']['approveAll']['results'];
 export function BulkDialog({ action, items, stores, onStart, onDecided, onDone, onClose }: BulkDialogProps) {
   const t = useTranslations('pending.bulk');
   const profile = useProfile();
-
   const [force, setForce] = useState(false);
   const [results, setResults] = useState<Results>();
   // The stores fill up while the approvals run, which must not count them twice.

@@ -8,14 +8,13 @@ import { Button, ButtonLink } from '../ui/button';
 import { Card, EmptyState } from '../ui/page';
 import { startAmendment, type Amendment } from './amendment';
 import { BulkDialog, type BulkRequest } from './bulk-dialog';
-import { ItemEditor } from './item-editor';
+import { ItemEditor, SkillEditor } from './item-editor';
 import { ItemHeading, ItemReview } from './item-review';
 import { editableSkillWrites, isEditable, keyOf, layOutQueue, type Item, type Queue } from './items';
 import { StrandedEdit } from './leftovers';
 import { QueueList } from './queue-list';
 import { KeyLegend, QueueToolbar } from './queue-toolbar';
 import { useReasonText } from './review-notices';
-import { SkillEditor } from './skill-editor';
 import { useCursor } from './use-cursor';
 import { useDecisions } from './use-decisions';
 import { typedTexts, useEdits, type Edit } from './use-edits';
@@ -37,7 +36,6 @@ export function Inbox({ queue }: { queue: Queue }) {
   const item = cursor.current;
   const store = item?.target && queue.stores[item.target];
   const unsaved = item && edits.all.get(keyOf(item));
-
   const orphans = [...edits.all].filter(
     ([key]) => key.replace('skills/', '') !== decisions.current && !items.some((other) => keyOf(other) === key),
   );

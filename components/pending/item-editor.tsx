@@ -1,22 +1,28 @@
+import { useQuery } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useEffect, useRef, useState, type ComponentProps } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { reviewProposal } from '@/server/rules/pending/review';
 import type { Target } from '@/server/rules/targets';
+import { trpc } from '../lib/api';
 import { isApple, leaveFieldOnEscape, useHotkeys } from '../lib/keyboard';
+import { useProfile } from '../lib/profile';
 import { EntryChanges } from '../memory/text-diff';
+import { FileEditor } from '../skills/file-editor';
 import { Button } from '../ui/button';
+import { Select } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { Caption, Kbd } from '../ui/text';
 import { keepTheRest, needsAim, toOperations, type Amendment } from './amendment';
 import { ReviewFooter } from './item-review';
-import type { Item, Store } from './items';
+import { editableSkillWrites, type Item, type Store } from './items';
 import { PartEditor } from './part-editor';
 import { LossNotices, MeterAfter, ReasonNotice } from './review-notices';
 import { RoomEditor } from './room-editor';
 import type { Decisions } from './use-decisions';
 import type { Edit } from './use-edits';
 
-export interface EditorProps {
+interface EditorProps {
   item: Item;
   decisions: Decisions;
   onChange: (change: Partial<Edit>) => void;
@@ -92,28 +98,78 @@ export function ItemEditor({ item, target, store, amendment, decisions, onChange
         busy={decisions.approving}
         onApprove={canApprove ? () => decisions.approve(item, { operations }) : undefined}
         onDiscard={onDiscard}
-      >
-        <Kbd aria-hidden>{isApple() ? '⌘ Enter' : 'Ctrl Enter'}</Kbd>
-      </EditorFooter>
+        shortcut={isApple() ? '⌘ Enter' : 'Ctrl Enter'}
+      />
     </>
   );
 }
 
-interface EditorFooterProps extends Partial<ComponentProps<typeof ReviewFooter>> {
+type SkillEditorProps = EditorProps & NonNullable<Edit['skill']>;
+
+/** Edits the whole file as one of a record's writes would leave it. */
+export function SkillEditor({ item, index, draft: typed, decisions, onChange, onDiscard }: SkillEditorProps) {
+  const t = useTranslations('pending');
+  const query = useQuery(trpc.pending.skillDraft.queryOptions({ profile: useProfile(), id: item.id, index }));
+  const draft = typed ?? (query.data && { text: query.data.text, base: query.data.base });
+  const approve =
+    draft && draft.base === query.data?.base
+      ? () => decisions.approve(item, { skillEdit: { index, ...draft } })
+      : undefined;
+  const choices = editableSkillWrites(item);
+
+  return (
+    <>
+      <div className="flex flex-col gap-3 p-4">
+        {choices.length > 1 && (
+          <Select
+            label={t('editor.write')}
+            disabled={!!typed}
+            value={index}
+            onValue={(value) => onChange({ skill: { index: Number(value) } })}
+          >
+            {item.skillWrites.map(
+              ({ action, name, filePath = 'SKILL.md' }, position) =>
+                choices.includes(position) && (
+                  <option key={position} value={position}>
+                    {position + 1}. {t(`skillAction.${action}`, { name, file: filePath })}
+                  </option>
+                ),
+            )}
+          </Select>
+        )}
+        <Loaded query={query}>
+          {(file) => (
+            <FileEditor
+              file={file}
+              draft={draft ?? file}
+              onChange={(next) => onChange({ skill: { index, draft: next } })}
+            />
+          )}
+        </Loaded>
+      </div>
+      <EditorFooter busy={decisions.approving} onApprove={approve} onDiscard={onDiscard} />
+    </>
+  );
+}
+
+interface EditorFooterProps {
+  meter?: ReactNode;
   busy: boolean;
   /** Absent while the edit cannot be approved. */
   onApprove?: () => void;
   onDiscard: () => void;
+  /** The key that approves, where it is shown. */
+  shortcut?: string;
 }
 
-export function EditorFooter({ meter, busy, onApprove, onDiscard, children }: EditorFooterProps) {
+function EditorFooter({ meter, busy, onApprove, onDiscard, shortcut }: EditorFooterProps) {
   const t = useTranslations('pending.editor');
   useHotkeys({ 'mod+enter': () => onApprove?.(), Escape: onDiscard });
   return (
     <ReviewFooter meter={meter}>
       <Button once variant="primary" icon={Check} disabled={!onApprove} busy={busy} onClick={onApprove}>
         {t('approve')}
-        {children}
+        {shortcut && <Kbd aria-hidden>{shortcut}</Kbd>}
       </Button>
       <Button variant="ghost" onClick={onDiscard}>
         {t('cancel')}

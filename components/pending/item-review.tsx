@@ -76,6 +76,9 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
   const makeRoom = status === 'over_budget' && target && (
     <RoomButton profile={profile} target={target} label={t('suggestRoom')} />
   );
+  const meter = store && target && isEditable(item) && (
+    <MeterAfter target={target} store={store} usedAfter={item.usedAfter} />
+  );
   const keepButton = (
     <Button size="sm" variant="primary" onClick={() => onEdit(keepTheRest)}>
       {t('loss.keep')}
@@ -113,11 +116,7 @@ export function ItemReview({ item, store, related, decisions, showKeys, onEdit, 
           rows={related.slice(0, MAX_RELATED).map((other) => ({ text: gistOf(other), onClick: () => onOpen(other) }))}
         />
       </div>
-      <ReviewFooter
-        meter={
-          store && target && isEditable(item) && <MeterAfter target={target} store={store} usedAfter={item.usedAfter} />
-        }
-      >
+      <ReviewFooter meter={meter}>
         {isReady && (
           <Button
             icon={Check}

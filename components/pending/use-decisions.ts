@@ -16,7 +16,6 @@ const TOAST = { id: 'pending-decision', duration: 8000 };
 export function useDecisions(cursor: Cursor, onDecided: (key: string) => void) {
   const t = useTranslations('pending.toast');
   const profile = useProfile();
-
   const [made, setMade] = useState<number[]>([]);
   const forget = (id: number) => setMade((ids) => ids.filter((other) => other !== id));
 

@@ -85,7 +85,6 @@ function useCommands(text: string): { heading: string; commands: PaletteCommand[
   const navigate = useNavigate();
   const href = useHref();
   const { current, all: profiles } = useProfiles();
-
   const stores = useQueries({
     queries: TARGETS.map((target) => trpc.memory.read.queryOptions({ profile: current.name, target })),
   });

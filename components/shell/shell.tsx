@@ -65,7 +65,6 @@ function Splash({ children = <Skeleton /> }: { children?: ReactNode }) {
 function Frame({ profiles, children }: { profiles: ProfileView[]; children: ReactNode }) {
   // The server sends data and no markup: only the browser knows its time zone, drafts and keyboard.
   use(browser());
-
   const [named] = useUrlParam('profile');
   const [palette, openPalette] = useDialog((close) => <CommandPalette onClose={close} />);
   const navLabel = useTranslations('nav');

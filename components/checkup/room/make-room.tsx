@@ -15,8 +15,7 @@ import { Button, Link } from '../../ui/button';
 import { Dialog, DialogActions, DialogFooter } from '../../ui/dialog';
 import { Checkbox, Input } from '../../ui/fields';
 import { ErrorNotice, Loaded } from '../../ui/notice';
-import { OtherEntries } from './other-entries';
-import { Proposals } from './proposals';
+import { OtherEntries, Proposals } from './options';
 import { useChoices, type RoomPlan } from './use-choices';
 
 export function MakeRoomDialog(props: RoomDialogProps) {

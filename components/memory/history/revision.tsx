@@ -47,7 +47,7 @@ export function RevisionItem({ revision, actions, children }: RevisionItemProps)
   );
 }
 
-/** The small button of a row, which takes a change back. */
+/** The small button of a row in a history. */
 export function RowButton(props: ButtonProps) {
   return <Button once variant="ghost" size="sm" {...props} />;
 }

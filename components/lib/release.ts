@@ -1,1 +1,0 @@
-export { useRelease } from './api';

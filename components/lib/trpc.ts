@@ -1,4 +1,0 @@
-import { client, trpc } from './api';
-
-export const useTRPC = () => trpc;
-export const useTRPCClient = () => client;

@@ -1,1 +1,0 @@
-export { Badge, Kbd } from './text';

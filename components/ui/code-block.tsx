@@ -1,1 +1,0 @@
-export { CopyButton, CodeBlock } from './text';

@@ -1,1 +1,0 @@
-export { DialogFooter } from './dialog';

@@ -1,1 +1,0 @@
-export { Loaded, Skeleton } from './notice';

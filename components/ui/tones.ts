@@ -1,1 +1,0 @@
-export { TONES, type Tone } from './text';
