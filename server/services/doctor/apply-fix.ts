@@ -25,26 +25,26 @@ export async function applyFix(ctx: Context, input: FixInput): Promise<FixResult
     throw new AppError('verdict_changed', message, { verdict: before.verdict });
   }
   const revision = await carryOut(ctx, before, input);
-  return {
-    action: before.fix?.action ?? '',
-    revision,
-    diagnosis: await diagnose(ctx, { ...input, askProvider: false }),
-  };
+  const diagnosis = await diagnose(ctx, { ...input, askProvider: false });
+  return { action: before.fix?.action ?? '', revision, diagnosis };
+}
+
+/** Gives the revision. */
+export async function saveForDoctor(ctx: Context, profile: string, target: Target, operation: Operation) {
+  const payload = { target, operations: [operation], batch: false };
+  return (await applyOperations(ctx, profile, payload, { cause: 'doctor' })).revision;
 }
 
 async function carryOut(ctx: Context, { fix, verdict, profile, nearMisses }: Diagnosis, input: FixInput) {
-  const save = async (target: Target, operation: Operation) =>
-    (await applyOperations(ctx, profile, { target, operations: [operation], batch: false }, { cause: 'doctor' }))
-      .revision;
   const { content, replaces } = input;
   if (fix?.action === 'enable') await updateSettings(ctx, { profile, values: fix.values });
   else if (fix?.action === 'put_back') await undoDecision(ctx, { profile, id: fix.decision, force: false });
   else if (fix?.action === 'reword' && content !== undefined) {
-    return save(fix.target, { action: 'replace', matched_entry: fix.text, content });
+    return saveForDoctor(ctx, profile, fix.target, { action: 'replace', matched_entry: fix.text, content });
   } else if (fix?.action === 'add' || fix?.action === 'copy' || fix?.action === 'restore') {
     const target = input.target ?? nearMisses.find(({ text }) => text === replaces)?.target ?? fix.target;
     const action = replaces === undefined ? 'add' : 'replace';
-    return save(target, { action, matched_entry: replaces, content: content ?? fix.text });
+    return saveForDoctor(ctx, profile, target, { action, matched_entry: replaces, content: content ?? fix.text });
   } else {
     const advice = (fix && BY_HAND[fix.action]) ?? 'There is nothing to fix.';
     throw new AppError('fix_not_automatic', `The verdict is '${verdict}'. ${advice}`, { verdict });

@@ -1,24 +1,26 @@
-import { listProfiles, resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readStores } from '@/server/hermes/memory-file';
+import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import { factsLeftOut, factsOf, failureOf } from '@/server/rules/doctor/turn';
 import { lacksValue } from '@/server/rules/meaning/exact';
 import { indexByKeys, parse } from '@/server/rules/meaning/fact';
 import type { Judgement } from '@/server/rules/meaning/judge';
 import { isChinese } from '@/server/rules/meaning/sentences';
 import { askWords, relateByWords } from '@/server/rules/meaning/words';
+import { without } from '@/server/rules/memory/changes';
 import { loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../context';
 import { openJudge, type OpenJudge } from '../meaning/open-judge';
 import { readEntryLives } from '../memory/history/entry-lives';
 import { briefError } from './checks/in-conversations';
-import { showContradicting, withEntries } from './inquiry';
-import { emptyClaim, slipsOf, type Slip } from './lost-turns';
-import { openSkills, readQueued, readRejected, readStores, type Stores } from './places';
+import { quoteCall, quoteExchange, show } from './findings';
+import { contradicting, textsOf, withEntries } from './inquiry';
+import { emptyClaim, scanMemoryTurns, slipsOf, type Slip } from './lost-turns';
+import { openSkills, parseAllEntries, readQueued, readRejected, type Stores } from './places';
 import type { LostInput, LostList } from './schemas';
-import { scanMemoryTurns } from './turn-cache';
-import { quote, quoteExchange, type PlacedTurn } from './turns';
+import type { PlacedTurn } from './turns';
 
 /** The slips that lost one fact, newest first. */
-export type LostGroup = [Judged, ...Judged[]];
+type LostGroup = [Judged, ...Judged[]];
 type Judged = Slip & { judgements: Judgement[] };
 
 /** A model looks at this many of the newest facts. Words look at all. */
@@ -41,28 +43,22 @@ export async function listLost(ctx: Context, input: LostInput): Promise<LostList
     dismissed: unsaved.filter(isDismissed).length,
     indexing: scan.indexing,
     truncated: scan.truncated,
-    problems: [...scan.problems, ...(stores.problem ? [stores.problem] : [])],
+    problems: [...scan.problems, ...stores.problems.slice(0, 1)],
     ...judge.report(),
   };
 }
 
 export async function findLost(ctx: Context, profile: Profile) {
   const scan = await scanMemoryTurns(ctx, profile);
-  const { turns } = scan;
-  const stores = readStores(ctx, profile);
-  const slips = turns.flatMap(slipsOf);
+  const stores = readStores(profile);
+  const slips = scan.turns.flatMap(slipsOf);
   const groups: LostGroup[] = [];
   const judge = await openJudge(ctx);
   // While a memory file cannot be read, nothing can be said to be missing from it.
-  if (slips.length === 0 || stores.problem) return { groups, stores, scan, judge };
+  if (slips.length === 0 || stores.problems.length > 0) return { groups, stores, scan, judge };
 
-  const isAccountedFor = await openAccounts(ctx, profile, stores, turns);
-  const missing = await missingFromMemory(
-    judge,
-    stores,
-    slips.filter((candidate) => !isAccountedFor(candidate)),
-  );
-  for (const slip of joinByTurn(missing)) {
+  const unaccounted = slips.filter(await openAccounts(ctx, profile, stores, scan.turns));
+  for (const slip of joinByTurn(await missingFromMemory(judge, textsOf(stores.entries), unaccounted))) {
     const group = groups.find(([first]) => isSameFact(first, slip));
     if (group) group.push(slip);
     else groups.push([slip]);
@@ -71,8 +67,7 @@ export async function findLost(ctx: Context, profile: Profile) {
 }
 
 /** The list favours being right, so a fact that an entry may hold is left off it. */
-async function missingFromMemory(judge: OpenJudge, { entries }: Stores, slips: readonly Slip[]): Promise<Judged[]> {
-  const texts = entries.map(({ text }) => text);
+async function missingFromMemory(judge: OpenJudge, texts: string[], slips: readonly Slip[]): Promise<Judged[]> {
   const questions = slips.map(({ fact }) => ({ statement: fact.text, texts, kind: 'rewrite' as const }));
   const answers = [...(await judge.ask(questions.slice(0, MAX_JUDGED))), ...questions.slice(MAX_JUDGED).map(askWords)];
   const isByWords = (at: number) => at >= MAX_JUDGED || judge.report().judge === 'words';
@@ -96,52 +91,39 @@ function joinByTurn(slips: readonly Judged[]): Judged[] {
   const joined = new Map<string, Judged>();
   for (const slip of slips) {
     const earlier = joined.get(slip.id);
-    const judgements = [...(earlier?.judgements ?? []), ...slip.judgements];
-    joined.set(
-      slip.id,
-      earlier ? { ...emptyClaim(slip.turn, `${earlier.fact.text}\n${slip.fact.text}`), judgements } : slip,
-    );
+    const both = earlier && emptyClaim(slip.turn, `${earlier.fact.text}\n${slip.fact.text}`);
+    joined.set(slip.id, { ...(both ?? slip), judgements: [...(earlier?.judgements ?? []), ...slip.judgements] });
   }
   return [...joined.values()];
 }
 
-function isSameFact(a: Slip, b: Slip): boolean {
-  return [relateByWords(a.fact.text, b.fact.text), relateByWords(b.fact.text, a.fact.text)].some(
-    ({ relation }) => relation === 'holds',
-  );
+function isSameFact({ fact: a }: Slip, { fact: b }: Slip): boolean {
+  return relateByWords(a.text, b.text).relation === 'holds' || relateByWords(b.text, a.text).relation === 'holds';
 }
 
-/** A fact is accounted for if it is in a file or a queue, or ever was: it was then removed, rejected or moved. */
+/** Gives a test for a fact that is in no file or queue, and never was. One that was has been removed, rejected or moved. */
 async function openAccounts(ctx: Context, profile: Profile, stores: Stores, turns: readonly PlacedTurn[]) {
-  const lives = await readEntryLives(ctx, profile);
-  const written = turns.flatMap(({ writes }) => writes.filter((write) => !failureOf(write)));
-  const texts = [
-    ...listProfiles(ctx.home).flatMap((each) => readStores(ctx, each).entries),
+  const elsewhere = textsOf([
+    ...(await readEntryLives(ctx, profile)).filter(({ left }) => left),
+    ...turns.flatMap(({ writes }) => writes.filter((write) => !failureOf(write))),
     ...readQueued(profile, stores),
     ...(await readRejected(ctx, profile, stores)),
-    ...[...lives.filter(({ left }) => left), ...written].map(({ text }) => parse(text)),
-  ];
+  ]);
   // The model may have saved a repeated request in other words, or in another language.
-  const answered = turns.filter(({ writes }) => writes.length > 0 && !writes.some(failureOf));
-  const requests = answered
-    .flatMap((turn) => {
-      const leftOut = factsLeftOut(turn);
-      return factsOf(turn).filter((fact) => !leftOut.includes(fact));
-    })
-    .map(parse);
-  const findSharing = indexByKeys([...texts, ...requests]);
+  const answered = turns
+    .filter(({ writes }) => writes.length > 0 && !writes.some(failureOf))
+    .flatMap((turn) => without(factsOf(turn), factsLeftOut(turn)));
+  const findSharing = indexByKeys([...parseAllEntries(ctx), ...[...elsewhere, ...answered].map(parse)]);
   const isCovered = (fact: Slip['fact']) =>
     findSharing(fact, RELATED_SHARE).some(({ text }) => relateByWords(text, fact.text, 'query').relation === 'holds');
   const findSkills = openSkills(ctx, profile);
   const erasures = await loadErasures(await ctx.db());
   return ({ fact }: Slip) =>
-    redact(fact.text, erasures) !== fact.text || isCovered(fact) || findSkills(fact).length > 0;
+    redact(fact.text, erasures) === fact.text && !isCovered(fact) && findSkills(fact).length === 0;
 }
 
 function describe(profile: Profile, stores: Stores, group: LostGroup): LostList['items'][number] {
   const [{ id, turn, draft, call, judgements }] = group;
-  const sent = call ? [quote(turn.conversation, 'call', call.message, call.text)] : [];
-  const [asked, ...claimed] = quoteExchange(turn);
   return {
     id,
     kind: (call && failureOf(call)) ?? 'claimed_not_saved',
@@ -150,7 +132,7 @@ function describe(profile: Profile, stores: Stores, group: LostGroup): LostList[
     at: turn.opening.at ?? undefined,
     times: new Set(group.map((slip) => slip.turn.id)).size,
     error: call?.outcome === 'refused' ? briefError(call) : undefined,
-    excerpt: [...(asked ? [asked] : []), ...sent, ...claimed],
-    nearMisses: showContradicting(profile, withEntries(stores, judgements)),
+    excerpt: call ? quoteExchange(turn).toSpliced(1, 0, quoteCall(call)) : quoteExchange(turn),
+    nearMisses: show('entry', profile, contradicting(withEntries(stores, judgements))),
   };
 }

@@ -1,93 +1,56 @@
 import { listBundledSkillNames } from '@/server/hermes/bundled-skills';
-import { readEntries } from '@/server/hermes/memory-file';
+import { readStores } from '@/server/hermes/memory-file';
 import { readQueue } from '@/server/hermes/pending-queue';
 import { proposedTexts, SUBSYSTEMS } from '@/server/hermes/pending-record';
-import type { Profile } from '@/server/hermes/profiles';
+import { listProfiles, type Profile } from '@/server/hermes/profiles';
 import { listSkills, readSkill, type Skill } from '@/server/hermes/skills';
-import { toProblem, type Problem } from '@/server/rules/errors';
 import { mayHold, parse, type Parsed } from '@/server/rules/meaning/fact';
 import { findPassage } from '@/server/rules/meaning/passage';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { runOperations } from '@/server/rules/memory/batch';
 import type { Payload } from '@/server/rules/memory/payload';
 import { isRefusal } from '@/server/rules/memory/refusal';
-import { TARGETS, type Target } from '@/server/rules/targets';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context, Resource } from '../context';
 import { listDecisions } from '../pending/list-decisions';
 
 // The places, other than conversations and history, where a fact may be.
 
-export interface StoredText extends Parsed {
-  target: Target;
-}
-
-export interface Stores {
-  entries: StoredText[];
-  /** An unreadable file is not an empty one. */
-  problem?: Problem;
-  unreadable?: Target;
-}
-
-export interface QueuedText extends StoredText {
-  id: string;
-  at: string;
-}
-
-export interface RejectedText extends QueuedText {
-  /** The id that it had in the queue. */
-  recordId: string;
-  canPutBack: boolean;
-}
+export type Stores = ReturnType<typeof readStores>;
 
 const MAX_REJECTIONS = 1000;
 /** Hermes's own skills touch on everything, so a word or two in one of them is chance. */
 const MIN_WORDS_FOR_BUNDLED = 4;
 
 const skillKeys: Resource<Map<string, { stamp: string; keys: Set<string> }>> = { open: () => new Map() };
-/** By profile, the entries as they were last read, so that only new ones are parsed. */
-const parsedEntries: Resource<Map<string, StoredText[]>> = { open: () => new Map() };
+const lastEntries: Resource<{ parsed: Map<string, Parsed> }> = { open: () => ({ parsed: new Map() }) };
 
-export function readStores(ctx: Context, profile: Profile): Stores {
-  const stores: Stores = { entries: [] };
-  const known = new Map(
-    ctx
-      .use(parsedEntries)
-      .get(profile.path)
-      ?.map((entry) => [entry.text, entry]),
-  );
-  for (const target of TARGETS) {
-    try {
-      stores.entries.push(
-        ...readEntries(profile, target).map((text) => ({ ...(known.get(text) ?? parse(text)), target })),
-      );
-    } catch (error) {
-      stores.problem ??= toProblem(error);
-      stores.unreadable ??= target;
-    }
-  }
-  ctx.use(parsedEntries).set(profile.path, stores.entries);
-  return stores;
+/** The entries of every profile. Only those that are new since the last time are parsed. */
+export function parseAllEntries(ctx: Context): Parsed[] {
+  const last = ctx.use(lastEntries);
+  const entries = listProfiles(ctx.home).flatMap((profile) => readStores(profile).entries);
+  last.parsed = new Map(entries.map(({ text }) => [text, last.parsed.get(text) ?? parse(text)]));
+  return [...last.parsed.values()];
 }
 
-export function readQueued(profile: Profile, stores: Stores): QueuedText[] {
+export function readQueued(profile: Profile, stores: Stores) {
   return SUBSYSTEMS.flatMap((subsystem) => {
     const { records, claims } = readQueue(profile, subsystem);
     return [...records, ...claims].flatMap(({ id, proposal, target = 'memory', createdAt }) => {
       const texts = proposal.kind === 'memory' ? resultingTexts(proposal.payload, stores) : proposedTexts(proposal);
-      return texts.map((text) => ({ ...parse(text), id, target, at: new Date(createdAt).toISOString() }));
+      return texts.map((text) => ({ text, id, target, at: new Date(createdAt).toISOString() }));
     });
   });
 }
 
-export async function readRejected(ctx: Context, profile: Profile, stores: Stores): Promise<RejectedText[]> {
+export async function readRejected(ctx: Context, profile: Profile, stores: Stores) {
   const { decisions } = await listDecisions(ctx, { profile: profile.name, outcome: 'rejected', limit: MAX_REJECTIONS });
   return decisions
     .filter(({ undoneAt }) => undoneAt === undefined)
-    .flatMap(({ id, recordId, at, kept, operations, texts, ...decision }) => {
+    .flatMap(({ id, at, kept, operations, texts, ...decision }) => {
       const target = decision.target ?? 'memory';
       const results = operations.length > 0 ? resultingTexts({ target, operations, batch: true }, stores) : texts;
-      return results.map((text) => ({ ...parse(text), id: String(id), recordId, target, at, canPutBack: kept }));
+      return results.map((text) => ({ text, id: String(id), target, at, canPutBack: kept }));
     });
 }
 
@@ -108,8 +71,8 @@ export function openSkills(ctx: Context, profile: Profile) {
     return skills.flatMap((skill) => {
       if ((bundled.has(skill.name) && !isSpecific) || !mayHold(keysOf(skill), fact)) return [];
       const { content = '', description = '', body = '' } = readSkill(skill) ?? {};
-      const passage = findPassage(body, fact) ?? findPassage(`${description}\n${body}`, fact);
-      return passage === undefined ? [] : [{ ...skill, content, passage }];
+      const text = findPassage(body, fact) ?? findPassage(`${description}\n${body}`, fact);
+      return text === undefined ? [] : { label: skill.name, path: skill.path, content, text };
     });
   };
 }

@@ -6,8 +6,9 @@ import type { Context } from '../context';
 import { readEntryLives, type Change } from '../memory/history/entry-lives';
 import type { StoreInput } from '../schemas';
 import type { Conversation } from '../sessions/schemas';
+import { linkTo } from './findings';
 import type { Origins } from './schemas';
-import { linkTo, TurnFinder } from './turns';
+import { TurnFinder } from './turns';
 
 type Origin = Omit<Origins['origins'][number], 'text'>;
 interface Call {
@@ -59,26 +60,15 @@ function findAuthor(calls: readonly Call[], entry: string): Call | undefined {
 function describeOrigin(appeared: Change | undefined, call: Call | undefined): Origin {
   const isUpperBound = appeared?.cause === 'baseline';
   const recorded = { at: appeared?.at, isUpperBound, cause: appeared?.cause, revision: appeared?.id };
-  if (appeared?.actorKind === 'agent' && !isUpperBound) {
-    return {
-      ...recorded,
-      author: 'agent',
-      name: appeared.actorName,
-      message: call && linkTo(call.conversation, call.write.message),
-    };
-  }
+  const message = call && linkTo(call.conversation, call.write.message);
+  if (appeared?.actorKind === 'agent' && !isUpperBound)
+    return { ...recorded, author: 'agent', name: appeared.actorName, message };
   if (call) {
     const { conversation, write } = call;
     // A staged write appeared when it was approved, which only history knows.
     const when = write.outcome === 'saved' && write.message.at ? { at: write.message.at, isUpperBound: false } : {};
     const author = conversation.store === 'memdesk' ? 'agent' : 'hermes';
-    return {
-      ...recorded,
-      ...when,
-      author,
-      name: conversation.model ?? undefined,
-      message: linkTo(conversation, write.message),
-    };
+    return { ...recorded, ...when, author, name: conversation.model ?? undefined, message };
   }
   if (!appeared || isUpperBound) return { ...recorded, author: 'unknown' };
   return { ...recorded, author: appeared.actorKind === 'owner' ? 'owner' : 'outside' };

@@ -194,7 +194,6 @@ export const origins = z.object({
   ),
 });
 
-export type MessageLink = z.infer<typeof messageLink>;
 export type Evidence = z.infer<typeof evidence>;
 export type Fix = z.infer<typeof fix>;
 export type Check = z.infer<typeof check>;

@@ -1,16 +1,14 @@
 import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { findRequests } from '@/server/rules/doctor/requests';
-import { opensTurn, readTurn, startOfTurn, type Turn, type TurnMessage } from '@/server/rules/doctor/turn';
+import { opensTurn, readTurn, startOfTurn, type Turn, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
 import type { Problem } from '@/server/rules/errors';
-import { truncate } from '@/server/rules/text';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
 import { findMessages } from '../sessions/find-messages';
 import { readTranscript } from '../sessions/read-transcript';
 import type { Conversation } from '../sessions/schemas';
 import { SOURCES } from '../sessions/sources';
-import type { Evidence, MessageLink } from './schemas';
 
 export type MessageQuery = Omit<Parameters<typeof findMessages>[1], 'profile'>;
 type Found = Awaited<ReturnType<typeof findMessages>>['found'][number];
@@ -21,9 +19,10 @@ export interface PlacedTurn extends Turn {
   conversation: Conversation;
 }
 
+export type PlacedWrite = Write & { turn: PlacedTurn };
+
 const NEIGHBOURS = 6;
 const TURNS_BETWEEN_PAUSES = 50;
-const EXCERPT_CHARS = 400;
 /** Long enough to index an ordinary home. A very large one is answered as "still indexing". */
 const INDEX_PATIENCE_MS = 8000;
 const INDEX_POLL_MS = 150;
@@ -72,7 +71,7 @@ export class TurnFinder {
         }
       }
     }
-    return newestFirst(turns);
+    return newestFirst([...turns.values()]);
   }
 
   /** The id of the anchor's turn, and the anchor's place among messages that hold all of that turn. */
@@ -99,34 +98,14 @@ export class TurnFinder {
   }
 }
 
-export function newestFirst(turns: ReadonlyMap<string, PlacedTurn>): PlacedTurn[] {
-  return [...turns.values()].sort((a, b) => (b.opening.at ?? '').localeCompare(a.opening.at ?? ''));
+/** Of two readings of one turn, the later counts. */
+export function newestFirst(turns: readonly PlacedTurn[]): PlacedTurn[] {
+  const byId = new Map(turns.map((turn) => [turn.id, turn]));
+  return [...byId.values()].sort((a, b) => (b.opening.at ?? '').localeCompare(a.opening.at ?? ''));
 }
 
-export function linkTo({ sessionId, title, source, model }: Conversation, message?: TurnMessage): MessageLink {
-  const known = { title: title ?? undefined, source: source ?? undefined, model: model ?? undefined };
-  return { sessionId, messageId: message?.id, ...known };
-}
-
-export function quote(
-  conversation: Conversation,
-  kind: Evidence['kind'],
-  message: TurnMessage,
-  text: string,
-): Evidence {
-  return {
-    kind,
-    profile: conversation.profile,
-    text: truncate(text, EXCERPT_CHARS),
-    at: message.at ?? undefined,
-    message: linkTo(conversation, message),
-  };
-}
-
-/** What the user said, and the claim if there is one. */
-export function quoteExchange({ conversation, opening, claim }: PlacedTurn): Evidence[] {
-  const asked = opensTurn(opening) ? [quote(conversation, 'user', opening, opening.text)] : [];
-  return claim ? [...asked, quote(conversation, 'assistant', claim.message, claim.sentence)] : asked;
+export function placedWrites(turn: PlacedTurn): PlacedWrite[] {
+  return turn.writes.map((write) => ({ ...write, turn }));
 }
 
 export function hasConversations(ctx: Context, profile: Profile): boolean {

@@ -1,4 +1,5 @@
 import { envFilePath, readEnvFile } from '@/server/hermes/env-file';
+import { readStores } from '@/server/hermes/memory-file';
 import { listProfiles } from '@/server/hermes/profiles';
 import { mayHold, parse } from '@/server/rules/meaning/fact';
 import { findPassage } from '@/server/rules/meaning/passage';
@@ -6,10 +7,10 @@ import { isChinese } from '@/server/rules/meaning/sentences';
 import { isMeaningful } from '@/server/rules/meaning/tokens';
 import { activeProvider } from '../../providers/active-provider';
 import { searchProvider } from '../../providers/memories';
-import { unknown, type Finding } from '../findings';
-import { showEntry, type Inquiry } from '../inquiry';
-import { openSkills, readQueued, readStores } from '../places';
-import type { Evidence } from '../schemas';
+import { show, unknown, type Finding } from '../findings';
+import type { Inquiry } from '../inquiry';
+import { openSkills, readQueued } from '../places';
+import type { Fix } from '../schemas';
 
 // Is it somewhere that is not this profile's memory?
 
@@ -17,89 +18,46 @@ const PROVIDER_RESULTS = 20;
 
 export async function checkQueue({ profile, stores, holding }: Inquiry): Promise<Finding> {
   const records = new Map((await holding(readQueued(profile, stores))).map((queued) => [queued.id, queued]));
-  const evidence = [...records.values()].map(({ id, text, target, at }): Evidence => ({
-    kind: 'pending',
-    profile: profile.name,
-    id,
-    text,
-    target,
-    at,
-  }));
-  const [first] = evidence;
-  if (!first) return { status: 'none', code: 'queue_none' };
-  const values = { count: evidence.length };
-  return {
-    status: 'found',
-    code: 'queue_found',
-    values,
-    evidence,
-    verdict: 'staged',
-    fix: { action: 'review', id: first.id },
-  };
+  const evidence = show('pending', profile, [...records.values()]);
+  if (!evidence[0]) return { status: 'none', code: 'queue_none' };
+  const fix: Fix = { action: 'review', id: evidence[0].id };
+  return { status: 'found', code: 'queue_found', values: { count: records.size }, evidence, verdict: 'staged', fix };
 }
 
 export function checkSkills({ ctx, profile, fact }: Inquiry): Finding {
   const skills = openSkills(ctx, profile)(fact);
-  const [first] = skills;
-  if (!first) return { status: 'none', code: 'skills_none' };
-  return {
-    status: 'found',
-    code: 'skills_found',
-    values: { name: first.name },
-    evidence: skills.map(({ name, path, passage }) => ({
-      kind: 'skill',
-      profile: profile.name,
-      label: name,
-      path,
-      text: passage,
-    })),
-    verdict: 'moved',
-    fix: { action: 'open_skill', name: first.name, path: first.path, content: first.content },
-  };
+  if (!skills[0]) return { status: 'none', code: 'skills_none' };
+  const { label: name, path, content } = skills[0];
+  const evidence = show('skill', profile, skills);
+  const fix: Fix = { action: 'open_skill', name, path, content };
+  return { status: 'found', code: 'skills_found', values: { name }, evidence, verdict: 'moved', fix };
 }
 
 /** A provider may be a remote service, so the fact is sent to it only when the owner asks. */
-export async function checkProvider({ ctx, profile, fact }: Inquiry, isAsked: boolean): Promise<Finding> {
+export async function checkProvider({ ctx, profile, fact, askProvider }: Inquiry): Promise<Finding> {
   const name = activeProvider(ctx, profile);
   if (name === undefined) return { status: 'skipped', code: 'provider_absent' };
   const values = { name };
-  if (!isAsked) return { status: 'skipped', code: 'provider_not_asked', values };
+  if (!askProvider) return { status: 'skipped', code: 'provider_not_asked', values };
   const { items } = await searchProvider(ctx, { profile: profile.name, query: fact.text, limit: PROVIDER_RESULTS });
-  const evidence = items.flatMap((item): Evidence[] => {
-    const text = findPassage(item.text, fact);
-    return text === undefined ? [] : [{ kind: 'provider', profile: profile.name, label: name, text }];
-  });
-  if (evidence.length === 0) return { status: 'none', code: 'provider_none', values };
-  return {
-    status: 'found',
-    code: 'provider_found',
-    values,
-    evidence,
-    verdict: 'moved',
-    fix: { action: 'open_provider' },
-  };
+  const passages = items.flatMap(({ text }) => findPassage(text, fact) ?? []).map((text) => ({ label: name, text }));
+  if (passages.length === 0) return { status: 'none', code: 'provider_none', values };
+  const evidence = show('provider', profile, passages);
+  const fix: Fix = { action: 'open_provider' };
+  return { status: 'found', code: 'provider_found', values, evidence, verdict: 'moved', fix };
 }
 
 export function checkOtherProfiles({ ctx, profile, isHeldBy }: Inquiry): Finding {
   const others = listProfiles(ctx.home)
     .filter(({ path }) => path !== profile.path)
-    .map((other) => ({ other, ...readStores(ctx, other) }));
-  const evidence = others.flatMap(({ other, entries }) =>
-    entries.filter(isHeldBy).map((entry) => showEntry(other, entry)),
-  );
-  const [first] = evidence;
-  if (first) {
-    const fix = { action: 'copy', target: first.target ?? 'memory', text: first.text } as const;
-    return {
-      status: 'found',
-      code: 'profiles_found',
-      values: { name: first.profile },
-      evidence,
-      verdict: 'other_profile',
-      fix,
-    };
+    .map((other) => ({ other, ...readStores(other) }));
+  const evidence = others.flatMap(({ other, entries }) => show('entry', other, entries.filter(isHeldBy)));
+  if (evidence[0]) {
+    const { profile: name, target = 'memory', text } = evidence[0];
+    const fix: Fix = { action: 'copy', target, text };
+    return { status: 'found', code: 'profiles_found', values: { name }, evidence, verdict: 'other_profile', fix };
   }
-  const problem = others.find((other) => other.problem)?.problem;
+  const [problem] = others.flatMap(({ problems }) => problems);
   return problem ? unknown(problem) : { status: 'none', code: 'profiles_none' };
 }
 
@@ -116,12 +74,8 @@ export function checkEnv({ profile, fact }: Inquiry): Finding {
   const [name] = names;
   if (name === undefined) return { status: 'none', code: 'env_none' };
   const text = isChinese(fact.text) ? `已设置环境变量 ${name}。` : `The environment variable ${name} is set.`;
-  return {
-    status: 'found',
-    code: 'env_found',
-    values: { name },
-    evidence: names.map((found) => ({ kind: 'env', profile: profile.name, text: found, path: envFilePath(profile) })),
-    verdict: 'only_in_env',
-    fix: { action: 'add', target: 'memory', text },
-  };
+  const variables = names.map((found) => ({ text: found, path: envFilePath(profile) }));
+  const evidence = show('env', profile, variables);
+  const fix: Fix = { action: 'add', target: 'memory', text };
+  return { status: 'found', code: 'env_found', values: { name }, evidence, verdict: 'only_in_env', fix };
 }

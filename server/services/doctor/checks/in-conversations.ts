@@ -1,13 +1,13 @@
-import { draftEntry, type Draft } from '@/server/rules/doctor/draft';
+import { draftEntry } from '@/server/rules/doctor/draft';
 import { factsLeftOut, failureOf, type Write } from '@/server/rules/doctor/turn';
 import type { Parsed } from '@/server/rules/meaning/fact';
 import { findMention } from '@/server/rules/meaning/passage';
 import { isQuestion } from '@/server/rules/meaning/sentences';
 import { truncate } from '@/server/rules/text';
-import type { Finding } from '../findings';
+import { quote, quoteCall, quoteExchange, type Finding } from '../findings';
 import { isAbout, type Inquiry } from '../inquiry';
 import type { Fix } from '../schemas';
-import { quote, quoteExchange, type PlacedTurn } from '../turns';
+import { placedWrites, type PlacedTurn, type PlacedWrite } from '../turns';
 
 // What was said about it, and what did the model do?
 
@@ -16,24 +16,15 @@ const ERROR_CHARS = 120;
 export function checkToolCalls(inquiry: Inquiry): Finding {
   const { writes, turns, fact, blindSpot } = inquiry;
   // The model words an entry its own way, so a refusal also counts when it answered a request for this fact.
-  const answers = turns
-    .filter((turn) => turn.writes.every(failureOf) && isAbout(turn, fact))
-    .flatMap((turn) => turn.writes.map((write) => ({ turn, write })));
-  for (const { turn, write } of [...writes, ...answers]) {
-    const failure = failureOf(write);
-    if (!failure) continue;
-    return {
-      status: 'found',
-      code: `calls_${failure}`,
-      values: failure === 'refused' ? { error: briefError(write) } : {},
-      evidence: [quote(turn.conversation, 'call', write.message, write.text)],
-      verdict: failure,
-      fix: { action: 'add', ...draftFromWrite(inquiry, write) },
-    };
+  const answers = turns.filter((turn) => turn.writes.every(failureOf) && isAbout(turn, fact)).flatMap(placedWrites);
+  for (const write of [...writes, ...answers]) {
+    const verdict = failureOf(write);
+    if (!verdict) continue;
+    const values = verdict === 'refused' ? { error: briefError(write) } : undefined;
+    return { ...fromCall(inquiry, write, 'add'), code: `calls_${verdict}`, values, verdict };
   }
   if (writes.length === 0) return blindSpot ?? { status: 'none', code: 'calls_none' };
-  const evidence = writes.map(({ turn, write }) => quote(turn.conversation, 'call', write.message, write.text));
-  return { status: 'found', code: 'calls_saved', evidence };
+  return { status: 'found', code: 'calls_saved', evidence: writes.map(quoteCall) };
 }
 
 export function checkClaims(inquiry: Inquiry): Finding {
@@ -53,37 +44,28 @@ export function checkRequests(inquiry: Inquiry): Finding {
   if (!turn) return inquiry.blindSpot ?? { status: 'none', code: 'requests_none' };
   const evidence = quoteExchange(turn).slice(0, 1);
   if (turn.claim || !isUnsaved(inquiry, turn)) return { status: 'found', code: 'requests_found', evidence };
-  return {
-    status: 'found',
-    code: 'requests_unanswered',
-    evidence,
-    verdict: 'asked_not_saved',
-    fix: fixFromTurn(inquiry, turn),
-  };
+  const fix = fixFromTurn(inquiry, turn);
+  return { status: 'found', code: 'requests_unanswered', evidence, verdict: 'asked_not_saved', fix };
 }
 
 export function checkMentions({ turns, fact, blindSpot }: Inquiry): Finding {
-  const mentions = turns.flatMap(({ conversation, messages }) =>
-    messages.flatMap((message) => {
+  const evidence = turns.flatMap((turn) =>
+    turn.messages.flatMap((message) => {
       const kind = message.role === 'user' || message.role === 'assistant' ? message.role : undefined;
       const passage = kind && findMention(message.text, fact);
-      return kind && passage ? [quote(conversation, kind, message, passage)] : [];
+      return kind && passage ? quote(kind, turn, message, passage) : [];
     }),
   );
-  if (mentions.length === 0) return blindSpot ?? { status: 'none', code: 'mentions_none' };
-  const statement = mentions.find(({ kind, text }) => kind === 'user' && !isQuestion(text));
-  return {
-    status: 'found',
-    code: 'mentions_found',
-    values: { count: new Set(mentions.map(({ message }) => message?.sessionId)).size },
-    evidence: mentions,
-    verdict: 'only_mentioned',
-    fix: addFact(statement ?? fact),
-  };
+  if (evidence.length === 0) return blindSpot ?? { status: 'none', code: 'mentions_none' };
+  const values = { count: new Set(evidence.map(({ message }) => message?.sessionId)).size };
+  const fix = addFact(evidence.find(({ kind, text }) => kind === 'user' && !isQuestion(text)) ?? fact);
+  return { status: 'found', code: 'mentions_found', values, evidence, verdict: 'only_mentioned', fix };
 }
 
-export function draftFromWrite({ fact }: Inquiry, { text, target, isWholeEntry }: Write): Draft {
-  return { text: isWholeEntry ? text : draftEntry(fact.text).text, target };
+/** A call that did not last, as the evidence, and its entry as the fix. */
+export function fromCall({ fact }: Inquiry, write: PlacedWrite, action: 'add' | 'restore'): Omit<Finding, 'code'> {
+  const text = write.isWholeEntry ? write.text : draftEntry(fact.text).text;
+  return { status: 'found', evidence: [quoteCall(write)], fix: { action, text, target: write.target } };
 }
 
 /** Hermes's errors go on to instruct the model. The first two sentences give the cause. */
