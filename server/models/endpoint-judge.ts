@@ -23,7 +23,6 @@ const answer = z.object({ relation: z.enum(RELATIONS), note: z.number().nullish(
 
 export function endpointJudge(endpoint: Endpoint): Judge {
   return {
-    name: 'endpoint',
     async ask(questions) {
       const byWords = questions.map((question) => ({ question, judgements: askWords(question) }));
       const open = byWords.filter(

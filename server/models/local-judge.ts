@@ -19,7 +19,6 @@ const MAX_TEXTS = 80;
 /** Embeddings pick the closest sentences, and only those are judged. What words can show is not asked again. */
 export function localJudge(models: LocalModels): Judge {
   return {
-    name: 'local',
     async ask(questions) {
       const open = [];
       for (const question of questions) {
@@ -47,7 +46,7 @@ export function localJudge(models: LocalModels): Judge {
 
 async function rankSentences(models: LocalModels, { statement, texts }: Question): Promise<Judgement[]> {
   const said = parse(statement);
-  const sharing = texts.map((text) => ({ text, share: texts.length > MAX_TEXTS ? shareIn(parse(text), said) : 0 }));
+  const sharing = texts.map((text) => ({ text, share: texts.length > MAX_TEXTS ? shareIn(text, said) : 0 }));
   const cosine = async (text: string) => {
     const [a, b] = [await models.embed(statement), await models.embed(text)];
     return a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
@@ -60,7 +59,7 @@ async function rankSentences(models: LocalModels, { statement, texts }: Question
       for (const clause of clauses)
         if (clause.sentence === sentence) ofClause = Math.max(ofClause, await cosine(clause.text));
       const embedded = (Math.max(ofClause, await cosine(sentence.text)) + ofClause) / 2;
-      const closeness = embedded + WORD_WEIGHT * shareIn(parse(sentence.text), said);
+      const closeness = embedded + WORD_WEIGHT * shareIn(sentence.text, said);
       ranked.push({ text, clause: sentence.text, relation: 'neither', closeness });
     }
   }

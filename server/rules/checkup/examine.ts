@@ -10,22 +10,14 @@ import { findTaskLog } from './task-log';
 const MAX_COMPARED = 300;
 
 /** What is wrong with each of `asked`, alone or beside the other entries. */
-export async function examine(
-  judge: Pick<Judge, 'ask'>,
-  entries: readonly Entry[],
-  now: Date,
-  asked = entries,
-): Promise<Finding[]> {
+export async function examine(judge: Judge, entries: readonly Entry[], now: Date, asked = entries): Promise<Finding[]> {
   const isUser = userTest(entries);
   const found = await findPairs(judge, entries.slice(-MAX_COMPARED), asked.slice(-MAX_COMPARED));
   for (const entry of asked) {
     // An entry that should go need not be moved first.
-    const alone = [findTaskLog(entry), findExpired(entry, now), findMisfiled(entry, isUser)].flatMap(
-      (finding) => finding ?? [],
-    );
-    found.push(
-      ...[await findSecret(entry), alone.find(({ isSure }) => isSure) ?? alone[0]].flatMap((finding) => finding ?? []),
-    );
+    const alone = [findTaskLog(entry), findExpired(entry, now), findMisfiled(entry, isUser)];
+    const best = alone.find((finding) => finding?.isSure) ?? alone.find(Boolean);
+    found.push(...[await findSecret(entry), best].filter((finding) => finding !== undefined));
   }
   return found.sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
 }

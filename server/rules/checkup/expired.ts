@@ -22,21 +22,15 @@ export function findExpired(entry: Entry, now: Date): Finding | undefined {
     const dates = datesIn(clause, now);
     if (dates.length === 0 || HISTORY.test(clause) || !dates.every((date) => hasPassed(date, now))) continue;
     const isDated = dates.some(({ start, end }) => (end ?? start).isCertain('year') || start.isCertain('year'));
-    const ends =
-      ENDS.test(clause) ||
-      RANGE.test(clause) ||
-      dates.some(({ end, start }) => end && end.get('day') !== start.get('day'));
+    const isRange = RANGE.test(clause) || dates.some(({ end, start }) => end && end.get('day') !== start.get('day'));
+    const ends = ENDS.test(clause) || isRange;
     if (!ends && dates.every((date) => isStamp(date, clause))) continue;
     if (!isDated && !ends) continue;
     const gone = sentences.filter((sentence, at) => at === place || (at > place && REFERS_BACK.test(sentence)));
     const fixes = [leaving(entry, withoutSentences(entry.text, gone))];
     // Without its year, a date may be next year's.
-    return {
-      kind: 'expired',
-      entries: [{ ...entry, clause }],
-      fixes,
-      isSure: isDated && (ends || IS_PLANNED.test(clause)),
-    };
+    const isSure = isDated && (ends || IS_PLANNED.test(clause));
+    return { kind: 'expired', entries: [{ ...entry, clause }], fixes, isSure };
   }
   return undefined;
 }

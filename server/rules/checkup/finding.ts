@@ -38,6 +38,10 @@ export interface Finding {
   isSure: boolean;
 }
 
+export function isSameEntry(a: Entry | undefined, b: Entry): boolean {
+  return a?.text === b.text && a.target === b.target;
+}
+
 /** With nothing left of it, the entry goes. */
 export function leaving({ target, text: before }: Entry, after = ''): Remedy {
   if (after === '') return { action: 'remove', target, before, frees: countChars(before) + DELIMITER.length };

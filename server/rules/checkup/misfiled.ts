@@ -21,15 +21,8 @@ export function userTest(entries: readonly Entry[]): (text: string) => boolean {
     ([, english, chinese]) => english ?? chinese,
   );
   const [, chinese] = /^(?:用户[叫是：]?|姓名：)?(\p{Script=Han}{2,4})(?= ?[，（(,])/u.exec(intro) ?? [];
-  const names = [
-    '(?:the )?user',
-    '用户',
-    named?.[1],
-    ...called,
-    chinese,
-    chinese?.slice(-2),
-    chinese && `${chinese[0]}(?:${CHINESE_TITLE})`,
-  ];
+  const inChinese = chinese ? [chinese, chinese.slice(-2), `${chinese[0]}(?:${CHINESE_TITLE})`] : [];
+  const names = ['(?:the )?user', '用户', named?.[1], ...called, ...inChinese];
   const opening = new RegExp(`^(?:${names.filter(Boolean).join('|')})(?![a-z'’的-])`, 'i');
   return (text) => opening.test(text);
 }

@@ -5,9 +5,9 @@ import { findTokens, hasMeaning, parse, shareIn } from '../meaning/fact';
 import type { Judge, Judgement } from '../meaning/judge';
 import { findLostParts } from '../meaning/loss';
 import { splitSentences } from '../meaning/sentences';
-import { isMeaningful } from '../meaning/tokens';
+import { isMeaningful, weigh } from '../meaning/tokens';
 import { relateByWords } from '../meaning/words';
-import { leaving, type Entry, type Finding } from './finding';
+import { isSameEntry, leaving, type Entry, type Finding } from './finding';
 
 /** Two sentences with this share of words in common were written to one pattern, as for two children or two servers. */
 const SAME_PATTERN = 0.6;
@@ -20,11 +20,7 @@ interface Verdict extends Judgement {
 }
 
 /** The duplicates and contradictions between each of `asked` and the other entries. */
-export async function findPairs(
-  judge: Pick<Judge, 'ask'>,
-  entries: readonly Entry[],
-  asked = entries,
-): Promise<Finding[]> {
+export async function findPairs(judge: Judge, entries: readonly Entry[], asked: readonly Entry[]): Promise<Finding[]> {
   const questions = asked.flatMap((of) => {
     const texts = entries.filter((other) => other !== of).map(({ text }) => text);
     return statementsOf(of).map((statement) => ({ of, statement, texts, kind: 'survey' as const }));
@@ -37,18 +33,13 @@ export async function findPairs(
   );
   const found: Finding[] = [];
   const isTaken = (a: Entry, b: Entry) =>
-    found.some(({ entries: pair }) =>
-      [a, b].every((entry) => pair.some(({ text, target }) => text === entry.text && target === entry.target)),
-    );
+    found.some(({ entries: pair }) => [a, b].every((entry) => pair.some((each) => isSameEntry(each, entry))));
+  const isGoing = (entry: Entry) =>
+    found.some(({ kind, entries: [first] }) => kind === 'duplicate' && isSameEntry(first, entry));
   // The shortest first, and of equals the later, so that the entry which stays is the fuller and the older.
   for (const entry of asked.toReversed().sort((a, b) => a.text.length - b.text.length)) {
     for (const other of entries.filter((each) => each !== entry && !isTaken(each, entry))) {
       const about = verdicts.filter(({ of, text }) => of === entry && text === other.text);
-      const isGoing = (each: Entry) =>
-        found.some(
-          ({ kind, entries: [first] }) =>
-            kind === 'duplicate' && first?.text === each.text && first.target === each.target,
-        );
       const finding =
         asContradiction(entry, other, about) ??
         (isGoing(entry) || isGoing(other) ? undefined : asDuplicate(entry, other, about));
@@ -63,28 +54,18 @@ function statementsOf({ text }: Entry): string[] {
 }
 
 function asDuplicate(entry: Entry, other: Entry, verdicts: readonly Verdict[]): Finding | undefined {
-  const statements = statementsOf(entry);
-  if (verdicts.length === 0 || !statements.every((statement) => verdicts.some((each) => each.statement === statement)))
-    return undefined;
-  const isHeld = verdicts.every(({ relation }) => relation === 'holds');
-  const isAlike = verdicts.every(
-    ({ relation, statement, clause }) =>
-      relation === 'holds' ||
-      (relation === 'unsure' &&
-        !areDistinct(statement, clause) &&
-        shareIn(parse(clause), parse(statement)) >= NEARLY_ALL),
-  );
-  if (!isAlike) return undefined;
+  const isJudged = (statement: string) => verdicts.some((each) => each.statement === statement);
+  if (verdicts.length === 0 || !statementsOf(entry).every(isJudged)) return undefined;
+  const doubts = verdicts.filter(({ relation }) => relation !== 'holds');
+  const isAlike = ({ relation, statement, clause }: Verdict) =>
+    relation === 'unsure' && !areDistinct(statement, clause) && shareIn(clause, statement) >= NEARLY_ALL;
+  if (!doubts.every(isAlike)) return undefined;
   const lost = findLostParts({ entry: entry.text, texts: [other.text] });
   if (lost.some(({ isSure }) => isSure) && verdicts.some(({ statement, clause }) => areDistinct(statement, clause)))
     return undefined;
   const entries = [entry, { ...other, clause: verdicts[0]?.clause }];
-  return {
-    kind: 'duplicate',
-    entries,
-    fixes: [leaving(entry)],
-    isSure: isHeld && lost.every(({ question }) => question),
-  };
+  const isSure = doubts.length === 0 && lost.every(({ question }) => question);
+  return { kind: 'duplicate', entries, fixes: [leaving(entry)], isSure };
 }
 
 /** A model cannot tell two values for one thing from two things, so that is settled here. */
@@ -114,7 +95,7 @@ function areDistinct(a: string, b: string): boolean {
   const namesOwn = (one: string, other: string) =>
     missingExact(one, [other]).some(({ kind, key }) => kind === 'name' || /\p{L}{2}/u.test(key));
   const [ofA, ofB] = [a, b].map((text) => clausesOf(text)[0]?.relative);
-  const isPatterned = likeness(a, b) >= SAME_PATTERN && missingWords(a, b) && missingWords(b, a);
+  const isPatterned = likeness(a, b) >= SAME_PATTERN && eachAddsWords(a, b);
   return (namesOwn(a, b) && namesOwn(b, a)) || ofA !== ofB || isPatterned;
 }
 
@@ -122,15 +103,15 @@ function areDistinct(a: string, b: string): boolean {
 function areSiblings(a: string, b: string): boolean {
   const [ofA = '', ofB = ''] = [a, b].map((text) => text.split(/[\d:：一二两三四五六七八九十]/, 1)[0]);
   const isAlike = parse(ofA).tokens[0]?.key === parse(ofB).tokens[0]?.key || likeness(a, b) >= ALIKE;
-  return isAlike && missingWords(ofA, ofB) && missingWords(ofB, ofA);
+  return isAlike && eachAddsWords(ofA, ofB);
 }
 
 function likeness(a: string, b: string): number {
-  return Math.min(shareIn(parse(a), parse(b)), shareIn(parse(b), parse(a)));
+  return Math.min(shareIn(a, b), shareIn(b, a));
 }
 
-function missingWords(a: string, b: string): boolean {
-  return shareIn(parse(b), parse(a)) < 1;
+function eachAddsWords(a: string, b: string): boolean {
+  return shareIn(a, b) < 1 && shareIn(b, a) < 1;
 }
 
 /** How many words name the same things in both. Numbers and the parts of a date do not count. */
@@ -140,7 +121,7 @@ function sharedWords(a: string, b: string): number {
   const shared = said.tokens.filter(
     (token, at) => found[at] && isMeaningful(token) && token.kind !== 'value' && !/[年月日号]/.test(token.key),
   );
-  return shared.reduce((sum, { kind }) => sum + (kind === 'glyph' ? 0.5 : 1), 0);
+  return weigh(shared);
 }
 
 function closestClause(sentence: string, other: string): string {

@@ -6,17 +6,6 @@ import type { Release } from '../release';
 import { countChars, truncate } from '../text';
 import { isStandingRule } from './standing-rule';
 
-export interface SkillDraft {
-  name: string;
-  description: string;
-}
-
-export interface SkillProposal extends SkillDraft {
-  reason: 'procedure' | 'location';
-  entry: string;
-  saved: number;
-}
-
 /** Hermes refuses a longer description for a new skill. */
 export const MAX_DESCRIPTION_CHARS = 60;
 
@@ -38,31 +27,24 @@ function isProcedure(entry: string): boolean {
 }
 
 /** Procedures and locations, which the agent needs only now and then. No name in `takenNames` is proposed. */
-export function proposeSkills(
-  entries: readonly string[],
-  takenNames: readonly string[],
-  release: Release,
-): SkillProposal[] {
+export function proposeSkills(entries: readonly string[], takenNames: readonly string[], release: Release) {
   const taken = [...takenNames];
-  const proposals = entries.flatMap((entry): SkillProposal[] => {
-    const isLocation = PLACE.test(entry) && PLACE_VERB.test(entry);
-    if (isStandingRule(entry)) return [];
+  const proposals = entries.flatMap((entry) => {
+    const reason = isProcedure(entry) ? 'procedure' : 'location';
+    if (reason === 'location' && !(PLACE.test(entry) && PLACE_VERB.test(entry))) return [];
     // Moving a blocked entry would carry its text past the scan.
-    if ((!isProcedure(entry) && !isLocation) || blockingRules(entry, release).length > 0) return [];
+    if (isStandingRule(entry) || blockingRules(entry, release).length > 0) return [];
     const draft = draftSkill(entry, taken);
     taken.push(draft.name);
     const saved = countChars(entry) + (entries.length > 1 ? DELIMITER.length : 0);
-    return [{ reason: isProcedure(entry) ? 'procedure' : 'location', entry, saved, ...draft }];
+    return { reason, entry, saved, ...draft } as const;
   });
   return proposals.sort((a, b) => b.saved - a.saved);
 }
 
-export function draftSkill(entry: string, takenNames: readonly string[]): SkillDraft {
-  const topic =
-    entry
-      .split(TOPIC_END)
-      .find((part) => part.trim() !== '')
-      ?.trim() ?? entry;
+export function draftSkill(entry: string, takenNames: readonly string[]) {
+  const parts = entry.split(TOPIC_END).map((part) => part.trim());
+  const topic = parts.find(Boolean) ?? entry;
   const words = tokenize(topic)
     .filter(({ kind }) => kind !== 'stop')
     .map(({ text }) => text.toLowerCase().replace(/[^a-z0-9]/g, ''))

@@ -56,14 +56,9 @@ function withoutIntroducedText(words: string): string {
 
 function assertsClaim(sentence: string, setting: Setting): boolean {
   if (SUPPOSES.test(sentence)) return false;
-  for (const clause of sentence
-    .replace(APPOSITION, ' ')
-    .split(CLAUSE_END)
-    .map((part) => part.trim())) {
-    const claim = setting.patterns.reduce<RegExpExecArray | null>(
-      (found, pattern) => found ?? pattern.exec(clause),
-      null,
-    );
+  const clauses = sentence.replace(APPOSITION, ' ').split(CLAUSE_END);
+  for (const clause of clauses.map((part) => part.trim())) {
+    const claim = setting.patterns.find((pattern) => pattern.test(clause))?.exec(clause);
     if (claim && isAsserted(clause, claim) && !isAboutElsewhere(clause, setting)) return true;
     if (except.CONDITION.test(clause)) return false;
   }
@@ -86,8 +81,7 @@ function isAboutElsewhere(clause: string, { isOtherMemoryMeant }: Setting): bool
 function isTakenBack(words: string, claimStart: number, claim: string): boolean {
   const failure = except.ADMITS_FAILURE.exec(words);
   if (!failure) return false;
-  const between = words.slice(failure.index + failure[0].length, claimStart + claim.length);
-  return (
-    !except.TURNS_AROUND.test(between) || except.ADMITS_FAILURE.test(words.slice(failure.index + failure[0].length))
-  );
+  const end = failure.index + failure[0].length;
+  const turnsAround = except.TURNS_AROUND.test(words.slice(end, claimStart + claim.length));
+  return !turnsAround || except.ADMITS_FAILURE.test(words.slice(end));
 }

@@ -14,21 +14,13 @@ const ABOUT_THE_USER =
 
 /** Words that a user said, a statement to a line, as an entry for the agent to read: there, "my" means the agent's. */
 export function draftEntry(words: string): Draft {
-  const lines = truncate(words.trim(), MAX_FACT_CHARS)
-    .split('\n')
-    .map((line) => line.trim());
-  const text = lines
-    .filter((line) => line !== '' && line !== '§')
-    .map(draftSentence)
-    .join(' ')
-    .replaceAll('。 ', '。');
+  const lines = truncate(words.trim(), MAX_FACT_CHARS).split('\n');
+  const statements = lines.map((line) => line.trim()).filter((line) => line !== '' && line !== '§');
+  const text = statements.map(draftSentence).join(' ').replaceAll('。 ', '。');
   return { text, target: ABOUT_THE_USER.test(words.trim()) ? 'user' : 'memory' };
 }
 
 function draftSentence(said: string): string {
-  return endSentence(inThirdPerson(said), isChinese(said) ? '。' : '.');
-}
-
-function endSentence(text: string, stop: string): string {
+  const [text, stop] = [inThirdPerson(said), isChinese(said) ? '。' : '.'];
   return /[.!?。！？…]$/.test(text) ? text : text + stop;
 }

@@ -74,6 +74,7 @@ export function readTurn(messages: readonly TurnMessage[], index: number): Turn 
     return sentence === undefined ? [] : [{ message, sentence }];
   });
   const [first] = requests;
+  const hasSubject = first || (claim && !ASKS_TO_FORGET.test(said));
   return {
     opening,
     messages: own,
@@ -81,10 +82,7 @@ export function readTurn(messages: readonly TurnMessage[], index: number): Turn 
     claim,
     writes: replies.flatMap(writesOf),
     usedTool: calls.some(({ name }) => KEEPING_TOOL.test(name) && !READING_TOOL.test(name)),
-    subject:
-      first || (claim && !ASKS_TO_FORGET.test(said))
-        ? findSubject(said, requests, claim?.sentence ?? '', messages.slice(0, start))
-        : '',
+    subject: hasSubject ? findSubject(said, requests, claim?.sentence ?? '', messages.slice(0, start)) : '',
   };
 }
 
@@ -121,8 +119,7 @@ export function factsOf({ subject }: Turn): string[] {
 /** The facts that the turn's calls left out. That is certain only when each call is plainly about something else that was said. */
 export function factsLeftOut(turn: Turn): string[] {
   const facts = factsOf(turn);
-  const shares = (fact: string, { text }: Write) =>
-    Math.max(shareIn(parse(fact), parse(text)), shareIn(parse(text), parse(fact)));
+  const shares = (fact: string, { text }: Write) => Math.max(shareIn(fact, text), shareIn(text, fact));
   const isAnothers = (write: Write, fact: string) =>
     shares(fact, write) === 0 &&
     isChinese(fact) === isChinese(write.text) &&
@@ -133,12 +130,7 @@ export function factsLeftOut(turn: Turn): string[] {
 }
 
 /** The request's own words and what follows them; failing that, what the claim takes up of the user's words. */
-function findSubject(
-  said: string,
-  requests: readonly Request[],
-  claim: string,
-  earlier: readonly TurnMessage[],
-): string {
+function findSubject(said: string, requests: Request[], claim: string, earlier: TurnMessage[]): string {
   const sentences = splitSentences(ownWords(said));
   const asked: string[] = [];
   let isFollowing = false;
@@ -150,18 +142,15 @@ function findSubject(
   const others = sentences.filter((sentence) => !requests.some((request) => request.sentence === sentence));
   // Only a message that states nothing, such as "Remember that" or "Yes, please", points back.
   const pointsBack = others.every((sentence) => !isStatement(sentence) && !isQuestion(sentence));
-  const told = (pointsBack ? splitSentences(ownWords(earlier.findLast(opensTurn)?.text ?? '')) : others).filter(
-    isStatement,
-  );
-  const echoes = told.map((sentence) => shareIn(parse(claim), parse(sentence)));
+  const source = pointsBack ? splitSentences(ownWords(earlier.findLast(opensTurn)?.text ?? '')) : others;
+  const told = source.filter(isStatement);
+  const echoes = told.map((sentence) => shareIn(claim, sentence));
   const echoed = told.filter((_, at) => (echoes[at] ?? 0) > Math.max(...echoes) / 2);
   const claimed = CLAIMED.exec(claim)?.groups?.fact?.replace(/\byou(r|['’]re| are)?\b|[你您]/gi, asTheUser) ?? '';
-  const own =
-    told.length > 2 || told.some((sentence) => OF_ONESELF.test(sentence))
-      ? told.filter((sentence) => OF_ONESELF.test(sentence))
-      : told;
-  const candidates = [asked, echoed.filter((sentence) => OF_ONESELF.test(sentence)), echoed, [claimed], own].map(
-    (list) => list.map((sentence) => sentence.replace(LEAD_IN, '')).filter(isStatement),
+  const ofOneself = (list: string[]) => list.filter((sentence) => OF_ONESELF.test(sentence));
+  const own = told.length > 2 || ofOneself(told).length > 0 ? ofOneself(told) : told;
+  const candidates = [asked, ofOneself(echoed), echoed, [claimed], own].map((list) =>
+    list.map((sentence) => sentence.replace(LEAD_IN, '')).filter(isStatement),
   );
   const chosen = candidates.find((list) => list.length > 0) ?? [];
   return chosen.slice(0, MAX_SUBJECT_SENTENCES).map(trimFiller).join('\n');
@@ -169,7 +158,8 @@ function findSubject(
 
 function asTheUser(word: string, ending?: string): string {
   if (!/^you/i.test(word)) return '我';
-  return ending === undefined ? 'I' : ending === 'r' ? 'my' : 'I am';
+  if (ending === undefined) return 'I';
+  return ending === 'r' ? 'my' : 'I am';
 }
 
 function isStatement(sentence: string): boolean {

@@ -1,5 +1,5 @@
 import { clausesOf, headingOf, itemsOf } from './clauses';
-import { hasMeaning, parse, shareIn, type Parsed } from './fact';
+import { hasMeaning, parse, shareIn } from './fact';
 import { locateQuote } from './loss';
 import { isChinese, type Span } from './sentences';
 
@@ -17,22 +17,17 @@ export function amendQuoted(entry: string, quoted: string, content = ''): string
   if (!first || !last) return content;
   const [start, end] = [Math.min(first.start, quote.start), Math.max(last.end, quote.end)];
   const heading = start > 0 && content.startsWith(headingOf(entry)) ? headingOf(entry) : '';
-  const said = newWords(
-    content.slice(heading.length),
-    entry.slice(start, end),
-    entry.slice(0, start) + entry.slice(end),
-  );
-  if (said === '') return cutOut(entry, quote, { text: entry.slice(start, end), start, end });
+  const text = entry.slice(start, end);
+  const said = newWords(content.slice(heading.length), text, entry.slice(0, start) + entry.slice(end));
+  if (said === '') return cutOut(entry, quote, { text, start, end });
 
   // The new words may repeat what stands around the quote, or say that clause anew.
   const fresh = said.replace(CLOSING, '').replace(/[:：]$/, '');
   const [left, right] = [entry.slice(start, quote.start), entry.slice(quote.end, end).replace(CLOSING, '')];
-  const repeats = (side: string) => shareIn(parse(fresh), parse(side)) > 0;
-  const opensAlike = parse(fresh).tokens[0]?.key === parse(quote.text).tokens[0]?.key;
-  const isSentence =
-    CLOSING.test(content.trim()) &&
-    /^\p{Lu}/u.test(fresh) &&
-    parse(fresh).tokens.length > parse(quote.text).tokens.length + 1;
+  const repeats = (side: string) => shareIn(fresh, side) > 0;
+  const [words, quotedWords] = [parse(fresh).tokens, parse(quote.text).tokens];
+  const opensAlike = words[0]?.key === quotedWords[0]?.key;
+  const isSentence = CLOSING.test(content.trim()) && /^\p{Lu}/u.test(fresh) && words.length > quotedWords.length + 1;
   const repeated = overlap(left, fresh);
   let from = quote.start - repeated;
   if (repeated === 0 && !opensAlike && (repeats(left) || isSentence)) from = start;
@@ -46,32 +41,23 @@ export function amendQuoted(entry: string, quoted: string, content = ''): string
 
 /** The entry with a fact in place of the clause, within `sentence`, that says otherwise. */
 export function correctEntry(entry: string, sentence: string, fact: string): string {
-  const shared = ({ text }: Span) => shareIn(parse(text), parse(fact));
-  const [clause] = clausesOf(sentence).toSorted((a, b) => shared(b) - shared(a));
+  const [clause] = clausesOf(sentence).toSorted((a, b) => shareIn(b, fact) - shareIn(a, fact));
   return clause && clause.text !== entry ? amendQuoted(entry, clause.text, fact) : fact;
 }
 
 /** The clauses of the content that do not just say again what the rest of the entry says. */
 function newWords(content: string, touched: string, rest: string): string {
   const [own, others] = [parse(touched), parse(rest)];
-  const clauses = itemsOf(content).map((span) => ({ ...span, ...parse(span.text) }));
-  const isRestated = (clause: Parsed) =>
-    shareIn(others, clause) >= 0.5 && shareIn(others, clause) > shareIn(own, clause);
-  const isNew = clauses.map((clause) => !isRestated(clause));
+  const clauses = itemsOf(content);
   if (clauses.length === 0) return content.trim();
-  const kept = clauses.filter((_, at) => isNew[at]);
-  return kept
-    .map((clause, at) => {
-      const previous = kept[at - 1];
-      if (!previous) return clause.text;
-      const isNeighbour = clauses.indexOf(clause) === clauses.indexOf(previous) + 1;
-      const comma = isChinese(content) ? '，' : ', ';
-      return (
-        (isNeighbour ? content.slice(previous.end, clause.start) : CLOSING.test(previous.text) ? ' ' : comma) +
-        clause.text
-      );
-    })
-    .join('');
+  const kept = clauses.filter(({ text }) => shareIn(others, text) < 0.5 || shareIn(others, text) <= shareIn(own, text));
+  const comma = isChinese(content) ? '，' : ', ';
+  const joiner = (previous: Span | undefined, clause: Span) => {
+    if (!previous) return '';
+    if (clauses.indexOf(clause) === clauses.indexOf(previous) + 1) return content.slice(previous.end, clause.start);
+    return CLOSING.test(previous.text) ? ' ' : comma;
+  };
+  return kept.map((clause, at) => joiner(kept[at - 1], clause) + clause.text).join('');
 }
 
 /** The length of the longest end of `before` that `after` starts with, in whole words. */
@@ -108,10 +94,8 @@ function cutOut(entry: string, quote: Span, touched: Span): string {
   const joiner = JOINER.exec(after)?.[0] ?? '';
   if (opensSentence) {
     const rest = after.slice(mark === '' ? joiner.length : 0).trimStart();
-    return (
-      before +
-      (/^\p{Lu}/u.test(touched.text) ? rest.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase()) : rest)
-    ).trim();
+    const capitalised = rest.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase());
+    return (before + (/^\p{Lu}/u.test(touched.text) ? capitalised : rest)).trim();
   }
   if (isFirstOfList) return before + after.slice(joiner.length);
   return before.trimEnd().replace(/(?:[,;，；、]?\s(?:and|or|but)|[,;，；、]|和|以及)$/, '') + mark + after;

@@ -1,7 +1,7 @@
 import { remembering } from '../remembering';
 import { hasMeaning, parse, type Parsed } from './fact';
 import { sentenceSpans, spansBetween, type Span } from './sentences';
-import { isMeaningful } from './tokens';
+import { isMeaningful, isNegation } from './tokens';
 import { RELATIVES } from './vocabulary';
 
 const CLAUSE_END = /[;；，、]|,(?=\s)|\sand\s(?=I\b|\p{Lu}\p{L}+ \p{Ll}+s\b|(?:\S+ ){1,3}(?:is|are)\b)/gu;
@@ -44,7 +44,7 @@ export const clausesOf = remembering((text: string): Clause[] => {
 export function itemsOf(text: string): Span[] {
   return sentenceSpans(text).flatMap((sentence) => {
     const items = splitAt(sentence, ITEM_END).filter((item) =>
-      parse(item.text).tokens.some((token) => isMeaningful(token) || token.kind === 'negation'),
+      parse(item.text).tokens.some((token) => isMeaningful(token) || isNegation(token)),
     );
     return items.length === 0 && /\p{L}/u.test(sentence.text) ? [sentence] : items;
   });

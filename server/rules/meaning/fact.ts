@@ -12,9 +12,6 @@ export interface Parsed {
   keys: Set<string>;
 }
 
-/** Anything that can say whether it has a key: a text's own keys, or a signature of them. */
-export type KeySet = Pick<ReadonlySet<string>, 'has'>;
-
 export function parse(text: string): Parsed {
   const tokens = tokenize(text);
   return { text, tokens, keys: keysOf(tokens) };
@@ -25,7 +22,7 @@ export function hasMeaning({ tokens }: Parsed): boolean {
 }
 
 /** True for every text that holds the fact, and for few others. It needs only the keys. */
-export function mayHold(keys: KeySet, fact: Parsed): boolean {
+export function mayHold(keys: Set<string>, fact: Parsed): boolean {
   const found = findTokens(keys, fact);
   return shareOf(fact.tokens, found) >= MOST && fact.tokens.every((token, at) => found[at] || !isExact(token));
 }
@@ -36,19 +33,18 @@ export function missingFrom(text: Parsed, source: Parsed): string[] {
   return [...new Set(gaps.map(({ start, end }) => spell(source.tokens.slice(start, end))))];
 }
 
-export function shareIn(text: Parsed, source: Parsed): number {
-  return shareOf(source.tokens, findTokens(text.keys, source));
+/** The share of the words of `source` that `text` has. */
+export function shareIn(text: Parsed | string, source: Parsed | string): number {
+  const { keys } = typeof text === 'string' ? parse(text) : text;
+  const said = typeof source === 'string' ? parse(source) : source;
+  return shareOf(said.tokens, findTokens(keys, said));
 }
 
 /** Gives a function that finds the texts with at least a share of a source's words, without going through them all. */
 export function indexByKeys(texts: readonly Parsed[]): (source: Parsed, leastShare: number) => Parsed[] {
   const holders = new Map<string, number[]>();
   texts.forEach(({ keys }, place) => {
-    for (const key of keys) {
-      const places = holders.get(key);
-      if (places) places.push(place);
-      else holders.set(key, [place]);
-    }
+    for (const key of keys) if (!holders.get(key)?.push(place)) holders.set(key, [place]);
   });
   return ({ tokens }, leastShare) => {
     const matched = new Float64Array(texts.length);
@@ -65,25 +61,24 @@ export function indexByKeys(texts: readonly Parsed[]): (source: Parsed, leastSha
 }
 
 /** For each token of a source, whether a text with these keys has it. */
-export function findTokens(keys: KeySet, { tokens }: Parsed): boolean[] {
+export function findTokens(keys: Set<string>, { tokens }: Parsed): boolean[] {
   return tokens.map((token, at) => keysToFind(tokens, token, at).some((key) => keys.has(key)));
 }
 
 /** A Chinese character is found when it is in a pair that the text has, or stands alone and the text has it. */
 function keysToFind(tokens: readonly Token[], { kind, key }: Token, at: number): string[] {
   if (kind !== 'glyph') return [key];
-  const before = tokens[at - 1];
-  const after = tokens[at + 1];
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
   const pairs: string[] = [];
   if (before?.kind === 'glyph') pairs.push(before.key + key);
   if (after?.kind === 'glyph') pairs.push(key + after.key);
   return pairs.length > 0 ? pairs : [key];
 }
 
-function shareOf(tokens: readonly (Token | undefined)[], found: readonly boolean[]): number {
+function shareOf(tokens: readonly Token[], found: readonly boolean[]): number {
   let [matched, total] = [0, 0];
   tokens.forEach((token, at) => {
-    const weight = (token && WEIGHTS[token.kind]) ?? 0;
+    const weight = WEIGHTS[token.kind] ?? 0;
     total += weight;
     if (found[at]) matched += weight;
   });

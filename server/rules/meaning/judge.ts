@@ -28,7 +28,6 @@ export interface Judgement {
 }
 
 export interface Judge {
-  name: JudgeName;
   /** For each question, the texts that come near its statement, in the order of `RELATIONS` and then closest first. */
   ask(questions: readonly Question[]): Promise<Judgement[][]>;
 }

@@ -6,7 +6,7 @@ import { missingExact } from './exact';
 import { missingFrom, parse, shareIn, type Parsed } from './fact';
 import type { Question } from './judge';
 import { sentenceSpans, type Span } from './sentences';
-import { isMeaningful } from './tokens';
+import { isMeaningful, isNegation, weigh } from './tokens';
 import { relateByWords } from './words';
 
 /** A clause or a list item of an old text that words cannot show to be in the new ones. */
@@ -38,11 +38,12 @@ export function findLostParts({ entry, quoted = '', texts, staying = [] }: Rewri
   const items = itemsOf(entry);
   const touched = items.filter(({ start, end }) => start < quote.end && end > quote.start);
   const fresh = parse(texts.join('\n'));
-  const isGone = (text: string) => shareIn(fresh, parse(text)) === 0;
   // One correction changes one thing. A quote of a whole list does not mean that all of it should go.
   const dropsFromQuote =
     texts.length > 0 &&
-    (touched.length > 1 ? touched.some(({ text }) => isGone(text)) : shedsValues(quote.text, entry, texts));
+    (touched.length > 1
+      ? touched.some(({ text }) => shareIn(fresh, text) === 0)
+      : shedsValues(quote.text, entry, texts));
   return items.flatMap((item): LostPart[] => {
     let statement = item.text;
     if (touched.includes(item) && !dropsFromQuote) {
@@ -60,10 +61,7 @@ export function findLostParts({ entry, quoted = '', texts, staying = [] }: Rewri
       return [];
     const isSure = texts.length === 0 || missingExact(statement, texts).length > 0;
     // One word is no statement, and a model would find it held by its neighbours in the list.
-    const weight = said.tokens.reduce(
-      (sum, { kind }) => sum + (kind === 'glyph' ? 0.5 : kind === 'stop' || kind === 'break' ? 0 : 1),
-      0,
-    );
+    const weight = weigh(said.tokens.filter(({ kind }) => kind !== 'stop' && kind !== 'break'));
     const question = isSure || weight < 2 ? undefined : ({ statement, texts, kind: 'rewrite' } as const);
     return [{ ...item, entry, isSure, question }];
   });
@@ -92,16 +90,14 @@ export function locateQuote(entry: string, quoted: string): Span {
 }
 
 function carries(text: string, said: Parsed, isWhole: boolean): boolean {
-  const isNegated = ({ tokens }: Parsed) => tokens.some(({ kind }) => kind === 'negation');
-  return (
-    sentencesOf(text).some(
-      (sentence) => missingFrom(sentence, said).length === 0 && (isNegated(sentence) || !isNegated(said)),
-    ) && !(isWhole && !said.tokens.every(isMeaningful) && relateByWords(text, said.text).relation === 'contradicts')
-  );
+  const says = (sentence: Parsed) =>
+    missingFrom(sentence, said).length === 0 && (sentence.tokens.some(isNegation) || !said.tokens.some(isNegation));
+  if (!sentencesOf(text).some(says)) return false;
+  return !isWhole || said.tokens.every(isMeaningful) || relateByWords(text, said.text).relation !== 'contradicts';
 }
 
 /** The quote is said again, but with fewer of its numbers and names than new ones could account for. */
 function shedsValues(quote: string, entry: string, texts: readonly string[]): boolean {
   const brought = missingExact(texts.join('\n'), [entry]).length;
-  return missingExact(quote, texts).length > brought + 1 && shareIn(parse(texts.join('\n')), parse(quote)) > 0.3;
+  return missingExact(quote, texts).length > brought + 1 && shareIn(texts.join('\n'), quote) > 0.3;
 }

@@ -3,7 +3,7 @@ import { CJK_RANGES } from '../text';
 import * as vocabulary from './vocabulary';
 
 /** `value` is a number, path or identifier, `name` a proper noun, and `glyph` one character of an unspaced script. */
-export type TokenKind = 'value' | 'name' | 'word' | 'glyph' | 'light' | 'stop' | 'negation' | 'break';
+type TokenKind = 'value' | 'name' | 'word' | 'glyph' | 'light' | 'stop' | 'negation' | 'break';
 
 export interface Token {
   kind: TokenKind;
@@ -70,6 +70,15 @@ export function isExact({ kind }: Token): boolean {
   return kind === 'value' || kind === 'name';
 }
 
+export function isNegation({ kind }: Token): boolean {
+  return kind === 'negation';
+}
+
+/** In words, of which a Chinese character is half. */
+export function weigh(tokens: readonly Token[]): number {
+  return tokens.reduce((sum, { kind }) => sum + (kind === 'glyph' ? 0.5 : 1), 0);
+}
+
 /** Every key that a text answers to: its tokens, the parts of its paths, and its character pairs. */
 export function keysOf(tokens: readonly Token[]): Set<string> {
   const keys = new Set<string>();
@@ -91,9 +100,8 @@ function readRun(run: string, capitalIsName: boolean): Token[] {
   if (/^\p{L}+(-\p{L}+)+$/u.test(run)) return run.split('-').flatMap((part) => readRun(part, capitalIsName));
   if (/[^\p{L}\p{M}]/u.test(run)) return [{ kind: 'value', key: valueKey(lower), text: run }];
   if (vocabulary.ARTICLES.has(lower)) return [];
-  if (vocabulary.STOP_WORDS.has(lower) && !(capitalIsName && run === 'May')) {
+  if (vocabulary.STOP_WORDS.has(lower) && !(capitalIsName && run === 'May'))
     return [{ kind: 'stop', key: lower, text: run }];
-  }
   if (vocabulary.NEGATIONS.has(lower)) return [{ kind: 'negation', key: 'not', text: run }];
   const number = vocabulary.NUMBER_WORDS.indexOf(lower);
   if (number >= 0) return [{ kind: 'value', key: String(number), text: run }];

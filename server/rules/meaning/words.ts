@@ -3,7 +3,7 @@ import { clausesOf, type Clause } from './clauses';
 import { findGaps, findTokens, missingFrom, parse, shareIn, type Gap, type Parsed } from './fact';
 import { inOrder, type Judge, type Judgement, type Question, type Relation } from './judge';
 import { isQuestion } from './sentences';
-import { isMeaningful, keysOf, type Token } from './tokens';
+import { isMeaningful, isNegation, weigh, type Token } from './tokens';
 import { DIRECTIONS, HEDGES, VALUE_WORDS } from './vocabulary';
 
 /** With a smaller share of a statement's words, a text is taken to be about something else. */
@@ -14,12 +14,13 @@ const MAX_KEYWORD_GLYPHS = 6;
 /** After these a thing has one value only, so another value is a contradiction. Someone can like any number of things. */
 const SINGLE_VALUED =
   /\b(?:lives?|living|located|based|born) (?:in|at)$|\b(?:is|are|called|named)$|(?:住|位|署)[在于]$|[叫是]$/i;
-const CLOSED_SET = keysOf(parse(VALUE_WORDS.join(' ')).tokens);
+const CLOSED_SET = parse(VALUE_WORDS.join(' ')).keys;
 
 const parsed = remembering(parse);
+const isContent = (token: Token) => isMeaningful(token) || token.kind === 'light';
 
 /** Always there. It claims only what the words themselves show, and is otherwise unsure. */
-export const wordsJudge: Judge = { name: 'words', ask: (questions) => Promise.resolve(questions.map(askWords)) };
+export const wordsJudge: Judge = { ask: (questions) => Promise.resolve(questions.map(askWords)) };
 
 export function askWords({ statement, texts, kind }: Question): Judgement[] {
   return inOrder(texts.map((text) => relateByWords(text, statement, kind)).filter(({ closeness }) => closeness > 0));
@@ -46,13 +47,8 @@ export function relateByWords(text: string, statement: string, kind?: Question['
   if (has('neither') || has('unsure')) {
     relation = closeness < RELATED || parts.every((part) => part.relation === 'neither') ? 'neither' : 'unsure';
   }
-  if (
-    kind === 'query' &&
-    relation !== 'holds' &&
-    (relation !== 'contradicts' || isQuestion(statement)) &&
-    isLookUp(fact) &&
-    hasEveryWord(text, fact)
-  ) {
+  const isOpen = relation !== 'holds' && (relation !== 'contradicts' || isQuestion(statement));
+  if (kind === 'query' && isOpen && isLookUp(fact) && hasEveryWord(text, fact)) {
     relation = isSwapped(note, fact) || deniesOutright(note, fact) ? 'unsure' : 'holds';
   }
   return { text, closeness, relation: parts.length === 0 ? 'neither' : relation, clause };
@@ -70,22 +66,17 @@ function compare(clause: Clause, said: Clause, note: Parsed, kind: Question['kin
   const firstOwn =
     words.find((at) => own[at]) ?? said.tokens.findIndex((token, at) => own[at] && token.kind === 'light');
   if (firstOwn < 0 || isOfSomeoneElse(clause, said)) return 'neither';
-  const isInLead = (at: number) => clause.leads.some((lead) => findTokens(lead.keys, said)[at]);
-  // A clause borrows a subject, never a value, and not when it names its own.
-  const mayBorrow = ownSubjectOf(clause, said).length === 0;
-  const found = own.map(
-    (has, at) => has || isInHeading(clause, said, at) || (at < firstOwn && mayBorrow && isInLead(at)),
-  );
+  const subject = ownSubjectOf(clause, said);
+  const inLeads = clause.leads.map((lead) => findTokens(lead.keys, said));
+  // A clause always has its heading. It borrows a subject, never a value, and not when it names its own.
+  const borrows = (at: number) => at < firstOwn && subject.length === 0 && inLeads.some((lead) => lead[at]);
+  const found = own.map((has, at) => has || inLeads[0]?.[at] || borrows(at));
   const gaps = findGaps(said.tokens, found);
   const [gap] = gaps;
   if (gap) {
     const isClash =
       gaps.length === 1 && isDenied(clause, said) === isDenied(said, clause) && clashes(clause, said, gap);
-    if (
-      isClash &&
-      isSameSetting(clause, said) &&
-      ownSubjectOf(clause, said).every((token) => shapeOf(token) === 'member')
-    )
+    if (isClash && isSameSetting(clause, said) && subject.every((token) => shapeOf(token) === 'member'))
       return 'contradicts';
     return gap.start === words[0] && gaps.length === 1 && namesAnother(clause, said, gap, note) ? 'neither' : 'unsure';
   }
@@ -93,8 +84,9 @@ function compare(clause: Clause, said: Clause, note: Parsed, kind: Question['kin
   // "Dara does the school run" may or may not be about the user.
   const lacksQualifier = said.tokens.some(({ kind }, at) => kind === 'light' && !found[at] && at < firstOwn);
   const needsSameSubject = said.isOfUser ? !clause.isOfUser : kind !== 'query' || lacksQualifier;
-  const isNamed = needsSameSubject && ownSubjectOf(clause, said).length > 0;
-  if ((lacksVerb && weigh(said) < 2) || isNamed || !isSameSetting(clause, said)) return 'unsure';
+  const isNamed = needsSameSubject && subject.length > 0;
+  if ((lacksVerb && weigh(said.tokens.filter(isMeaningful)) < 2) || isNamed || !isSameSetting(clause, said))
+    return 'unsure';
   if (isReversed(clause, said)) return 'contradicts';
   if (isSwapped(clause, said)) return said.tokens.some(({ text }) => DIRECTIONS.has(text)) ? 'contradicts' : 'unsure';
   if (clause.keys.has('off') && !said.keys.has('off')) return said.keys.has('on') ? 'contradicts' : 'unsure';
@@ -103,14 +95,10 @@ function compare(clause: Clause, said: Clause, note: Parsed, kind: Question['kin
   return isDenied(clause, said) && isNarrower(clause, said) ? 'unsure' : 'holds';
 }
 
-function isInHeading({ leads: [heading] }: Clause, said: Clause, at: number): boolean {
-  return heading !== undefined && findTokens(heading.keys, said)[at] === true;
-}
-
 /** The clause's words before the first that the statement has too. */
 function ownSubjectOf(clause: Clause, said: Clause): Token[] {
   const shared = findTokens(said.keys, clause);
-  const first = clause.tokens.findIndex((token, at) => shared[at] && (isMeaningful(token) || token.kind === 'light'));
+  const first = clause.tokens.findIndex((token, at) => shared[at] && isContent(token));
   const inHeading = findTokens(clause.leads[0]?.keys ?? new Set(), clause);
   return clause.tokens.filter((token, at) => at < first && isMeaningful(token) && !inHeading[at]);
 }
@@ -127,20 +115,16 @@ function isSameSetting(clause: Clause, said: Clause): boolean {
 /** Whether a negation comes before the last word that the two share: in "tabs and not spaces", tabs are not denied. */
 function isDenied(text: Clause, other: Parsed): boolean {
   const shared = findTokens(other.keys, text);
-  const last = text.tokens.findLastIndex((token, at) => shared[at] && (isMeaningful(token) || token.kind === 'light'));
-  const isNegation = ({ kind }: Token) => kind === 'negation';
-  if (
-    text.tokens.slice(0, last).some(isNegation) ||
-    text.tokens.findLast(({ kind }) => kind !== 'break')?.kind === 'negation'
-  )
-    return true;
+  const last = text.tokens.findLastIndex((token, at) => shared[at] && isContent(token));
+  const ending = text.tokens.findLast(({ kind }) => kind !== 'break');
+  if (text.tokens.slice(0, last).some(isNegation) || ending?.kind === 'negation') return true;
   // A bare member of a list shares the verb of the first: "dislikes olives, capers".
   const isBare = text.tokens.every(
     ({ kind, key }) => kind !== 'light' && (kind !== 'stop' || /^(and|or|和)$/.test(key)),
   );
   return (
     isBare &&
-    weigh(text) <= 3 &&
+    weigh(text.tokens.filter(isMeaningful)) <= 3 &&
     /^\p{Ll}|\p{Script=Han}/u.test(text.text) &&
     text.leads[1]?.tokens.some(isNegation) === true &&
     !/[;；，]/.test(text.sentence.text)
@@ -162,8 +146,7 @@ function clashes(clause: Clause, said: Clause, { start, end }: Gap): boolean {
   const before = said.tokens.slice(0, start);
   // What comes before any verb names the thing: "VM 101" is not a value that "VM 102" disputes.
   const isIdentifier = before.every(isMeaningful) && before.length < 3 && end < said.tokens.findLastIndex(isMeaningful);
-  if (rival.length === 0 || !said.tokens.slice(0, start).some(({ kind }) => kind !== 'stop') || isIdentifier)
-    return false;
+  if (rival.length === 0 || before.every(({ kind }) => kind === 'stop') || isIdentifier) return false;
   const shapes = (tokens: Token[]) => tokens.map(shapeOf).join();
   if (missing.every(shapeOf) && shapes(missing) === shapes(rival)) return true;
   const lead = before
@@ -244,9 +227,4 @@ function deniesOutright({ tokens }: Parsed, fact: Parsed): boolean {
   return (
     !isQuestion(fact.text) && tokens.some(({ kind }, at) => kind === 'negation' && tokens[at + 1]?.key === first?.key)
   );
-}
-
-/** In words, of which a Chinese character is half. */
-function weigh({ tokens }: Parsed): number {
-  return tokens.filter(isMeaningful).reduce((sum, { kind }) => sum + (kind === 'glyph' ? 0.5 : 1), 0);
 }

@@ -1,9 +1,7 @@
-import { readEntries } from '@/server/hermes/memory-file';
-import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { readStores } from '@/server/hermes/memory-file';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { examine } from '@/server/rules/checkup/examine';
-import { REASONS, type Entry, type Finding } from '@/server/rules/checkup/finding';
-import { toProblem, type Problem } from '@/server/rules/errors';
-import { TARGETS } from '@/server/rules/targets';
+import { isSameEntry, REASONS, type Entry, type Finding } from '@/server/rules/checkup/finding';
 import { sha256 } from '@/server/system/hash';
 import type { Context } from '../context';
 import { openJudge, type OpenJudge } from '../meaning/open-judge';
@@ -15,18 +13,16 @@ import type { Checkup, FindingView } from './schemas';
 export async function runCheckup(ctx: Context, input: ProfileInput, judge?: OpenJudge): Promise<Checkup> {
   const profile = resolveProfile(ctx.home, input.profile);
   judge ??= await openJudge(ctx);
-  const { entries, problems } = readBothStores(profile);
+  const { entries, problems } = readStores(profile);
   const found = await examine(judge, entries, ctx.now());
   const lives = found.some(({ kind }) => kind === 'contradiction') ? await readEntryLives(ctx, profile) : [];
   const marks =
     found.length > 0 ? await (await ctx.db()).keptFinding.findMany({ where: { profilePath: profile.key } }) : [];
   const keptIds = new Set(marks.map(({ findingId }) => findingId));
-  const views = found.map((finding) => ({
-    isSure: finding.isSure,
-    view: olderFirst(viewFinding(finding), entries, lives),
-  }));
   const list = (wanted: (isSure: boolean, isKept: boolean) => boolean) =>
-    views.filter(({ isSure, view }) => wanted(isSure, keptIds.has(view.id))).map(({ view }) => view);
+    found
+      .filter((finding) => wanted(finding.isSure, keptIds.has(idOf(finding))))
+      .map((finding) => olderFirst(viewFinding(finding), entries, lives));
   return {
     ...judge.report(),
     findings: list((isSure, isKept) => isSure && !isKept),
@@ -34,19 +30,6 @@ export async function runCheckup(ctx: Context, input: ProfileInput, judge?: Open
     kept: list((_, isKept) => isKept),
     problems,
   };
-}
-
-export function readBothStores(profile: Profile): { entries: Entry[]; problems: Problem[] } {
-  const problems: Problem[] = [];
-  const entries = TARGETS.flatMap((target) => {
-    try {
-      return readEntries(profile, target).map((text) => ({ target, text }));
-    } catch (error) {
-      problems.push(toProblem(error));
-      return [];
-    }
-  });
-  return { entries, problems };
 }
 
 export function viewFinding(finding: Finding): FindingView {
@@ -63,7 +46,7 @@ function idOf({ kind, entries }: Finding): string {
 function olderFirst(finding: FindingView, all: readonly Entry[], lives: readonly EntryLife[]): FindingView {
   const [first, second] = finding.entries;
   if (finding.kind !== 'contradiction' || !first || !second) return finding;
-  const is = (entry: Entry) => (other: Entry) => other.text === entry.text && other.target === entry.target;
+  const is = (entry: Entry) => (other: Entry) => isSameEntry(other, entry);
   const born = (entry: Entry) => {
     const { cause, id = 0 } = lives.find(is(entry))?.appeared ?? {};
     return cause === 'baseline' ? 0 : id;

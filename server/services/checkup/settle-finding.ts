@@ -19,10 +19,12 @@ export async function fixFinding(ctx: Context, input: FixFindingInput): Promise<
     const move = { profile, target, toProfile: profile, toTarget, exact: true, move: true } as const;
     return { id, fix, revision: (await transferEntries(ctx, { ...move, entries: [before] })).revision };
   }
-  const operations = [
-    { action: action === 'remove' ? action : ('replace' as const), matched_entry: before, content: after },
-  ];
-  const saving = applyOperations(ctx, profile, { target, operations, batch: false }, { cause: 'checkup' });
+  const operation = {
+    action: action === 'remove' ? action : 'replace',
+    matched_entry: before,
+    content: after,
+  } as const;
+  const saving = applyOperations(ctx, profile, { target, operations: [operation], batch: false }, { cause: 'checkup' });
   return { id, fix, revision: (await saving.catch((error: unknown) => rethrowPlainly(target, error))).revision };
 }
 
@@ -30,12 +32,8 @@ export async function keepFinding(ctx: Context, input: KeepFindingInput): Promis
   const { id } = await requireFinding(ctx, input);
   const key = { profilePath: resolveProfile(ctx.home, input.profile).key, findingId: id };
   const { keptFinding } = await ctx.db();
-  if (input.keep)
-    await keptFinding.upsert({
-      where: { profilePath_findingId: key },
-      create: { ...key, createdAt: ctx.now() },
-      update: {},
-    });
+  const create = { ...key, createdAt: ctx.now() };
+  if (input.keep) await keptFinding.upsert({ where: { profilePath_findingId: key }, create, update: {} });
   else await keptFinding.deleteMany({ where: key });
   return { id, keep: input.keep };
 }
@@ -44,9 +42,6 @@ async function requireFinding(ctx: Context, { profile, id }: FindingInput): Prom
   const { findings, unsure, kept } = await runCheckup(ctx, { profile });
   const finding = [...findings, ...unsure, ...kept].find((each) => each.id === id);
   if (finding) return finding;
-  throw new AppError(
-    'finding_not_found',
-    `There is no finding '${id}'. Its entries may have changed; run the check-up again.`,
-    { id },
-  );
+  const message = `There is no finding '${id}'. Its entries may have changed; run the check-up again.`;
+  throw new AppError('finding_not_found', message, { id });
 }

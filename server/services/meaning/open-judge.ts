@@ -19,7 +19,7 @@ interface Running {
 export const running: Resource<Running> = { open: () => ({}), close: ({ models }) => models?.stop() };
 
 /** The judge for one request. If the one that is turned on fails, words take over, and `report` says why. */
-export interface OpenJudge extends Pick<Judge, 'ask'> {
+export interface OpenJudge extends Judge {
   /** Only the user's own model has wordings to offer. */
   tighten(entries: readonly string[]): Promise<(string | null)[]>;
   report(): { judge: JudgeName; judgeProblem?: Problem };

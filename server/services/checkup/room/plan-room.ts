@@ -35,11 +35,7 @@ export async function planRoom(ctx: Context, { target, operations, ...input }: P
   const usedAfter = countUsed(written);
   const judge = await openJudge(ctx);
   const { findings } = await runCheckup(ctx, input, judge);
-  const fixable = findings.filter(({ kind, entries: [first], fixes: [fix] }) => {
-    const isOffered =
-      kind === 'duplicate' || ((kind === 'expired' || kind === 'task_log') && !isStandingRule(first?.text ?? ''));
-    return isOffered && fix?.target === target && free.includes(fix.before);
-  });
+  const { merges, removals, others } = proposeFixes(findings, target, free);
   // An entry that holds a duplicate's fact must stay, and a secret must not be copied to a skill.
   const isSpokenFor = (entry: string) => findings.some(({ entries }) => entries.some(({ text }) => text === entry));
   const rest = free.filter((entry) => !isSpokenFor(entry));
@@ -58,31 +54,33 @@ export async function planRoom(ctx: Context, { target, operations, ...input }: P
     used: countUsed(entries),
     usedAfter,
     limit,
-    merges: [...fixable.flatMap((finding) => asMerge(finding, free)), ...rewrites].filter(isSound),
-    removals: fixable.filter((finding) => asMerge(finding, free).length === 0).flatMap(asRemoval),
+    merges: [...merges, ...rewrites].filter(isSound),
+    removals,
     skills: proposeSkills(rest, skillNames, release).map((skill) => ({ id: proposalId('s', [skill.entry]), ...skill })),
     skillNames,
     raise: priceLimit(written, limit, suggestLimit(usedAfter, limit)),
-    otherFindings: findings.length - fixable.length,
+    otherFindings: others,
     ...judge.report(),
   };
 }
 
 /** A duplicate within the store merges into the fuller entry, and an entry that is only partly out of date is shortened. */
-function asMerge({ kind, entries: [, fuller], fixes: [fix] }: FindingView, free: readonly string[]): Merge[] {
-  if (fix && kind === 'duplicate' && fuller?.target === fix.target && free.includes(fuller.text)) {
-    return [merge('duplicate', [fuller.text, fix.before], fuller.text)];
+function proposeFixes(findings: FindingView[], target: RoomPlan['target'], free: readonly string[]) {
+  const [merges, removals]: [Merge[], RoomPlan['removals']] = [[], []];
+  let others = findings.length;
+  for (const { kind: reason, entries, fixes } of findings) {
+    const [fix, fuller] = [fixes[0], entries[1]];
+    if (fix?.target !== target || !free.includes(fix.before)) continue;
+    const { before: entry, after, frees: saved } = fix;
+    if (reason !== 'duplicate' && ((reason !== 'expired' && reason !== 'task_log') || isStandingRule(entry))) continue;
+    others--;
+    if (fuller?.target === target) {
+      // A twin that the waiting write changes may not hold the fact afterwards.
+      if (free.includes(fuller.text)) merges.push(merge(reason, [fuller.text, entry], fuller.text));
+    } else if (after !== undefined) merges.push(merge(reason, [entry], after));
+    else removals.push({ id: proposalId('r', [entry]), reason, entry, heldBy: fuller?.text, saved });
   }
-  return fix?.after !== undefined && (kind === 'expired' || kind === 'task_log')
-    ? [merge(kind, [fix.before], fix.after)]
-    : [];
-}
-
-function asRemoval({ kind: reason, entries: [, fuller], fixes: [fix] }: FindingView): RoomPlan['removals'] {
-  if (!fix || (reason !== 'duplicate' && reason !== 'expired' && reason !== 'task_log')) return [];
-  // Its twin in this store is being changed by the waiting write, and may not hold the fact afterwards.
-  if (fuller?.target === fix.target) return [];
-  return [{ id: proposalId('r', [fix.before]), reason, entry: fix.before, heldBy: fuller?.text, saved: fix.frees }];
+  return { merges, removals, others };
 }
 
 function merge(reason: Merge['reason'], entries: string[], text: string): Merge {

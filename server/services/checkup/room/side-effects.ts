@@ -12,7 +12,6 @@ import {
 import { SKILL_FILE } from '@/server/rules/skills/names';
 import type { Target } from '@/server/rules/targets';
 import { ERASED_MARK } from '@/server/storage/erasures';
-import type { RoomBatch } from '@/server/storage/generated/client';
 import { readBatchSkills } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
 import type { SideEffect } from '../../feature';
@@ -22,10 +21,6 @@ import { writeConfigValues } from '../../settings/write-config';
 import { writeBatchSkills } from '../../skills/batch-skills';
 import { settleChanges } from '../../skills/settle-changes';
 
-export function skillsOf(batch: Pick<RoomBatch, 'skills'>): NewSkill[] {
-  return readBatchSkills(batch.skills);
-}
-
 /** What a batch does outside the memory files: its skills and its limit. Whatever was changed since the batch stays. */
 export async function loadBatchEffect(ctx: Context, id: number): Promise<SideEffect | undefined> {
   const database = await ctx.db();
@@ -33,7 +28,7 @@ export async function loadBatchEffect(ctx: Context, id: number): Promise<SideEff
   const profile = batch && findProfileOf(ctx, batch.profilePath);
   if (!batch || !profile) return undefined;
   const target = batch.target as Target;
-  const skills = skillsOf(batch);
+  const skills = readBatchSkills(batch.skills);
 
   const missingSkills = () => {
     const existing = skills.length > 0 ? listSkills(profile, ctx.env) : [];

@@ -3,6 +3,7 @@ import { listSkills } from '@/server/hermes/skills';
 import { AppError } from '@/server/rules/errors';
 import { without } from '@/server/rules/memory/changes';
 import type { Target } from '@/server/rules/targets';
+import { readBatchSkills } from '@/server/storage/json-columns';
 import type { Context } from '../../context';
 import { holdHistory } from '../../memory/actions/hold-history';
 import { findActionOf } from '../../memory/actions/side-effects';
@@ -10,7 +11,6 @@ import { loadAction, undoAction } from '../../memory/actions/undo-action';
 import { readMemory } from '../../memory/read-memory';
 import { ROOM_EFFECT } from '../../skills/batch-skills';
 import type { RoomUndone, UndoRoomInput } from './schemas';
-import { skillsOf } from './side-effects';
 
 /** History's undo, by the id of a batch. */
 export function undoRoom(ctx: Context, { id, force, ...input }: UndoRoomInput): Promise<RoomUndone> {
@@ -30,7 +30,7 @@ export function undoRoom(ctx: Context, { id, force, ...input }: UndoRoomInput): 
     const writes = await undoAction(ctx, profile, await loadAction(database, action), force);
     const { revision, changes = [] } = writes.find((write) => write.target === target) ?? {};
     const { used, limit } = readMemory(ctx, { profile: profile.name, target });
-    const names = skillsOf(batch).map(({ name }) => name);
+    const names = readBatchSkills(batch.skills).map(({ name }) => name);
     const present = listSkills(profile, ctx.env).map(({ name }) => name);
     const removedSkills = without(names, present);
     return { target, revision, changes, used, limit, removedSkills, keptSkills: without(names, removedSkills) };
