@@ -26,20 +26,14 @@ export type ModelName = keyof typeof MODELS;
 /** About what ONNX Runtime takes on disk. It carries every platform, so a folder can be filled on one and used on another. */
 export const RUNTIME_BYTES = 300_000_000;
 
-export interface ModelFile {
-  model: ModelName;
-  path: string;
-  /** Below the hub's address. */
-  source: string;
-  bytes: number;
-  sha256: string;
-}
+export type ModelFile = ReturnType<typeof modelFiles>[number];
 
-export function modelFiles(folder: string): ModelFile[] {
+export function modelFiles(folder: string) {
   return Object.entries(MODELS).flatMap(([model, { repository, revision, files }]) =>
     Object.entries<readonly [number, string]>(files).map(([name, [bytes, sha256]]) => ({
-      model: model as ModelName,
+      model,
       path: path.join(folder, model, name),
+      /** Below the hub's address. */
       source: `${repository}/resolve/${revision}/${name}`,
       bytes,
       sha256,

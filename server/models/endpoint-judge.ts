@@ -59,24 +59,19 @@ export async function askModel(endpoint: Endpoint, questions: readonly Question[
   const notes = [...new Set(questions.flatMap(({ texts }) => texts))];
   const data = {
     notes: notes.map((text, number) => ({ number, text })),
-    statements: questions.map(({ statement, texts }) => ({
-      text: statement,
-      notes: texts.map((text) => notes.indexOf(text)),
+    statements: questions.map(({ statement: text, texts }) => ({
+      text,
+      notes: texts.map((one) => notes.indexOf(one)),
     })),
   };
-  const { answers } = await endpoint.ask(
-    JUDGING,
-    data,
-    z.object({ answers: z.array(answer).length(questions.length) }),
-  );
+  const reply = z.object({ answers: z.array(answer).length(questions.length) });
+  const { answers } = await endpoint.ask(JUDGING, data, reply);
   return questions.map((question, at) => {
     const { relation = 'neither', note, quote } = answers[at] ?? {};
     const text = notes[note ?? -1];
     if (text !== undefined && question.texts.includes(text)) {
-      return checkExactly(
-        { text, relation, clause: quote && text.includes(quote) ? quote : text, closeness: 1 },
-        question,
-      );
+      const clause = quote && text.includes(quote) ? quote : text;
+      return checkExactly({ text, relation, clause, closeness: 1 }, question);
     }
     if (relation === 'neither' || relation === 'unsure') return undefined;
     throw endpoint.failure('its answer names a note that it was not given');

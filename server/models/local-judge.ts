@@ -32,11 +32,8 @@ export function localJudge(models: LocalModels): Judge {
       for (const { question, shown, sentences } of open) {
         const floor = question.kind === 'survey' ? surveyFloor : CLOSENESS.judged;
         const judged = shown.length > 0 ? [] : await judgeClosest(models, question, sentences, floor);
-        const all = [
-          ...shown,
-          ...inOrder(judged),
-          ...sentences.filter(({ closeness }) => closeness >= CLOSENESS.judged),
-        ];
+        const near = sentences.filter(({ closeness }) => closeness >= CLOSENESS.judged);
+        const all = [...shown, ...inOrder(judged), ...near];
         answers.push(inOrder(all.filter(({ text }, at) => all.findIndex((other) => other.text === text) === at)));
       }
       return answers;
@@ -70,13 +67,11 @@ async function judgeClosest(models: LocalModels, question: Question, sentences: 
   const { kind, statement } = question;
   const [best, ...others] = sentences;
   if (!best || best.closeness < floor) return [];
-  const runnersUp =
-    kind === 'survey'
-      ? []
-      : others.filter(({ closeness }) => closeness > Math.max(floor, best.closeness - CLOSENESS.runnerUpGap));
-  const whole = kind === 'survey' || best.clause === best.text ? [] : [{ ...best, clause: best.text }];
+  const runnerUp = others.find(({ closeness }) => closeness > Math.max(floor, best.closeness - CLOSENESS.runnerUpGap));
+  const whole = best.clause === best.text ? undefined : { ...best, clause: best.text };
+  const candidates = kind === 'survey' ? [best] : [best, runnerUp, whole].filter((one) => one !== undefined);
   const judged: Judgement[] = [];
-  for (const candidate of [best, ...runnersUp.slice(0, 1), ...whole]) {
+  for (const candidate of candidates) {
     const { text, clause, closeness } = candidate;
     const heading = clause.startsWith(headingOf(text)) ? '' : `${headingOf(text)} `;
     const chances = await models.infer(heading + clause, inThirdPerson(statement));
@@ -84,10 +79,9 @@ async function judgeClosest(models: LocalModels, question: Question, sentences: 
     const isNear = chances.holds >= CHANCE.mayHold || (kind === 'query' && closeness >= CLOSENESS.mayHold);
     let relation: Relation = isNear && candidate === best ? 'unsure' : 'neither';
     if (chances.holds >= enough) relation = 'holds';
-    const mayClash = closeness >= CLOSENESS.contradicts && !whole.includes(candidate);
+    const mayClash = closeness >= CLOSENESS.contradicts && candidate !== whole;
     if (mayClash && chances.contradicts >= CHANCE.contradicts) relation = 'contradicts';
-    const judgement = checkExactly({ ...candidate, relation }, question);
-    judged.push(judgement);
+    judged.push(checkExactly({ ...candidate, relation }, question));
     if (relation === 'holds' || relation === 'contradicts') break;
   }
   return judged;

@@ -12,7 +12,7 @@ import { isDirectory, readBytes, statOf } from '@/server/system/read-file';
 import { describeFailure, runProcess } from '@/server/system/run-process';
 import { ensureDirectory } from '@/server/system/write-file';
 import { failuresOf } from './failures';
-import { maybe } from './http';
+import { maybeNumber, maybeText } from './http';
 import { hideKeys, MAX_REPLY_BYTES, pageOf, section } from './memories';
 import { firstOf, type Site } from './site';
 import type { Adapter, Provider } from './types';
@@ -27,15 +27,11 @@ const MAX_TEXT_CHARS = 30_000;
 /** Left on, even a look at its status starts an update of brv in the background. */
 const NO_UPDATES = { BRV_DISABLE_AUTOUPDATE: '1', NO_UPDATE_NOTIFIER: '1' };
 
-const words = maybe(z.string());
-const line = z.object({ success: z.boolean(), data: z.looseObject({ error: words, message: words }) });
-const statusData = z.object({ cliVersion: words });
-const completed = z.object({ status: z.literal('completed'), result: words });
-const searchData = z.object({
-  results: z.array(
-    z.object({ path: z.string(), title: maybe(z.string()), excerpt: maybe(z.string()), score: maybe(z.number()) }),
-  ),
-});
+const line = z.object({ success: z.boolean(), data: z.looseObject({ error: maybeText, message: maybeText }) });
+const statusData = z.object({ cliVersion: maybeText });
+const completed = z.object({ status: z.literal('completed'), result: maybeText });
+const hit = z.object({ path: z.string(), title: maybeText, excerpt: maybeText, score: maybeNumber });
+const searchData = z.object({ results: z.array(hit) });
 
 export function openByteRover(site: Site): Provider {
   const program = findBrv(site);
@@ -91,13 +87,14 @@ export function openByteRover(site: Site): Provider {
     },
     async search(query, limit) {
       const { results } = await brv('search', searchData, '--limit', `${Math.min(limit, MAX_RESULTS)}`, '--', query);
-      return results.map(({ path: id, title, excerpt, score }) => {
-        return { id, text: excerpt ?? title ?? '', score, deletable: false };
-      });
+      return results.map(({ path: id, title = '', excerpt: text = title, score }) => ({
+        id,
+        text,
+        score,
+        deletable: false,
+      }));
     },
-    async store(text) {
-      await brv('curate', completed, '--', text);
-    },
+    store: (text) => brv('curate', completed, '--', text),
     // A language model files the text away, so only whole lines that came through unchanged count.
     find: (text) => Promise.resolve(listNotes(tree).find((name) => asLines(readNote(name)).includes(asLines(text)))),
     async recall(query) {

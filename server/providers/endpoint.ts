@@ -1,5 +1,3 @@
-import type { Provider } from './types';
-
 export function parseEndpoint(endpoint = ''): URL | undefined {
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
   return url && ['http:', 'https:'].includes(url.protocol) ? url : undefined;
@@ -13,9 +11,4 @@ export function displayEndpoint(endpoint: string): string {
 
 export function isLoopback(endpoint: string | undefined): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(parseEndpoint(endpoint)?.hostname ?? '');
-}
-
-/** A server on this machine still sends text to whichever language model it was given. */
-export function leavesFor(endpoint: string | undefined): Provider['leavesMachine'] {
-  return isLoopback(endpoint) ? 'depends' : 'yes';
 }

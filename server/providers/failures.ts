@@ -5,29 +5,35 @@ import { PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers/nam
 import { truncate } from '@/server/rules/text';
 
 export type Failures = ReturnType<typeof failuresOf>;
+type Caused = 'provider_bad_reply' | 'provider_reported_error' | 'provider_command_failed';
 
 /** Each way in which a provider can fail, in the same words for all of them. Whatever it said has its secrets hidden. */
 export function failuresOf(name: ProviderName, secrets: readonly string[] = []) {
   const provider = PROVIDER_TITLES[name];
   const quote = (said: string) => truncate(maskSecrets(said, secrets).replace(/\s+/g, ' ').trim(), 300);
 
+  /** For a failure that is told by quoting its cause. */
+  const because = (code: Caused, say: (reason: string) => string) => (cause: string) =>
+    new AppError(code, say(quote(cause)), { provider, reason: quote(cause) });
+
   return {
-    badKey: (status: number) =>
-      new AppError('provider_bad_key', `${provider} did not accept the key (HTTP ${status}). Set a valid one.`, {
-        provider,
-        status,
-      }),
-    badSetting: (setting: string, reason: string) =>
-      new AppError('provider_bad_setting', `The ${setting} set for ${provider} cannot be used: ${reason}.`, {
-        provider,
-        setting,
-      }),
+    badReply: because(
+      'provider_bad_reply',
+      (reason) => `${provider}'s reply is malformed (${reason}). Check that the endpoint is its API.`,
+    ),
+    reported: because('provider_reported_error', (reason) => `${provider} answered, but reported an error: ${reason}`),
+    command: because('provider_command_failed', (reason) => `${provider}'s command failed: ${reason}`),
+    badKey(status: number) {
+      const message = `${provider} did not accept the key (HTTP ${status}). Set a valid one.`;
+      return new AppError('provider_bad_key', message, { provider, status });
+    },
+    badSetting(setting: string, reason: string) {
+      const message = `The ${setting} set for ${provider} cannot be used: ${reason}.`;
+      return new AppError('provider_bad_setting', message, { provider, setting });
+    },
     rateLimited(seconds?: number) {
-      const when = seconds === undefined ? 'later' : `in ${seconds} s`;
-      return new AppError('provider_rate_limited', `${provider} is limiting requests. Try again ${when}.`, {
-        provider,
-        seconds,
-      });
+      const message = `${provider} is limiting requests. Try again ${seconds === undefined ? 'later' : `in ${seconds} s`}.`;
+      return new AppError('provider_rate_limited', message, { provider, seconds });
     },
     timeout(milliseconds: number) {
       const seconds = milliseconds / 1000;
@@ -48,31 +54,13 @@ export function failuresOf(name: ProviderName, secrets: readonly string[] = []) 
     },
     tooLarge(maxBytes: number) {
       const limit = formatBytes(maxBytes);
-      return new AppError('provider_reply_too_large', `${provider}'s reply is larger than ${limit}, and was dropped.`, {
-        provider,
-        limit,
-      });
-    },
-    badReply(cause: string) {
-      const reason = quote(cause);
-      const message = `${provider}'s reply is malformed (${reason}). Check that the endpoint is its API.`;
-      return new AppError('provider_bad_reply', message, { provider, reason });
-    },
-    reported(said: string) {
-      const reason = quote(said);
-      return new AppError('provider_reported_error', `${provider} answered, but reported an error: ${reason}`, {
-        provider,
-        reason,
-      });
+      const message = `${provider}'s reply is larger than ${limit}, and was dropped.`;
+      return new AppError('provider_reply_too_large', message, { provider, limit });
     },
     http(status: number, said: string) {
       const reason = quote(said);
       const message = `${provider} failed with HTTP ${status}${reason ? `: ${reason}` : '.'}`;
       return new AppError('provider_http_error', message, { provider, status, reason });
-    },
-    command(cause: string) {
-      const reason = quote(cause);
-      return new AppError('provider_command_failed', `${provider}'s command failed: ${reason}`, { provider, reason });
     },
     badId(given: string) {
       const id = quote(given);
@@ -81,11 +69,8 @@ export function failuresOf(name: ProviderName, secrets: readonly string[] = []) 
     },
     noSuchMemory(given: string) {
       const id = quote(given);
-      return new AppError(
-        'provider_memory_not_found',
-        `${provider} has no memory '${id}'. It may be deleted already.`,
-        { provider, id },
-      );
+      const message = `${provider} has no memory '${id}'. It may be deleted already.`;
+      return new AppError('provider_memory_not_found', message, { provider, id });
     },
   };
 }

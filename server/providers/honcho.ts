@@ -2,9 +2,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { isRecord, truncate } from '@/server/rules/text';
-import { isLoopback, leavesFor } from './endpoint';
-import { bearer, HttpClient, maybe, unlessNotFound } from './http';
+import { asRecord, isRecord, truncate } from '@/server/rules/text';
+import { isLoopback } from './endpoint';
+import { bearer, HttpClient, maybe, maybeNumber, maybeText, unlessNotFound } from './http';
 import { findVerbatim, section } from './memories';
 import { firstOf, jsonKey, jsonValue, numberIn, type Candidate, type Setting, type Site } from './site';
 import { PAGE_SIZE, type Adapter, type Chat, type Memory, type Provider } from './types';
@@ -14,30 +14,23 @@ const MAX_PEER_PAGES = 20;
 const CHARS_PER_TOKEN = 4;
 
 const conclusion = z
-  .object({ id: z.string(), content: z.string(), level: maybe(z.string()), created_at: maybe(z.string()) })
-  .transform(({ id, content, level, created_at }): Memory => ({
-    id,
-    text: content,
-    kind: level,
-    createdAt: created_at,
-    deletable: true,
-  }));
+  .object({ id: z.string(), content: z.string(), level: maybeText, created_at: maybeText })
+  .transform(({ id, content, level, created_at }): Memory => {
+    return { id, text: content, kind: level, createdAt: created_at, deletable: true };
+  });
 const paged = <Item extends z.ZodType>(item: Item) =>
-  z.object({ items: z.array(item), total: maybe(z.number()), pages: z.number() });
+  z.object({ items: z.array(item), total: maybeNumber, pages: z.number() });
 const peers = paged(z.object({ id: z.string() }));
-const peerContext = z.object({ representation: maybe(z.string()), peer_card: maybe(z.array(z.string())) });
+const peerContext = z.object({ representation: maybeText, peer_card: maybe(z.array(z.string())) });
 
 export function openHoncho(site: Site): Provider {
   const { settings, key, aiObserves, maxRecallChars, hiddenBy } = readSettings(site);
-  const { endpoint } = settings;
-  const http = new HttpClient({
-    name: 'honcho',
-    site,
-    endpoint: endpoint.value?.replace(/\/v\d+\/*$/, ''),
-    key,
-    headers: { Authorization: bearer(key) },
-  });
+  const endpoint = settings.endpoint.value?.replace(/\/v\d+\/*$/, '');
+  const http = new HttpClient({ name: 'honcho', site, endpoint, key, headers: { Authorization: bearer(key) } });
   const workspace = () => `/v3/workspaces/${http.scope('workspace', settings.workspace.value)}`;
+
+  const listPeers = (query: Record<string, number>) =>
+    http.call('POST', `${workspace()}/peers/list`, peers, { query, body: {} });
 
   function pair() {
     const user = site.options.user ?? settings.user.value;
@@ -51,15 +44,11 @@ export function openHoncho(site: Site): Provider {
 
   const adapter: Adapter = {
     // Creating a workspace or peer would be the usual first call, but looking must create nothing.
-    async health() {
-      await http.call('POST', `${workspace()}/peers/list`, peers, { query: { size: 1 }, body: {} });
-      return {};
-    },
+    health: async () => listPeers({ size: 1 }).then(() => ({})),
     async users() {
       const ids: string[] = [];
       for (let page = 1, last = 1; page <= Math.min(last, MAX_PEER_PAGES); page++) {
-        const query = { page, size: PAGE_SIZE };
-        const reply = await http.call('POST', `${workspace()}/peers/list`, peers, { query, body: {} });
+        const reply = await listPeers({ page, size: PAGE_SIZE });
         ids.push(...reply.items.map(({ id }) => id));
         last = reply.pages;
       }
@@ -85,9 +74,7 @@ export function openHoncho(site: Site): Provider {
       await conclude();
     },
     find: (text) => findVerbatim(adapter, text),
-    async delete(id) {
-      await http.remove(id, 'DELETE', `${workspace()}/conclusions/${http.segment(id)}`);
-    },
+    delete: async (id) => http.remove(id, 'DELETE', `${workspace()}/conclusions/${http.segment(id)}`),
     async recall(search_query) {
       const { observer_id, observed_id } = pair();
       const route = `${workspace()}/peers/${http.scope('peer', observer_id)}/context`;
@@ -102,8 +89,7 @@ export function openHoncho(site: Site): Provider {
   };
   return {
     settings,
-    missing: key || endpoint.value !== CLOUD ? [] : ['key'],
-    leavesMachine: leavesFor(endpoint.value),
+    missing: key || settings.endpoint.value !== CLOUD ? [] : ['key'],
     notes: ['gateway_users'],
     maxTextChars: 65_535,
     hiddenBy,
@@ -138,23 +124,18 @@ function readSettings(site: Site) {
     [['hosts', block ?? host], []]
       .flatMap((level) => names.map((name) => jsonValue(file, ...level, name)))
       .find((value) => value !== undefined && value !== null);
-  const [observation, aliases] = [option('observation'), option('userPeerAliases')];
+  const workspace = setting('workspace', [jsonKey(file, 'workspace')], host);
+  const agent = setting('aiPeer', [jsonKey(file, 'aiPeer')], host);
   return {
-    settings: {
-      key,
-      endpoint,
-      workspace: setting('workspace', [jsonKey(file, 'workspace')], host),
-      user,
-      agent: setting('aiPeer', [jsonKey(file, 'aiPeer')], host),
-    },
+    settings: { key, endpoint, workspace, user, agent },
     // A key in the environment is taken to be the cloud's, and is kept from a local server.
     key: isLoopback(endpoint.value) && key.from?.place.kind === 'env' ? undefined : key.value,
-    aiObserves: !(isRecord(observation) && isRecord(observation.ai) && observation.ai.observeOthers === false),
+    aiObserves: asRecord(asRecord(option('observation')).ai).observeOthers !== false,
     maxRecallChars: numberIn(option('contextTokens'), 0, Infinity, 0) * CHARS_PER_TOKEN || Infinity,
     hiddenBy: (chat: Chat): string | undefined => {
       if (option('enabled') === false) return 'enabled';
       if (chat.user === undefined || option('pinUserPeer', 'pinPeerName')) return undefined;
-      const alias = isRecord(aliases) ? aliases[chat.user] : undefined;
+      const alias = asRecord(option('userPeerAliases'))[chat.user];
       const prefix = option('runtimePeerPrefix');
       const peer = typeof alias === 'string' ? alias : (typeof prefix === 'string' ? prefix : '') + chat.user;
       return peerId(peer) === peerId(user.value ?? '') ? undefined : 'pinUserPeer';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AppError, hasCode } from '@/server/rules/errors';
+import { AppError, hasCode, orNothing } from '@/server/rules/errors';
 import type { ProviderName } from '@/server/rules/providers/names';
-import { isRecord } from '@/server/rules/text';
+import { asList, isRecord } from '@/server/rules/text';
 import { errnoOf } from '@/server/system/fs-errors';
 import { parseEndpoint } from './endpoint';
 import { failuresOf, type Failures } from './failures';
@@ -24,7 +24,7 @@ interface Call {
   seconds?: number;
 }
 
-export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
+type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 
 /** One provider's JSON API. It never retries, follows no redirect, and lets no key into a result or an error. */
 export class HttpClient {
@@ -50,11 +50,9 @@ export class HttpClient {
 
   /** Deletes or changes one memory. `path` must come from `segment`, or name no memory at all. */
   async remove(id: string, method: Method, path: string, call?: Call): Promise<unknown> {
-    try {
-      return await this.call(method, path, z.unknown(), call);
-    } catch (error) {
-      throw isNotFound(error) ? this.fail.noSuchMemory(id) : error;
-    }
+    const reply = await unlessNotFound(this.call(method, path, z.unknown(), call));
+    if (reply === undefined) throw this.fail.noSuchMemory(id);
+    return reply;
   }
 
   /** An id as one part of a path. With an empty id, "." or "..", the path would name the whole collection. */
@@ -117,13 +115,8 @@ export class HttpClient {
 
   /** Null for an empty body, and undefined for one that is not JSON. */
   private parse(text: string): unknown {
-    try {
-      return JSON.parse(text.trim() || 'null', (_name, value: unknown) =>
-        typeof value === 'string' ? hideKeys(value, this.secrets) : value,
-      );
-    } catch {
-      return undefined;
-    }
+    const hide = (_name: string, value: unknown) => (typeof value === 'string' ? hideKeys(value, this.secrets) : value);
+    return orNothing((): unknown => JSON.parse(text.trim() || 'null', hide));
   }
 
   private refusal({ status, headers, url }: Response, body: unknown): AppError {
@@ -136,18 +129,12 @@ export class HttpClient {
   }
 }
 
-function isNotFound(error: unknown): boolean {
-  return hasCode(error, 'provider_http_error') && error.details.status === 404;
-}
-
 /** For a thing, such as a bank, that does not exist until something is stored in it. */
-export async function unlessNotFound<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (isNotFound(error)) return undefined;
+export function unlessNotFound<T>(request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error: unknown) => {
+    if (hasCode(error, 'provider_http_error') && error.details.status === 404) return undefined;
     throw error;
-  }
+  });
 }
 
 export function bearer(key: string | undefined): string | undefined {
@@ -159,6 +146,9 @@ export function maybe<Schema extends z.ZodType>(schema: Schema) {
   return schema.nullish().transform((value) => value ?? undefined);
 }
 
+export const maybeText = maybe(z.string());
+export const maybeNumber = maybe(z.number());
+
 function isSegment(text: string): boolean {
   return !/^[\s.]*$|[/\\\p{Cc}\p{Surrogate}]/u.test(text);
 }
@@ -166,9 +156,7 @@ function isSegment(text: string): boolean {
 function reportsFailure(body: unknown): boolean {
   if (!isRecord(body)) return false;
   const failed = typeof body.status === 'string' && /^(error|failed)$/i.test(body.status);
-  return (
-    failed || body.success === false || Boolean(body.error) || (Array.isArray(body.errors) && body.errors.length > 0)
-  );
+  return failed || body.success === false || Boolean(body.error) || asList(body.errors).length > 0;
 }
 
 function messageIn(node: unknown, depth = 0): string {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { leavesFor } from './endpoint';
-import { HttpClient, maybe } from './http';
+import { HttpClient, maybeNumber, maybeText } from './http';
 import { bullets, findVerbatim, pageOf, section } from './memories';
 import { firstOf, jsonKey, readOnly, type Site } from './site';
 import { PAGE_SIZE, type Adapter, type Memory, type Provider } from './types';
@@ -15,17 +14,15 @@ const EVENT_POLLS = 10;
 const EVENT_POLL_MS = 500;
 
 const memory = z
-  .object({ id: z.string(), memory: z.string(), score: maybe(z.number()), created_at: maybe(z.string()) })
+  .object({ id: z.string(), memory: z.string(), score: maybeNumber, created_at: maybeText })
   .transform(({ id, memory, score, created_at }): Memory => {
     return { id, text: memory, score, createdAt: created_at, deletable: true };
   });
 const results = z.object({ results: z.array(memory) });
-const event = z.object({ status: maybe(z.string()), event_id: maybe(z.string()) });
+const added = z.object({ results: z.array(z.unknown()) });
+const event = z.object({ status: maybeText, event_id: maybeText });
 
-interface Mem0Scope {
-  user_id: string | undefined;
-  agent_id: string | undefined;
-}
+type Mem0Scope = Record<'user_id' | 'agent_id', string | undefined>;
 
 export function openMem0(site: Site): Provider {
   const file = site.jsonFile(site.inProfile('mem0.json'));
@@ -35,7 +32,7 @@ export function openMem0(site: Site): Provider {
   };
   const [key, endpoint, mode] = [setting('api_key'), setting('host', PLATFORM), readOnly(setting('mode', 'platform'))];
   const [user, agent] = [setting('user_id', DEFAULT_USER), setting('agent_id', 'hermes')];
-  if (mode.value === 'oss') {
+  if (mode.value === 'oss')
     return {
       settings: { mode, user, agent },
       missing: [],
@@ -43,7 +40,6 @@ export function openMem0(site: Site): Provider {
       notes: ['in_process'],
       adapter: {},
     };
-  }
 
   const selfHosted = endpoint.from !== undefined;
   const headers = selfHosted ? { 'X-API-Key': key.value } : { Authorization: `Token ${key.value}` };
@@ -52,7 +48,6 @@ export function openMem0(site: Site): Provider {
   return {
     settings: { key, endpoint, mode: selfHosted ? { value: 'self-hosted' } : mode, user, agent },
     missing: key.value || selfHosted ? [] : ['key'],
-    leavesMachine: leavesFor(endpoint.value),
     notes: user.value === DEFAULT_USER ? ['gateway_users'] : [],
     hiddenBy: (chat) => (chat.user !== undefined && user.value === DEFAULT_USER ? 'user_id' : undefined),
     adapter: selfHosted ? selfHostedAdapter(http, scope) : platformAdapter(http, scope),
@@ -63,12 +58,9 @@ export function openMem0(site: Site): Provider {
 function platformAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
   const filters = { user_id: scope.user_id };
   return withRecall({
-    async health() {
-      await http.call('GET', '/v1/ping/', z.object({ status: z.literal('ok') }));
-      return {};
-    },
+    health: () => http.call('GET', '/v1/ping/', z.object({ status: z.literal('ok') })).then(() => ({})),
     async list(page) {
-      const schema = results.extend({ count: maybe(z.number()), next: maybe(z.string()) });
+      const schema = results.extend({ count: maybeNumber, next: maybeText });
       const call = { query: { page, page_size: PAGE_SIZE }, body: { filters } };
       const reply = await http.call('POST', '/v3/memories/', schema, call);
       // "next" is an address of the server's choosing, so the key does not go there: it only says that there is more.
@@ -87,9 +79,7 @@ function platformAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
         ({ status } = await http.call('GET', `/v1/event/${encodeURIComponent(first.event_id)}/`, event));
       }
     },
-    async delete(id) {
-      await http.remove(id, 'DELETE', `/v1/memories/${http.segment(id)}/`);
-    },
+    delete: async (id) => http.remove(id, 'DELETE', `/v1/memories/${http.segment(id)}/`),
   });
 }
 
@@ -98,10 +88,7 @@ function selfHostedAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
   const newest = async (top_k: number) =>
     (await http.call('GET', '/memories', results, { query: { user_id, top_k } })).results;
   return withRecall({
-    async health() {
-      await newest(1);
-      return {};
-    },
+    health: () => newest(1).then(() => ({})),
     async list(page) {
       const all = await newest(SELF_HOSTED_MAX);
       return { ...pageOf(all, page), truncated: all.length >= SELF_HOSTED_MAX };
@@ -109,13 +96,8 @@ function selfHostedAdapter(http: HttpClient, scope: Mem0Scope): Adapter {
     async search(query, top_k) {
       return (await http.call('POST', '/search', results, { body: { query, filters: { user_id }, top_k } })).results;
     },
-    async store(text) {
-      const schema = z.object({ results: z.array(z.unknown()) });
-      await http.call('POST', '/memories', schema, { body: addBody(text, scope), seconds: 30 });
-    },
-    async delete(id) {
-      await http.remove(id, 'DELETE', `/memories/${http.segment(id)}`);
-    },
+    store: (text) => http.call('POST', '/memories', added, { body: addBody(text, scope), seconds: 30 }),
+    delete: async (id) => http.remove(id, 'DELETE', `/memories/${http.segment(id)}`),
   });
 }
 

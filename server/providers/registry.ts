@@ -6,10 +6,11 @@ import { openHoncho } from './honcho';
 import { openMem0 } from './mem0';
 import { openOpenViking } from './openviking';
 import { openRetainDb } from './retaindb';
+import type { Site } from './site';
 import { openSupermemory } from './supermemory';
-import type { OpenProvider } from './types';
+import type { Provider } from './types';
 
-export const PROVIDERS: Record<ProviderName, OpenProvider> = {
+export const PROVIDERS: Record<ProviderName, (site: Site) => Provider> = {
   holographic: openHolographic,
   honcho: openHoncho,
   hindsight: openHindsight,

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { truncate } from '@/server/rules/text';
-import { leavesFor } from './endpoint';
-import { bearer, HttpClient, maybe, unlessNotFound } from './http';
+import { bearer, HttpClient, maybeNumber, maybeText, unlessNotFound } from './http';
 import { bullets, findVerbatim, pageOf } from './memories';
 import { firstOf, type Site } from './site';
 import type { Adapter, Memory, Provider } from './types';
@@ -13,14 +12,14 @@ const OLD_LIST_LIMIT = 200;
 const RECALL = { items: 5, chars: 320, tokens: 1200 };
 
 const memory = z
-  .object({ id: z.string(), content: z.string(), type: maybe(z.string()), document_date: maybe(z.string()) })
+  .object({ id: z.string(), content: z.string(), type: maybeText, document_date: maybeText })
   .transform(({ id, content, type, document_date }): Memory => {
     // A write that is still queued is listed under a placeholder.
     return { id, text: content, kind: type, createdAt: document_date, deletable: !id.startsWith('pending:') };
   });
 const memories = z.object({ memories: z.array(memory) });
-const hits = z.object({ results: z.array(z.object({ memory, similarity: maybe(z.number()) })) });
-const context = z.object({ results: z.array(z.object({ content: maybe(z.string()) })) });
+const hits = z.object({ results: z.array(z.object({ memory, similarity: maybeNumber })) });
+const context = z.object({ results: z.array(z.object({ content: maybeText })) });
 
 export function openRetainDb(site: Site): Provider {
   const setting = (name: string, fallback: string) =>
@@ -79,10 +78,8 @@ export function openRetainDb(site: Site): Provider {
     async recall(query) {
       const [{ all }, found] = await Promise.all([everything(), relevantTo(query)]);
       const seen = new Set<string>();
-      const profile = shortlist(
-        all.map(({ text }) => text),
-        seen,
-      );
+      const newest = all.map(({ text }) => text);
+      const profile = shortlist(newest, seen);
       const relevant = shortlist(found, seen);
       if (profile.length + relevant.length === 0) return '';
       const listed = (texts: string[]) => bullets(texts.length > 0 ? texts : ['None']);
@@ -92,7 +89,6 @@ export function openRetainDb(site: Site): Provider {
   return {
     settings,
     missing: key ? [] : ['key'],
-    leavesMachine: leavesFor(settings.endpoint.value),
     notes: ['gateway_users', 'chinese_as_one'],
     hiddenBy: (chat) => (chat.user === undefined ? undefined : 'user'),
     maxTextChars: 10_000,

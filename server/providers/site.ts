@@ -9,9 +9,7 @@ import { userHome, type Environment } from '@/server/system/environment';
 
 /** Somewhere that a setting can be written. */
 export type Place =
-  | { kind: 'env'; file: string; name: string }
-  | { kind: 'config'; file: string; name: string }
-  | { kind: 'json'; file: string; keys: string[] };
+  { kind: 'env' | 'config'; file: string; name: string } | { kind: 'json'; file: string; keys: string[] };
 
 /** One place that Hermes looks in, and what is there. */
 export interface Candidate {
@@ -89,10 +87,8 @@ export class Site {
 }
 
 export function jsonValue({ data }: JsonFile, ...keys: string[]): unknown {
-  return keys.reduce<unknown>(
-    (node, key) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined),
-    data,
-  );
+  const inside = (node: unknown, key: string) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined);
+  return keys.reduce(inside, data);
 }
 
 export function jsonKey(source: JsonFile, ...keys: string[]): Candidate {

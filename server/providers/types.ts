@@ -1,6 +1,6 @@
 import type { ProviderNote, SettingName } from '@/server/rules/providers/names';
 import type { Target } from '@/server/rules/targets';
-import type { Setting, Site } from './site';
+import type { Setting } from './site';
 
 export interface Memory {
   id: string;
@@ -22,22 +22,17 @@ export interface MemoryPage {
   unindexed?: number;
 }
 
-export interface Health {
-  version?: string;
-  count?: number;
-}
-
 /** What a provider cannot do is absent, so its capability flags cannot disagree with its code. */
 export interface Adapter {
-  health?(): Promise<Health>;
+  health?(): Promise<{ version?: string; count?: number }>;
   /** Pages are numbered from 1. */
   list?(page: number): Promise<MemoryPage>;
   search?(query: string, limit: number): Promise<Memory[]>;
   /** Sends the text once. Only `find` tells whether the provider holds it. */
-  store?(text: string, target: Target): Promise<void>;
+  store?(text: string, target: Target): Promise<unknown>;
   /** The id under which the provider holds this very text, read back from it. */
   find?(text: string): Promise<string | undefined>;
-  delete?(id: string): Promise<void>;
+  delete?(id: string): Promise<unknown>;
   /** Adds what the plugin's own look-ups need to the memories that lack it, and says how many did. */
   reindex?(): Promise<number>;
   /** The text that Hermes's plugin builds for the model, before any spill. Empty when nothing is relevant. */
@@ -61,15 +56,13 @@ export interface Provider {
   settings: Partial<Record<SettingName, Setting>>;
   /** Settings without which it cannot be used. */
   missing: SettingName[];
-  /** "depends": it runs here, but may pass text to a language model elsewhere. */
-  leavesMachine: 'yes' | 'no' | 'depends';
+  /** "depends": it runs here, but may pass text to a language model elsewhere. By default, its endpoint tells. */
+  leavesMachine?: 'yes' | 'no' | 'depends';
   notes: ProviderNote[];
   maxTextChars?: number;
   /** The setting because of which Hermes would not look, in this chat, where the adapter stores. */
   hiddenBy?: (chat: Chat) => string | undefined;
   adapter: Adapter;
 }
-
-export type OpenProvider = (site: Site) => Provider;
 
 export const PAGE_SIZE = 100;

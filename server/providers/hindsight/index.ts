@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { truncate } from '@/server/rules/text';
-import { leavesFor } from '../endpoint';
-import { bearer, HttpClient, maybe, unlessNotFound } from '../http';
+import { bearer, HttpClient, maybe, maybeNumber, maybeText, unlessNotFound } from '../http';
 import { bullets, nameFor, sameText, section } from '../memories';
 import type { Site } from '../site';
 import { PAGE_SIZE, type Adapter, type Memory, type Provider } from '../types';
@@ -11,19 +10,18 @@ const SLOW_SECONDS = 120;
 /** The server refuses a query of more than 500 tokens, and a Chinese character can be more than one. */
 const MAX_QUERY_CHARS = { latin: 800, other: 250 };
 
-const text = maybe(z.string());
 const unit = z.object({
   id: z.string(),
   text: z.string(),
-  type: text,
-  fact_type: text,
-  state: text,
-  date: text,
-  mentioned_at: text,
-  scores: maybe(z.object({ final: maybe(z.number()) })),
+  type: maybeText,
+  fact_type: maybeText,
+  state: maybeText,
+  date: maybeText,
+  mentioned_at: maybeText,
+  scores: maybe(z.object({ final: maybeNumber })),
 });
 const unitPage = z.object({ items: z.array(unit), total: z.number() });
-const document = z.object({ original_text: text, tags: maybe(z.array(z.string())) });
+const document = z.object({ original_text: maybeText, tags: maybe(z.array(z.string())) });
 const retained = z.object({ success: z.boolean() });
 
 export function openHindsight(site: Site): Provider {
@@ -46,7 +44,7 @@ export function openHindsight(site: Site): Provider {
   const adapter: Adapter = {
     async health() {
       await http.call('GET', '/v1/default/banks', z.object({ banks: z.array(z.unknown()) }));
-      const about = await unlessNotFound(http.call('GET', '/version', z.object({ api_version: text })));
+      const about = await unlessNotFound(http.call('GET', '/version', z.object({ api_version: maybeText })));
       return { version: about?.api_version };
     },
     async list(page) {
@@ -81,7 +79,6 @@ export function openHindsight(site: Site): Provider {
   return {
     settings,
     missing: key.value || endpoint.value !== CLOUD ? [] : ['key'],
-    leavesMachine: leavesFor(endpoint.value),
     notes: ['rewrites', 'delete_invalidates', ...(mode.value === 'local_embedded' ? ['embedded_port' as const] : [])],
     hiddenBy,
     adapter,
@@ -95,15 +92,7 @@ function documentId(content: string): string {
 function toMemories(units: z.output<typeof unit>[] = []): Memory[] {
   return units
     .filter(({ state }) => state !== 'invalidated')
-    .map(({ id, text, type, fact_type, date, mentioned_at, scores }) => {
-      const kind = type ?? fact_type;
-      return {
-        id,
-        text,
-        kind,
-        score: scores?.final,
-        createdAt: mentioned_at ?? date,
-        deletable: kind !== 'observation',
-      };
+    .map(({ id, text, fact_type, type: kind = fact_type, date, mentioned_at: createdAt = date, scores }) => {
+      return { id, text, kind, score: scores?.final, createdAt, deletable: kind !== 'observation' };
     });
 }

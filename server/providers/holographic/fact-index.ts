@@ -1,16 +1,13 @@
 // What the plugin keeps beside a fact for its probe, related and reason: entities, a vector, and a bank per category.
 import { hasVectorColumn, type Connection } from './database';
 import { linkEntities } from './entities';
+import type { Fact } from './search';
 import { blend, factVector, fromBlob, toBlob } from './vectors';
 
 /** Hermes waits while we write, and gives up after ten seconds. */
 const TURN_MS = 200;
 
-interface Unindexed {
-  id: number;
-  content: string;
-  category: string | null;
-}
+type Unindexed = Pick<Fact, 'id' | 'content' | 'category'>;
 
 export function countUnindexed(db: Connection): number {
   const where = hasVectorColumn(db) ? 'WHERE hrr_vector IS NULL' : '';

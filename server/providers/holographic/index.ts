@@ -38,16 +38,12 @@ export function openHolographic(site: Site): Provider {
     },
     async list(page) {
       const sql = `SELECT ${FACT_COLUMNS} FROM facts ORDER BY trust_score DESC, fact_id DESC LIMIT ? OFFSET ?`;
-      const listed = await facts.read((db) => ({
-        items: db
-          .prepare<number[], Fact>(sql)
-          .all(PAGE_SIZE, (page - 1) * PAGE_SIZE)
-          .map(toMemory),
-        total: countFacts(db),
-        unindexed: countUnindexed(db),
-      }));
-      const { items = [], total = 0, unindexed = 0 } = listed ?? {};
-      return { items, total, unindexed, hasMore: page * PAGE_SIZE < total };
+      const listed = await facts.read((db) => {
+        const rows = db.prepare<number[], Fact>(sql).all(PAGE_SIZE, (page - 1) * PAGE_SIZE);
+        const total = countFacts(db);
+        return { items: rows.map(toMemory), total, unindexed: countUnindexed(db), hasMore: page * PAGE_SIZE < total };
+      });
+      return listed ?? { items: [], total: 0, unindexed: 0, hasMore: false };
     },
     async search(query, limit) {
       const found = (await facts.read((db) => searchFacts(db, query, 0))) ?? [];

@@ -1,31 +1,21 @@
 import { z } from 'zod';
 import { hasCode } from '@/server/rules/errors';
-import { leavesFor } from '../endpoint';
-import { bearer, HttpClient, maybe, unlessNotFound } from '../http';
+import { bearer, HttpClient, maybe, maybeText, unlessNotFound } from '../http';
 import { nameFor, pageOf, sameText } from '../memories';
 import type { Site } from '../site';
 import type { Adapter, Memory, Provider } from '../types';
 import { readOpenVikingSettings } from './config';
-import { recallBlock, type Hit } from './recall';
+import { hit, recallBlock } from './recall';
 
 const NODE_LIMIT = 1000;
 const READS_AT_ONCE = 10;
+const KINDS = ['memories', 'resources'] as const;
 /** One Markdown file inside a memories folder. A name with a leading dot is a summary that the server generates. */
 const MEMORY_FILE = /^viking:\/\/user\/(?:[^/.][^/]*\/)*memories\/(?:[^/.][^/]*\/)*[^/.][^/]*\.md$/;
 
 const wrapped = <Result extends z.ZodType>(result: Result) => z.object({ status: z.literal('ok'), result });
-const nodes = z.array(z.object({ uri: z.string(), isDir: z.boolean(), modTime: maybe(z.string()) }));
-const hits = maybe(
-  z.array(
-    z.object({
-      uri: z.string(),
-      score: maybe(z.number()),
-      abstract: maybe(z.string()),
-      category: maybe(z.string()),
-      level: maybe(z.number()),
-    }),
-  ),
-);
+const nodes = z.array(z.object({ uri: z.string(), isDir: z.boolean(), modTime: maybeText }));
+const hits = maybe(z.array(hit));
 
 export function openOpenViking(site: Site): Provider {
   const settings = readOpenVikingSettings(site);
@@ -42,7 +32,7 @@ export function openOpenViking(site: Site): Provider {
       Object.assign(headers, tenant);
       return http.call(...request);
     });
-  const status = () => call('GET', '/api/v1/system/status', wrapped(z.object({ user: maybe(z.string()) })));
+  const status = () => call('GET', '/api/v1/system/status', wrapped(z.object({ user: maybeText })));
   const read = async (uri: string) =>
     (await unlessNotFound(call('GET', '/api/v1/content/read', wrapped(z.string()), { query: { uri } })))?.result;
 
@@ -56,17 +46,15 @@ export function openOpenViking(site: Site): Provider {
     return `${(await folders())[0]}/preferences/mem_${nameFor(text)}.md`;
   }
 
-  async function find(body: object): Promise<(Hit & { kind: string })[]> {
+  async function find(body: object) {
     const schema = wrapped(z.object({ memories: hits, resources: hits }));
     const { result } = await call('POST', '/api/v1/search/find', schema, { body });
-    return (['memories', 'resources'] as const).flatMap((kind) =>
-      (result[kind] ?? []).map((hit) => ({ ...hit, kind })),
-    );
+    return KINDS.flatMap((kind) => (result[kind] ?? []).map((one) => ({ ...one, kind })));
   }
 
   const adapter: Adapter = {
     async health() {
-      const schema = z.object({ healthy: maybe(z.boolean()), version: maybe(z.string()) });
+      const schema = z.object({ healthy: maybe(z.boolean()), version: maybeText });
       const { healthy, version } = await http.call('GET', '/health', schema);
       if (healthy === false) throw http.fail.reported('the server says that it is not healthy');
       await status();
@@ -84,10 +72,8 @@ export function openOpenViking(site: Site): Provider {
       const items: Memory[] = [];
       for (let start = 0; start < wanted.length; start += READS_AT_ONCE) {
         const batch = wanted.slice(start, start + READS_AT_ONCE).map(async ({ uri, modTime }) => {
-          const text = await read(uri);
-          return text === undefined
-            ? []
-            : { id: uri, text, kind: uri.split('/').at(-2), createdAt: modTime, deletable: true };
+          const [text, kind] = [await read(uri), uri.split('/').at(-2)];
+          return text === undefined ? [] : { id: uri, text, kind, createdAt: modTime, deletable: true };
         });
         items.push(...(await Promise.all(batch)).flat());
       }
@@ -115,14 +101,8 @@ export function openOpenViking(site: Site): Provider {
     },
     recall: (query) => recallBlock(site, query, { find, read }),
   };
-  return {
-    settings,
-    // Hermes leaves it off until an endpoint is named, even the usual one.
-    missing: settings.endpoint.from ? [] : ['endpoint'],
-    leavesMachine: leavesFor(settings.endpoint.value),
-    notes: [],
-    adapter,
-  };
+  // Hermes leaves it off until an endpoint is named, even the usual one.
+  return { settings, missing: settings.endpoint.from ? [] : ['endpoint'], notes: [], adapter };
 }
 
 function isMemory(uri: string): boolean {

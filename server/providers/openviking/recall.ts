@@ -1,15 +1,18 @@
+import { z } from 'zod';
 import { asFlag } from '@/server/hermes/memory-settings';
 import { countChars } from '@/server/rules/text';
+import { maybeNumber, maybeText } from '../http';
 import { section } from '../memories';
-import { firstOf, numberIn, type Site } from '../site';
+import { numberIn, type Site } from '../site';
 
-export interface Hit {
-  uri: string;
-  score?: number;
-  abstract?: string;
-  category?: string;
-  level?: number;
-}
+export const hit = z.object({
+  uri: z.string(),
+  score: maybeNumber,
+  abstract: maybeText,
+  category: maybeText,
+  level: maybeNumber,
+});
+type Hit = z.output<typeof hit>;
 
 interface Server {
   find(body: object): Promise<Hit[]>;
@@ -24,10 +27,8 @@ const FILE_LEVEL = 2;
 export async function recallBlock(site: Site, query: string, server: Server): Promise<string> {
   if (countChars(query) < SHORTEST_QUERY) return '';
   const option = (name: string) =>
-    firstOf([
-      site.variable(`OPENVIKING_RECALL_${name.toUpperCase()}`),
-      site.configKey(`memory.openviking.recall_${name}`),
-    ]).value;
+    site.variable(`OPENVIKING_RECALL_${name.toUpperCase()}`).value ??
+    site.configKey(`memory.openviking.recall_${name}`).value;
   const limit = Math.trunc(numberIn(option('limit'), 1, 100, 6));
   const threshold = numberIn(option('score_threshold'), 0, 1, 0.15);
   const maxChars = numberIn(option('max_injected_chars'), 100, 50_000, 4000);

@@ -1,4 +1,3 @@
-import { leavesFor } from '../endpoint';
 import { bearer, HttpClient } from '../http';
 import { firstOf, jsonKey, jsonValue, numberIn, type Setting, type Site } from '../site';
 import type { Provider } from '../types';
@@ -36,7 +35,6 @@ export function openSupermemory(site: Site): Provider {
   return {
     settings: { key, endpoint, api: { value: isV5 ? 'v5' : 'v4' }, namespace },
     missing: key.value ? [] : ['key'],
-    leavesMachine: leavesFor(endpoint.value),
     notes: ['stores_later', 'rewrites', ...(isV5 ? [] : ['lists_documents' as const])],
     adapter: isV5 ? v5Adapter(http, scope) : v4Adapter(http, scope),
   };

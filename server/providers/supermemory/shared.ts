@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { maybe } from '../http';
+import { maybe, maybeNumber, maybeText } from '../http';
 import { bullets, section } from '../memories';
 import type { Memory } from '../types';
 
@@ -9,15 +9,17 @@ export interface Scope {
   recalled: number;
 }
 
+type Found = Pick<Memory, 'text' | 'score'>;
+
 /** A memory, or a chunk of a document. A chunk cannot be deleted by itself. */
 export const hit = z
   .object({
     id: z.string(),
-    memory: maybe(z.string()),
-    chunk: maybe(z.string()),
-    similarity: maybe(z.number()),
-    updatedAt: maybe(z.string()),
-    system: maybe(z.object({ updatedAt: maybe(z.string()) })),
+    memory: maybeText,
+    chunk: maybeText,
+    similarity: maybeNumber,
+    updatedAt: maybeText,
+    system: maybe(z.object({ updatedAt: maybeText })),
   })
   .transform(({ id, memory, chunk, similarity, updatedAt, system }): Memory => ({
     id,
@@ -28,7 +30,14 @@ export const hit = z
     deletable: memory !== undefined,
   }));
 export const hits = z.object({ results: z.array(hit) });
-export const pagination = z.object({ totalItems: maybe(z.number()), totalPages: z.number() });
+const pagination = z.object({ totalItems: maybeNumber, totalPages: z.number() });
+
+/** The reply to a request for one page of a list. */
+export function listed(item: z.ZodType<Memory>, page: number) {
+  return z.object({ memories: z.array(item), pagination }).transform(({ memories, pagination }) => {
+    return { items: memories, total: pagination.totalItems, hasMore: page < pagination.totalPages };
+  });
+}
 
 const facts = maybe(z.array(z.union([z.string(), z.object({ memory: z.string() }).transform(({ memory }) => memory)])));
 export const profileReply = z.object({ profile: z.object({ static: facts, dynamic: facts }) });
@@ -38,11 +47,7 @@ const INTRODUCTION =
   'Do not force memories into the conversation.';
 
 /** The sections that Hermes's plugin gives the model on a conversation's first turn. */
-export function recallBlock(
-  { profile }: z.output<typeof profileReply>,
-  found: Pick<Memory, 'text' | 'score'>[],
-  { recalled }: Scope,
-): string {
+export function recallBlock({ profile }: z.output<typeof profileReply>, found: Found[], { recalled }: Scope): string {
   const lasting = (profile.static ?? []).slice(0, recalled);
   const recent = (profile.dynamic ?? []).filter((fact) => !lasting.includes(fact)).slice(0, recalled);
   const relevant = found

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { isRecord } from '@/server/rules/text';
+import { asRecord } from '@/server/rules/text';
 import type { HttpClient } from '../http';
 import { findVerbatim, nameFor } from '../memories';
 import { PAGE_SIZE, type Adapter, type Memory } from '../types';
-import { hit, hits, pagination, profileReply, recallBlock, type Scope } from './shared';
+import { hit, hits, listed, profileReply, recallBlock, type Scope } from './shared';
 
 export function v5Adapter(http: HttpClient, scope: Scope): Adapter {
   const namespace = `/ns/${encodeURIComponent(scope.name)}`;
@@ -14,15 +14,10 @@ export function v5Adapter(http: HttpClient, scope: Scope): Adapter {
   }
 
   const adapter: Adapter = {
-    async health() {
-      await profile();
-      return {};
-    },
-    async list(page) {
-      const schema = z.object({ memories: z.array(hit), pagination });
+    health: () => profile().then(() => ({})),
+    list(page) {
       const call = { query: { page, limit: PAGE_SIZE }, body: {} };
-      const reply = await http.call('POST', `${namespace}/list/memories`, schema, call);
-      return { items: reply.memories, total: reply.pagination.totalItems, hasMore: page < reply.pagination.totalPages };
+      return http.call('POST', `${namespace}/list/memories`, listed(hit, page), call);
     },
     search,
     async store(content) {
@@ -34,11 +29,9 @@ export function v5Adapter(http: HttpClient, scope: Scope): Adapter {
     async delete(id) {
       http.segment(id);
       const reply = await http.remove(id, 'DELETE', `${namespace}/memories`, { body: { ids: [id] } });
-      if (!isRecord(reply) || !reply.count) throw http.fail.noSuchMemory(id);
+      if (!asRecord(reply).count) throw http.fail.noSuchMemory(id);
     },
-    async recall(query) {
-      return recallBlock(...(await Promise.all([profile(), search(query, scope.recalled)])), scope);
-    },
+    recall: async (query) => recallBlock(...(await Promise.all([profile(), search(query, scope.recalled)])), scope),
   };
   return adapter;
 }

@@ -1,15 +1,7 @@
 import { readChatModel } from '@/server/hermes/chat-model';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { askModel } from '@/server/models/endpoint-judge';
-import {
-  emptyFolder,
-  fillFolder,
-  hasModels,
-  installRunning,
-  removeRuntime,
-  TOTAL_BYTES,
-  type InstallOptions,
-} from '@/server/models/install-models';
+import * as files from '@/server/models/install-models';
 import { AppError, toProblem, type Problem } from '@/server/rules/errors';
 import type { Context, Resource } from '../context';
 import { announceChange } from '../watcher';
@@ -36,8 +28,8 @@ export async function readModelsStatus(ctx: Context, input: StatusInput = {}): P
     judge: choice.judge,
     problem: problem ?? ctx.use(running).failure?.problem,
     folder,
-    installed: hasModels(folder),
-    bytes: TOTAL_BYTES,
+    installed: files.hasModels(folder),
+    bytes: files.TOTAL_BYTES,
     installedBytes: job?.bytes,
     endpoint: choice.endpoint && hideKey(endpointAddress(ctx, choice)),
     offer: own && endpointUrl.safeParse(own.url).success ? hideKey(own) : undefined,
@@ -48,11 +40,11 @@ export async function readModelsStatus(ctx: Context, input: StatusInput = {}): P
 export async function installModels(
   ctx: Context,
   input: InstallInput,
-  options: Omit<InstallOptions, 'env'> = {},
+  options: Omit<files.InstallOptions, 'env'> = {},
 ): Promise<ModelsStatus> {
   const chosen = input.folder === undefined ? (await readChoice(ctx)).folder : modelsFolder(ctx, input);
   const folder = modelsFolder(ctx, { folder: chosen });
-  await fillFolder(folder, { ...options, env: ctx.env });
+  await files.fillFolder(folder, { ...options, env: ctx.env });
   const models = await openModels(ctx, folder);
   models.stop();
   try {
@@ -60,7 +52,7 @@ export async function installModels(
     await models.infer(PROBE.note, PROBE.statement);
   } catch (error) {
     // The models were just checked, so the runtime is at fault, and the next try fetches it anew.
-    if (toProblem(error).message.includes('onnxruntime')) removeRuntime(folder);
+    if (toProblem(error).message.includes('onnxruntime')) files.removeRuntime(folder);
     throw error;
   }
   options.signal?.throwIfAborted();
@@ -71,7 +63,7 @@ export async function installModels(
 /** Answers at once. The download goes on when the page is closed. */
 export function startInstall(ctx: Context, input: InstallInput): Promise<ModelsStatus> {
   const state = ctx.use(installing);
-  if (state.job) throw installRunning();
+  if (state.job) throw files.installRunning();
   const stop = new AbortController();
   const finished = installModels(ctx, input, { signal: stop.signal, onProgress: (bytes) => (job.bytes = bytes) })
     .catch((error: unknown) => (state.problem = stop.signal.aborted ? undefined : toProblem(error)))
@@ -90,14 +82,14 @@ export async function removeModels(ctx: Context): Promise<ModelsStatus> {
   const choice = await readChoice(ctx);
   ctx.use(running).models?.stop();
   await turnOn(ctx, { judge: choice.judge === 'local' ? 'words' : choice.judge, folder: undefined });
-  emptyFolder(modelsFolder(ctx, choice));
+  files.emptyFolder(modelsFolder(ctx, choice));
   return readModelsStatus(ctx);
 }
 
 /** An endpoint is first asked one question that holds nothing of the user's. */
 export async function chooseJudge(ctx: Context, { judge, endpoint }: ChooseInput): Promise<ModelsStatus> {
   const choice = await readChoice(ctx);
-  if (judge === 'local' && !hasModels(modelsFolder(ctx, choice))) {
+  if (judge === 'local' && !files.hasModels(modelsFolder(ctx, choice))) {
     throw new AppError('models_not_installed', 'The local models are not installed. Run "memdesk models install".');
   }
   // A key that is left out stays, but never for another address.

@@ -1,7 +1,7 @@
 import type { Endpoint } from '@/server/models/endpoint';
 import type { LocalModels } from '@/server/models/local-models';
 import { toProblem, type Problem } from '@/server/rules/errors';
-import type { Judge, JudgeName } from '@/server/rules/meaning/judge';
+import type { Judge, Question } from '@/server/rules/meaning/judge';
 import { wordsJudge } from '@/server/rules/meaning/words';
 import type { Context, Resource } from '../context';
 import { endpointAddress, modelsFolder, readChoice } from './choice';
@@ -18,14 +18,10 @@ interface Running {
 
 export const running: Resource<Running> = { open: () => ({}), close: ({ models }) => models?.stop() };
 
-/** The judge for one request. If the one that is turned on fails, words take over, and `report` says why. */
-export interface OpenJudge extends Judge {
-  /** Only the user's own model has wordings to offer. */
-  tighten(entries: readonly string[]): Promise<(string | null)[]>;
-  report(): { judge: JudgeName; judgeProblem?: Problem };
-}
+export type OpenJudge = Awaited<ReturnType<typeof openJudge>>;
 
-export async function openJudge(ctx: Context): Promise<OpenJudge> {
+/** The judge for one request. If the one that is turned on fails, words take over, and `report` says why. */
+export async function openJudge(ctx: Context) {
   const choice = await readChoice(ctx);
   const state = ctx.use(running);
   const isResting = state.failure?.choice === JSON.stringify(choice) && performance.now() - state.failure.at < REST_MS;
@@ -45,12 +41,13 @@ export async function openJudge(ctx: Context): Promise<OpenJudge> {
   }
 
   return {
-    async ask(questions) {
+    async ask(questions: readonly Question[]) {
       const isForModel = name() !== 'words' && questions.length > 0;
       const answers = isForModel ? await orElse(async () => (await modelJudge(ctx, choice)).ask(questions)) : undefined;
       return answers ?? wordsJudge.ask(questions);
     },
-    async tighten(entries) {
+    /** Only the user's own model has wordings to offer. */
+    async tighten(entries: readonly string[]) {
       if (name() !== 'endpoint' || entries.length === 0) return [];
       const { tighten } = await import('@/server/models/endpoint-judge');
       return (await orElse(async () => tighten(await openEndpoint(ctx, choice), entries))) ?? [];

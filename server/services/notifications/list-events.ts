@@ -69,11 +69,8 @@ async function losses(ctx: Context, profile: Profile, target: Target, since: Dat
   const { revision } = await ctx.db();
   const where = { profilePath: profile.key, target, tempFile: null };
   const latest = { orderBy: { sequence: 'desc' }, take: RECENT_REVISIONS } as const;
-  const steps = await revision.findMany({
-    where,
-    ...latest,
-    select: { sequence: true, actorKind: true, createdAt: true },
-  });
+  const select = { sequence: true, actorKind: true, createdAt: true };
+  const steps = await revision.findMany({ where, ...latest, select });
   const oldest = steps.findLast(({ actorKind, createdAt }) => actorKind !== 'owner' && createdAt >= since);
   if (!oldest) return [];
   const states = await revision.findMany({ where: { ...where, sequence: { gte: oldest.sequence - 1 } }, ...latest });
@@ -105,9 +102,8 @@ async function nearlyFull(ctx: Context, profile: Profile, target: Target): Promi
   const { limit, enabled } = readMemorySettings(profile, ctx.env).stores[target];
   const used = countUsed(readEntries(profile, target));
   if (!enabled || usageLevel(used, limit) === 'ok') return [];
-  const [lastRoomy] = await (
-    await ctx.db()
-  ).$queryRaw<{ id: number | bigint }[]>`
+  const database = await ctx.db();
+  const [lastRoomy] = await database.$queryRaw<{ id: number | bigint }[]>`
     SELECT id FROM Revision
     WHERE profilePath = ${profile.key} AND target = ${target} AND length(CAST(content AS TEXT)) <= ${limit * ROOMY_RATIO}
     ORDER BY sequence DESC LIMIT 1`;

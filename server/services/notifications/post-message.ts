@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { unescape } from 'node:querystring';
+import { parseEndpoint } from '@/server/providers/endpoint';
 import { AppError } from '@/server/rules/errors';
 import type { NotifiableEvent } from '@/server/rules/notifications/events';
 import type { Message } from '@/server/rules/notifications/message';
@@ -27,8 +28,8 @@ interface Post {
 
 /** The address in its usual form. No error quotes it, since it may be a secret. */
 export function checkAddress({ kind, url }: Destination): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (!parsed || !/^https?:$/.test(parsed.protocol)) {
+  const parsed = parseEndpoint(url);
+  if (!parsed) {
     const message = 'That is no web address. Give the whole of it, from http:// or https:// on.';
     throw new AppError('channel_address_invalid', message, { fault: 'malformed' });
   }
@@ -58,9 +59,8 @@ export async function postMessage(destination: Destination, post: Post): Promise
     url.pathname = base;
     body = { topic, title, message: text, click: linkTo(path) };
   } else {
-    const events = post.events
-      .slice(0, MAX_LISTED_EVENTS)
-      .map(({ path, ...event }) => ({ ...event, url: linkTo(path) }));
+    const listed = post.events.slice(0, MAX_LISTED_EVENTS);
+    const events = listed.map(({ path, ...event }) => ({ ...event, url: linkTo(path) }));
     body = { title, text, url: linkTo(path), count: post.events.length, events };
   }
 
@@ -72,12 +72,8 @@ export async function postMessage(destination: Destination, post: Post): Promise
 async function send(url: URL, headers: Record<string, string>, body: string, stop?: AbortSignal) {
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const signal = AbortSignal.any(stop ? [timeout, stop] : [timeout]);
-  const request = (url.protocol === 'https:' ? https : http).request(url, {
-    method: 'POST',
-    headers,
-    signal,
-    agent: false,
-  });
+  const client = url.protocol === 'https:' ? https : http;
+  const request = client.request(url, { method: 'POST', headers, signal, agent: false });
   try {
     const [response] = (await once(request.end(body), 'response')) as [IncomingMessage];
     return response;

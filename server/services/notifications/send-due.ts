@@ -87,12 +87,9 @@ async function loadNotified(ctx: Context, { id: channelId }: NotificationChannel
   const { notifiedEvent } = await ctx.db();
   const rows = await notifiedEvent.findMany({ where: { channelId } });
   const current = new Set(events.map(({ id }) => id));
-  const lapsed = rows
-    .filter(
-      ({ eventId, createdAt }) => !current.has(eventId) && ctx.now().getTime() - createdAt.getTime() > REMEMBERED_MS,
-    )
-    .map(({ eventId }) => eventId);
-  if (lapsed.length > 0)
-    await notifiedEvent.deleteMany({ where: { channelId, eventId: { in: lapsed.slice(0, IDS_PER_QUERY) } } });
+  const longAgo = ctx.now().getTime() - REMEMBERED_MS;
+  const lapsed = rows.filter(({ eventId, createdAt }) => !current.has(eventId) && createdAt.getTime() < longAgo);
+  const ids = lapsed.slice(0, IDS_PER_QUERY).map(({ eventId }) => eventId);
+  if (ids.length > 0) await notifiedEvent.deleteMany({ where: { channelId, eventId: { in: ids } } });
   return new Set(rows.map(({ eventId }) => eventId));
 }

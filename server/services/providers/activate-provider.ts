@@ -1,5 +1,4 @@
 import { findPlugin } from '@/server/hermes/plugins';
-import { resolveProfile } from '@/server/hermes/profiles';
 import { isProviderName } from '@/server/rules/providers/names';
 import { announceChange } from '../watcher';
 import type { Context } from '../context';
@@ -12,7 +11,7 @@ import type { Activation } from './schemas';
 
 /** Makes one provider the active one. Any installed memory plugin can be, with or without an adapter here. */
 export async function activateProvider(ctx: Context, input: ProfileInput & { provider: string }): Promise<Activation> {
-  const survey = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const survey = surveyProfile(ctx, input.profile);
   const wanted = input.provider.trim().toLowerCase();
   const plugin = findPlugin(survey.plugins, wanted);
   if (!plugin && !isProviderName(wanted)) throw unknownProvider(input.provider);
@@ -30,7 +29,7 @@ export async function activateProvider(ctx: Context, input: ProfileInput & { pro
 
 /** Goes back to the built-in memory alone. What the provider holds stays there. */
 export async function deactivateProvider(ctx: Context, input: ProfileInput): Promise<Activation> {
-  const { profile, active, usedByHermes, config } = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const { profile, active, usedByHermes, config } = surveyProfile(ctx, input.profile);
   if (active !== undefined || config.problem) await writeConfigValues(ctx, profile, { [PROVIDER_KEY]: '' });
   announceChange(ctx, 'providers');
   return { active: null, previous: active ?? null, warnings: [], restartNeeded: usedByHermes && active !== undefined };

@@ -2,27 +2,26 @@ import { AppError, hasCode, toProblem } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import { countChars, groupDigits, normalizeNewlines } from '@/server/rules/text';
 import type { Context } from '../context';
-import { openProvider, operationOf, type OpenedProvider } from './open-provider';
+import { openProvider, operationOf, waitFor, type OpenedProvider } from './open-provider';
 import type { Added, ScopeInput } from './schemas';
-import { waitFor } from './wait-for';
 
 /** How long to wait for a provider that stores in the background. */
-const PATIENCE_SECONDS = { add: 2, move: 15 };
+const PATIENCE_SECONDS = 2;
 
 export async function addMemory(ctx: Context, input: ScopeInput & { text: string; target?: Target }): Promise<Added> {
   if (/\p{Surrogate}|\0/u.test(input.text)) {
     throw new AppError('invalid_input', 'The text holds a NUL or half of a surrogate pair. Remove it.');
   }
-  return storeOnce(openProvider(ctx, input), normalizeNewlines(input.text).trim(), input.target ?? 'memory', 'add');
+  return storeOnce(
+    openProvider(ctx, input),
+    normalizeNewlines(input.text).trim(),
+    input.target ?? 'memory',
+    PATIENCE_SECONDS,
+  );
 }
 
 /** Looks first, sends the text at most once, and reads it back. So trying again after any failure makes no second copy. */
-export async function storeOnce(
-  opened: OpenedProvider,
-  text: string,
-  target: Target,
-  purpose: keyof typeof PATIENCE_SECONDS,
-): Promise<Added> {
+export async function storeOnce(opened: OpenedProvider, text: string, target: Target, seconds: number): Promise<Added> {
   const [store, find] = [operationOf(opened, 'store'), operationOf(opened, 'find')];
   const provider = opened.name;
   assertFits(opened, text);
@@ -39,7 +38,7 @@ export async function storeOnce(
   }
 
   const look = () => find(text).catch((error: unknown) => Promise.reject(uncertain(opened, error)));
-  const id = await waitFor(opened, PATIENCE_SECONDS[purpose], look);
+  const id = await waitFor(opened, seconds, look);
   return id === undefined ? { provider, outcome: 'accepted' } : { provider, outcome: 'stored', id };
 }
 

@@ -53,10 +53,8 @@ export function placeOf({ settings, title }: OpenedProvider, name: SettingName):
   const place = settings[name]?.writeTo;
   if (place) return place;
   const settable = SETTING_NAMES.filter((other) => settings[other]?.writeTo);
-  throw new AppError(
-    'invalid_input',
-    `${title} has no '${name}' that can be set here. It has: ${settable.join(', ')}.`,
-  );
+  const message = `${title} has no '${name}' that can be set here. It has: ${settable.join(', ')}.`;
+  throw new AppError('invalid_input', message);
 }
 
 function removableKey({ settings: { key }, title }: OpenedProvider): Place {

@@ -5,8 +5,7 @@ import { missingFrom, parse } from '@/server/rules/meaning/fact';
 import { splitSentences } from '@/server/rules/meaning/sentences';
 import { relateByWords } from '@/server/rules/meaning/words';
 import { countChars, truncate } from '@/server/rules/text';
-import { operationOf, type OpenedProvider } from './open-provider';
-import { waitFor } from './wait-for';
+import { operationOf, waitFor, type OpenedProvider } from './open-provider';
 
 /** A provider may index a text, or have a model digest it, well after storing it. */
 const PATIENCE_SECONDS = 30;

@@ -12,15 +12,12 @@ import { MAX_SPILL_BYTES } from './spill/spilled-files';
 export async function findProviderHolders(ctx: Context, text: string): Promise<Holder[]> {
   const holders: Holder[] = [];
   for (const profile of listProfiles(ctx.home)) {
-    for (const [kind, find] of [
-      ['spill', inSpillFiles],
-      ['provider', inHolographic],
-    ] as const) {
-      // A store that cannot be read must not stop the erasing.
-      const locations = await Promise.resolve()
-        .then(() => find(ctx, profile, text))
-        .catch(() => []);
-      holders.push(...locations.map((location) => ({ kind, profile: profile.name, location })));
+    for (const [kind, find] of Object.entries({ spill: inSpillFiles, provider: inHolographic })) {
+      try {
+        for (const location of await find(ctx, profile, text)) holders.push({ kind, profile: profile.name, location });
+      } catch {
+        // A store that cannot be read must not stop the erasing.
+      }
     }
   }
   return holders;

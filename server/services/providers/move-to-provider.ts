@@ -16,6 +16,9 @@ import { assertGatewayLooks, assertHermesLooks, confirmRecall } from './confirm-
 import { openProvider, operationOf, type OpenedProvider } from './open-provider';
 import type { Moved, MoveInput, MoveOffer } from './schemas';
 
+/** How long to wait for a provider that stores in the background. */
+const PATIENCE_SECONDS = 15;
+
 /** Whether entries can be moved to a provider here, and if not, why. From files alone. */
 export function describeMove(ctx: Context, input: ProfileInput): MoveOffer {
   const { name: profile } = resolveProfile(ctx.home, input.profile);
@@ -29,20 +32,18 @@ export function describeMove(ctx: Context, input: ProfileInput): MoveOffer {
 }
 
 /** The first half of a move: returns only once Hermes would recall each text. No memory file is touched. */
-export async function holdInProvider(
-  ctx: Context,
-  { profile, target, entries }: StoreInput & { entries: readonly string[] },
-): Promise<Pick<Moved, 'provider' | 'moved'>> {
+export async function holdInProvider(ctx: Context, { profile, target, entries }: StoreInput & { entries: string[] }) {
   const opened = openDestination(ctx, profile);
   await assertGatewayLooks(opened);
   const moved: Moved['moved'] = [];
   for (const text of entries) {
-    const { id } = await storeOnce(opened, text, target, 'move');
+    const { id } = await storeOnce(opened, text, target, PATIENCE_SECONDS);
     if (id === undefined) throw unconfirmed(opened, text);
     moved.push({ text, id });
   }
   // After all are stored, since a later one can be merged with an earlier one, or outrank it.
   for (const text of entries) await confirmRecall(opened, text);
+  announceChange(ctx, 'providers');
   return { provider: opened.name, moved };
 }
 
@@ -53,14 +54,10 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
   const settings = readMemorySettings(profile, ctx.env);
   if (settings.problem) throw fromProblem(settings.problem);
   const current = readEntries(profile, target);
-  const entries = dedupe(
-    input.entries.map((text) =>
-      locateEntry(current, { action: 'remove', [exact ? 'matched_entry' : 'old_text']: text }),
-    ),
-  );
+  const naming = exact ? 'matched_entry' : 'old_text';
+  const entries = dedupe(input.entries.map((text) => locateEntry(current, { action: 'remove', [naming]: text })));
 
   const held = await holdInProvider(ctx, { profile: profile.name, target, entries });
-  announceChange(ctx, 'providers');
   try {
     const { outcome, revision } = await writeStore(ctx, {
       profile,
@@ -74,9 +71,8 @@ export async function moveToProvider(ctx: Context, input: MoveInput): Promise<Mo
     return { ...held, removed: outcome.removed, revision };
   } catch (error) {
     const reason = toProblem(error).message;
-    throw new AppError('move_incomplete', `The provider holds it now, but it is still in the file too. ${reason}`, {
-      reason,
-    });
+    const message = `The provider holds it now, but it is still in the file too. ${reason}`;
+    throw new AppError('move_incomplete', message, { reason });
   }
 }
 

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findPlugin } from '@/server/hermes/plugins';
-import { resolveProfile } from '@/server/hermes/profiles';
+import { isLoopback } from '@/server/providers/endpoint';
 import { PROVIDERS } from '@/server/providers/registry';
 import { Site } from '@/server/providers/site';
-import type { Adapter, Provider } from '@/server/providers/types';
+import type { Adapter } from '@/server/providers/types';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { isProviderName, PROVIDER_NAMES, PROVIDER_TITLES, type ProviderName } from '@/server/rules/providers/names';
 import { truncate } from '@/server/rules/text';
@@ -10,16 +11,13 @@ import type { Context } from '../context';
 import { surveyProfile, type Survey } from './active-provider';
 import type { ScopeInput } from './schemas';
 
-export interface OpenedProvider extends Provider {
-  name: ProviderName;
-  title: string;
-  survey: Survey;
-  site: Site;
-}
+export type OpenedProvider = ReturnType<typeof openNamed>;
+
+const PAUSE_MS = { first: 250, longest: 4000 };
 
 /** The named provider, or the active one, as this profile sets it up. Nothing is contacted yet. */
 export function openProvider(ctx: Context, input: ScopeInput): OpenedProvider {
-  const survey = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const survey = surveyProfile(ctx, input.profile);
   // With a config that cannot be read, a default could stand in for the wrong store.
   if (survey.config.problem) throw fromProblem(survey.config.problem);
   const opened = openNamed(ctx, survey, chooseProvider(survey, input.provider), input.user);
@@ -27,11 +25,14 @@ export function openProvider(ctx: Context, input: ScopeInput): OpenedProvider {
   return opened;
 }
 
-export function openNamed(ctx: Context, survey: Survey, name: ProviderName, user?: string): OpenedProvider {
+export function openNamed(ctx: Context, survey: Survey, name: ProviderName, user?: string) {
   const { profile, earlyHermes, usedByHermes, plugins } = survey;
   const pluginVersion = findPlugin(plugins, name)?.version;
   const site = new Site({ home: ctx.home, env: ctx.env, profile, earlyHermes, usedByHermes, pluginVersion, user });
-  return { ...PROVIDERS[name](site), name, title: PROVIDER_TITLES[name], survey, site };
+  const provider = PROVIDERS[name](site);
+  // A server on this machine still sends text to whichever language model it was given.
+  const leavesMachine = provider.leavesMachine ?? (isLoopback(provider.settings.endpoint?.value) ? 'depends' : 'yes');
+  return { ...provider, leavesMachine, name, title: PROVIDER_TITLES[name], survey, site };
 }
 
 export function choosesUser(name: ProviderName): boolean {
@@ -39,10 +40,7 @@ export function choosesUser(name: ProviderName): boolean {
 }
 
 /** One of the adapter's operations, or the reason why it cannot be used. */
-export function operationOf<Name extends keyof Adapter>(
-  opened: OpenedProvider,
-  name: Name,
-): NonNullable<Adapter[Name]> {
+export function operationOf<Name extends keyof Adapter>(opened: OpenedProvider, name: Name) {
   const operation = opened.adapter[name];
   if (!operation) throw unsupported(opened, name);
   const [missing] = opened.missing;
@@ -53,6 +51,16 @@ export function operationOf<Name extends keyof Adapter>(
       : `Set its ${missing} on the Providers page, or with "memdesk providers set ${opened.name} ${missing}".`;
   const message = `${opened.title} is not set up in profile '${opened.survey.profile.name}'. ${advice}`;
   throw new AppError('provider_not_configured', message, { provider: opened.title, missing });
+}
+
+/** Asks again until there is an answer, or gives undefined once the time is up. */
+export async function waitFor<Answer>({ site }: OpenedProvider, seconds: number, ask: () => Promise<Answer>) {
+  const deadline = performance.now() + Math.min(seconds * 1000, site.timeoutMs(seconds));
+  for (let pause = PAUSE_MS.first; ; pause = Math.min(pause * 2, PAUSE_MS.longest)) {
+    const answer = await ask();
+    if (answer !== undefined || performance.now() + pause > deadline) return answer;
+    await sleep(pause);
+  }
 }
 
 export function unknownProvider(given: string): AppError {

@@ -1,5 +1,3 @@
-import { findPlugin } from '@/server/hermes/plugins';
-import { resolveProfile } from '@/server/hermes/profiles';
 import { displayEndpoint } from '@/server/providers/endpoint';
 import { hideKeys } from '@/server/providers/memories';
 import type { Place, Setting } from '@/server/providers/site';
@@ -14,18 +12,20 @@ import {
   type ProviderName,
 } from '@/server/rules/providers/names';
 import type { Context } from '../context';
-import { surveyProfile, type Survey } from './active-provider';
+import { describePlugin, surveyProfile, type Survey } from './active-provider';
 import { choosesUser, openNamed, openProvider, operationOf } from './open-provider';
 import type { HealthView, ProviderStatus, ScopeInput, StatusView } from './schemas';
 
-const UNREADABLE: Provider = { settings: {}, missing: [], leavesMachine: 'depends', notes: [], adapter: {} };
+type Described = Provider & Pick<ProviderStatus, 'leavesMachine'>;
+
+const UNREADABLE: Described = { settings: {}, missing: [], leavesMachine: 'depends', notes: [], adapter: {} };
 
 /** All eight, from files alone unless `check` is set. */
 export async function readProviderStatus(
   ctx: Context,
   input: { profile: string; check?: boolean; only?: string },
 ): Promise<StatusView> {
-  const survey = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const survey = surveyProfile(ctx, input.profile);
   const names = PROVIDER_NAMES.filter((name) => name === (input.only ?? name));
   const providers = names.map(async (name) => {
     const status = describeProvider(ctx, survey, name);
@@ -64,15 +64,11 @@ export function describeProvider(ctx: Context, survey: Survey, name: ProviderNam
     // One provider's broken file must not hide the other seven.
     problem = toProblem(error);
   }
-  const plugin = findPlugin(survey.plugins, name);
   const capabilities = PROVIDER_OPERATIONS.map((operation) => [operation, operation in provider.adapter]);
   return {
     name,
     title: PROVIDER_TITLES[name],
-    bundled: plugin?.bundled ?? false,
-    installed: plugin !== undefined,
-    disabled: survey.disabled.includes(plugin?.name ?? name),
-    version: plugin?.version,
+    ...describePlugin(survey, name),
     configured: !problem && provider.missing.length === 0,
     missing: provider.missing,
     active: survey.active !== undefined && survey.inUse === name,

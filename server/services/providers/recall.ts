@@ -1,32 +1,19 @@
 import { resolveProfile } from '@/server/hermes/profiles';
-import { newSpillPath, spillDirectory, writeSpillFile } from '@/server/hermes/spill-files';
+import { newSpillPath, writeSpillFile } from '@/server/hermes/spill-files';
 import { AppError, toProblem } from '@/server/rules/errors';
-import {
-  parseSpillSettings,
-  recallSource,
-  recallThreshold,
-  spillNotice,
-  splitSpill,
-  wouldSpill,
-} from '@/server/rules/providers/spill';
+import { recallSource, spillNotice, splitSpill, wouldSpill } from '@/server/rules/providers/spill';
 import { countChars } from '@/server/rules/text';
 import type { Context } from '../context';
 import { invalidInput } from '../invalid-input';
 import { announceChange } from '../watcher';
 import { openProvider, operationOf } from './open-provider';
-import {
-  recallArguments,
-  type Recalled,
-  type RecallPreview,
-  type RecallToolInput,
-  type RecallToolResult,
-  type ScopeInput,
-} from './schemas';
+import { recallArguments, type RecallPreview, type RecallToolInput, type ScopeInput } from './schemas';
+import { readSpillSettings } from './spill/spill-settings';
 
 type RecallInput = ScopeInput & { query: string; sessionId?: string; preview?: boolean };
 
 /** What the model would get for a query. A text that is too long is spilled to a file, as Hermes does it. */
-export async function recall(ctx: Context, input: RecallInput): Promise<Recalled> {
+export async function recall(ctx: Context, input: RecallInput) {
   const { parts, ...result } = await recallWithParts(ctx, input);
   return result;
 }
@@ -37,7 +24,7 @@ export function previewRecall(ctx: Context, input: ScopeInput & { query: string 
 }
 
 /** The agents' tool. A failure is a result too, so that it can go straight to a model. */
-export async function recallForAgent(ctx: Context, input: RecallToolInput): Promise<RecallToolResult> {
+export async function recallForAgent(ctx: Context, input: RecallToolInput) {
   const { name: profile } = resolveProfile(ctx.home, input.profile);
   const parsed = recallArguments.safeParse({ query: input.query, session_id: input.session_id ?? undefined });
   if (!parsed.success) return { success: false, code: 'invalid_args', error: invalidInput(parsed.error).message };
@@ -53,12 +40,11 @@ export async function recallForAgent(ctx: Context, input: RecallToolInput): Prom
 async function recallWithParts(ctx: Context, input: RecallInput): Promise<RecallPreview> {
   const opened = openProvider(ctx, input);
   const text = await operationOf(opened, 'recall')(input.query.trim());
-  const { config, profile } = opened.survey;
-  const settings = parseSpillSettings((key) => config.get(key));
-  const about = { chars: countChars(text), provider: opened.name, threshold: recallThreshold(settings) };
+  const settings = readSpillSettings(ctx, input);
+  const about = { chars: countChars(text), provider: opened.name, threshold: settings.threshold };
   if (!wouldSpill(text, settings)) return { text, ...about, spilled: false, path: null };
 
-  const file = newSpillPath(spillDirectory(profile, config, ctx.env), input.sessionId);
+  const file = newSpillPath(settings.directory, input.sessionId);
   const saved = input.preview || trySpill(ctx, file, text);
   return {
     text: spillNotice(text, settings, recallSource(opened.name), saved ? file : null),

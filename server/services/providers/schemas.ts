@@ -205,7 +205,5 @@ export type Added = z.infer<typeof added>;
 export type MoveOffer = z.infer<typeof moveOffer>;
 export type MoveInput = z.input<typeof moveInput>;
 export type Moved = z.infer<typeof moved>;
-export type Recalled = z.infer<typeof recalled>;
 export type RecallPreview = z.infer<typeof recallPreview>;
 export type RecallToolInput = z.infer<typeof recallToolInput>;
-export type RecallToolResult = z.infer<typeof recallToolResult>;

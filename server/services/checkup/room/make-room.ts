@@ -18,7 +18,6 @@ import { takeIn } from '../../memory/transfer/transfer-entries';
 import type { StoreState } from '../../memory/write-store';
 import { holdInProvider } from '../../providers/move-to-provider';
 import { ROOM_EFFECT } from '../../skills/batch-skills';
-import { announceChange } from '../../watcher';
 import type { RoomInput, RoomResult } from './schemas';
 
 /** Applies the chosen proposals and the write that did not fit as one action. */
@@ -39,10 +38,7 @@ export async function makeRoom(ctx: Context, input: RoomInput): Promise<RoomResu
   apply(readEntries(profile, target), input.limit ?? limitBefore);
   const skills = prepareSkills(ctx, profile, input);
 
-  if (input.toProvider.length > 0) {
-    await holdInProvider(ctx, { profile: profile.name, target, entries: input.toProvider });
-    announceChange(ctx, 'providers');
-  }
+  if (input.toProvider.length > 0) await holdInProvider(ctx, { ...input, entries: input.toProvider });
 
   const database = await ctx.db();
   const erasures = await loadErasures(database);

@@ -14,7 +14,7 @@ import { PROVIDER_KEY, surveyProfile } from '../active-provider';
 import { planInstall } from './plan-install';
 import type { InstallInput, InstallPlan, InstallResult } from './schemas';
 
-export type InstallWatcher = Pick<RunOptions, 'onLine' | 'onSpawn'>;
+type Watcher = Pick<RunOptions, 'onLine' | 'onSpawn'>;
 
 /** Hermes allows its dependency step half an hour. */
 const TIMEOUT_MS = 35 * 60_000;
@@ -40,16 +40,12 @@ export function checkedPlan(ctx: Context, input: InstallInput): InstallPlan {
 }
 
 /** Installs through Hermes, which scans the code and adds its dependencies, and then believes only the files. */
-export async function installPlugin(
-  ctx: Context,
-  input: InstallInput,
-  watcher: InstallWatcher = {},
-): Promise<InstallResult> {
+export async function installPlugin(ctx: Context, input: InstallInput, watcher: Watcher = {}): Promise<InstallResult> {
   const profile = resolveProfile(ctx.home, input.profile);
   const plan = checkedPlan(ctx, input);
   const runs = needsHermes(plan, input);
-  if (runs)
-    await exclusively(ctx, () => keepingProvider(ctx, profile, plan, () => runInstaller(ctx, profile, input, watcher)));
+  const install = () => runInstaller(ctx, profile, input, watcher);
+  if (runs) await exclusively(ctx, () => keepingProvider(ctx, profile, plan, install));
 
   const plugin = findPlugin(surveyProfile(ctx, profile).plugins, plan.name);
   if (!plugin) {
@@ -90,7 +86,7 @@ async function keepingProvider(ctx: Context, profile: Profile, plan: InstallPlan
   }
 }
 
-async function runInstaller(ctx: Context, profile: Profile, input: InstallInput, watcher: InstallWatcher) {
+async function runInstaller(ctx: Context, profile: Profile, input: InstallInput, watcher: Watcher) {
   const { name, activate, force } = input;
   const flags = [activate ? '--enable' : '--no-enable', '--yes-deps', ...(force ? ['--force'] : [])];
   const args = ['-p', profile.name, 'plugins', 'install', name, ...flags];
@@ -110,9 +106,7 @@ async function runInstaller(ctx: Context, profile: Profile, input: InstallInput,
 /** All profiles share one Python environment, so only one install runs at a time. */
 async function exclusively(ctx: Context, work: () => Promise<void>): Promise<void> {
   ensureDirectory(ctx.dataDirectory);
-  try {
-    await withLock(path.join(ctx.dataDirectory, 'plugin-install.lock'), work, 0);
-  } catch (error) {
+  await withLock(path.join(ctx.dataDirectory, 'plugin-install.lock'), work, 0).catch((error: unknown) => {
     throw hasCode(error, 'lock_timeout') ? installRunning() : error;
-  }
+  });
 }

@@ -1,15 +1,15 @@
 import { readCatalog, removalOf } from '@/server/hermes/plugin-catalog';
 import { findPlugin } from '@/server/hermes/plugins';
-import { resolveProfile } from '@/server/hermes/profiles';
 import { isProviderName, PROVIDER_NAMES } from '@/server/rules/providers/names';
 import type { Context } from '../../context';
 import type { ProfileInput } from '../../schemas';
-import { surveyProfile } from '../active-provider';
+import { describePlugin, surveyProfile } from '../active-provider';
 import type { PluginList } from './schemas';
 
 /** The eight, and any other memory plugin that is installed or in the catalog. */
 export function listPlugins(ctx: Context, input: ProfileInput): PluginList {
-  const { profile, install, plugins, active, disabled } = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const survey = surveyProfile(ctx, input.profile);
+  const { profile, install, plugins, active } = survey;
   const catalog = readCatalog(profile, install);
   const names = new Set([
     ...PROVIDER_NAMES,
@@ -22,12 +22,9 @@ export function listPlugins(ctx: Context, input: ProfileInput): PluginList {
       const entry = catalog.entries.find((one) => one.name === name);
       return {
         name,
-        bundled: plugin?.bundled ?? false,
-        installed: plugin !== undefined,
+        ...describePlugin(survey, name),
         active: active === (plugin?.name ?? name),
-        disabled: disabled.includes(plugin?.name ?? name),
         hasAdapter: isProviderName(name),
-        version: plugin?.version,
         revision: plugin?.revision,
         inCatalog: entry !== undefined,
         catalogVersion: entry?.version,

@@ -1,7 +1,6 @@
 import { findLauncher, installNotNamed } from '@/server/hermes/install';
 import { readCatalog, removalOf, type Catalog } from '@/server/hermes/plugin-catalog';
 import { findPlugin } from '@/server/hermes/plugins';
-import { resolveProfile } from '@/server/hermes/profiles';
 import { AppError, toProblem } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';
@@ -11,7 +10,7 @@ import type { InstallPlan, PluginInput } from './schemas';
 
 /** What installing would fetch and disclose, and what stands in its way. From files alone. */
 export function planInstall(ctx: Context, { name, ...input }: PluginInput): InstallPlan {
-  const survey = surveyProfile(ctx, resolveProfile(ctx.home, input.profile));
+  const survey = surveyProfile(ctx, input.profile);
   const catalog = readCatalog(survey.profile, survey.install);
   const plugin = findPlugin(survey.plugins, name);
   const entry = catalog.entries.find((one) => one.name === name);

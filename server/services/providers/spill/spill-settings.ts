@@ -23,11 +23,8 @@ export async function updateSpillSettings(ctx: Context, { values, ...input }: Sp
   const profile = resolveProfile(ctx.home, input.profile);
   const directory = values.directory?.trim();
   if (directory) {
-    if (/\p{Cc}|\$\{/u.test(directory)) {
-      throw new AppError('invalid_input', 'The directory must hold no line break or ${…}.', {
-        fault: 'bad_characters',
-      });
-    }
+    const message = 'The directory must hold no line break or ${…}.';
+    if (/\p{Cc}|\$\{/u.test(directory)) throw new AppError('invalid_input', message, { fault: 'bad_characters' });
     assertInsideDemo(ctx, resolveInProfile(profile, directory, ctx.env));
   }
   const changes = Object.entries({ ...values, directory }).flatMap(([name, value]) =>

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { listSpillFiles, type SpillFile } from '@/server/hermes/spill-files';
 import { decodeLeniently } from '@/server/rules/encoding';
-import { AppError, fromProblem } from '@/server/rules/errors';
+import { AppError, fromProblem, orNothing } from '@/server/rules/errors';
 import { countChars, truncate } from '@/server/rules/text';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { readBytes } from '@/server/system/read-file';
@@ -34,7 +34,8 @@ export function clearSpilled(ctx: Context, { name, all, ...input }: ClearInput) 
   const { files } = listSpilled(ctx, input);
   const chosen = name === undefined ? files : [pick(files, name)];
   for (const file of chosen) withFileErrors(file.path, () => fs.rmSync(file.path, { force: true }));
-  for (const folder of new Set(chosen.map((file) => path.dirname(file.path)))) removeIfEmpty(folder);
+  // A folder with something else in it stays.
+  for (const folder of new Set(chosen.map((file) => path.dirname(file.path)))) orNothing(() => fs.rmdirSync(folder));
   announceChange(ctx, 'providers');
   return { removed: chosen.length, bytes: totalBytes(chosen) };
 }
@@ -49,12 +50,4 @@ function pick(files: SpillFile[], wanted: string): SpillFile {
 
 function totalBytes(files: SpillFile[]): number {
   return files.reduce((sum, { bytes }) => sum + bytes, 0);
-}
-
-function removeIfEmpty(folder: string): void {
-  try {
-    fs.rmdirSync(folder);
-  } catch {
-    // Something else is in it, and stays.
-  }
 }
