@@ -23,6 +23,14 @@ it('takes a limit as it is printed, and warns when the file is already past it',
   expect(read('config.yaml')).toContain('user_char_limit: 1000');
 });
 
+it('takes an id in the digits of a Chinese input method, or grouped', async () => {
+  const { cli, read } = testHome({ [MEMORY]: 'Likes tea' });
+  await cli(['memory', 'add', 'And cake']);
+  expect((await cli(['memory', 'restore', '1,000'])).stderr).toContain('1000');
+  expect((await cli(['memory', 'undo', '２'])).code).toBe(0);
+  expect(read(MEMORY)).toBe('Likes tea');
+});
+
 it('reads memory when the config names a variable and .env cannot be read', async () => {
   const { cli } = testHome({ [MEMORY]: 'Likes tea', 'config.yaml': 'memory:\n  write_approval: ${ASK}', '.env/x': '' });
   expect((await cli(['memory', 'list'])).stdout).toContain('Likes tea');

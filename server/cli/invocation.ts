@@ -35,7 +35,7 @@ export function action<Options>(run: (invocation: Invocation<Options>) => void |
       await run({
         ctx,
         options,
-        args: command.args,
+        args: command.processedArgs.flat().flatMap((value) => (value === undefined ? [] : String(value))),
         profile: () => chooseProfile(ctx, options.profile),
         parse: async (schema, input) => (await import('@/server/services/schemas')).parseInput(schema, input),
         print: printer(options),
