@@ -1,8 +1,10 @@
 import { isIP } from 'node:net';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { checkAllowedHost, DEFAULT_HOST, type Listening } from '@/server/rules/access/reach';
 import { resolveUserPath } from '@/server/system/environment';
-import { DEFAULT_PORT, parsePort } from './options';
+import { wholeNumber, type Command } from './command';
+
+export const DEFAULT_PORT = 4747;
 
 /** What `serve` and `service install` both take. */
 export interface ListenOptions extends Partial<Listening> {
@@ -27,6 +29,12 @@ export function addListenOptions(command: Command): Command {
 
 export function listeningOf({ host = DEFAULT_HOST, port = DEFAULT_PORT, allowHost = [] }: ListenOptions): Listening {
   return { host, port, allowHost };
+}
+
+export function parsePort(value: string): number {
+  const port = wholeNumber(value);
+  if (port > 65_535) throw new InvalidArgumentError('It must be between 0 and 65535.');
+  return port;
 }
 
 function parseHost(value: string): string {

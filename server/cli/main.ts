@@ -1,12 +1,12 @@
 import { CommanderError } from 'commander';
 import { AppError } from '@/server/rules/errors';
+import type { SharedOptions } from './command';
 import { registerCommands } from './commands';
 import { createProgram } from './program';
 import { reportFailure } from './report-failure';
-import type { Scope } from './suggest';
 
 const json = process.argv.includes('--json');
-let scope: Scope = {};
+let scope: SharedOptions = {};
 const program = createProgram().hook('preAction', (_program, command) => void (scope = command.optsWithGlobals()));
 
 // A reader such as `head` may close the pipe early.

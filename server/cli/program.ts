@@ -1,6 +1,5 @@
-import { Command } from 'commander';
 import { packageVersion } from '@/server/system/package-root';
-import { examples } from './help';
+import { Command } from './command';
 
 /** The top level, with the options of every command. It throws where commander would exit. */
 export function createProgram(): Command {
@@ -12,9 +11,6 @@ export function createProgram(): Command {
     .option('--json', 'print JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
-    .addHelpText(
-      'after',
-      examples(['memdesk --demo', 'memdesk memory list', 'memdesk memory add "Backups run at 02:00."']),
-    )
+    .examples('memdesk --demo', 'memdesk memory list', 'memdesk memory add "Backups run at 02:00."')
     .exitOverride();
 }

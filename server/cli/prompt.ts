@@ -1,3 +1,5 @@
+import { AppError } from '@/server/rules/errors';
+import type { SharedOptions } from './command';
 import { readText } from './input';
 
 /** The user left a question with Ctrl-C or Ctrl-D. */
@@ -15,6 +17,19 @@ export async function ask(question: string): Promise<string | undefined> {
 
 export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N]`)) ?? '');
+}
+
+/** Whether to put a question that the command can also do without. */
+export function mayAsk({ yes, json }: SharedOptions): boolean {
+  return !yes && !json && hasTerminal();
+}
+
+export async function requireConsent({ yes }: SharedOptions, question: string): Promise<void> {
+  if (yes || (await confirm(question))) return;
+  const message = hasTerminal()
+    ? 'Nothing was changed.'
+    : 'Nothing was changed: there is no terminal to ask at. Add --yes to go on.';
+  throw new AppError('confirmation_required', message, { phrase: '--yes' });
 }
 
 /** Asks at the terminal without showing what is typed, or reads standard input when that is piped. */

@@ -1,12 +1,13 @@
 import { toProblem } from '@/server/rules/errors';
+import type { SharedOptions } from './command';
 import { oneLine, paint, printable } from './format';
 import { Cancelled } from './prompt';
-import { withScope, type Scope } from './suggest';
+import { withScope } from './suggest';
 
 const HINT_TITLES = { matches: 'It matches:', closest_entries: 'Closest entries:' };
 
 /** The one place where a failure becomes output and an exit code: 2 for wrong usage, 130 if cancelled, otherwise 1. */
-export function reportFailure(error: unknown, options: Scope): void {
+export function reportFailure(error: unknown, options: SharedOptions): void {
   if (error instanceof Cancelled) {
     process.exitCode = 130;
     process.stderr.write('\nCancelled.\n');

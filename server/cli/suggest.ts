@@ -1,10 +1,8 @@
 import { shellWord } from '@/server/rules/agents/client-setup';
+import type { GlobalOptions, SharedOptions } from './command';
 import { printable } from './format';
-import type { GlobalOptions } from './invocation';
 
 // A suggested command keeps this run's options. Pasted without them, it would change another home or profile.
-
-export type Scope = GlobalOptions & { installDir?: string };
 
 const QUOTED_COMMAND = /"memdesk (?!serve|-)([^"\n]+)"/g;
 const SPANS_PROFILES = /^(update|rollback|restore-points|profile)\b/;
@@ -15,7 +13,7 @@ export function commandPrefix({ home, profile }: GlobalOptions): string {
 }
 
 /** For a text that was written without knowing the options, with its commands in double quotes. */
-export function withScope(text: string, { home, profile, installDir }: Scope): string {
+export function withScope(text: string, { home, profile, installDir }: SharedOptions): string {
   return text.replace(QUOTED_COMMAND, (_quoted, command: string) => {
     const prefix = commandPrefix({ home, profile: SPANS_PROFILES.test(command) ? undefined : profile });
     return `"${prefix} ${command}${TAKES_INSTALL.test(command) ? flag('--install-dir', installDir) : ''}"`;

@@ -1,62 +1,42 @@
-import type { Command } from 'commander';
-import { formatTime, plural, printable, table } from '../format';
-import { examples } from '../help';
-import { deskAction, note } from '../invocation';
+import { command, type Command } from '../command';
+import { formatTime, note, plural, printable, table } from '../format';
 
 const loadBrowsers = () => import('@/server/services/access/browsers');
 
 export function registerBrowsers(program: Command): void {
-  const browsers = program.command('browsers').description('sign a phone in, and sign browsers out');
+  const browsers = command(program, 'browsers', 'sign a phone in, and sign browsers out');
 
-  browsers
-    .command('list')
-    .description('list the browsers that are signed in')
-    .action(
-      deskAction(async ({ desk, print }) => {
-        print((await loadBrowsers()).listBrowsers(desk), (list) => {
-          if (list.browsers.length === 0) return 'No browser is signed in.';
-          const rows = list.browsers.map(({ id, name, host, createdAt, lastUsedAt }) => [
-            id,
-            printable(name),
-            printable(host),
-            formatTime(createdAt),
-            formatTime(lastUsedAt),
-          ]);
-          return table(['ID', 'BROWSER', 'AT', 'SIGNED IN', 'LAST USED'], rows);
-        });
-      }),
-    );
+  command(browsers, 'list', 'list the browsers that are signed in').runOnDesk(async ({ desk, print }) => {
+    print((await loadBrowsers()).listBrowsers(desk), (list) => {
+      if (list.browsers.length === 0) return 'No browser is signed in.';
+      const rows = list.browsers.map(({ id, name, host, createdAt, lastUsedAt }) => [
+        id,
+        printable(name),
+        printable(host),
+        formatTime(createdAt),
+        formatTime(lastUsedAt),
+      ]);
+      return table(['ID', 'BROWSER', 'AT', 'SIGNED IN', 'LAST USED'], rows);
+    });
+  });
 
-  browsers
-    .command('pair [address]')
-    .description('show a QR code that signs one browser in, once, within five minutes')
-    .addHelpText('after', examples(['memdesk browsers pair', 'memdesk browsers pair https://desk.example']))
-    .action(
-      deskAction(async ({ desk, options, args: [address], print }) => {
-        const { listServers } = await import('@/server/services/access/running-servers');
-        const { createCode } = await import('@/server/services/access/sign-in-codes');
-        const code = createCode(
-          desk,
-          listServers(desk).flatMap(({ addresses }) => addresses),
-          { address },
-        );
-        if (!options.json) note(`${await drawQrCode(code.url)}\nIt works once, until ${formatTime(code.expiresAt)}.`);
-        print(code, ({ url }) => url);
-      }),
-    );
+  command(browsers, 'pair [address]', 'show a QR code that signs one browser in, once, within five minutes')
+    .examples('pair', 'pair https://desk.example')
+    .runOnDesk(async ({ desk, options, print }, address?: string) => {
+      const { listServers } = await import('@/server/services/access/running-servers');
+      const { createCode } = await import('@/server/services/access/sign-in-codes');
+      const addresses = listServers(desk).flatMap((server) => server.addresses);
+      const code = createCode(desk, addresses, { address });
+      if (!options.json) note(`${await drawQrCode(code.url)}\nIt works once, until ${formatTime(code.expiresAt)}.`);
+      print(code, ({ url }) => url);
+    });
 
-  browsers
-    .command('revoke <id>')
-    .description('sign a browser out at once, or "all" of them')
-    .addHelpText('after', examples(['memdesk browsers revoke 3fa9c1d2', 'memdesk browsers revoke all']))
-    .action(
-      deskAction(async ({ desk, args: [id = ''], print }) => {
-        print(
-          (await loadBrowsers()).revokeBrowsers(desk, { id }),
-          ({ revoked }) => `Signed out ${plural(revoked, 'browser')}.`,
-        );
-      }),
-    );
+  command(browsers, 'revoke <id>', 'sign a browser out at once, or "all" of them')
+    .examples('revoke 3fa9c1d2', 'revoke all')
+    .runOnDesk(async ({ desk, print }, id: string) => {
+      const result = (await loadBrowsers()).revokeBrowsers(desk, { id });
+      print(result, ({ revoked }) => `Signed out ${plural(revoked, 'browser')}.`);
+    });
 }
 
 /** White on black whatever the terminal's theme, since not every camera reads an inverted code. */

@@ -1,7 +1,7 @@
-import type { Command } from 'commander';
+import type { Command } from '../command';
 
 interface Group {
-  /** The top-level commands that it defines or adds to. */
+  /** The top-level commands that it defines. */
   names: string[];
   load: () => Promise<(program: Command) => void>;
 }
@@ -22,7 +22,7 @@ const GROUPS: Group[] = [
   { names: ['checkup'], load: async () => (await import('./checkup/index')).registerCheckup },
   { names: ['models'], load: async () => (await import('./models')).registerModels },
   { names: ['providers', 'plugins'], load: async () => (await import('./providers/index')).registerProviders },
-  { names: ['mcp', 'agents', 'sessions'], load: async () => (await import('./agents/index')).registerAgents },
+  { names: ['mcp', 'agents'], load: async () => (await import('./agents/index')).registerAgents },
   {
     names: ['update', 'rollback', 'restore-points', 'config', 'uninstall'],
     load: async () => (await import('./install/update')).registerUpdate,

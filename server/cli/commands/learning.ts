@@ -1,26 +1,19 @@
-import type { Command } from 'commander';
 import { STORES } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type { Learning } from '@/server/services/home/schemas';
-import { changeLines, formatTime, meter, paint, printable } from '../format';
-import { examples } from '../help';
-import { action } from '../invocation';
-import { wholeNumber } from '../options';
+import { command, wholeNumber, type Command } from '../command';
+import { changeLines, formatTime, lines, meter, paint, printable } from '../format';
 
 export function registerLearning(program: Command): void {
-  program
-    .command('learning')
-    .description('show how full each store has been, and what the agent has changed lately')
+  command(program, 'learning', 'show how full each store has been, and what the agent has changed lately')
     .option('--days <count>', 'how far back to look', wholeNumber, 7)
     .option('--since <time>', 'list the changes since this ISO date or time instead')
-    .addHelpText('after', examples(['memdesk learning', 'memdesk learning --days 1']))
-    .action(
-      action<{ days: number; since?: string }>(async ({ ctx, options: { days, since }, profile, parse, print }) => {
-        const { readLearning } = await import('@/server/services/home/read-learning');
-        const { learningInput } = await import('@/server/services/home/schemas');
-        print(await readLearning(ctx, await parse(learningInput, { profile: profile(), days, since })), render);
-      }),
-    );
+    .examples('learning', 'learning --days 1')
+    .run<{ days: number; since?: string }>(async ({ ctx, options: { days, since }, profile, parse, print }) => {
+      const { readLearning } = await import('@/server/services/home/read-learning');
+      const { learningInput } = await import('@/server/services/home/schemas');
+      print(await readLearning(ctx, await parse(learningInput, { profile, days, since })), render);
+    });
 }
 
 function render({ stores, since, added, rewritten, removed, truncated, skills, waiting }: Learning): string {
@@ -34,11 +27,11 @@ function render({ stores, since, added, rewritten, removed, truncated, skills, w
     paint('bold', `${title}: ${changes.length}`),
     ...changeLines(changes),
   ]);
-  return [
-    ...uses,
+  return lines(
+    uses,
     `\nBy agents and other programs since ${formatTime(since)}${truncated ? ' (only the latest writes)' : ''}`,
-    ...lists,
+    lists,
     `${paint('bold', `Skills changed: ${skills.length}`)} ${printable(skills.join(', '))}`.trimEnd(),
     paint('bold', `Waiting: ${waiting}`),
-  ].join('\n');
+  );
 }

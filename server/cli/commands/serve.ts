@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { isLoopbackName } from '@/server/rules/access/reach';
 import { AppError } from '@/server/rules/errors';
 import type { Workspace } from '@/server/services/home/workspace';
-import { paint } from '../format';
-import { examples } from '../help';
-import { note, type GlobalOptions } from '../invocation';
+import type { Command, GlobalOptions } from '../command';
+import { note, paint } from '../format';
 import { addListenOptions, listeningOf, type ListenOptions } from '../listen-options';
 
 interface ServeOptions extends GlobalOptions, ListenOptions {
@@ -26,14 +25,7 @@ export function registerServe(program: Command): void {
     .option('--demo', 'open a made-up home to try things on')
     .addOption(new Option('--service').hideHelp())
     .allowExcessArguments()
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk serve --demo',
-        'memdesk serve --home ~/.hermes --port 4800 --no-open',
-        'memdesk serve --allow-host desk.example.ts.net',
-      ]),
-    )
+    .examples('serve --demo', 'serve --home ~/.hermes --port 4800 --no-open', 'serve --allow-host desk.example.ts.net')
     .action((_options, command: Command) => serve(command.optsWithGlobals<ServeOptions>(), command.args));
 }
 

@@ -1,6 +1,4 @@
-import type { Command } from 'commander';
 import { sayFinding } from '@/server/rules/doctor/wording';
-import { AppError } from '@/server/rules/errors';
 import {
   leastOf,
   MAX_CHAR_LIMIT,
@@ -11,125 +9,89 @@ import {
 } from '@/server/rules/settings/keys';
 import { groupDigits } from '@/server/rules/text';
 import type { BackupList, ConfigRepair, SettingsView, SettingsWrite } from '@/server/services/settings/schemas';
-import { formatTime, oneLine, paint, printable, table } from '../format';
-import { examples } from '../help';
-import { action, note } from '../invocation';
-import { wholeNumber } from '../options';
-import { commandPrefix } from '../suggest';
+import { command, wholeNumber, wrongUsage, type Command, type Invocation } from '../command';
+import { formatTime, lines, note, oneLine, paint, paragraphs, printable, table } from '../format';
 
 const EFFECT_WORDS = { next_write: 'at the next write', next_session: 'in the next session' };
 const SOURCE_WORDS = { default: 'default', profile: 'config.yaml', managed: 'managed config' };
+const NAMES = SETTING_NAMES.map(commandName).join(', ');
 const IGNORED =
   'The installed Hermes ignores review-enabled. To stop its review, set review-memory-every and review-skills-every to 0.';
 
-const loadSchemas = () => import('@/server/services/settings/schemas');
+const schemas = () => import('@/server/services/settings/schemas');
 const loadBackups = () => import('@/server/services/settings/config-backups');
 
 export function registerSettings(program: Command): void {
-  const settings = program
-    .command('settings')
-    .description("read and change a profile's memory settings")
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk settings',
-        'memdesk settings set memory-approval on',
-        'memdesk -p work settings set memory-limit 4000',
-        'memdesk settings restore',
-      ]),
-    );
+  const settings = command(program, 'settings', "read and change a profile's memory settings").examples(
+    'settings',
+    'settings set memory-approval on',
+    'memdesk -p work settings set memory-limit 4000',
+    'settings restore',
+  );
 
-  settings
-    .command('list', { isDefault: true })
-    .description('show each value in force, and where it comes from')
-    .action(
-      action(async ({ ctx, options, profile, print }) => {
-        const { readSettings } = await import('@/server/services/settings/read-settings');
-        print(readSettings(ctx, { profile: profile() }), (view) => renderSettings(view, commandPrefix(options)));
-      }),
-    );
+  command(settings, 'list', 'show each value in force, and where it comes from', { isDefault: true }).run(
+    async ({ ctx, profile, print }) => {
+      const { readSettings } = await import('@/server/services/settings/read-settings');
+      print(readSettings(ctx, { profile }), renderSettings);
+    },
+  );
 
-  settings
-    .command('set')
-    .description('change one value, and nothing else in config.yaml')
-    .argument('<name>', SETTING_NAMES.map(commandName).join(', '))
+  command(settings, 'set', 'change one value, and nothing else in config.yaml')
+    .argument('<name>', NAMES)
     .argument('<value>', 'on, off or a number')
-    .addHelpText('after', examples(['memdesk settings set memory-approval on', 'memdesk settings set user-limit 2000']))
-    .action(
-      action(async ({ ctx, options, args: [typed = '', value = ''], profile, parse, print }) => {
-        const name = findName(typed);
-        const { updateSettings } = await import('@/server/services/settings/update-settings');
-        const next = parseValue(name, value);
-        const values = { [name]: next };
-        const input = await parse((await loadSchemas()).updateSettingsInput, { profile: profile(), values });
-        const written = await updateSettings(ctx, input);
-        print(written, () => renderChange(name, written, commandPrefix(options)));
-        if (name === 'toolsetDisabled' && next === false)
-          platformWarnings(written, commandPrefix(options)).forEach((line) => note(line));
-        const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
-        if (written.settings.some((setting) => setting.name === name && setting.ignored)) note(IGNORED);
-        if (typeof next === 'number' && name.endsWith('Limit') && used > next)
-          note(
-            `Warning: the file holds ${groupDigits(used)} characters. Nothing is cut, but the agent cannot add to it.`,
-          );
-      }),
-    );
+    .examples('set memory-approval on', 'set user-limit 2000')
+    .run(async (invocation, typed: string, value: string) => {
+      const { memdesk, print } = invocation;
+      const name = findName(typed);
+      const next = parseValue(name, value);
+      const written = await change(invocation, { [name]: next });
+      print(written, () => renderChange(name, written, memdesk));
+      if (name === 'toolsetDisabled' && next === false)
+        platformWarnings(written, memdesk).forEach((line) => note(line));
+      const used = (name === 'userLimit' ? written.used.user : written.used.memory) ?? 0;
+      if (written.settings.some((setting) => setting.name === name && setting.ignored)) note(IGNORED);
+      if (typeof next === 'number' && name.endsWith('Limit') && used > next)
+        note(
+          `Warning: the file holds ${groupDigits(used)} characters. Nothing is cut, but the agent cannot add to it.`,
+        );
+    });
 
-  settings
-    .command('enable-tool')
-    .description('give the memory tool back to a platform whose toolsets leave it out')
+  command(settings, 'enable-tool', 'give the memory tool back to a platform whose toolsets leave it out')
     .argument('<platform...>', 'such as cli or telegram')
-    .addHelpText('after', examples(['memdesk settings enable-tool cli']))
-    .action(
-      action(async ({ ctx, options, args, profile, parse, print }) => {
-        const { updateSettings } = await import('@/server/services/settings/update-settings');
-        const request = { profile: profile(), values: { toolsetOnFor: args } };
-        const written = await updateSettings(ctx, await parse((await loadSchemas()).updateSettingsInput, request));
-        print(
-          written,
-          () => `${renderSettings(written, commandPrefix(options))}\n\n${renderUndo(written, commandPrefix(options))}`,
-        );
-      }),
-    );
+    .examples('enable-tool cli')
+    .run(async (invocation, toolsetOnFor: string[]) => {
+      invocation.print(await change(invocation, { toolsetOnFor }), (written, memdesk) =>
+        paragraphs(renderSettings(written, memdesk), renderUndo(written, memdesk)),
+      );
+    });
 
-  settings
-    .command('repair')
-    .description('put back, from a backup, the values that a migration damaged')
+  command(settings, 'repair', 'put back, from a backup, the values that a migration damaged')
     .argument('[key]', 'one that "memdesk doctor" names (default: all)')
-    .addHelpText('after', examples(['memdesk settings repair', 'memdesk settings repair terminal.cwd']))
-    .action(
-      action(async ({ ctx, options, args: [key], profile, print }) => {
-        const { repairConfig } = await import('@/server/services/settings/repair-config');
-        print(await repairConfig(ctx, { profile: profile(), key }), (repair) =>
-          renderRepair(repair, commandPrefix(options)),
-        );
-      }),
-    );
+    .examples('repair', 'repair terminal.cwd')
+    .run(async ({ ctx, profile, print }, key?: string) => {
+      const { repairConfig } = await import('@/server/services/settings/repair-config');
+      print(await repairConfig(ctx, { profile, key }), renderRepair);
+    });
 
-  settings
-    .command('backups')
-    .description('list the earlier versions of config.yaml that memdesk has kept')
-    .action(
-      action(async ({ ctx, profile, print }) => {
-        print(await (await loadBackups()).listConfigBackups(ctx, { profile: profile() }), renderBackups);
-      }),
-    );
+  command(settings, 'backups', 'list the earlier versions of config.yaml that memdesk has kept').run(
+    async ({ ctx, profile, print }) => {
+      print(await (await loadBackups()).listConfigBackups(ctx, { profile }), renderBackups);
+    },
+  );
 
-  settings
-    .command('restore')
-    .description('put back an earlier config.yaml, byte for byte')
+  command(settings, 'restore', 'put back an earlier config.yaml, byte for byte')
     .argument('[id]', 'a number from "backups" (default: the latest)', wholeNumber)
     .option('--force', 'restore even though the file has changed again since')
-    .addHelpText('after', examples(['memdesk settings restore', 'memdesk settings restore 3 --force']))
-    .action(
-      action<{ force?: boolean }>(async ({ ctx, options, args: [id], profile, parse, print }) => {
-        const request = { profile: profile(), id: id === undefined ? undefined : Number(id), force: options.force };
-        const input = await parse((await loadSchemas()).restoreConfigInput, request);
-        print(await (await loadBackups()).restoreConfig(ctx, input), (written) =>
-          renderRestored(written, commandPrefix(options)),
-        );
-      }),
-    );
+    .examples('restore', 'restore 3 --force')
+    .run(async ({ ctx, options, profile, parse, print }, id?: number) => {
+      const input = await parse((await schemas()).restoreConfigInput, { ...options, profile, id });
+      print(await (await loadBackups()).restoreConfig(ctx, input), renderRestored);
+    });
+}
+
+async function change({ ctx, profile, parse }: Invocation, values: Record<string, unknown>): Promise<SettingsWrite> {
+  const { updateSettings } = await import('@/server/services/settings/update-settings');
+  return updateSettings(ctx, await parse((await schemas()).updateSettingsInput, { profile, values }));
 }
 
 function commandName(name: SettingName): string {
@@ -143,21 +105,19 @@ function findName(typed: string): SettingName {
       [known, commandName(known)].includes(typed) || (known !== 'toolsetDisabled' && SETTINGS[known].key === typed),
   );
   if (name) return name;
-  const names = SETTING_NAMES.map(commandName).join(', ');
-  throw new AppError('invalid_input', `There is no setting '${oneLine(typed, 60)}'. Choose one of: ${names}.`);
+
+  throw wrongUsage(`There is no setting '${oneLine(typed, 60)}'. Choose one of: ${NAMES}.`);
 }
 
 function parseValue(name: SettingName, value: string): boolean | number {
   if (typeof SETTINGS[name].default === 'number') {
     const limit = parseLimit(value, leastOf(name));
     if (limit !== undefined) return limit;
-    throw new AppError(
-      'invalid_input',
-      `${commandName(name)} takes a whole number, from ${leastOf(name)} to ${groupDigits(MAX_CHAR_LIMIT)}.`,
-    );
+    const range = `from ${leastOf(name)} to ${groupDigits(MAX_CHAR_LIMIT)}`;
+    throw wrongUsage(`${commandName(name)} takes a whole number, ${range}.`);
   }
   if (/^(on|true|yes|off|false|no)$/i.test(value)) return /^(on|true|yes)$/i.test(value);
-  throw new AppError('invalid_input', `${commandName(name)} takes on or off.`);
+  throw wrongUsage(`${commandName(name)} takes on or off.`);
 }
 
 function formatValue(value: boolean | number): string {
@@ -184,7 +144,7 @@ function renderSettings(view: SettingsView, memdesk: string): string {
     ),
   ].filter((warning) => typeof warning === 'string');
   const header = ['SETTING', 'VALUE', 'FROM', 'TAKES EFFECT', 'KEY'];
-  return [table(header, rows), ...warnings.map((warning) => paint('yellow', warning))].join('\n');
+  return lines(table(header, rows), ...warnings.map((warning) => paint('yellow', warning)));
 }
 
 function renderChange(name: SettingName, { settings, backup }: SettingsWrite, memdesk: string): string {
@@ -208,11 +168,11 @@ function renderUndo({ backup }: { backup?: number }, memdesk: string): string {
 }
 
 function renderRepair(repair: ConfigRepair, memdesk: string): string {
-  const lines = [
-    ...repair.repaired.map(({ key, value }) => `${key} is ${value} again.`),
-    ...repair.unknown.map((key) => sayFinding('config_nan', { key })),
-  ];
-  return [...lines.map((line) => printable(line)), renderUndo(repair, memdesk)].join('\n');
+  return lines(
+    repair.repaired.map(({ key, value }) => printable(`${key} is ${value} again.`)),
+    repair.unknown.map((key) => printable(sayFinding('config_nan', { key }))),
+    renderUndo(repair, memdesk),
+  );
 }
 
 function renderRestored(written: SettingsWrite, memdesk: string): string {

@@ -1,9 +1,7 @@
-import type { Command } from 'commander';
-import { AppError } from '@/server/rules/errors';
 import { openContext } from '@/server/services/context';
 import { chooseProfile } from '@/server/services/profiles/list-profiles';
-import { examples } from '../../help';
-import { note, type GlobalOptions } from '../../invocation';
+import { command, wrongUsage, type Command, type GlobalOptions } from '../../command';
+import { note } from '../../format';
 
 interface McpOptions extends GlobalOptions {
   agent?: string;
@@ -12,18 +10,16 @@ interface McpOptions extends GlobalOptions {
 }
 
 export function registerMcp(program: Command): void {
-  program
-    .command('mcp')
-    .description('give an agent this memory over MCP, on standard input and output')
+  command(program, 'mcp', 'give an agent this memory over MCP, on standard input and output')
     .option('--agent <name>', "the agent's name, for the lease and history (default: the client's own)")
     .option('--search-only', 'offer session_search alone, as for Hermes itself')
     .option('--demo', 'use the made-up home')
-    .addHelpText('after', examples(['memdesk mcp -p research --agent scout', 'memdesk agents setup claude-code']))
-    .action((_options, command: Command) => serve(command.optsWithGlobals<McpOptions & object>()));
+    .examples('mcp -p research --agent scout', 'memdesk agents setup claude-code')
+    .action((_options, mcp: Command) => serve(mcp.optsWithGlobals<McpOptions>()));
 }
 
 async function serve({ home, profile, demo, searchOnly = false, ...options }: McpOptions): Promise<void> {
-  if (demo && home !== undefined) throw new AppError('invalid_input', 'Give either --demo or --home, not both.');
+  if (demo && home !== undefined) throw wrongUsage('Give either --demo or --home, not both.');
   const { serveMcp } = await import('@/server/mcp/server');
   const { agentName } = await import('@/server/services/agents/schemas');
   const { parseInput } = await import('@/server/services/schemas');

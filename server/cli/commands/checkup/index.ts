@@ -1,69 +1,41 @@
-import type { Command } from 'commander';
-import { examples } from '../../help';
-import { action } from '../../invocation';
-import { wholeNumber } from '../../options';
-import { commandPrefix } from '../../suggest';
+import { command, wholeNumber, type Command } from '../../command';
+import { lines } from '../../format';
 import { renderCheckup, renderFix } from './render';
 
-const loadSchemas = () => import('@/server/services/checkup/schemas');
+const schemas = () => import('@/server/services/checkup/schemas');
 const loadSettling = () => import('@/server/services/checkup/settle-finding');
 
 export function registerCheckup(program: Command): void {
-  const checkup = program
-    .command('checkup')
-    .description('find entries that are repeated, disputed, out of date, misfiled or secret')
-    .addHelpText(
-      'after',
-      examples(['memdesk checkup', 'memdesk checkup fix 3f9a01c2', 'memdesk checkup keep 3f9a01c2']),
-    );
+  const checkup = command(
+    program,
+    'checkup',
+    'find entries that are repeated, disputed, out of date, misfiled or secret',
+  ).examples('checkup', 'checkup fix 3f9a01c2', 'checkup keep 3f9a01c2');
 
-  checkup
-    .command('list', { isDefault: true })
-    .description('list the findings; changes nothing')
+  command(checkup, 'list', 'list the findings; changes nothing', { isDefault: true })
     .option('--kept', 'list those that you chose to keep instead')
-    .addHelpText('after', examples(['memdesk checkup list --kept']))
-    .action(
-      action<{ kept?: boolean }>(async ({ ctx, options, profile, print }) => {
-        const { runCheckup } = await import('@/server/services/checkup/run-checkup');
-        print(await runCheckup(ctx, { profile: profile() }), (result) =>
-          renderCheckup(result, commandPrefix(options), options.kept === true),
-        );
-      }),
-    );
+    .examples('list --kept')
+    .run<{ kept?: boolean }>(async ({ ctx, options, profile, print }) => {
+      const { runCheckup } = await import('@/server/services/checkup/run-checkup');
+      print(await runCheckup(ctx, { profile }), (result, memdesk) => renderCheckup(result, memdesk, options.kept));
+    });
 
-  checkup
-    .command('fix <id>')
-    .description("apply a finding's fix")
+  command(checkup, 'fix <id>', "apply a finding's fix")
     .argument('[number]', 'which fix, where there are two', wholeNumber)
-    .addHelpText('after', examples(['memdesk checkup fix 3f9a01c2', 'memdesk checkup fix 3f9a01c2 2']))
-    .action(
-      action(async ({ ctx, options, args: [id = '', number = '1'], profile, parse, print }) => {
-        const input = await parse((await loadSchemas()).fixFindingInput, {
-          profile: profile(),
-          id,
-          fix: Number(number) - 1,
-        });
-        print(await (await loadSettling()).fixFinding(ctx, input), ({ fix }) =>
-          [...renderFix(fix), `Done. To take it back: ${commandPrefix(options)} memory undo`].join('\n'),
-        );
-      }),
-    );
+    .examples('fix 3f9a01c2', 'fix 3f9a01c2 2')
+    .run(async ({ ctx, profile, memdesk, parse, print }, id: string, number: number = 1) => {
+      const input = await parse((await schemas()).fixFindingInput, { profile, id, fix: number - 1 });
+      print(await (await loadSettling()).fixFinding(ctx, input), ({ fix }) =>
+        lines(renderFix(fix), `Done. To take it back: ${memdesk} memory undo`),
+      );
+    });
 
-  checkup
-    .command('keep <id>')
-    .description('leave the entries as they are, and stop listing the finding')
+  command(checkup, 'keep <id>', 'leave the entries as they are, and stop listing the finding')
     .option('--undo', 'list it again')
-    .addHelpText('after', examples(['memdesk checkup keep 3f9a01c2']))
-    .action(
-      action<{ undo?: boolean }>(async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
-        const input = await parse((await loadSchemas()).keepFindingInput, {
-          profile: profile(),
-          id,
-          keep: !options.undo,
-        });
-        print(await (await loadSettling()).keepFinding(ctx, input), ({ keep }) =>
-          keep ? 'Kept.' : 'It is listed again.',
-        );
-      }),
-    );
+    .examples('keep 3f9a01c2')
+    .run<{ undo?: boolean }>(async ({ ctx, options, profile, parse, print }, id: string) => {
+      const input = await parse((await schemas()).keepFindingInput, { profile, id, keep: !options.undo });
+      const { keepFinding } = await loadSettling();
+      print(await keepFinding(ctx, input), ({ keep }) => (keep ? 'Kept.' : 'It is listed again.'));
+    });
 }

@@ -1,32 +1,27 @@
 import { STORES } from '@/server/rules/targets';
 import type { Checkup, Findings, FindingView } from '@/server/services/checkup/schemas';
-import { changeLines, paint, plural, printable } from '../../format';
-import { judgeLine } from '../judge-line';
+import { changeLines, judgeLine, lines, paint, plural, printable, problemLine } from '../../format';
 
-export function renderCheckup(checkup: Checkup, memdesk: string, showKept: boolean): string {
+export function renderCheckup(checkup: Checkup, memdesk: string, showKept = false): string {
   const { findings, unsure, kept, problems } = checkup;
   const counts = [
     plural(findings.length, 'finding'),
-    ...(unsure.length > 0 ? [`${unsure.length} worth a look`] : []),
-    ...(kept.length > 0 ? [`${kept.length} kept`] : []),
+    unsure.length > 0 && `${unsure.length} worth a look`,
+    kept.length > 0 && `${kept.length} kept`,
   ];
-  return [
-    ...problems.map(({ message }) => paint('red', printable(message))),
-    ...(showKept ? kept.map(renderFinding) : renderFindings(checkup)),
-    `${counts.join(', ')}.`,
-    ...(findings.length + unsure.length > 0
-      ? [`Settle one with "${memdesk} checkup fix ID" or "${memdesk} checkup keep ID".`]
-      : []),
+  return lines(
+    problems.map((problem) => problemLine(problem)),
+    showKept ? kept.map(renderFinding) : renderFindings(checkup),
+    `${counts.filter(Boolean).join(', ')}.`,
+    findings.length + unsure.length > 0 &&
+      `Settle one with "${memdesk} checkup fix ID" or "${memdesk} checkup keep ID".`,
     judgeLine(checkup),
-  ].join('\n');
+  );
 }
 
-export function renderFindings({ findings, unsure }: Findings): string[] {
-  return [
-    ...findings.map(renderFinding),
-    ...(unsure.length > 0 ? [paint('bold', 'Worth a look. These are guesses:\n')] : []),
-    ...unsure.map(renderFinding),
-  ];
+export function renderFindings({ findings, unsure }: Findings) {
+  const guesses = unsure.length > 0 && paint('bold', 'Worth a look. These are guesses:\n');
+  return [...findings.map(renderFinding), guesses, ...unsure.map(renderFinding)];
 }
 
 export function renderFix({ action, target, before, after }: FindingView['fixes'][number]): string[] {
@@ -36,19 +31,17 @@ export function renderFix({ action, target, before, after }: FindingView['fixes'
 
 function renderFinding({ id, kind, reason, entries, fixes, newerBy }: FindingView): string {
   const newer = newerBy && (newerBy === 'history' ? ', newer' : ', probably newer');
-  return [
+  return lines(
     `${paint('bold', id)}  ${kind}: ${reason}`,
-    ...entries.map(
+    entries.map(
       ({ target, text }, at) =>
         `  ${paint('dim', STORES[target].fileName + ((at === 1 && newer) || ''))}  ${printable(text)}`,
     ),
-    ...fixes.flatMap((fix, at) => [
-      paint(
-        'dim',
-        `  Fix${fixes.length > 1 ? ` ${at + 1}` : ''}, freeing ${plural(Math.max(0, fix.frees), 'character')}:`,
-      ),
-      ...(fix.action === 'remove' && entries.length === 1 ? ['Remove it.'] : renderFix(fix)).map((line) => `  ${line}`),
-    ]),
+    fixes.flatMap((fix, at) => {
+      const title = `  Fix${fixes.length > 1 ? ` ${at + 1}` : ''}, freeing ${plural(Math.max(0, fix.frees), 'character')}:`;
+      const change = fix.action === 'remove' && entries.length === 1 ? ['Remove it.'] : renderFix(fix);
+      return [paint('dim', title), ...change.map((line) => `  ${line}`)];
+    }),
     '',
-  ].join('\n');
+  );
 }

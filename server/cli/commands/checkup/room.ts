@@ -1,16 +1,10 @@
-import type { Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
-import { STORES, type Target } from '@/server/rules/targets';
+import type { Target } from '@/server/rules/targets';
 import { groupDigits, isRecord } from '@/server/rules/text';
 import type { RoomInput, RoomPlan, RoomResult, RoomUndone } from '@/server/services/checkup/room/schemas';
-import { changeLines, meter, paint, plural, printable } from '../../format';
-import { examples } from '../../help';
-import { textArgument } from '../../input';
-import { action, note } from '../../invocation';
-import { targetOption, wholeNumber } from '../../options';
-import { readJson } from '../../read-json';
-import { commandPrefix } from '../../suggest';
-import { judgeLine } from '../judge-line';
+import { command, wholeNumber, wrongUsage, type Command } from '../../command';
+import { changeLines, judgeLine, lines, note, paint, plural, printable, storeMeter } from '../../format';
+import { readJson, textArgument } from '../../input';
 
 interface RoomOptions {
   target: Target;
@@ -20,7 +14,7 @@ interface RoomOptions {
   file?: string;
 }
 
-const loadSchemas = () => import('@/server/services/checkup/room/schemas');
+const schemas = () => import('@/server/services/checkup/room/schemas');
 const loadPlanner = () => import('@/server/services/checkup/room/plan-room');
 const REASONS: Record<string, string> = {
   duplicate: 'take out a duplicate',
@@ -32,93 +26,64 @@ const REASONS: Record<string, string> = {
 };
 
 export function registerRoom(program: Command): void {
-  const room = program
-    .command('room')
-    .description('make room in a full store by merging entries, moving them out or raising the limit')
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk room',
-        'memdesk room apply m3f9a1 s07c2e --add "The wiki runs on port 8090."',
-        'memdesk room undo',
-      ]),
-    );
+  const room = command(
+    program,
+    'room',
+    'make room in a full store by merging entries, moving them out or raising the limit',
+  ).examples('room', 'room apply m3f9a1 s07c2e --add "The wiki runs on port 8090."', 'room undo');
   const subcommand = (name: string, description: string) =>
-    room
-      .command(name, { isDefault: name === 'plan' })
-      .description(description)
-      .addOption(targetOption().default('memory'))
+    command(room, name, description, { isDefault: name === 'plan' })
+      .target()
       .option('--add <text>', 'an entry that did not fit; "-" reads it from standard input');
 
   subcommand('plan', 'list the proposals; changes nothing')
-    .addHelpText(
-      'after',
-      examples(['memdesk room plan --target user', 'memdesk room plan --add "The wiki runs on port 8090."']),
-    )
-    .action(
-      action<RoomOptions>(async ({ ctx, options, profile, print }) => {
-        const input = { profile: profile(), target: options.target, operations: await additions(options) };
-        print(await (await loadPlanner()).planRoom(ctx, input), (plan) => renderPlan(plan, commandPrefix(options)));
-      }),
-    );
+    .examples('plan --target user', 'plan --add "The wiki runs on port 8090."')
+    .run<RoomOptions>(async ({ ctx, options, profile, print }) => {
+      const input = { profile, target: options.target, operations: await additions(options) };
+      print(await (await loadPlanner()).planRoom(ctx, input), renderPlan);
+    });
 
   subcommand('apply', 'apply proposals, and the entry that did not fit, as one batch')
     .argument('[ids...]', 'from "plan", or "merges" for every duplicate that loses no word')
     .option('--limit <chars>', 'raise the limit to this', wholeNumber)
     .option('--to-provider <text...>', 'move the entries with these words to the active provider')
     .option('--file <path>', 'your own merges, skills and removals as JSON; "-" reads standard input')
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk room apply merges --add "The wiki runs on port 8090."',
-        'memdesk room apply --limit 3000',
-        'memdesk room apply --file choices.json',
-      ]),
-    )
-    .action(
-      action<RoomOptions>(async ({ ctx, options, args, profile, parse, print }) => {
-        const { makeRoom } = await import('@/server/services/checkup/room/make-room');
-        const { readMemory } = await import('@/server/services/memory/read-memory');
-        const { locateEntry } = await import('@/server/rules/memory/operation');
-        const store = { profile: profile(), target: options.target };
-        const { roomInput } = await loadSchemas();
-        const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
-        const operations = [...own.operations, ...(await additions(options))];
-        // Planning compares every entry with every other, and only proposals need it.
-        const chosen =
-          args.length > 0
-            ? choose(await (await loadPlanner()).planRoom(ctx, { ...store, operations }), args)
-            : { merges: [], skills: [], remove: [] };
-        const entries = readMemory(ctx, store).entries.map(({ text }) => text);
-        const named = (options.toProvider ?? []).map((old_text) =>
-          locateEntry(entries, { action: 'remove', old_text }),
-        );
-        const input = await parse(roomInput, {
-          ...own,
-          operations,
-          merges: [...own.merges, ...chosen.merges],
-          skills: [...own.skills, ...chosen.skills],
-          remove: [...own.remove, ...chosen.remove],
-          toProvider: [...own.toProvider, ...named],
-          limit: options.limit ?? own.limit,
-        });
-        print(await makeRoom(ctx, input), (result) => renderResult(result, commandPrefix(options)));
-      }),
-    );
+    .examples('apply merges --add "The wiki runs on port 8090."', 'apply --limit 3000', 'apply --file choices.json')
+    .run<RoomOptions>(async ({ ctx, options, profile, parse, print }, ids: string[]) => {
+      const { makeRoom } = await import('@/server/services/checkup/room/make-room');
+      const { readMemory } = await import('@/server/services/memory/read-memory');
+      const { locateEntry } = await import('@/server/rules/memory/operation');
+      const store = { profile, target: options.target };
+      const { roomInput } = await schemas();
+      const own = await parse(roomInput, { ...(await readChoices(options, Object.keys(roomInput.shape))), ...store });
+      const operations = [...own.operations, ...(await additions(options))];
+      // Planning compares every entry with every other, and only proposals need it.
+      const chosen =
+        ids.length > 0
+          ? choose(await (await loadPlanner()).planRoom(ctx, { ...store, operations }), ids)
+          : { merges: [], skills: [], remove: [] };
+      const entries = readMemory(ctx, store).entries.map(({ text }) => text);
+      const named = (options.toProvider ?? []).map((old_text) => locateEntry(entries, { action: 'remove', old_text }));
+      const input = await parse(roomInput, {
+        ...own,
+        operations,
+        merges: [...own.merges, ...chosen.merges],
+        skills: [...own.skills, ...chosen.skills],
+        remove: [...own.remove, ...chosen.remove],
+        toProvider: [...own.toProvider, ...named],
+        limit: options.limit ?? own.limit,
+      });
+      print(await makeRoom(ctx, input), renderResult);
+    });
 
-  room
-    .command('undo')
-    .description('undo a batch: its entries, its limit, and its skills if they are unchanged')
+  command(room, 'undo', 'undo a batch: its entries, its limit, and its skills if they are unchanged')
     .argument('[id]', 'by default, the latest', wholeNumber)
     .option('--force', 'undo even if the store then exceeds its limit')
-    .addHelpText('after', examples(['memdesk room undo', 'memdesk room undo 3']))
-    .action(
-      action<{ force?: boolean }>(async ({ ctx, options: { force }, args: [id], profile, parse, print }) => {
-        const { undoRoom } = await import('@/server/services/checkup/room/undo-room');
-        const input = { profile: profile(), id: id === undefined ? undefined : Number(id), force };
-        print(await undoRoom(ctx, await parse((await loadSchemas()).undoRoomInput, input)), renderUndone);
-      }),
-    );
+    .examples('undo', 'undo 3')
+    .run<{ force?: boolean }>(async ({ ctx, options: { force }, profile, parse, print }, id?: number) => {
+      const { undoRoom } = await import('@/server/services/checkup/room/undo-room');
+      print(await undoRoom(ctx, await parse((await schemas()).undoRoomInput, { profile, id, force })), renderUndone);
+    });
 }
 
 async function additions({ add }: RoomOptions): Promise<RoomInput['operations']> {
@@ -128,7 +93,7 @@ async function additions({ add }: RoomOptions): Promise<RoomInput['operations']>
 async function readChoices({ file, target }: RoomOptions, fields: readonly string[]): Promise<object> {
   if (file === undefined) return {};
   const choices = await readJson(file, '--file');
-  const refuse = (fault: string) => new AppError('invalid_input', `--file ${fault}`);
+  const refuse = (fault: string) => wrongUsage(`--file ${fault}`);
   if (!isRecord(choices)) throw refuse('must hold a JSON object with "merges", "skills" or "remove".');
   const stem = (name: string) => name.toLowerCase().replace(/[_-]|s$/g, '');
   for (const stray of Object.keys(choices).filter((key) => !fields.includes(key))) {
@@ -170,19 +135,19 @@ function renderPlan(plan: RoomPlan, memdesk: string): string {
   const apply = `${memdesk} room apply${flags}`;
   const heading = (id: string, what: string | undefined, saved: number) =>
     `\n${paint('bold', id)}  ${what}, saving ${plural(saved, 'character')}`;
-  return [
-    `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
-    ...merges.flatMap(({ id, reason, entries, text, saved, drops }) => [
+  return lines(
+    storeMeter(target, usedAfter, limit),
+    merges.flatMap(({ id, reason, entries, text, saved, drops }) => [
       heading(id, REASONS[reason], saved),
       ...changeLines([...entries.map((before) => ({ before })), { after: text }]),
       ...drops.map((part) => paint('yellow', `Not in the new text word for word: ${printable(part)}`)),
     ]),
-    ...removals.flatMap(({ id, reason, entry, heldBy, saved }) => [
+    removals.flatMap(({ id, reason, entry, heldBy, saved }) => [
       heading(id, REASONS[reason], saved),
       ...changeLines([{ before: entry }]),
-      ...(heldBy ? [`The other file has: ${printable(heldBy)}`] : []),
+      heldBy && `The other file has: ${printable(heldBy)}`,
     ]),
-    ...skills.flatMap(({ id, reason, name, entry, saved }) => [
+    skills.flatMap(({ id, reason, name, entry, saved }) => [
       heading(id, `${REASONS[reason]} ${name}`, saved),
       ...changeLines([{ before: entry }]),
     ]),
@@ -191,26 +156,26 @@ function renderPlan(plan: RoomPlan, memdesk: string): string {
       : '\nThere is nothing to merge or move.',
     `"${apply} --limit ${raise.limit}" adds up to ${groupDigits(raise.addedChars)} characters, ` +
       `about ${groupDigits(raise.addedTokens)} tokens, to every prompt.`,
-    ...(otherFindings > 0 ? [`"${memdesk} checkup" has ${plural(otherFindings, 'other finding')}.`] : []),
+    otherFindings > 0 && `"${memdesk} checkup" has ${plural(otherFindings, 'other finding')}.`,
     judgeLine(plan),
-  ].join('\n');
+  );
 }
 
 function renderResult({ id, target, changes, used, limit, skills }: RoomResult, memdesk: string): string {
-  return [
-    ...changeLines(changes),
-    ...skills.map(({ path }) => `Wrote ${printable(path)}`),
-    ...(skills.length > 0 ? ['A running gateway lists a new skill only after a restart.'] : []),
-    `${STORES[target].fileName}  ${meter(used, limit)}`,
+  return lines(
+    changeLines(changes),
+    skills.map(({ path }) => `Wrote ${printable(path)}`),
+    skills.length > 0 && 'A running gateway lists a new skill only after a restart.',
+    storeMeter(target, used, limit),
     `Undo all of it with "${memdesk} room undo ${id}".`,
-  ].join('\n');
+  );
 }
 
 function renderUndone({ target, changes, used, limit, removedSkills, keptSkills }: RoomUndone): string {
-  return [
-    ...changeLines(changes),
-    ...removedSkills.map((name) => `Removed the skill ${name}.`),
-    ...keptSkills.map((name) => `Kept the skill ${name}, which has changed since.`),
-    `${STORES[target].fileName}  ${meter(used, limit)}`,
-  ].join('\n');
+  return lines(
+    changeLines(changes),
+    removedSkills.map((name) => `Removed the skill ${name}.`),
+    keptSkills.map((name) => `Kept the skill ${name}, which has changed since.`),
+    storeMeter(target, used, limit),
+  );
 }

@@ -2,11 +2,10 @@ import { shellWord } from '@/server/rules/agents/client-setup';
 import type { CheckStatus } from '@/server/rules/doctor/verdicts';
 import { STORES } from '@/server/rules/targets';
 import type { Check, Diagnosis, Evidence, Fix, FixResult, Health } from '@/server/services/doctor/schemas';
-import { formatTime, oneLine, paint, printable, table } from '../../format';
-import { judgeLine } from '../judge-line';
+import { formatTime, judgeLine, lines, oneLine, paint, printable, table, type Style } from '../../format';
 
 const COLUMNS = 110;
-const COLOURS: Record<CheckStatus, Parameters<typeof paint>[0]> = {
+const COLOURS: Record<CheckStatus, Style> = {
   ok: 'green',
   found: 'cyan',
   none: 'dim',
@@ -20,43 +19,40 @@ export function renderDiagnosis(diagnosis: Diagnosis, memdesk: string): string {
   const { checks, verdict, message, evidence, nearMisses, closest, model, fix } = diagnosis;
   const section = (title: string, items: Evidence[]) => (items.length > 0 ? [title, ...items.map(renderEvidence)] : []);
   const advice = model?.recurs ? ` It has done so ${model.emptyClaims} times lately: use a stronger model.` : '';
-  return [
+  return lines(
     table([], checks.map(checkRow)),
     '',
     `${paint('bold', verdict)}: ${message}`,
-    ...(checks.some(({ status }) => status === 'unknown')
-      ? ['Not every check could run, so this may not be the whole story.']
-      : []),
-    ...evidence.map(renderEvidence),
-    ...section('Memory says otherwise:', verdict === 'contradicted' ? [] : nearMisses),
-    ...section('Closest entries:', closest),
-    ...(model ? [`The model was ${printable(model.name)}.${advice}`] : []),
-    ...(fix ? [`Fix: ${describeFix(fix, memdesk)}`] : []),
-    ...(fix?.action === 'add' && nearMisses.length > 0
-      ? ['To correct the entry that says otherwise, give all of it as --replaces, and its new text as --content.']
-      : []),
+    checks.some(({ status }) => status === 'unknown') &&
+      'Not every check could run, so this may not be the whole story.',
+    evidence.map(renderEvidence),
+    section('Memory says otherwise:', verdict === 'contradicted' ? [] : nearMisses),
+    section('Closest entries:', closest),
+    model && `The model was ${printable(model.name)}.${advice}`,
+    fix && `Fix: ${describeFix(fix, memdesk)}`,
+    fix?.action === 'add' &&
+      nearMisses.length > 0 &&
+      'To correct the entry that says otherwise, give all of it as --replaces, and its new text as --content.',
     judgeLine(diagnosis),
-  ].join('\n');
+  );
 }
 
 export function renderFixed({ diagnosis: { verdict, message, evidence, fix } }: FixResult, memdesk: string): string {
-  return [
+  return lines(
     `Done. The verdict is now ${paint('bold', verdict)}: ${message}`,
-    ...evidence.map(renderEvidence),
-    ...(fix ? [`Next: ${describeFix(fix, memdesk)}`] : []),
-  ].join('\n');
+    evidence.map(renderEvidence),
+    fix && `Next: ${describeFix(fix, memdesk)}`,
+  );
 }
 
 export function renderHealth({ checks, verdict, profile }: Health, memdesk: string): string {
   const rows = checks.map((check) => {
     const [status, id, message] = checkRow(check);
-    const details = [
-      ...check.evidence.map(
-        ({ kind, text }) => oneLine(text, COLUMNS) + (kind === 'likely_chat' ? ' (likely open)' : ''),
-      ),
-      ...(check.fix ? [adviseOn(check.fix, memdesk)] : []),
-    ];
-    return [status, id, [message, ...details.map((line) => paint('dim', line))].join('\n')];
+    const details = check.evidence.map(
+      ({ kind, text }) => oneLine(text, COLUMNS) + (kind === 'likely_chat' ? ' (likely open)' : ''),
+    );
+    if (check.fix) details.push(adviseOn(check.fix, memdesk));
+    return [status, id, lines(message, ...details.map((line) => paint('dim', line)))];
   });
   return `${table([], rows)}\n\nProfile ${profile} ${verdict === 'healthy' ? 'is healthy' : 'needs attention'}.`;
 }

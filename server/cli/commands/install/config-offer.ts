@@ -4,12 +4,11 @@ import { checkConfig } from '@/server/services/install/config/check-config';
 import { chooseOptions } from '@/server/services/install/config/choose-options';
 import type { ConfigOption, ConfigReport, MigrationReport } from '@/server/services/install/config/schemas';
 import type { Context } from '@/server/services/context';
-import { oneLine, paint, plural, printable, table } from '../../format';
-import { ask, Cancelled, hasTerminal } from '../../prompt';
-import { note, type Invocation } from '../../invocation';
+import type { Invocation } from '../../command';
+import { note, oneLine, paint, paragraphs, plural, printable, table } from '../../format';
+import { ask, Cancelled, mayAsk } from '../../prompt';
 import { withScope } from '../../suggest';
-import type { InstallOptions } from './update-shared';
-import { blocks, renderDiff, renderNotices } from './update-views';
+import { renderDiff, renderNotices } from './update-views';
 
 /** Asks for each option in turn. An empty answer skips it, and writes nothing. */
 export async function offerOptions(ctx: Context, profile: string, options: readonly ConfigOption[]): Promise<void> {
@@ -20,9 +19,10 @@ export async function offerOptions(ctx: Context, profile: string, options: reado
     for (const [index, option] of options.entries()) {
       const answer = await offerOption(ctx, profile, option);
       if (answer === 'skip') skip.push(option.key);
-      if (answer !== 'skip_rest') continue;
-      skip.push(...options.slice(index).map(({ key }) => key));
-      break;
+      if (answer === 'skip_rest') {
+        skip.push(...options.slice(index).map(({ key }) => key));
+        break;
+      }
     }
   } catch (error) {
     // The update or migration is done, so leaving these questions cancels nothing.
@@ -37,16 +37,22 @@ async function offerOption(ctx: Context, profile: string, { key, default: fallba
     const typed = (await ask(`${printable(key)} [${oneLine(fallback, 60)}]:`)) ?? '-';
     if (typed === '-') return 'skip_rest';
     if (typed === '') return 'skip';
-    if (await trySet(ctx, profile, key, typed)) return 'set';
+    try {
+      await chooseOptions(ctx, { profile, set: { [key]: typed }, skip: [] });
+      return 'set';
+    } catch (error) {
+      if (!hasCode(error, 'config_option_invalid', 'config_managed', 'config_uneditable')) throw error;
+      note(error.message);
+    }
   }
 }
 
-export async function offerAfterUpdate({ ctx, options, profile }: Invocation<InstallOptions>): Promise<void> {
+export async function offerAfterUpdate({ ctx, options, profile }: Invocation): Promise<void> {
   // The update has already warned of a config that cannot be read.
-  const report = await checkConfig(ctx, { profile: profile() }).catch(() => undefined);
+  const report = await checkConfig(ctx, { profile }).catch(() => undefined);
   if (!report || report.new.length === 0) return;
   const isFew = report.new.length <= UNFOLDED_UP_TO;
-  if (isFew && hasTerminal() && !options.yes && !options.json) return offerOptions(ctx, report.profile, report.new);
+  if (isFew && mayAsk(options)) return offerOptions(ctx, report.profile, report.new);
   note(withScope(`\n${foldedTable('New options', report.new)}`, options));
   note(withScope('They follow their defaults. "memdesk config migrate" offers each one.', options));
 }
@@ -56,35 +62,24 @@ export function renderConfigReport(report: ConfigReport): string {
   const unknown = report.hasDefaults
     ? 'No earlier release is on record, so no option is known to be new.'
     : "Hermes's defaults could not be read, so no options are listed.";
-  return blocks([
+  return paragraphs(
     versionLine(report),
     optionTable(`New${since}`, report.new),
     optionTable('Skipped', report.skipped),
     optionTable(`Default changed${since}`, report.changed),
     optionTable('Overridden by you', report.overridden),
-    report.comparedWith ? '' : unknown,
-  ]);
+    !report.comparedWith && unknown,
+  );
 }
 
 export function renderMigration({ migrated, restorePoint, diffs, notices, config }: MigrationReport): string {
-  return blocks([
-    ...diffs.map(renderDiff),
+  return paragraphs(
+    diffs.map(renderDiff),
     renderNotices(notices),
     `${versionLine(config)}${migrated ? ` The files from before are in restore point ${restorePoint}.` : ''}`,
     foldedTable('New', config.new),
     foldedTable('Skipped', config.skipped),
-  ]);
-}
-
-async function trySet(ctx: Context, profile: string, key: string, typed: string): Promise<boolean> {
-  try {
-    await chooseOptions(ctx, { profile, set: { [key]: typed }, skip: [] });
-    return true;
-  } catch (error) {
-    if (!hasCode(error, 'config_option_invalid', 'config_managed', 'config_uneditable')) throw error;
-    note(error.message);
-    return false;
-  }
+  );
 }
 
 function versionLine({ profile, version, latest, behind }: ConfigReport): string {

@@ -1,123 +1,92 @@
-import type { Command } from 'commander';
 import { releaseLabel } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
 import type { Context } from '@/server/services/context';
 import type { PointDetail, PointList, RestoredFile } from '@/server/services/install/restore-points/schemas';
-import { formatTime, oneLine, printable, table } from '../../format';
-import { examples } from '../../help';
-import { withProgress } from '../../job-progress';
-import { installAction, installDirOption, progress, requireConsent, yesOption } from './update-shared';
+import { command, type Command } from '../../command';
+import { formatTime, lines, oneLine, printable, table } from '../../format';
+import { progress, withProgress } from '../../progress';
+import { requireConsent } from '../../prompt';
 
-const loadSchemas = () => import('@/server/services/install/restore-points/schemas');
+const schemas = () => import('@/server/services/install/restore-points/schemas');
 const loadListing = () => import('@/server/services/install/restore-points/list-points');
 
 const ID_HELP = 'a restore point from "list", or "latest"';
 
 export function registerRestorePoints(program: Command): void {
-  const points = program
-    .command('restore-points')
-    .description("list, make and use copies of every profile and the install's state")
-    .addOption(installDirOption())
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk restore-points create --label "before the move"',
-        'memdesk restore-points show latest',
-        'memdesk restore-points restore latest memories/MEMORY.md',
-      ]),
+  const points = command(
+    program,
+    'restore-points',
+    "list, make and use copies of every profile and the install's state",
+  )
+    .installDir()
+    .examples(
+      'restore-points create --label "before the move"',
+      'restore-points show latest',
+      'restore-points restore latest memories/MEMORY.md',
     );
 
-  points
-    .command('list', { isDefault: true })
-    .description('list them with their sizes, newest first')
-    .action(
-      installAction(async ({ ctx, print }) => print(await (await loadListing()).listRestorePoints(ctx), renderList)),
-    );
+  command(points, 'list', 'list them with their sizes, newest first', { isDefault: true }).run(async ({ ctx, print }) =>
+    print(await (await loadListing()).listRestorePoints(ctx), renderList),
+  );
 
-  points
-    .command('create')
-    .description('make one that is kept until you delete it')
+  command(points, 'create', 'make one that is kept until you delete it')
     .option('--label <text>', 'a note to know it by')
     .option('--no-conversations', 'leave out state.db')
-    .addHelpText('after', examples(['memdesk restore-points create --label "before the move"']))
-    .action(
-      installAction<{ label?: string; conversations: boolean }>(async ({ ctx, options, parse, print }) => {
-        const { createPoint } = await import('@/server/services/install/restore-points/create-point');
-        const input = await parse((await loadSchemas()).createPointInput, options);
-        progress('Copying every profile…');
-        const point = await createPoint(withProgress(ctx), input);
-        print(point, ({ id, bytes }) => `Made restore point ${id} (${formatBytes(bytes)}).`);
-      }),
-    );
+    .examples('create --label "before the move"')
+    .run<{ label?: string; conversations: boolean }>(async ({ ctx, options, parse, print }) => {
+      const { createPoint } = await import('@/server/services/install/restore-points/create-point');
+      const input = await parse((await schemas()).createPointInput, options);
+      progress('Copying every profile…');
+      const point = await createPoint(withProgress(ctx), input);
+      print(point, ({ id, bytes }) => `Made restore point ${id} (${formatBytes(bytes)}).`);
+    });
 
-  points
-    .command('show')
-    .description('list the files in one')
+  command(points, 'show', 'list the files in one')
     .argument('<id>', ID_HELP)
-    .addHelpText('after', examples(['memdesk restore-points show latest']))
-    .action(
-      installAction(async ({ ctx, args: [id = ''], print }) =>
-        print(await (await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
-      ),
+    .examples('show latest')
+    .run(async ({ ctx, print }, id: string) =>
+      print(await (await loadListing()).showRestorePoint(ctx, { id: await pointIdOf(ctx, id) }), renderFiles),
     );
 
-  points
-    .command('restore')
+  command(points, 'restore', 'put back one file of a profile; the present one is saved first')
     .argument('<id>', ID_HELP)
     .argument('<file>', 'as "show" lists it; -p names the profile')
-    .description('put back one file of a profile; the present one is saved first')
-    .addOption(yesOption())
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk restore-points restore latest memories/MEMORY.md',
-        'memdesk restore-points restore latest config.yaml -p work',
-      ]),
-    )
-    .action(
-      installAction(async ({ ctx, options, args: [typed = '', path = ''], profile, parse, print }) => {
-        const id = await pointIdOf(ctx, typed);
-        const { findPointFile, restoreFile } = await import('@/server/services/install/restore-points/restore-file');
-        const input = await parse((await loadSchemas()).restoreFileInput, { id, path, profile: profile() });
-        findPointFile(ctx, input);
-        await requireConsent(options, `Put back ${printable(path)} of ${input.profile} from ${id}?`);
-        print(await restoreFile(ctx, input), renderRestored);
-      }),
-    );
+    .yes()
+    .examples('restore latest memories/MEMORY.md', 'restore latest config.yaml -p work')
+    .run(async ({ ctx, options, profile, parse, print }, typed: string, path: string) => {
+      const id = await pointIdOf(ctx, typed);
+      const { findPointFile, restoreFile } = await import('@/server/services/install/restore-points/restore-file');
+      const input = await parse((await schemas()).restoreFileInput, { id, path, profile });
+      findPointFile(ctx, input);
+      await requireConsent(options, `Put back ${printable(path)} of ${profile} from ${id}?`);
+      print(await restoreFile(ctx, input), renderRestored);
+    });
 
-  points
-    .command('bring-back')
+  command(points, 'bring-back', 'make a deleted profile again, with its history and without its agent tokens')
     .argument('<id>', ID_HELP)
     .argument('<profile>', 'a profile in it that has been deleted')
-    .description('make a deleted profile again, with its history and without its agent tokens')
     .option('--as <name>', 'another name for it, if its own is taken')
-    .addHelpText('after', examples(['memdesk restore-points bring-back latest work']))
-    .action(
-      installAction<{ as?: string }>(async ({ ctx, options, args: [typed = '', profile = ''], parse, print }) => {
-        const { bringBackProfile } = await import('@/server/services/install/restore-points/bring-back');
-        const request = { id: await pointIdOf(ctx, typed), profile, name: options.as };
-        const input = await parse((await loadSchemas()).bringBackInput, request);
-        print(await bringBackProfile(withProgress(ctx), input), ({ name, path, notices }) =>
-          printable([`Brought back '${name}' at ${path}.`, ...notices.map(({ message }) => message)].join('\n')),
-        );
-      }),
-    );
+    .examples('bring-back latest work')
+    .run<{ as?: string }>(async ({ ctx, options, parse, print }, typed: string, profile: string) => {
+      const { bringBackProfile } = await import('@/server/services/install/restore-points/bring-back');
+      const request = { id: await pointIdOf(ctx, typed), profile, name: options.as };
+      const input = await parse((await schemas()).bringBackInput, request);
+      print(await bringBackProfile(withProgress(ctx), input), ({ name, path, notices }) =>
+        printable(lines(`Brought back '${name}' at ${path}.`, ...notices.map(({ message }) => message))),
+      );
+    });
 
-  points
-    .command('delete')
+  command(points, 'delete', 'delete one for good')
     .argument('<id>', ID_HELP)
-    .description('delete one for good')
-    .addOption(yesOption())
-    .addHelpText('after', examples(['memdesk restore-points delete latest']))
-    .action(
-      installAction(async ({ ctx, options, args: [typed = ''], print }) => {
-        const id = await pointIdOf(ctx, typed);
-        const { assertDeletable, deletePoint } = await import('@/server/services/install/restore-points/prune-points');
-        await assertDeletable(ctx, { id });
-        await requireConsent(options, `Delete restore point ${id}?`);
-        print(await deletePoint(ctx, { id }), () => `Deleted restore point ${id}.`);
-      }),
-    );
+    .yes()
+    .examples('delete latest')
+    .run(async ({ ctx, options, print }, typed: string) => {
+      const id = await pointIdOf(ctx, typed);
+      const { assertDeletable, deletePoint } = await import('@/server/services/install/restore-points/prune-points');
+      await assertDeletable(ctx, { id });
+      await requireConsent(options, `Delete restore point ${id}?`);
+      print(await deletePoint(ctx, { id }), () => `Deleted restore point ${id}.`);
+    });
 }
 
 /** Resolved once, so that a point which is made while we ask cannot take the place of the one that was named. */
@@ -142,17 +111,12 @@ function renderList({ points }: PointList): string {
 }
 
 function renderFiles({ files }: PointDetail): string {
-  return table(
-    ['PROFILE', 'SIZE', 'FILE'],
-    files.map(({ profile, path, bytes }) => [profile, formatBytes(bytes), printable(path)]),
-  );
+  const rows = files.map(({ profile, path, bytes }) => [profile, formatBytes(bytes), printable(path)]);
+  return table(['PROFILE', 'SIZE', 'FILE'], rows);
 }
 
 function renderRestored({ profile, path, changed, savedPoint, notices }: RestoredFile): string {
   if (!changed) return `${printable(path)} of ${profile} is already as it was then.`;
   const saved = savedPoint ? ` What it replaced is in restore point ${savedPoint}.` : '';
-  return [
-    `Restored ${printable(path)} of ${profile}.${saved}`,
-    ...notices.map(({ message }) => printable(message)),
-  ].join('\n');
+  return printable(lines(`Restored ${path} of ${profile}.${saved}`, ...notices.map(({ message }) => message)));
 }

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toProblem, type Problem } from '@/server/rules/errors';
-import { outcomeOfProblem, type Outcome } from '@/server/rules/install/update';
+import { outcomeOfProblem, STEP_TITLES, type Outcome } from '@/server/rules/install/update';
 import { markSeen, showRun } from '@/server/services/install/update/read-status';
-import type { Preflight, RunView } from '@/server/services/install/update/schemas';
-import { note, type Invocation } from '../../invocation';
+import type { Preflight, RunView, StepView } from '@/server/services/install/update/schemas';
+import type { Invocation } from '../../command';
+import { note, printable } from '../../format';
 import { withScope } from '../../suggest';
-import { progressPrinter } from './update-progress';
 import { renderPreflight, renderRun } from './update-views';
 
 const POLL_MS = 150;
+const RESULTS = { ok: '✓ done', warning: '! done, with a warning', failed: '✗ failed', skipped: '- skipped.' };
 
 /** Starts a run and follows it. What keeps it from starting is printed in the shape of a run too. */
 export async function startAndFollow(
@@ -35,13 +36,14 @@ export async function follow({ ctx, options, print }: Invocation, first: RunView
     process.exit(130);
   };
   process.once('SIGINT', leave);
-  const show = progressPrinter();
+  const [showSteps, showRecovery] = [stepPrinter(''), stepPrinter('rolling back ')];
   let run = first;
-  for (; run.state === 'running'; run = await showRun(ctx, { id: run.id })) {
-    show(run);
+  for (; ; run = await showRun(ctx, { id: run.id })) {
+    showSteps(run.steps);
+    showRecovery(run.recovery);
+    if (run.state !== 'running') break;
     await sleep(POLL_MS);
   }
-  show(run);
   process.off('SIGINT', leave);
   note('');
   print(run, () => withScope(renderRun(run), options));
@@ -64,4 +66,33 @@ export function printPreflight({ options, print }: Invocation, report: Preflight
 
 function withoutRun(outcome: Outcome | null, commit: string | null, error?: Problem) {
   return { outcome, from: commit, to: commit, restorePoint: null, steps: [], error };
+}
+
+/**
+ * Gives a function that prints what is new in the steps each time that it is called. Hermes's updater works on later
+ * steps before we have checked the syntax. Meanwhile its lines go under the code step.
+ */
+function stepPrinter(prefix: string): (steps: readonly StepView[]) => void {
+  const printed = new Map<string, number>();
+  let at = 0;
+  let headed = -1;
+
+  function printLog({ name, log, lineCount }: StepView): void {
+    const unseen = lineCount - (printed.get(name) ?? 0);
+    printed.set(name, lineCount);
+    for (const line of unseen > 0 ? log.slice(-unseen) : []) note(`    ${printable(line)}`, 'dim');
+  }
+
+  return (steps) => {
+    for (let step = steps[at]; step && step.status !== 'pending'; step = steps[++at]) {
+      const { name, status, reason, lineCount } = step;
+      if (status === 'skipped' && !reason && lineCount === (printed.get(name) ?? 0)) continue;
+      if (headed < at) note(`[${prefix}${at + 1}/${steps.length}] ${STEP_TITLES[name]}`, 'bold');
+      headed = at;
+      printLog(step);
+      if (status === 'running' || steps[at + 1]?.status === 'pending') break;
+      note(`    ${[RESULTS[status], reason?.message].filter(Boolean).join(' ')}`);
+    }
+    if (steps[at]?.name === 'code') steps.slice(at + 1).forEach(printLog);
+  };
 }

@@ -5,57 +5,43 @@ import type {
   FileDiff,
   Preflight,
   RollbackPlan,
-  RunSummary,
   RunView,
   UpdateStatus,
 } from '@/server/services/install/update/schemas';
-import { formatTime, oneLine, paint, plural, printable, table } from '../../format';
+import { facts, formatTime, lines, oneLine, paint, paragraphs, plural, printable, table } from '../../format';
 
 const SHOWN_ITEMS = 10;
 
 export function renderPreflight(report: Preflight): string {
   const { install, head, target, comparison, disk, gateways } = report;
   const list = (items: string[], total = items.length) =>
-    [...items.slice(0, SHOWN_ITEMS), ...(total > SHOWN_ITEMS ? [`and ${total - SHOWN_ITEMS} more`] : [])].join('\n');
-  const commits = (items: { commit: string; subject: string }[], total = 0) =>
-    list(
-      items.map(({ commit, subject }) => `${shortCommit(commit)} ${oneLine(subject, 72)}`),
-      total,
-    );
-  const rows = [
-    ['Install', install && `${install.directory} (${install.method}, ${install.generation})`],
-    ['Version', install && releaseLabel(install.version, head?.commit)],
-    ['Branch', head && (head.branch ?? 'none (detached)')],
-    ['Target', target && `${target.kind} ${target.name}, at ${releaseLabel(comparison?.version, target.commit)}`],
-    [
-      'Incoming',
-      comparison &&
-        (comparison.incomingCount === undefined ? 'unknown' : commits(comparison.incoming, comparison.incomingCount)),
-    ],
-    [
-      'Files',
-      comparison?.incomingCount !== 0 && comparison && list(comparison.changedFiles, comparison.changedFileCount),
-    ],
-    ['Local only', comparison && commits(comparison.localCommits, comparison.localCount)],
-    ['Uncommitted', list(report.uncommitted)],
-    [
-      'Gateways',
-      install && (gateways.map(({ profile, pid }) => `${profile} (pid ${pid})`).join(', ') || 'none detected'),
-    ],
-    ['Disk', disk && `${formatBytes(disk.free)} free; a restore point takes ${formatBytes(disk.restorePoint)}`],
-  ].flatMap(([title, value]) => (title && value ? [[title, printable(value)]] : []));
+    lines(items.slice(0, SHOWN_ITEMS), total > SHOWN_ITEMS && `and ${total - SHOWN_ITEMS} more`);
+  const commitLine = ({ commit, subject }: { commit: string; subject: string }) =>
+    `${shortCommit(commit)} ${oneLine(subject, 72)}`;
   const count = comparison?.incomingCount;
+  const found = facts({
+    Install: install && `${install.directory} (${install.method}, ${install.generation})`,
+    Version: install && releaseLabel(install.version, head?.commit),
+    Branch: head && (head.branch ?? 'none (detached)'),
+    Target: target && `${target.kind} ${target.name}, at ${releaseLabel(comparison?.version, target.commit)}`,
+    Incoming: comparison && (count === undefined ? 'unknown' : list(comparison.incoming.map(commitLine), count)),
+    Files: comparison && count !== 0 && list(comparison.changedFiles, comparison.changedFileCount),
+    'Local only': comparison && list(comparison.localCommits.map(commitLine), comparison.localCount ?? 0),
+    Uncommitted: list(report.uncommitted),
+    Gateways: install && (gateways.map(({ profile, pid }) => `${profile} (pid ${pid})`).join(', ') || 'none detected'),
+    Disk: disk && `${formatBytes(disk.free)} free; a restore point takes ${formatBytes(disk.restorePoint)}`,
+  });
   const verdict = {
     available: `An update is available${count ? `: ${plural(count, 'new commit')}` : ''}.`,
     up_to_date: 'Hermes is up to date.',
     blocked: report.blockers.map(({ message }) => `${paint('red', 'Cannot update:')} ${printable(message)}`).join('\n'),
   }[report.status];
-  return blocks([table([], rows), renderNotices(report.notices), verdict]);
+  return paragraphs(found, renderNotices(report.notices), verdict);
 }
 
 export function renderRun(run: RunView): string {
-  const problems = [run.error, run.recoveryError].flatMap((problem) => (problem ? [printable(problem.message)] : []));
-  return blocks([...run.diffs.map(renderDiff), renderNotices(run.notices), [...problems, conclusion(run)].join('\n')]);
+  const problems = [run.error, run.recoveryError].map((problem) => problem && printable(problem.message));
+  return paragraphs(run.diffs.map(renderDiff), renderNotices(run.notices), lines(problems, conclusion(run)));
 }
 
 export function renderHistory({ runs }: UpdateStatus): string {
@@ -64,7 +50,7 @@ export function renderHistory({ runs }: UpdateStatus): string {
     run.id,
     formatTime(run.startedAt),
     run.kind,
-    stateOf(run),
+    run.state === 'done' ? `${run.outcome ?? ''}${run.partial ? ' (partial)' : ''}` : run.state,
     shortCommit(run.from),
     shortCommit(run.to),
     run.restorePoint ?? '',
@@ -72,69 +58,39 @@ export function renderHistory({ runs }: UpdateStatus): string {
   return table(['ID', 'STARTED', 'KIND', 'OUTCOME', 'FROM', 'TO', 'RESTORE POINT'], rows);
 }
 
-export function renderRollbackPlan({
-  restorePoint,
-  createdAt,
-  code,
-  packages,
-  config,
-  memory,
-  databases,
-  gateways,
-  notices,
-}: RollbackPlan): string {
+export function renderRollbackPlan(plan: RollbackPlan): string {
+  const { restorePoint, createdAt, code, packages, config, memory, databases, gateways, notices } = plan;
   const memoryLine = ({ profile, file, restore, lost, regained }: RollbackPlan['memory'][number]) =>
     `${profile}: ${file} ${restore ? `is put back (${plural(lost, 'entry goes', 'entries go')}, ${regained} back)` : 'has changed since, and is kept'}`;
-  const rows = [
-    ['Restore point', `${restorePoint}, from ${formatTime(createdAt)}`],
-    [
-      'Code',
+  const packageLines = packages.map(({ name, from, to }) => `${name} ${from ?? 'none'} → ${to ?? 'removed'}`);
+  const changes = facts({
+    'Restore point': `${restorePoint}, from ${formatTime(createdAt)}`,
+    Code:
       code && code.from !== code.to
         ? `${releaseLabel(code.fromVersion, code.from)} → ${releaseLabel(code.toVersion, code.to)}, ${code.branch ?? 'detached'}`
         : 'stays as it is',
-    ],
-    [
-      'Packages',
-      packages.map(({ name, from, to }) => `${name} ${from ?? 'none'} → ${to ?? 'removed'}`).join('\n') ||
-        'the same versions',
-    ],
-    ['Config', config.map(({ profile, file }) => `${profile}: ${file}`).join('\n') || 'unchanged since'],
-    ['Memory', memory.map(memoryLine).join('\n') || 'unchanged since'],
-    ['Conversations', databases.map(({ profile }) => `${profile}: state.db is put back`).join('\n') || 'kept'],
-    ['Gateways', gateways.join(', ') || 'none'],
-  ];
-  return blocks([
-    table(
-      [],
-      rows.map((row) => row.map(printable)),
-    ),
-    ...config.map(renderDiff),
-    renderNotices(notices),
-  ]);
+    Packages: lines(packageLines) || 'the same versions',
+    Config: lines(config.map(({ profile, file }) => `${profile}: ${file}`)) || 'unchanged since',
+    Memory: lines(memory.map(memoryLine)) || 'unchanged since',
+    Conversations: lines(databases.map(({ profile }) => `${profile}: state.db is put back`)) || 'kept',
+    Gateways: gateways.join(', ') || 'none',
+  });
+  return paragraphs(changes, config.map(renderDiff), renderNotices(notices));
 }
 
-export function renderDiff({ profile, file, lines }: FileDiff): string {
-  const rendered = lines.map(({ kind, text }) => {
+export function renderDiff(diff: FileDiff): string {
+  const rendered = diff.lines.map(({ kind, text }) => {
     if (kind === 'added') return paint('green', `+ ${printable(text)}`);
     if (kind === 'removed') return paint('red', `- ${printable(text)}`);
     return paint('dim', kind === 'gap' ? '  …' : `  ${printable(text)}`);
   });
-  return [paint('bold', `${profile}: ${file}`), ...rendered].join('\n');
+  return lines(paint('bold', `${diff.profile}: ${diff.file}`), rendered);
 }
 
 export function renderNotices(notices: readonly Notice[]): string {
   return warningsFirst(notices)
     .map((shown) => `${isWarning(shown) ? paint('yellow', '!') : '-'} ${printable(shown.message)}`)
     .join('\n');
-}
-
-/** Paragraphs, without the empty ones. */
-export function blocks(paragraphs: readonly string[]): string {
-  return paragraphs.filter(Boolean).join('\n\n');
-}
-
-function stateOf(run: RunSummary): string {
-  return run.state === 'done' ? `${run.outcome ?? ''}${run.partial ? ' (partial)' : ''}` : run.state;
 }
 
 function conclusion(run: RunView): string {

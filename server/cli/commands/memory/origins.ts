@@ -1,10 +1,7 @@
-import type { Command } from 'commander';
 import type { Target } from '@/server/rules/targets';
 import type { Origins } from '@/server/services/doctor/schemas';
+import { command, type Command } from '../../command';
 import { formatTime, oneLine, printable, table } from '../../format';
-import { examples } from '../../help';
-import { action } from '../../invocation';
-import { targetOption } from '../../options';
 
 const AUTHORS = {
   hermes: 'Hermes',
@@ -15,19 +12,15 @@ const AUTHORS = {
 };
 
 export function registerOrigins(memory: Command): void {
-  memory
-    .command('origins')
-    .description('say when each entry appeared and who wrote it')
-    .addOption(targetOption().default('memory'))
-    .addHelpText('after', examples(['memdesk memory origins --target user']))
-    .action(
-      action<{ target: Target }>(async ({ ctx, options: { target }, profile, print }) => {
-        const { readOrigins } = await import('@/server/services/doctor/read-origins');
-        const { catchUp } = await import('../doctor/lost');
-        await catchUp(ctx, profile());
-        print(await readOrigins(ctx, { profile: profile(), target }), renderOrigins);
-      }),
-    );
+  command(memory, 'origins', 'say when each entry appeared and who wrote it')
+    .target()
+    .examples('origins --target user')
+    .run<{ target: Target }>(async ({ ctx, options: { target }, profile, print }) => {
+      const { readOrigins } = await import('@/server/services/doctor/read-origins');
+      const { catchUp } = await import('../doctor/lost');
+      await catchUp(ctx, profile);
+      print(await readOrigins(ctx, { profile, target }), renderOrigins);
+    });
 }
 
 function renderOrigins({ origins }: Origins): string {

@@ -1,15 +1,11 @@
 import path from 'node:path';
-import { Option, type Command } from 'commander';
-import { encodingName, ENCODINGS, type Encoding } from '@/server/rules/encoding-names';
+import { encodingName, ENCODINGS } from '@/server/rules/encoding-names';
 import { joinEntries } from '@/server/rules/memory/entries';
-import { AppError } from '@/server/rules/errors';
 import { STORES, targetOfFile, TARGETS, type Target } from '@/server/rules/targets';
 import type { ImportReport } from '@/server/services/memory/transfer/schemas';
-import { changeLines, meter, plural } from '../../format';
-import { examples } from '../../help';
+import { command, wrongUsage, type Command, type Invocation } from '../../command';
+import { changeLines, lines, plural, storeMeter } from '../../format';
 import { readAll } from '../../input';
-import { action, type Invocation } from '../../invocation';
-import { targetOption } from '../../options';
 
 interface TransferOptions {
   target: Target;
@@ -17,115 +13,78 @@ interface TransferOptions {
   toTarget?: Target;
 }
 
-const loadSchemas = () => import('@/server/services/memory/transfer/schemas');
+const schemas = () => import('@/server/services/memory/transfer/schemas');
 
 export function registerMemoryTransfers(memory: Command): void {
   for (const verb of ['copy', 'move']) {
-    memory
-      .command(`${verb} <old...>`)
-      .description(`${verb} the entries that contain each <old> to another store or profile`)
-      .addOption(targetOption('the store they are in').default('memory'))
+    command(memory, `${verb} <old...>`, `${verb} the entries that contain each <old> to another store or profile`)
+      .target('the store they are in')
       .option('--to-profile <name>', 'default: the same profile')
-      .addOption(new Option('--to-target <target>', 'default: the same store').choices(TARGETS))
-      .addHelpText('after', examples([`memdesk memory ${verb} "Recipes" --to-profile work`]))
-      .action(action<TransferOptions>((invocation) => transfer(invocation, verb === 'move')));
+      .choice('--to-target <target>', 'default: the same store', TARGETS)
+      .examples(`${verb} "Recipes" --to-profile work`)
+      .run<TransferOptions>((invocation, entries: string[]) => transfer(invocation, entries, verb === 'move'));
   }
 
-  memory
-    .command('export [file]')
-    .description('write both stores as JSON, to a file or standard output')
-    .addOption(targetOption('only this store'))
-    .addOption(
-      new Option('--format <format>', "markdown is one store in Hermes's own form")
-        .choices(['json', 'markdown'])
-        .default('json'),
-    )
-    .addHelpText(
-      'after',
-      examples(['memdesk memory export backup.json', 'memdesk memory export --format markdown --target user']),
-    )
-    .action(action(exportStores));
+  command(memory, 'export [file]', 'write both stores as JSON, to a file or standard output')
+    .targetWithoutDefault('only this store')
+    .choice('--format <format>', "markdown is one store in Hermes's own form", ['json', 'markdown'], 'json')
+    .examples('export backup.json', 'export --format markdown --target user')
+    .run<{ target?: Target; format: string }>(async ({ ctx, options, profile, print }, file: string = '-') => {
+      const { exportMemory } = await import('@/server/services/memory/transfer/export-memory');
+      const markdownOf = options.format === 'markdown' ? (options.target ?? 'memory') : undefined;
+      const data = exportMemory(ctx, { profile, target: markdownOf ?? options.target });
+      const text = markdownOf ? joinEntries(data.stores[markdownOf] ?? []) : JSON.stringify(data, null, 2);
+      if (file === '-') return print(data, () => text);
+      const { writeExportFile } = await import('../../write-export-file');
+      writeExportFile(file, `${text}\n`);
+      print({ path: path.resolve(file) }, (written) => `Exported to ${written.path}`);
+    });
 
-  memory
-    .command('import <file>')
-    .description('add the entries of an export or a memory file; "-" is standard input')
-    .addOption(targetOption('where plain text goes, or which store of an export to take'))
+  command(memory, 'import <file>', 'add the entries of an export or a memory file; "-" is standard input')
+    .targetWithoutDefault('where plain text goes, or which store of an export to take')
     .option('--replace', 'make the store equal to the file, removing other entries')
-    .addOption(new Option('--encoding <name>', 'overrides the guess').choices(ENCODINGS))
+    .choice('--encoding <name>', 'overrides the guess', ENCODINGS)
     .option('--dry-run', 'preview, and change nothing')
-    .addHelpText('after', examples(['memdesk memory import backup.json --dry-run']))
-    .action(action(importStores));
+    .examples('import backup.json --dry-run')
+    .run<{ target?: Target; replace?: boolean }>(async ({ ctx, options, profile, parse, print }, file: string) => {
+      const { importMemory } = await import('@/server/services/memory/transfer/import-memory');
+      const input = await parse((await schemas()).importInput, {
+        ...options,
+        profile,
+        content: (await readAll(file)).toString('base64'),
+        base64: true,
+
+        target: options.target ?? targetOfFile(path.basename(file)),
+        mode: options.replace ? 'replace' : 'merge',
+      });
+      print(await importMemory(ctx, input), renderImport);
+    });
 }
 
-async function transfer({ ctx, options, args, profile, parse, print }: Invocation<TransferOptions>, move: boolean) {
+async function transfer(invocation: Invocation<TransferOptions>, entries: string[], move: boolean) {
+  const { ctx, options, profile, parse, print } = invocation;
   const { transferEntries } = await import('@/server/services/memory/transfer/transfer-entries');
-  const { target, toTarget = target, toProfile = profile() } = options;
-  if (options.toProfile === undefined && options.toTarget === undefined) {
-    throw new AppError('invalid_input', 'Say where to, with --to-profile NAME or --to-target memory|user.');
-  }
-  const input = await parse((await loadSchemas()).transferInput, {
-    profile: profile(),
-    target,
-    entries: args,
-    toProfile,
-    toTarget,
-    move,
-  });
-  print(await transferEntries(ctx, input), ({ entries, added }) => {
-    const count = plural(move ? entries.length : added, 'entry', 'entries');
-    const present = added < entries.length ? ` It already had ${entries.length - added}.` : '';
+  const { target, toTarget = target, toProfile = profile } = options;
+  if (options.toProfile === undefined && options.toTarget === undefined)
+    throw wrongUsage('Say where to, with --to-profile NAME or --to-target memory|user.');
+  const input = await parse((await schemas()).transferInput, { profile, target, entries, toProfile, toTarget, move });
+  print(await transferEntries(ctx, input), ({ entries: { length: found }, added }) => {
+    const count = plural(move ? found : added, 'entry', 'entries');
+    const present = added < found ? ` It already had ${found - added}.` : '';
     return `${move ? 'Moved' : 'Copied'} ${count} to ${STORES[toTarget].fileName} of '${toProfile}'.${present}`;
   });
 }
 
-async function exportStores({
-  ctx,
-  options,
-  args: [file = '-'],
-  profile,
-  print,
-}: Invocation<{ target?: Target; format: string }>) {
-  const { exportMemory } = await import('@/server/services/memory/transfer/export-memory');
-  const markdownOf = options.format === 'markdown' ? (options.target ?? 'memory') : undefined;
-  const data = exportMemory(ctx, { profile: profile(), target: markdownOf ?? options.target });
-  const text = markdownOf ? joinEntries(data.stores[markdownOf] ?? []) : JSON.stringify(data, null, 2);
-  if (file === '-') return print(data, () => text);
-  const { writeExportFile } = await import('../../write-export-file');
-  writeExportFile(file, `${text}\n`);
-  print({ path: path.resolve(file) }, (written) => `Exported to ${written.path}`);
-}
-
-async function importStores({
-  ctx,
-  options,
-  args: [file = ''],
-  profile,
-  parse,
-  print,
-}: Invocation<{ target?: Target; encoding?: Encoding; replace?: boolean; dryRun?: boolean }>) {
-  const { importMemory } = await import('@/server/services/memory/transfer/import-memory');
-  const input = await parse((await loadSchemas()).importInput, {
-    profile: profile(),
-    content: (await readAll(file)).toString('base64'),
-    base64: true,
-    encoding: options.encoding,
-    target: options.target ?? targetOfFile(path.basename(file)),
-    mode: options.replace ? 'replace' : 'merge',
-    dryRun: options.dryRun,
-  });
-  print(await importMemory(ctx, input), renderImport);
-}
-
 function renderImport({ applied, encoding = 'utf-8', stores }: ImportReport): string {
   const [add, remove] = applied ? ['added', 'removed'] : ['to add', 'to remove'];
-  const lines = stores.flatMap(({ target, added, removed, alreadyPresent, usedAfter, limit, problem }) => [
-    `${STORES[target].fileName}  ${meter(usedAfter, limit)}`,
+  const perStore = stores.flatMap(({ target, added, removed, alreadyPresent, usedAfter, limit, problem }) => [
+    storeMeter(target, usedAfter, limit),
     ...changeLines([...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))]),
     `${added.length} ${add}, ${removed.length} ${remove}, ${alreadyPresent} already there.`,
-    ...(problem ? [`Would be refused: ${problem.message}`] : []),
+    problem && `Would be refused: ${problem.message}`,
   ]);
   const outcome = stores.some(({ revision }) => revision !== undefined) ? 'Imported.' : 'Nothing was changed.';
   const remedy = `${applied ? 'undo this and ' : ''}try another --encoding`;
-  if (encoding !== 'utf-8') lines.push(`Read as ${encodingName(encoding)}. If the text looks garbled, ${remedy}.`);
-  return [...lines, applied ? outcome : `This is a preview. ${outcome}`].join('\n');
+  const caution = encoding !== 'utf-8' && `Read as ${encodingName(encoding)}. If the text looks garbled, ${remedy}.`;
+  return lines(perStore, caution, applied ? outcome : `This is a preview. ${outcome}`);
 }

@@ -1,10 +1,21 @@
 import type { EntryChange } from '@/server/rules/memory/changes';
-import { STORES } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import { hermesOrigin } from '@/server/rules/write-origin';
 import type * as pending from '@/server/services/pending/schemas';
-import { changeLines, formatTime, meter, oneLine, paint, printable, table } from '../../format';
-import { fileDiffLines } from '../../format-diff';
+import {
+  changeLines,
+  fileDiffLines,
+  formatTime,
+  lines,
+  meter,
+  oneLine,
+  paint,
+  paragraphs,
+  printable,
+  problemLine,
+  storeMeter,
+  table,
+} from '../../format';
 
 const STATUS_COLOURS = {
   ready: 'green',
@@ -21,77 +32,62 @@ const LOSSES = {
 };
 const GIST_COLUMNS = 60;
 
-export function renderList(
-  { items, skills, claims, configProblem }: pending.PendingList,
-  now: Date,
-  memdesk: string,
-): string {
+export function renderList({ items, skills, claims, configProblem }: pending.PendingList, now: Date, memdesk: string) {
   const rows = [...items, ...skills].map((item) => [
     oneLine(item.id, 40),
     age(item.createdAt, now),
     oneLine(hermesOrigin(item.origin) ?? item.origin, 20),
     placeOf(item),
     paint(STATUS_COLOURS[item.status], item.status),
-    [gist(item), ...cautions(item).map((caution) => paint('yellow', `! ${caution}`))].join('\n'),
+    lines(gist(item), ...cautions(item).map((caution) => paint('yellow', `! ${caution}`))),
   ]);
-  return [
-    rows.length > 0
-      ? table(['ID', 'AGE', 'ORIGIN', 'TARGET', 'STATUS', 'WRITE'], rows)
-      : 'Nothing is waiting for approval.',
-    ...claims.map((claim) => renderClaim(claim, memdesk)),
-    ...(configProblem ? [paint('red', printable(configProblem.message))] : []),
-  ].join('\n\n');
+  const queue = rows.length > 0 && table(['ID', 'AGE', 'ORIGIN', 'TARGET', 'STATUS', 'WRITE'], rows);
+  const leftovers = claims.map((claim) => renderClaim(claim, memdesk));
+  return paragraphs(queue || 'Nothing is waiting for approval.', leftovers, problemLine(configProblem));
 }
 
 export function renderItem(item: pending.PendingItem, { stores }: pending.PendingList, now: Date): string {
   const { id, status, target, usedAfter, reason, warnings, closest, raw } = item;
-  const about = [
-    placeOf(item),
-    oneLine(hermesOrigin(item.origin) ?? item.origin, 40),
-    `${age(item.createdAt, now)} old`,
-  ].join(', ');
-  return [
+  const origin = oneLine(hermesOrigin(item.origin) ?? item.origin, 40);
+  const about = `${placeOf(item)}, ${origin}, ${age(item.createdAt, now)} old`;
+  return lines(
     `${paint('bold', printable(id))}  ${paint(STATUS_COLOURS[status], status)}  ${about}`,
-    ...item.skillWrites.flatMap((write) => [skillTitle(write), ...changeLines(item.files?.length ? [] : [write])]),
-    ...fileDiffLines(item.files ?? []),
-    ...changeLines(item.changes.length > 0 ? item.changes : proposedChanges(item)),
-    ...(raw === undefined ? [] : [printable(raw)]),
-    ...(target && usedAfter !== null ? [`Afterwards  ${meter(usedAfter, stores[target].limit)}`] : []),
-    ...[...(reason ? [reason] : []), ...warnings].map(({ message }) => paint('yellow', printable(message))),
-    ...(item.keepingRest ? ['To change only the quoted part, approve it with --keep-rest.'] : []),
-    ...(reason?.code === 'skill_guess' ? ['If that is the place, approve it with --nearest.'] : []),
-    ...relations(item).map((relation) => paint('yellow', `It ${relation}.`)),
-    ...(closest.length > 0 ? ['Closest entries:', ...closest.map((entry) => `  - ${oneLine(entry, 100)}`)] : []),
-  ].join('\n');
+    item.skillWrites.flatMap((write) => [skillTitle(write), ...changeLines(item.files?.length ? [] : [write])]),
+    fileDiffLines(item.files ?? []),
+    changeLines(item.changes.length > 0 ? item.changes : proposedChanges(item)),
+    raw !== undefined && printable(raw),
+    target && usedAfter !== null && `Afterwards  ${meter(usedAfter, stores[target].limit)}`,
+    [reason, ...warnings].map((warning) => problemLine(warning, 'yellow')),
+    item.keepingRest && 'To change only the quoted part, approve it with --keep-rest.',
+    reason?.code === 'skill_guess' && 'If that is the place, approve it with --nearest.',
+    relations(item).map((relation) => paint('yellow', `It ${relation}.`)),
+    closest.length > 0 && ['Closest entries:', ...closest.map((entry) => `  - ${oneLine(entry, 100)}`)],
+  );
 }
 
 export function renderDecided(decided: pending.Decided, memdesk: string): string {
   const { id, outcome, decision, changes, warnings, target, used, limit } = decided;
-  return [
-    ...changeLines(changes),
-    ...fileDiffLines(decided.files ?? []),
-    ...(target && used !== undefined && limit !== undefined
-      ? [`${STORES[target].fileName}  ${meter(used, limit)}`]
-      : []),
-    ...warnings.map(({ message }) => paint('yellow', printable(message))),
+  return lines(
+    changeLines(changes),
+    fileDiffLines(decided.files ?? []),
+    target && used !== undefined && limit !== undefined && storeMeter(target, used, limit),
+    warnings.map((warning) => problemLine(warning, 'yellow')),
     `${outcome === 'approved' ? 'Approved' : 'Rejected'} ${printable(id)}. To take it back: ${memdesk} pending undo ${decision}`,
-  ].join('\n');
+  );
 }
 
 export function renderPreview({ going, noRoom, sizes }: pending.BulkPreview): string {
-  return [
+  return lines(
     `${groupDigits(going.length)} to approve${sizes.length > 0 ? '. Afterwards:' : '.'}`,
-    ...sizes.map(({ target, usedAfter, limit }) => `${STORES[target].fileName}  ${meter(usedAfter, limit)}`),
-    ...(noRoom.length > 0
-      ? [`${groupDigits(noRoom.length)} more will not fit beside those, and will stay in the queue.`]
-      : []),
-  ].join('\n');
+    sizes.map(({ target, usedAfter, limit }) => storeMeter(target, usedAfter, limit)),
+    noRoom.length > 0 && `${groupDigits(noRoom.length)} more will not fit beside those, and will stay in the queue.`,
+  );
 }
 
 export function renderUndone({ changes, returned }: pending.Undone): string {
   const [only] = returned;
   const back = returned.length === 1 && only ? `${printable(only)} is` : `${groupDigits(returned.length)} records are`;
-  return [...changeLines(changes), `${back} back in the queue.`].join('\n');
+  return lines(changeLines(changes), `${back} back in the queue.`);
 }
 
 export function renderReport({ results }: pending.BulkReport): string {
@@ -125,20 +121,17 @@ export function renderDecisions({ decisions }: pending.DecisionPage): string {
 function renderClaim(claim: pending.PendingClaim, memdesk: string): string {
   const id = printable(claim.id);
   const guess = claim.looksApplied ? 'It looks applied' : 'It does not look applied';
-  return (
-    `${paint('yellow', `The approval of ${id} was begun and not finished`)}: ${gist(claim)}\n` +
-    `${guess}. Resolve it: ${memdesk} pending resolve ${id} ${claim.looksApplied ? 'discard' : 'requeue'}`
+  return lines(
+    `${paint('yellow', `The approval of ${id} was begun and not finished`)}: ${gist(claim)}`,
+    `${guess}. Resolve it: ${memdesk} pending resolve ${id} ${claim.looksApplied ? 'discard' : 'requeue'}`,
   );
 }
 
 function gist({ operations, skillWrites, summary }: pending.RecordView): string {
-  const parts = [
-    ...operations.map(
-      ({ action, content, old_text }) => `${action}: ${(action === 'remove' ? old_text : content) ?? ''}`,
-    ),
-    ...skillWrites.map(skillTitle),
-  ];
-  return oneLine(parts.join('; ') || summary, GIST_COLUMNS);
+  const edits = operations.map(
+    ({ action, content, old_text }) => `${action}: ${(action === 'remove' ? old_text : content) ?? ''}`,
+  );
+  return oneLine([...edits, ...skillWrites.map(skillTitle)].join('; ') || summary, GIST_COLUMNS);
 }
 
 /** An edit saved something other than what its record says. */

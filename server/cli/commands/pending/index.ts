@@ -1,56 +1,37 @@
-import type { Command } from 'commander';
 import type { Context } from '@/server/services/context';
-import { examples } from '../../help';
-import { action, note } from '../../invocation';
-import { commandPrefix } from '../../suggest';
+import { command, type Command } from '../../command';
+import { lines, note } from '../../format';
 import { renderFindings } from '../checkup/render';
 import { registerPendingDecisions } from './decide';
 import { renderItem, renderList } from './format';
 
 export function registerPending(program: Command): void {
-  const pending = program
-    .command('pending')
-    .description('review the writes that wait for approval')
-    .addHelpText(
-      'after',
-      examples([
-        'memdesk pending list',
-        'memdesk pending show 5de5be2d',
-        'memdesk pending approve 5de5be2d --text "Backups run at 03:30."',
-        'memdesk pending approve all',
-        'memdesk pending reject stale',
-        'memdesk pending undo',
-      ]),
-    );
+  const pending = command(program, 'pending', 'review the writes that wait for approval').examples(
+    'pending list',
+    'pending show 5de5be2d',
+    'pending approve 5de5be2d --text "Backups run at 03:30."',
+    'pending approve all',
+    'pending reject stale',
+    'pending undo',
+  );
 
-  pending
-    .command('list')
-    .description('list the queue, oldest first, with what approving each would do now')
-    .action(
-      action(async ({ ctx, options, profile, print }) => {
-        const { listPending } = await import('@/server/services/pending/list-pending');
-        print(await listPending(ctx, { profile: profile() }), (list) =>
-          renderList(list, ctx.now(), commandPrefix(options)),
-        );
-        if (!options.json) await noteOtherProfiles(ctx, profile());
-      }),
-    );
+  command(pending, 'list', 'list the queue, oldest first, with what approving each would do now').run(
+    async ({ ctx, options, profile, memdesk, print }) => {
+      const { listPending } = await import('@/server/services/pending/list-pending');
+      print(await listPending(ctx, { profile }), (list) => renderList(list, ctx.now(), memdesk));
+      if (!options.json) await noteOtherProfiles(ctx, profile);
+    },
+  );
 
-  pending
-    .command('show <id>')
-    .description('show the whole entries before and after, or the diff of a skill')
-    .addHelpText('after', examples(['memdesk pending show 5de5be2d']))
-    .action(
-      action(async ({ ctx, args: [id = ''], profile, print }) => {
-        const { findPending } = await import('@/server/services/pending/find-pending');
-        const { item, list } = await findPending(ctx, { profile: profile(), id });
-        const { examineProposal } = await import('@/server/services/checkup/examine-proposal');
-        const checked = await examineProposal(ctx, { profile: profile(), id });
-        print({ ...item, ...checked }, () =>
-          [renderItem(item, list, ctx.now()), ...renderFindings(checked)].join('\n'),
-        );
-      }),
-    );
+  command(pending, 'show <id>', 'show the whole entries before and after, or the diff of a skill')
+    .examples('show 5de5be2d')
+    .run(async ({ ctx, profile, print }, id: string) => {
+      const { findPending } = await import('@/server/services/pending/find-pending');
+      const { item, list } = await findPending(ctx, { profile, id });
+      const { examineProposal } = await import('@/server/services/checkup/examine-proposal');
+      const checked = await examineProposal(ctx, { profile, id });
+      print({ ...item, ...checked }, () => lines(renderItem(item, list, ctx.now()), renderFindings(checked)));
+    });
 
   registerPendingDecisions(pending);
 }

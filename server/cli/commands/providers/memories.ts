@@ -1,147 +1,106 @@
-import type { Command } from 'commander';
 import { hasUnspacedText, PROVIDER_TITLES } from '@/server/rules/providers/names';
 import { STORES, type Target } from '@/server/rules/targets';
 import { groupDigits } from '@/server/rules/text';
 import type { Added, Moved, SearchResults } from '@/server/services/providers/schemas';
-import { oneLine, plural, printable, table } from '../../format';
-import { examples } from '../../help';
+import { command, wholeNumber, type Command } from '../../command';
+import { lines, note, oneLine, plural, printable, table } from '../../format';
 import { textArgument } from '../../input';
-import { action, note } from '../../invocation';
-import { targetOption, wholeNumber } from '../../options';
-import { commandPrefix } from '../../suggest';
 
-interface Scope {
-  provider?: string;
-  user?: string;
-}
-
-const loadSchemas = () => import('@/server/services/providers/schemas');
+const schemas = () => import('@/server/services/providers/schemas');
+const loadMemories = () => import('@/server/services/providers/memories');
 const EVERYTHING = 100_000;
 
 export function registerProviderMemories(providers: Command): void {
   const scoped = (usage: string, description: string) =>
-    providers
-      .command(usage)
-      .description(description)
+    command(providers, usage, description)
       .option('--provider <name>', 'this one in place of the active one')
       .option('--user <id>', "Honcho, Mem0 and RetainDB: another user's memories");
 
   scoped('list', 'list what the provider holds')
     .option('-n, --limit <count>', 'how many at most', wholeNumber, EVERYTHING)
-    .addHelpText(
-      'after',
-      examples(['memdesk providers list -n 20', 'memdesk providers list --provider mem0 --user hermes-user']),
-    )
-    .action(
-      action<Scope & { limit: number }>(async ({ ctx, options, profile, parse, print }) => {
-        const { listMemories } = await import('@/server/services/providers/memories');
-        const list = await listMemories(
-          ctx,
-          await parse((await loadSchemas()).listInput, { ...options, profile: profile() }),
-        );
-        print(list, (found) => renderMemories(found, 'holds nothing'));
-        if (list.nextCursor) note('There are more. Raise --limit to see them.');
-        if (list.truncated) note('The provider holds more than it can list. Search reaches the rest.');
-        if (list.unindexed) {
-          const command = `${commandPrefix(options)} providers reindex --provider ${list.provider}`;
-          note(
-            `Hermes's probe, related and reason miss ${plural(list.unindexed, 'fact')} with no vector. Run "${command}".`,
-          );
-        }
-      }),
-    );
+    .examples('list -n 20', 'list --provider mem0 --user hermes-user')
+    .run(async ({ ctx, options, profile, memdesk, parse, print }) => {
+      const { listMemories } = await loadMemories();
+      const list = await listMemories(ctx, await parse((await schemas()).listInput, { ...options, profile }));
+      print(list, (found) => renderMemories(found, 'holds nothing'));
+      if (list.nextCursor) note('There are more. Raise --limit to see them.');
+      if (list.truncated) note('The provider holds more than it can list. Search reaches the rest.');
+      if (list.unindexed) {
+        const reindex = `${memdesk} providers reindex --provider ${list.provider}`;
+        const facts = plural(list.unindexed, 'fact');
+        note(`Hermes's probe, related and reason miss ${facts} with no vector. Run "${reindex}".`);
+      }
+    });
 
   scoped('search <query...>', 'search the provider')
     .option('-n, --limit <count>', 'how many at most', wholeNumber, 20)
-    .addHelpText('after', examples(['memdesk providers search backups']))
-    .action(
-      action<Scope & { limit: number }>(async ({ ctx, options, args, profile, parse, print }) => {
-        const { searchProvider } = await import('@/server/services/providers/memories');
-        const input = { ...options, profile: profile(), query: args.join(' ') };
-        const results = await searchProvider(ctx, await parse((await loadSchemas()).searchInput, input));
-        print(results, (found) => renderMemories(found, 'found nothing'));
-      }),
-    );
+    .examples('search backups')
+    .run(async ({ ctx, options, profile, parse, print }, words: string[]) => {
+      const { searchProvider } = await loadMemories();
+      const input = await parse((await schemas()).searchInput, { ...options, profile, query: words.join(' ') });
+      print(await searchProvider(ctx, input), (found) => renderMemories(found, 'found nothing'));
+    });
 
   scoped('add <text>', 'store a text in the provider; "-" reads it from standard input')
-    .addHelpText('after', examples(['memdesk providers add "Backups go to /mnt/nas/backups."']))
-    .action(
-      action<Scope>(async ({ ctx, options, args: [text], profile, parse, print }) => {
-        const { addMemory } = await import('@/server/services/providers/add-memory');
-        const input = { ...options, profile: profile(), text: await textArgument(text) };
-        print(await addMemory(ctx, await parse((await loadSchemas()).addInput, input)), renderAdded);
-      }),
-    );
+    .examples('add "Backups go to /mnt/nas/backups."')
+    .run(async ({ ctx, options, profile, parse, print }, text: string) => {
+      const { addMemory } = await import('@/server/services/providers/add-memory');
+      const input = { ...options, profile, text: await textArgument(text) };
+      print(await addMemory(ctx, await parse((await schemas()).addInput, input)), renderAdded);
+    });
 
   scoped('delete <id>', 'delete one memory from the provider, for good')
-    .addHelpText('after', examples(['memdesk providers delete 1']))
-    .action(
-      action<Scope>(async ({ ctx, options, args: [id = ''], profile, parse, print }) => {
-        const { deleteMemory } = await import('@/server/services/providers/memories');
-        const input = await parse((await loadSchemas()).deleteInput, { ...options, profile: profile(), id });
-        print(
-          await deleteMemory(ctx, input),
-          ({ provider }) => `Deleted ${printable(id)} from ${PROVIDER_TITLES[provider]}.`,
-        );
-      }),
-    );
+    .examples('delete 1')
+    .run(async ({ ctx, options, profile, parse, print }, id: string) => {
+      const { deleteMemory } = await loadMemories();
+      const input = await parse((await schemas()).deleteInput, { ...options, profile, id });
+      const deleted = await deleteMemory(ctx, input);
+      print(deleted, ({ provider }) => `Deleted ${printable(id)} from ${PROVIDER_TITLES[provider]}.`);
+    });
 
-  providers
-    .command('reindex')
-    .description("give Holographic's facts the vectors that Hermes's probe, related and reason need")
+  command(providers, 'reindex', "give Holographic's facts the vectors that Hermes's probe, related and reason need")
     .option('--provider <name>', 'this one in place of the active one')
-    .addHelpText('after', examples(['memdesk providers reindex --provider holographic']))
-    .action(
-      action<Scope>(async ({ ctx, options, profile, parse, print }) => {
-        const { reindexProvider } = await import('@/server/services/providers/memories');
-        const input = await parse((await loadSchemas()).providerInput, { ...options, profile: profile() });
-        print(await reindexProvider(ctx, input), ({ indexed }) =>
-          indexed === 0 ? 'Every fact has a vector already.' : `Indexed ${plural(indexed, 'fact')}.`,
-        );
-      }),
-    );
+    .examples('reindex --provider holographic')
+    .run(async ({ ctx, options, profile, parse, print }) => {
+      const { reindexProvider } = await loadMemories();
+      const input = await parse((await schemas()).providerInput, { ...options, profile });
+      print(await reindexProvider(ctx, input), ({ indexed }) =>
+        indexed === 0 ? 'Every fact has a vector already.' : `Indexed ${plural(indexed, 'fact')}.`,
+      );
+    });
 
-  providers
-    .command('move <entry...>')
-    .description('move entries, each named by a part of its text, from a memory file to the active provider')
-    .addOption(targetOption('the store that holds them').default('memory'))
-    .addHelpText(
-      'after',
-      examples(['memdesk providers move "preview server"', 'memdesk providers move --target user "time zone"']),
-    )
-    .action(
-      action<{ target: Target }>(async ({ ctx, options, args: entries, profile, parse, print }) => {
-        const { target } = options;
+  command(
+    providers,
+    'move <entry...>',
+    'move entries, each named by a part of its text, from a memory file to the active provider',
+  )
+    .target('the store that holds them')
+    .examples('move "preview server"', 'move --target user "time zone"')
+    .run<{ target: Target }>(
+      async ({ ctx, options: { target }, profile, memdesk, parse, print }, entries: string[]) => {
         const { describeMove, moveToProvider } = await import('@/server/services/providers/move-to-provider');
-        const input = await parse((await loadSchemas()).moveInput, {
-          profile: profile(),
-          target,
-          entries,
-          exact: false,
-        });
+        const input = await parse((await schemas()).moveInput, { profile, target, entries, exact: false });
         const result = await moveToProvider(ctx, input);
-        print(result, () => renderMoved(result, target, commandPrefix(options)));
+        print(result, () => renderMoved(result, target, memdesk));
         if (result.moved.some(({ text }) => hasUnspacedText(text)) && describeMove(ctx, input).missesChinese) {
           note("Hermes's plugin cannot tell Chinese words apart, so the agent may rarely recall this.");
         }
-      }),
+      },
     );
 
   scoped('recall <query...>', 'print what the model would get for a message')
     .option('--preview', 'write no spill file')
     .option('--session <id>', "names the spill file's folder")
-    .addHelpText('after', examples(['memdesk providers recall "where do backups go?" --preview']))
-    .action(
-      action<Scope & { preview?: boolean; session?: string }>(async ({ ctx, options, args, profile, parse, print }) => {
-        const { recall } = await import('@/server/services/providers/recall');
-        const input = { ...options, profile: profile(), query: args.join(' '), sessionId: options.session };
-        const result = await recall(ctx, await parse((await loadSchemas()).recallInput, input));
-        print(result, ({ text }) => printable(text));
-        if (options.json) return;
-        if (result.chars === 0) note(`${PROVIDER_TITLES[result.provider]} recalled nothing.`);
-        if (result.spilled) note(`It spilled: the threshold is ${groupDigits(result.threshold ?? 0)} characters.`);
-      }),
-    );
+    .examples('recall "where do backups go?" --preview')
+    .run<{ session?: string }>(async ({ ctx, options, profile, parse, print }, words: string[]) => {
+      const { recall } = await import('@/server/services/providers/recall');
+      const input = { ...options, profile, query: words.join(' '), sessionId: options.session };
+      const result = await recall(ctx, await parse((await schemas()).recallInput, input));
+      print(result, ({ text }) => printable(text));
+      if (options.json) return;
+      if (result.chars === 0) note(`${PROVIDER_TITLES[result.provider]} recalled nothing.`);
+      if (result.spilled) note(`It spilled: the threshold is ${groupDigits(result.threshold ?? 0)} characters.`);
+    });
 }
 
 function renderMemories({ provider, items }: SearchResults, ifEmpty: string): string {
@@ -158,12 +117,10 @@ function renderAdded({ provider, outcome, id = '' }: Added): string {
 
 function renderMoved({ provider, moved, removed, revision }: Moved, target: Target, memdesk: string): string {
   const file = STORES[target].fileName;
-  return [
-    ...moved.map(({ id, text }) => `${oneLine(id, 200)}  ${oneLine(text, 80)}`),
+  return lines(
+    moved.map(({ id, text }) => `${oneLine(id, 200)}  ${oneLine(text, 80)}`),
     `Moved ${plural(removed, 'entry', 'entries')} from ${file} to ${PROVIDER_TITLES[provider]}.`,
-    ...(removed < moved.length
-      ? [`${moved.length - removed} changed in ${file} meanwhile, and stayed as changed.`]
-      : []),
-    ...(revision === undefined ? [] : [`"${memdesk} memory undo ${revision}" puts it back in the file.`]),
-  ].join('\n');
+    removed < moved.length && `${moved.length - removed} changed in ${file} meanwhile, and stayed as changed.`,
+    revision !== undefined && `"${memdesk} memory undo ${revision}" puts it back in the file.`,
+  );
 }

@@ -1,86 +1,60 @@
-import type { Command } from 'commander';
 import { fromProblem } from '@/server/rules/errors';
 import type { InstallPlan, InstallResult, PluginList } from '@/server/services/providers/plugins/schemas';
 import { killGroup } from '@/server/system/run-process';
-import { formatTime, oneLine, paint, printable, table } from '../../format';
-import { examples } from '../../help';
+import { command, type Command } from '../../command';
+import { facts, formatTime, lines, note, oneLine, paint, paragraphs, printable, table } from '../../format';
 import { confirm, hasTerminal } from '../../prompt';
-import { action, note } from '../../invocation';
 import { pluginState, RESTART_NOTE } from './setup';
-import { installAction, installDirOption } from '../install/update-shared';
-
-interface InstallOptions {
-  activate: boolean;
-  force?: boolean;
-}
 
 export function registerPlugins(program: Command): void {
-  const plugins = program
-    .command('plugins')
-    .description("list and install Hermes's memory plugins")
-    .addHelpText(
-      'after',
-      examples(['memdesk plugins list', 'memdesk plugins show honcho', 'memdesk plugins install honcho']),
-    );
+  const plugins = command(program, 'plugins', "list and install Hermes's memory plugins").examples(
+    'plugins list',
+    'plugins show honcho',
+    'plugins install honcho',
+  );
 
-  plugins
-    .command('list')
-    .description('list the memory plugins, with * on the active one')
-    .action(
-      action(async ({ ctx, profile, print }) => {
-        const { listPlugins } = await import('@/server/services/providers/plugins/list-plugins');
-        const list = listPlugins(ctx, { profile: profile() });
-        for (const skipped of list.catalog.skipped) note(`Skipped an invalid catalog entry: ${printable(skipped)}`);
-        print(list, renderList);
-      }),
-    );
+  command(plugins, 'list', 'list the memory plugins, with * on the active one').run(async ({ ctx, profile, print }) => {
+    const { listPlugins } = await import('@/server/services/providers/plugins/list-plugins');
+    const list = listPlugins(ctx, { profile });
+    for (const skipped of list.catalog.skipped) note(`Skipped an invalid catalog entry: ${printable(skipped)}`);
+    print(list, renderList);
+  });
 
-  plugins
-    .command('show <name>')
-    .description("print a plugin's catalog entry and disclosure")
-    .addHelpText('after', examples(['memdesk plugins show honcho']))
-    .action(
-      action(async ({ ctx, args: [name = ''], profile, print }) => {
-        const { planInstall } = await import('@/server/services/providers/plugins/plan-install');
-        const plan = planInstall(ctx, { profile: profile(), name: name.trim().toLowerCase() });
-        if (!plan.entry && plan.state === 'absent' && plan.blocker) throw fromProblem(plan.blocker);
-        print(plan, renderPlan);
-      }),
-    );
+  command(plugins, 'show <name>', "print a plugin's catalog entry and disclosure")
+    .examples('show honcho')
+    .run(async ({ ctx, profile, print }, name: string) => {
+      const { planInstall } = await import('@/server/services/providers/plugins/plan-install');
+      const plan = planInstall(ctx, { profile, name: name.trim().toLowerCase() });
+      if (!plan.entry && plan.state === 'absent' && plan.blocker) throw fromProblem(plan.blocker);
+      print(plan, renderPlan);
+    });
 
-  plugins
-    .command('install <name>')
-    .description('show the disclosure, install through Hermes, verify, and activate')
+  command(plugins, 'install <name>', 'show the disclosure, install through Hermes, verify, and activate')
     .option('--no-activate', 'leave the active provider as it is')
     .option('--force', 'install again over an installed copy')
-    .option('-y, --yes', 'do not ask at a terminal')
-    .addOption(installDirOption())
-    .addHelpText('after', examples(['memdesk plugins install honcho', 'memdesk plugins install mem0 --no-activate']))
-    .action(
-      installAction<InstallOptions>(async ({ ctx, options, args: [name = ''], profile, parse, print }) => {
-        const { checkedPlan, installPlugin, needsHermes } =
-          await import('@/server/services/providers/plugins/install-plugin');
-        const { installInput } = await import('@/server/services/providers/plugins/schemas');
-        const input = await parse(installInput, { ...options, profile: profile(), name });
-        const plan = checkedPlan(ctx, input);
-        const runs = needsHermes(plan, input);
-        const switches = input.activate && !plan.active;
-        if (runs) note(renderPlan(plan));
-        if (switches) note(renderSwitch(plan));
-        if (runs || switches) {
-          // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
-          if (!options.yes && hasTerminal() && !(await confirm(runs ? 'Install it?' : 'Activate it?'))) {
-            process.exitCode = 1;
-            return print({ outcome: 'cancelled' }, () => (runs ? 'Nothing was installed.' : 'Nothing was changed.'));
-          }
-        }
-        const watcher = { onLine: (line: string) => note(printable(line)), onSpawn: passOnInterrupts };
-        print(
-          await installPlugin(ctx, { ...input, sha: plan.entry?.sha, replaces: plan.replaces ?? null }, watcher),
-          renderResult,
-        );
-      }),
-    );
+    .yes('do not ask at a terminal')
+    .installDir()
+    .examples('install honcho', 'install mem0 --no-activate')
+    .run(async ({ ctx, options, profile, parse, print }, name: string) => {
+      const { checkedPlan, installPlugin, needsHermes } =
+        await import('@/server/services/providers/plugins/install-plugin');
+      const { installInput } = await import('@/server/services/providers/plugins/schemas');
+      const input = await parse(installInput, { ...options, profile, name });
+      const plan = checkedPlan(ctx, input);
+      const runs = needsHermes(plan, input);
+      const switches = input.activate && !plan.active;
+      if (runs) note(renderPlan(plan));
+      if (switches) note(renderSwitch(plan));
+      // With no terminal to ask at, naming the plugin is the consent, as it is for Hermes's own command.
+      const asks = (runs || switches) && !options.yes && hasTerminal();
+      if (asks && !(await confirm(runs ? 'Install it?' : 'Activate it?'))) {
+        process.exitCode = 1;
+        return print({ outcome: 'cancelled' }, () => (runs ? 'Nothing was installed.' : 'Nothing was changed.'));
+      }
+      const watcher = { onLine: (line: string) => note(printable(line)), onSpawn: passOnInterrupts };
+      const agreed = { ...input, sha: plan.entry?.sha, replaces: plan.replaces ?? null };
+      print(await installPlugin(ctx, agreed, watcher), renderResult);
+    });
 }
 
 /** The installer runs in a session of its own, which Ctrl-C does not reach. */
@@ -104,17 +78,13 @@ function renderList({ plugins, catalog }: PluginList): string {
 function renderPlan({ name, state, entry }: InstallPlan): string {
   if (!entry) return `${printable(name)} is ${state}, and is not in the catalog.`;
   const { repo, subdir, sha, version, tier, maintainer, description, disclosure, knownIssues, requiresEnv } = entry;
-  const facts = Object.entries({ repo, subdir, commit: sha, version, tier, maintainer, needs: requiresEnv.join(', ') });
-  const lines = [
-    table(
-      [],
-      facts.flatMap(([label, value]) => (value ? [[label, value]] : [])),
-    ),
+  const plan = paragraphs(
+    facts({ repo, subdir, commit: sha, version, tier, maintainer, needs: requiresEnv.join(', ') }),
     description,
-    ...knownIssues.map((issue) => `Known issue: ${issue}`),
-    disclosure ? '' : 'This entry has no disclosure, so it does not say what leaves this machine.',
-  ];
-  return printable(lines.filter(Boolean).join('\n\n'));
+    knownIssues.map((issue) => `Known issue: ${issue}`),
+    !disclosure && 'This entry has no disclosure, so it does not say what leaves this machine.',
+  );
+  return printable(plan);
 }
 
 function renderSwitch({ name, replaces }: InstallPlan): string {
@@ -127,12 +97,12 @@ function renderResult(result: InstallResult): string {
   const what = { installed: 'was installed', already_installed: 'is installed already', bundled: 'comes with Hermes' };
   const offPin = `Its commit is ${revision ?? 'not recorded'}, not the one shown above. Hermes may have fetched a newer catalog.`;
   return printable(
-    [
+    lines(
       `${name} ${what[outcome]}, in ${directory}${active ? ', and is active' : ''}.`,
-      ...(replaced ? [`It took the place of ${replaced}, which keeps what it holds.`] : []),
-      ...(active ? [] : ['The active provider is as it was.']),
-      ...(outcome === 'installed' && !atPin ? [offPin] : []),
-      ...(restartNeeded ? [RESTART_NOTE] : []),
-    ].join('\n'),
+      replaced && `It took the place of ${replaced}, which keeps what it holds.`,
+      !active && 'The active provider is as it was.',
+      outcome === 'installed' && !atPin && offPin,
+      restartNeeded && RESTART_NOTE,
+    ),
   );
 }

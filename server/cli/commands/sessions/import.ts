@@ -1,30 +1,25 @@
-import type { Command } from 'commander';
 import { MAX_IMPORT_LINE_CHARS } from '@/server/rules/sessions/agent-limits';
 import { groupDigits } from '@/server/rules/text';
 import type { ImportReport } from '@/server/services/sessions/recorded/schemas';
-import { paint, plural, printable } from '../../format';
-import { examples } from '../../help';
-import { action, note, type Invocation } from '../../invocation';
+import { command, type Command, type Invocation } from '../../command';
+import { note, plural, printable } from '../../format';
+import { passingNote, throttled } from '../../progress';
 import { readLines } from '../../read-lines';
-import { throttled } from '../../throttle';
 
 export function registerSessionsImport(sessions: Command): void {
-  sessions
-    .command('import <file...>')
-    .description(
-      `add the conversations of a JSONL export, or of an older home's sessions folder; "-" is standard input`,
-    )
-    .addHelpText(
-      'after',
-      examples(['memdesk sessions import backup.jsonl -p work', 'memdesk sessions import ~/.hermes/sessions']),
-    )
-    .action(action(importFile));
+  command(
+    sessions,
+    'import <file...>',
+    `add the conversations of a JSONL export, or of an older home's sessions folder; "-" is standard input`,
+  )
+    .examples('import backup.jsonl -p work', 'import ~/.hermes/sessions')
+    .run(importFile);
 }
 
-async function importFile(invocation: Invocation) {
+async function importFile(invocation: Invocation, paths: string[]) {
   const { options, print } = invocation;
-  const report = await importAny(invocation);
-  if (!options.json) for (const warning of importWarnings(report)) note(paint('yellow', warning, process.stderr));
+  const report = await importAny(invocation, paths);
+  if (!options.json) for (const warning of importWarnings(report)) note(warning, 'yellow');
   const [first] = report.errors;
   if (!first) return print(report, describeImport);
   process.exitCode = 1;
@@ -32,11 +27,11 @@ async function importFile(invocation: Invocation) {
   print({ ...report, error: { code: 'invalid_import', message } }, describeImport);
 }
 
-async function importAny({ ctx, args, profile }: Invocation): Promise<ImportReport> {
-  const [first = ''] = args;
-  const input = { profile: profile(), onProgress: throttled(showProgress) };
+async function importAny({ ctx, profile }: Invocation, paths: string[]): Promise<ImportReport> {
+  const [first = ''] = paths;
+  const input = { profile, onProgress: throttled((read: number) => passingNote(`Read ${groupDigits(read)} lines`)) };
   const { findSessionFiles, importSessionFiles } = await import('@/server/services/sessions/recorded/import-files');
-  const files = findSessionFiles(args) ?? ((await isOneSession(first)) ? [first] : undefined);
+  const files = findSessionFiles(paths) ?? ((await isOneSession(first)) ? [first] : undefined);
   if (files) return importSessionFiles(ctx, { ...input, files });
   const { importSessions } = await import('@/server/services/sessions/recorded/import-sessions');
   return importSessions(ctx, { ...input, lines: readLines(first, MAX_IMPORT_LINE_CHARS) });
@@ -49,23 +44,15 @@ async function isOneSession(file: string): Promise<boolean> {
   return false;
 }
 
-function showProgress(lines: number): void {
-  // At a terminal, whatever is printed next takes its place, and is longer.
-  process.stderr.write(`Read ${groupDigits(lines)} lines${process.stderr.isTTY ? '\r' : '\n'}`);
-}
-
 export function importWarnings({ errors, inHermes }: ImportReport): string[] {
   const skipped = [...new Set(errors.map(({ message }) => message))].map((fault) => {
     const lines = errors.filter(({ message }) => message === fault).map(({ line, file }) => file ?? line);
     const unit = errors[0]?.file ? 'file' : 'line';
     return `Skipped ${unit}${lines.length === 1 ? '' : 's'} ${printable(lines.join(', '))}: ${fault}`;
   });
-  if (inHermes === 0) return skipped;
   const advice = 'To keep them when Hermes prunes them, run "memdesk sessions archive on".';
-  return [
-    ...skipped,
-    `Not copied: ${plural(inHermes, 'conversation')} that Hermes still has in this profile. ${advice}`,
-  ];
+  const notCopied = `Not copied: ${plural(inHermes, 'conversation')} that Hermes still has in this profile. ${advice}`;
+  return inHermes === 0 ? skipped : [...skipped, notCopied];
 }
 
 export function describeImport({ added, extended, unchanged, messages, failed, errors }: ImportReport): string {

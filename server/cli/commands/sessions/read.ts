@@ -1,15 +1,12 @@
-import { Option, type Command } from 'commander';
 import { AppError } from '@/server/rules/errors';
 import { OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { hasId, type ToolCall } from '@/server/rules/sessions/messages';
 import { groupDigits } from '@/server/rules/text';
-import type { ExportInput, Message, SessionList, Transcript } from '@/server/services/sessions/schemas';
-import { oneLine, paint, plural, printable, table } from '../../format';
-import { examples } from '../../help';
-import { action, note, type Invocation } from '../../invocation';
-import { wholeNumber } from '../../options';
+import type { Message, SessionList, Transcript } from '@/server/services/sessions/schemas';
+import { command, wholeNumber, type Command, type Invocation } from '../../command';
+import { lines, note, oneLine, paint, paragraphs, plural, printable, table } from '../../format';
 import { writeExportFile } from '../../write-export-file';
-import { describeConversation, loadSchemas, reportProblems, when, withFilters, type FilterOptions } from './shared';
+import { describeConversation, loadIndexing, schemas, reportProblems, when, withFilters } from './shared';
 
 const OUTCOME_COLOURS = {
   saved: 'green',
@@ -21,64 +18,48 @@ const OUTCOME_COLOURS = {
 const MESSAGES_EACH_SIDE = 5;
 
 export function registerSessionsRead(sessions: Command): void {
-  withFilters(sessions.command('list'))
-    .description('list recent conversations')
+  withFilters(command(sessions, 'list', 'list recent conversations'))
     .option('--archived', 'include archived conversations')
     .option('--all-profiles', 'list those of every profile')
     .option('--offset <count>', 'skip this many', wholeNumber)
-    .addHelpText('after', examples(['memdesk sessions list --source telegram --after 2026-03-01']))
-    .action(
-      action<FilterOptions & { allProfiles?: boolean; offset?: number }>(
-        async ({ ctx, options, profile, parse, print }) => {
-          const { listSessions } = await import('@/server/services/sessions/list-sessions');
-          const wanted = { ...options, profile: options.allProfiles ? undefined : profile() };
-          (await import('@/server/services/sessions/update-index')).waitForWholeIndex(ctx);
-          const list = await listSessions(ctx, await parse((await loadSchemas()).listInput, wanted));
-          reportProblems(list.problems, list.sources.length > 0);
-          print(list, () => renderList(list, options.offset));
-        },
-      ),
-    );
+    .examples('list --source telegram --after 2026-03-01')
+    .run<{ allProfiles?: boolean; offset?: number }>(async (invocation) => {
+      const { ctx, options, parse, print } = invocation;
+      const { listSessions } = await import('@/server/services/sessions/list-sessions');
+      const wanted = { ...options, profile: options.allProfiles ? undefined : invocation.profile };
+      (await loadIndexing()).waitForWholeIndex(ctx);
+      const list = await listSessions(ctx, await parse((await schemas()).listInput, wanted));
+      reportProblems(list.problems, list.sources.length > 0);
+      print(list, () => renderList(list, options.offset));
+    });
 
-  sessions
-    .command('show <id>')
-    .description('print a conversation, compacted turns included')
+  command(sessions, 'show <id>', 'print a conversation, compacted turns included')
     .option('--around <message>', `only this message and ${MESSAGES_EACH_SIDE} on each side`, wholeNumber)
     .option('--tools', 'print tool calls, their results and summaries in full')
-    .addHelpText('after', examples(['memdesk sessions show 20260302_090000_5f3a1c --around 42']))
-    .action(
-      action<{ around?: number; tools?: boolean }>(async (invocation) => {
-        const { ctx, options, args, print } = invocation;
-        const { readTranscript } = await import('@/server/services/sessions/read-transcript');
-        const [id = ''] = args;
-        const whole = await inAnyProfile(invocation, (profile) => readTranscript(ctx, { profile, id, full: true }));
-        const messages = options.around === undefined ? whole.messages : around(whole.messages, options.around);
-        print({ ...whole, messages }, (transcript) => renderTranscript(transcript, options.tools));
-      }),
-    );
+    .examples('show 20260302_090000_5f3a1c --around 42')
+    .run<{ around?: number; tools?: boolean }>(async (invocation, id: string) => {
+      const { ctx, options, print } = invocation;
+      const { readTranscript } = await import('@/server/services/sessions/read-transcript');
 
-  sessions
-    .command('export <id...>')
-    .description('export conversations, compacted turns included')
-    .addOption(
-      new Option('-f, --format <format>', 'default: by the file name, else markdown').choices([
-        'markdown',
-        'md',
-        'jsonl',
-      ]),
-    )
+      const whole = await inAnyProfile(invocation, (profile) => readTranscript(ctx, { profile, id, full: true }));
+      const messages = options.around === undefined ? whole.messages : around(whole.messages, options.around);
+      print({ ...whole, messages }, (transcript) => renderTranscript(transcript, options.tools));
+    });
+
+  command(sessions, 'export <id...>', 'export conversations, compacted turns included')
+    .choice('-f, --format <format>', 'default: by the file name, else markdown', ['markdown', 'md', 'jsonl'])
     .option('-o, --output <file>', 'write to a new file')
-    .addHelpText('after', examples(['memdesk sessions export 20260302_090000_5f3a1c -o chat.jsonl']))
-    .action(action(exportSessions));
+    .examples('export 20260302_090000_5f3a1c -o chat.jsonl')
+    .run(exportSessions);
 }
 
-async function exportSessions(invocation: Invocation<{ format?: string; output?: string }>): Promise<void> {
-  const { ctx, options, args, print } = invocation;
+async function exportSessions(invocation: Invocation<{ format?: string; output?: string }>, ids: string[]) {
+  const { ctx, options, print } = invocation;
   const { exportSession } = await import('@/server/services/sessions/export-session');
   const isJsonl = options.format ? options.format === 'jsonl' : /\.jsonl$/i.test(options.output ?? '');
-  const format: ExportInput['format'] = isJsonl ? 'jsonl' : 'markdown';
+  const format = isJsonl ? 'jsonl' : 'markdown';
   const parts: string[] = [];
-  for (const id of args) {
+  for (const id of ids) {
     parts.push((await inAnyProfile(invocation, (profile) => exportSession(ctx, { profile, id, format }))).content);
   }
   const content = parts.join(isJsonl ? '' : '\n');
@@ -91,14 +72,14 @@ async function exportSessions(invocation: Invocation<{ format?: string; output?:
 
 /** Search covers every profile, so an id that it printed must open without -p. */
 async function inAnyProfile<T>({ ctx, options, profile }: Invocation, read: (name: string) => Promise<T>): Promise<T> {
-  (await import('@/server/services/sessions/update-index')).waitForWholeIndex(ctx);
+  (await loadIndexing()).waitForWholeIndex(ctx);
   try {
-    return await read(profile());
+    return await read(profile);
   } catch (error) {
     if (options.profile !== undefined) throw error;
     const { allScopes } = await import('@/server/services/sessions/scopes');
     for (const name of new Set(allScopes(ctx).map((scope) => scope.profile.name))) {
-      const found = name === profile() ? undefined : await read(name).catch(() => undefined);
+      const found = name === profile ? undefined : await read(name).catch(() => undefined);
       if (found === undefined) continue;
       note(`Found in profile ${name}.`);
       return found;
@@ -137,21 +118,19 @@ function renderTranscript({ conversation, messages }: Transcript, inFull = false
   const renderCall = ({ name, arguments: given, memory }: ToolCall) => {
     if (!memory) return paint('dim', `→ ${printable(name)} ${folded(given)}`);
     const outcome = paint(OUTCOME_COLOURS[memory.outcome], OUTCOME_WORDS[memory.outcome]);
-    const changes = memory.operations.map(
-      ({ action: verb, content, oldText }) => `${verb}: ${content ?? oldText ?? ''}`,
-    );
+    const changes = memory.operations.map(({ action, content, oldText }) => `${action}: ${content ?? oldText ?? ''}`);
     return `→ memory, ${outcome}\n${printable([...changes, memory.error].filter(Boolean).join('\n'))}`;
   };
   const renderMessage = ({ id, role, at, compacted, context, text, images, toolCalls }: Message) => {
     const heading = `${paint('bold', printable(role))}  ${paint('dim', `#${id}  ${when(at)}${compacted ? '  compacted' : ''}`)}`;
-    const lines = [
+    const body = [
       context && paint('dim', `[${context.kind}] ${folded(context.text)}`),
       role === 'tool' ? paint('dim', folded(text)) : printable(text),
       images > 0 && paint('dim', `[${plural(images, 'image')}]`),
       ...toolCalls.map(renderCall),
     ];
-    return [heading, ...lines.filter(Boolean)].join('\n');
+    return lines(heading, body.filter(Boolean));
   };
   const title = paint('bold', oneLine(conversation.title ?? 'Untitled', 100));
-  return [`${title}\n${paint('dim', describeConversation(conversation))}`, ...messages.map(renderMessage)].join('\n\n');
+  return paragraphs(lines(title, paint('dim', describeConversation(conversation))), messages.map(renderMessage));
 }

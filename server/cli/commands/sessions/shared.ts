@@ -1,24 +1,15 @@
-import type { Command } from 'commander';
 import { fromProblem } from '@/server/rules/errors';
 import { groupDigits } from '@/server/rules/text';
 import type { Conversation, ProfileProblem } from '@/server/services/sessions/schemas';
 import type { UpdateOptions } from '@/server/services/sessions/update-index';
-import { formatTime, paint, printable } from '../../format';
-import { note } from '../../invocation';
-import { wholeNumber } from '../../options';
+import { wholeNumber, type Command } from '../../command';
+import { formatTime, note, printable } from '../../format';
 
-export interface FilterOptions {
-  source?: string[];
-  after?: string;
-  before?: string;
-  subagents?: boolean;
-  limit: number;
-}
+export const schemas = () => import('@/server/services/sessions/schemas');
+export const loadIndexing = () => import('@/server/services/sessions/update-index');
 
-export const loadSchemas = () => import('@/server/services/sessions/schemas');
-
-export function withFilters(command: Command): Command {
-  return command
+export function withFilters(filtered: Command): Command {
+  return filtered
     .option('--source <names>', 'only these sources, such as cli,telegram', commaList)
     .option('--after <date>', 'only from this date or time on', localDate)
     .option('--before <date>', 'only before this date or time', localDate)
@@ -34,8 +25,7 @@ export function commaList(value: string, earlier: string[] = []): string[] {
 export function reportProblems(problems: readonly ProfileProblem[], hasAnswer: boolean): void {
   const failure = problems.find(({ code }) => code !== 'state_db_missing');
   if (failure && !hasAnswer) throw fromProblem(failure);
-  for (const { profile, message } of problems)
-    note(paint('yellow', `${profile}: ${printable(message)}`, process.stderr));
+  for (const { profile, message } of problems) note(`${profile}: ${printable(message)}`, 'yellow');
 }
 
 /** Says nothing about an index or an archive that is brought up to date at the first go. */
