@@ -21,13 +21,8 @@ export function PairDialog({ addresses, browsers, onClose }: PairDialogProps) {
   const [earlier] = useState(browsers);
   const [address, setAddress] = useState(addresses[0]);
   const newcomer = browsers.find(({ id }) => !earlier.some((browser) => browser.id === id));
-  const {
-    mutate,
-    reset,
-    data: code,
-    error,
-    isPending,
-  } = useMutation(trpc.browsers.pair.mutationOptions({ gcTime: 0 }));
+  const pairing = useMutation(trpc.browsers.pair.mutationOptions({ gcTime: 0 }));
+  const { mutate, reset, data: code, error, isPending } = pairing;
   useEffect(() => mutate({ address }), [mutate, address]);
   // By this browser's own timer, since its clock may differ from the server's.
   useEffect(() => {
@@ -41,11 +36,7 @@ export function PairDialog({ addresses, browsers, onClose }: PairDialogProps) {
       ) : (
         <>
           {addresses.length > 1 && (
-            <Select label={t('address')} value={address} onValue={setAddress}>
-              {addresses.map((value) => (
-                <option key={value}>{value}</option>
-              ))}
-            </Select>
+            <Select label={t('address')} options={addresses} value={address} onValue={setAddress} />
           )}
           {address?.startsWith('http:') && <Notice tone="warning">{t('plainHttp')}</Notice>}
           <ErrorNotice error={error} />

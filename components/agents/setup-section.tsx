@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { toast } from 'sonner';
 import { CLIENTS, clientSetup, type Client } from '@/server/rules/agents/client-setup';
-import { trpc } from '../lib/api';
+import { trpc, useAction } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
 import { useUrlChoice } from '../lib/url-state';
-import { ButtonLink } from '../ui/button';
 import { Choices } from '../ui/fields';
-import { Loaded, Notice } from '../ui/notice';
+import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Mono } from '../ui/rows';
 import { Badge, CodeBlock } from '../ui/text';
-import { CreateTokenButton } from './create-token-button';
-import { HermesSetup } from './hermes-setup';
+import { CreateTokenButton } from './tokens-section';
 
 const TOOLS = ['memory', 'session_search', 'session_start', 'session_append', 'recall'] as const;
 
@@ -53,16 +53,12 @@ export function SetupSection() {
 /** Said here, so that the owner does not first learn of it from a refused write. */
 function GatewayNotice() {
   const t = useTranslations('agents');
-  const href = useHref();
+  const href = useHref()('/connect', { view: 'access' });
   const { data } = useQuery(trpc.agents.lease.queryOptions({ profile: useProfile() }));
   if (!data?.gateway || data.shared) return null;
-  const action = (
-    <ButtonLink size="sm" href={href('/connect', { view: 'access' })}>
-      {t('views.access')}
-    </ButtonLink>
-  );
+
   return (
-    <Notice tone="warning" title={t('lease.gateway')} action={action}>
+    <Notice tone="warning" title={t('lease.gateway')} button={{ label: t('views.access'), href }}>
       {t('lease.gatewayBlocks')}
     </Notice>
   );
@@ -78,12 +74,45 @@ function OfferedTools({ client }: { client: Client }) {
       <CardList>
         {TOOLS.filter((tool) => client !== 'hermes' || tool === 'session_search').map((tool) => (
           <li key={tool} className="flex flex-wrap items-baseline gap-x-3 gap-y-0.5 px-3.5 py-2">
-            <code className="w-32 shrink-0 font-mono text-[12.5px]">{tool}</code>
+            <Mono className="w-32 shrink-0">{tool}</Mono>
             <span className="min-w-0 flex-1 basis-56 text-muted">{t(`does.${tool}`)}</span>
             {isOff(tool) && <Badge>{t(tool === 'memory' ? 'memoryOff' : 'noProvider')}</Badge>}
           </li>
         ))}
       </CardList>
     </Section>
+  );
+}
+
+function HermesSetup() {
+  const t = useTranslations('agents.setup.hermes');
+  const profile = useProfile();
+  const connection = useQuery(trpc.agents.hermes.queryOptions({ profile }));
+  const restoring = useAction(trpc.settings.restore);
+  const { mutate, isPending } = useAction(trpc.agents.connectHermes, {
+    onSuccess({ backup }) {
+      const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
+      toast.success(t('saved'), { action, duration: 8000 });
+    },
+  });
+  const connect = { variant: 'primary', busy: isPending, onClick: () => mutate({ profile }) } as const;
+  return (
+    <Loaded query={connection}>
+      {({ state, text, paste, line = 0, path, problem }) => (
+        <>
+          <ErrorNotice error={problem} />
+          {!problem && (
+            <Notice
+              tone={state === 'connected' ? 'success' : 'neutral'}
+              button={state !== 'connected' && { ...connect, label: t(state === 'absent' ? 'add' : 'update') }}
+            >
+              {t(`states.${state}`, { path })}
+            </Notice>
+          )}
+          {state === 'absent' && <p className="text-muted">{t(`paste.${paste}`, { line })}</p>}
+          <CodeBlock text={text} />
+        </>
+      )}
+    </Loaded>
   );
 }

@@ -13,8 +13,7 @@ import { useState, type ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { useErrorText } from '../lib/problems';
 import { Button } from '../ui/button';
-import { EvidenceList } from './evidence';
-import type { Check } from './types';
+import { EvidenceList, type Diagnosis } from './evidence';
 
 const LOOKS = {
   ok: [CircleCheck, 'text-success'],
@@ -27,7 +26,7 @@ const LOOKS = {
 } as const;
 
 interface CheckRowProps {
-  check: Check;
+  check: Diagnosis['checks'][number];
   action?: ReactNode;
   startsOpen?: boolean;
   children?: ReactNode;

@@ -8,11 +8,11 @@ import { JudgeNote } from '../meaning/judge-note';
 import { Button } from '../ui/button';
 import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, CardList, Section } from '../ui/page';
+import { Note } from '../ui/rows';
 import { Badge, type Tone } from '../ui/text';
 import { CheckRow } from './check-row';
-import { EvidenceList } from './evidence';
+import { EvidenceList, type Diagnosis } from './evidence';
 import { FixPanel } from './fix-panel';
-import type { Diagnosis } from './types';
 
 export const whileIndexing = ({ state }: { state: { data?: { indexing: boolean } } }) =>
   state.data?.indexing ? 2000 : false;
@@ -100,7 +100,7 @@ function VerdictCard({ diagnosis }: { diagnosis: Diagnosis }) {
         {verdict !== 'contradicted' && <Entries title={t('nearMisses')} evidence={nearMisses} />}
         <Entries title={t('closest')} evidence={closest} />
         <JudgeNote {...diagnosis} />
-        {unknown > 0 && <p className="text-[13px] text-muted">{t('someUnknown', { count: unknown })}</p>}
+        {unknown > 0 && <Note>{t('someUnknown', { count: unknown })}</Note>}
       </div>
       {fix && (
         <div className="p-4">

@@ -70,8 +70,7 @@ function FactForm({ fact }: { fact: string }) {
           value={text}
           onValue={(value) => setTyped({ over: fact, text: value })}
         />
-        <Button type="submit" variant="primary">
-          <Stethoscope />
+        <Button icon={Stethoscope} type="submit" variant="primary">
           {t('submit')}
         </Button>
         {fact !== '' && (

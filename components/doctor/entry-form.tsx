@@ -13,6 +13,7 @@ import { useProfile, useProfiles } from '../lib/profile';
 import { ScanWarning } from '../memory/scan-marks';
 import { UsageMeter } from '../memory/usage-meter';
 import { Button } from '../ui/button';
+import { useDialog } from '../ui/dialog';
 import { Form, Select, Textarea } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 
@@ -34,7 +35,7 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
   const profile = useProfile();
   const { text, setText, forget } = useEditedDraft(draft.text);
   const [chosen, setChosen] = useState(draft.target);
-  const [isMakingRoom, setMakingRoom] = useState(false);
+
   const target = replaces?.target ?? chosen;
   const { data: store, error } = useQuery(trpc.memory.read.queryOptions({ profile, target }));
   const content = cleanEntry(text);
@@ -46,9 +47,18 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
     : { action: 'add', content };
   const canSave = content !== '' && content !== replaces?.text;
 
+  const [room, makeRoom] = useDialog((close) => (
+    <MakeRoomDialog profile={profile} target={target} operations={[operation]} onDone={savedWithRoom} onClose={close} />
+  ));
+
+  function savedWithRoom() {
+    forget();
+    onSavedWithRoom?.();
+  }
+
   function submit() {
     if (!canSave || saving.isPending) return;
-    if (overflows) setMakingRoom(true);
+    if (overflows) makeRoom();
     // A failure is shown through `saving`.
     else onSave({ content, target }).then(forget, () => undefined);
   }
@@ -76,15 +86,11 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
           {!replaces && (
             <Select
               aria-label={t('target')}
+              options={TARGETS}
+              labelOf={(value) => STORES[value].fileName}
               value={target}
-              onChange={(event) => setChosen(event.target.value as Target)}
-            >
-              {TARGETS.map((value) => (
-                <option key={value} value={value}>
-                  {STORES[value].fileName}
-                </option>
-              ))}
-            </Select>
+              onValue={setChosen}
+            />
           )}
           {children}
           {store && (
@@ -100,18 +106,7 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
           )}
         </div>
       </Form>
-      {isMakingRoom && (
-        <MakeRoomDialog
-          profile={profile}
-          target={target}
-          operations={[operation]}
-          onDone={() => {
-            forget();
-            onSavedWithRoom?.();
-          }}
-          onClose={() => setMakingRoom(false)}
-        />
-      )}
+      {room}
     </>
   );
 }

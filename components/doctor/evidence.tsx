@@ -1,12 +1,17 @@
 import { ArrowUpRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import type { Outputs } from '@/server/api/types';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES } from '@/server/rules/targets';
 import { MarkedClause } from '../checkup/marked-clause';
 import { withParams } from '../lib/url-state';
 import { Link } from '../ui/button';
 import { RelativeTime, UserText } from '../ui/text';
-import type { Evidence } from './types';
+
+export type Diagnosis = Outputs['doctor']['diagnose'];
+
+type Evidence = Diagnosis['evidence'][number];
+export type Fix = NonNullable<Diagnosis['fix']>;
 
 export function EvidenceList({ evidence }: { evidence: readonly Evidence[] }) {
   if (evidence.length === 0) return null;
@@ -55,7 +60,7 @@ function EvidenceItem({ item }: { item: Evidence }) {
 }
 
 function linkOf({ kind, profile, target, id, message }: Evidence): string | undefined {
-  if (message) return transcriptUrl({ profile, sessionId: message.sessionId, messageId: message.messageId });
+  if (message) return transcriptUrl({ ...message, profile });
   if (kind === 'entry') return withParams('/memory', { profile, target });
   if (kind === 'revision') return withParams('/memory', { profile, target, view: 'history' });
   if (kind === 'pending') return withParams('/pending', { profile, id });

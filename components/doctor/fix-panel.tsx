@@ -5,12 +5,12 @@ import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
 import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Button, ButtonLink } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, DialogActions, DialogButton } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { CodeBlock } from '../ui/text';
 import { EntryForm } from './entry-form';
-import type { Diagnosis, Fix } from './types';
+import type { Diagnosis, Fix } from './evidence';
 
 /** What to do about a verdict: in one click where that is possible. */
 export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix }) {
@@ -26,6 +26,12 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
       announce(t(action === 'enable' ? 'enabled' : action === 'put_back' ? 'queued' : 'saved'), profile, revision);
     },
   });
+
+  const link = (label: string, to: string) => (
+    <ButtonLink variant="primary" href={to}>
+      {label}
+    </ButtonLink>
+  );
 
   switch (fix.action) {
     case 'add':
@@ -63,25 +69,24 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
         </div>
       );
     case 'review':
-      return (
-        <ButtonLink variant="primary" href={href('/pending', { id: fix.id })}>
-          {t('review')}
-        </ButtonLink>
-      );
+      return link(t('review'), href('/pending', { id: fix.id }));
     case 'repair':
-      return (
-        <ButtonLink variant="primary" href={href('/memory', { target: fix.target })}>
-          {t('repair')}
-        </ButtonLink>
-      );
+      return link(t('repair'), href('/memory', { target: fix.target }));
     case 'open_provider':
-      return (
-        <ButtonLink variant="primary" href={href('/providers')}>
-          {t('open_provider')}
-        </ButtonLink>
+      return link(t('open_provider'), href('/providers'));
+    case 'open_skill': {
+      const skill = (close: () => void) => (
+        <Dialog wide title={fix.name} description={fix.path} onClose={close}>
+          <CodeBlock text={fix.content} />
+          <DialogActions />
+        </Dialog>
       );
-    case 'open_skill':
-      return <OpenSkill skill={fix} />;
+      return (
+        <DialogButton variant="primary" dialog={skill}>
+          {t('open_skill')}
+        </DialogButton>
+      );
+    }
     case 'new_chat':
       return (
         <div className="flex flex-col gap-2">
@@ -92,22 +97,4 @@ export function FixPanel({ diagnosis, fix }: { diagnosis: Diagnosis; fix: Fix })
     default:
       return null;
   }
-}
-
-function OpenSkill({ skill }: { skill: Extract<Fix, { action: 'open_skill' }> }) {
-  const t = useTranslations('doctor.fix');
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button variant="primary" onClick={() => setOpen(true)}>
-        {t('open_skill')}
-      </Button>
-      {isOpen && (
-        <Dialog wide title={skill.name} description={skill.path} onClose={() => setOpen(false)}>
-          <CodeBlock text={skill.content} />
-          <DialogActions />
-        </Dialog>
-      )}
-    </>
-  );
 }

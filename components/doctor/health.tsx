@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
-import { toast } from 'sonner';
 import { trpc, useAction } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
 import { setUrlParams } from '../lib/url-state';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Button, ButtonLink } from '../ui/button';
+import { DialogButton } from '../ui/dialog';
 import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Note } from '../ui/rows';
 import { CheckRow } from './check-row';
-import type { Fix } from './types';
+import type { Fix } from './evidence';
 
 export function HealthSection() {
   const t = useTranslations('doctor');
@@ -23,9 +23,7 @@ export function HealthSection() {
             {checks.map((check, index) => (
               <CheckRow key={index} check={check} startsOpen action={check.fix && <HealthAction fix={check.fix} />}>
                 {check.fix?.action === 'new_chat' && (
-                  <p className="text-[13px] text-muted">
-                    {t(check.fix.agentSession ? 'fix.newSession' : 'fix.new_chat')}
-                  </p>
+                  <Note>{t(check.fix.agentSession ? 'fix.newSession' : 'fix.new_chat')}</Note>
                 )}
                 {check.fix?.action === 'separate' && <Separate />}
               </CheckRow>
@@ -41,39 +39,32 @@ function HealthAction({ fix }: { fix: Fix }) {
   const t = useTranslations('doctor.fix');
   const profile = useProfile();
   const href = useHref();
-  const enabling = useAction(trpc.settings.update, { onSuccess: () => void toast.success(t('enabled')) });
-  const repairing = useAction(trpc.settings.repair, { onSuccess: () => void toast.success(t('repaired')) });
-  const link = (to: string, label: string) => (
+  const enabling = useAction(trpc.settings.update, { done: t('enabled') });
+  const repairing = useAction(trpc.settings.repair, { done: t('repaired') });
+  const button = (label: string, onClick: () => void) => (
+    <Button size="sm" busy={enabling.isPending || repairing.isPending} onClick={onClick}>
+      {label}
+    </Button>
+  );
+  const link = (label: string, to: string) => (
     <ButtonLink size="sm" href={to}>
       {label}
     </ButtonLink>
   );
   switch (fix.action) {
     case 'make_room':
-      return (
-        <Button size="sm" onClick={() => setUrlParams({ room: fix.target })}>
-          {t('make_room')}
-        </Button>
-      );
+      return button(t('make_room'), () => setUrlParams({ room: fix.target }));
     case 'enable':
-      return (
-        <Button size="sm" busy={enabling.isPending} onClick={() => enabling.mutate({ profile, values: fix.values })}>
-          {t('enable')}
-        </Button>
-      );
+      return button(t('enable'), () => enabling.mutate({ profile, values: fix.values }));
     case 'repair_config':
-      return (
-        <Button size="sm" busy={repairing.isPending} onClick={() => repairing.mutate({ profile, key: fix.key })}>
-          {t('repair_config')}
-        </Button>
-      );
+      return button(t('repair_config'), () => repairing.mutate({ profile, key: fix.key }));
     case 'reword':
     case 'repair':
-      return link(href('/memory', { target: fix.target }), t('openEditor'));
+      return link(t('openEditor'), href('/memory', { target: fix.target }));
     case 'review':
-      return link(href('/pending'), t('review'));
+      return link(t('review'), href('/pending'));
     case 'edit_config':
-      return link(href('/settings'), t('edit_config'));
+      return link(t('edit_config'), href('/settings'));
     default:
       return null;
   }
@@ -82,13 +73,12 @@ function HealthAction({ fix }: { fix: Fix }) {
 function Separate() {
   const t = useTranslations('doctor.fix');
   const href = useHref();
-  const [isCreating, setCreating] = useState(false);
+
   return (
     <div className="flex flex-wrap gap-2">
-      <Button size="sm" onClick={() => setCreating(true)}>
+      <DialogButton size="sm" dialog={(close) => <NewProfileDialog onClose={close} />}>
         {t('separateProfile')}
-      </Button>
-      {isCreating && <NewProfileDialog onClose={() => setCreating(false)} />}
+      </DialogButton>
       <ButtonLink size="sm" href={href('/providers')}>
         {t('sharedProvider')}
       </ButtonLink>

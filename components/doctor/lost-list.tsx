@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import type { Outputs } from '@/server/api/types';
 import { isLost } from '@/server/rules/doctor/verdicts';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
@@ -11,11 +12,13 @@ import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Button } from '../ui/button';
 import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, CardList, Section } from '../ui/page';
+import { Note } from '../ui/rows';
 import { Badge } from '../ui/text';
 import { whileIndexing } from './diagnosis';
 import { EntryForm } from './entry-form';
 import { EvidenceList } from './evidence';
-import type { LostItem } from './types';
+
+type LostItem = Outputs['doctor']['lost']['items'][number];
 
 const PAGE_SIZE = 5;
 
@@ -60,7 +63,7 @@ export function LostSection() {
               </Button>
             )}
             {(items.length > 0 || judged.judgeProblem) && <JudgeNote {...judged} />}
-            {truncated && <p className="text-[13px] text-muted">{t('truncated')}</p>}
+            {truncated && <Note>{t('truncated')}</Note>}
           </>
         )}
       </Loaded>

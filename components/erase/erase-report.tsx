@@ -3,6 +3,7 @@ import type { Outputs } from '@/server/api/types';
 import { STORES } from '@/server/rules/targets';
 import { ErrorNotice } from '../ui/notice';
 import { CardList } from '../ui/page';
+import { Note } from '../ui/rows';
 import { Badge } from '../ui/text';
 
 type Report = Outputs['history']['erase'];
@@ -51,10 +52,10 @@ export function LiveEntries({ entries }: Pick<Report, 'entries'>) {
     <CardList aria-label={t('entries')}>
       {entries.map(({ profile, target, after, done, problem }, index) => (
         <li key={index} className="flex flex-col gap-1 px-3 py-2">
-          <p className="text-[13px] text-muted">
+          <Note>
             {profile} · {STORES[target].fileName}
             {!problem && ` · ${t(after === undefined ? 'entryGoes' : 'entryReads', { done: String(done) })}`}
-          </p>
+          </Note>
           {problem ? (
             <ErrorNotice error={problem} />
           ) : (

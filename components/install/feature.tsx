@@ -14,21 +14,10 @@ export const installFeature: PageFeature = {
 
 function UnfinishedRun() {
   const t = useTranslations('update.attention');
-  const href = useHref()('/update');
+  const row = { icon: CircleArrowUp, href: useHref()('/update') };
   const status = useUpdateStatus().data;
   const run = status?.runs.find(({ state }) => state !== 'done');
-  if (!run && status?.unseen)
-    return <AttentionRow icon={CircleArrowUp} tone="accent" href={href} title={t('ended')} detail={t('endedDetail')} />;
-  if (!run) return null;
-  if (run.state === 'running')
-    return <AttentionRow icon={CircleArrowUp} tone="accent" href={href} title={t('running')} />;
-  return (
-    <AttentionRow
-      icon={CircleArrowUp}
-      tone="danger"
-      href={href}
-      title={t('interrupted')}
-      detail={t('interruptedDetail')}
-    />
-  );
+  if (run?.state === 'running') return <AttentionRow {...row} tone="accent" title={t('running')} />;
+  if (run) return <AttentionRow {...row} tone="danger" title={t('interrupted')} detail={t('interruptedDetail')} />;
+  return status?.unseen ? <AttentionRow {...row} tone="accent" title={t('ended')} detail={t('endedDetail')} /> : null;
 }

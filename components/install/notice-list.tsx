@@ -3,8 +3,7 @@ import { toast } from 'sonner';
 import { isWarning, warningsFirst, type Notice as UpdateNotice } from '@/server/rules/install/update-notices';
 import { trpc, useAction } from '../lib/api';
 import { useHref } from '../lib/profile';
-import { Button, ButtonLink } from '../ui/button';
-import { Notice } from '../ui/notice';
+import { Notice, type NoticeButton } from '../ui/notice';
 import { openRun } from './use-update';
 
 export function useNoticeText(): (notice: UpdateNotice) => string {
@@ -12,15 +11,12 @@ export function useNoticeText(): (notice: UpdateNotice) => string {
   return ({ code, values }) => t(code, values);
 }
 
-export function NoticeList({ notices }: { notices: readonly UpdateNotice[] }) {
-  const noticeText = useNoticeText();
+export function NoticeList({ notices = [] }: { notices?: readonly UpdateNotice[] }) {
   if (notices.length === 0) return null;
   return (
     <div className="flex flex-col gap-2">
       {warningsFirst(notices).map((notice) => (
-        <Notice key={notice.message} tone={isWarning(notice) ? 'warning' : 'neutral'} action={fixFor(notice)}>
-          {noticeText(notice)}
-        </Notice>
+        <FixableNotice key={notice.message} notice={notice} />
       ))}
     </div>
   );
@@ -32,67 +28,48 @@ export function useRestoreFile() {
   const noticeText = useNoticeText();
   return useAction(trpc.update.points.restoreFile, {
     onSuccess: ({ changed, path, notices }) =>
-      void toast.success(t(changed ? 'restored' : 'same', { file: path }), {
+      toast.success(t(changed ? 'restored' : 'same', { file: path }), {
         description: notices.map(noticeText).join(' '),
       }),
   });
 }
 
-function fixFor({ code, values }: UpdateNotice) {
-  const profile = String(values.profile);
-  switch (code) {
-    case 'gateway_stale':
-    case 'gateway_down':
-      return <RestartButton />;
-    case 'file_missing':
-    case 'records_lost':
-    case 'database_damaged':
-      return <RestoreButton id={String(values.point)} profile={profile} path={String(values.file)} />;
-    case 'config_behind':
-    case 'migration_failed':
-      return <FixLink path="/update" params={{ profile, view: 'config' }} label="openConfig" />;
-    case 'provider_changed':
-      return <FixLink path="/providers" params={{ profile }} label="openProviders" />;
-    case 'memory_changed': {
-      const target = String(values.file).endsWith('USER.md') ? 'user' : undefined;
-      return <FixLink path="/memory" params={{ profile, target, view: 'history' }} label="openHistory" />;
-    }
-    default:
-      return undefined;
-  }
-}
-
-function RestartButton() {
+function FixableNotice({ notice }: { notice: UpdateNotice }) {
   const t = useTranslations('update.run');
+  const noticeText = useNoticeText();
+  const href = useHref();
   const restart = useAction(trpc.update.restart, { onSuccess: openRun });
-  return (
-    <Button size="sm" busy={restart.isPending} onClick={() => restart.mutate()}>
-      {t('restartGateways')}
-    </Button>
-  );
-}
-
-function RestoreButton(file: { id: string; profile: string; path: string }) {
-  const t = useTranslations('update.run');
   const restore = useRestoreFile();
-  return (
-    <Button size="sm" busy={restore.isPending} disabled={restore.isSuccess} onClick={() => restore.mutate(file)}>
-      {t('restoreFile')}
-    </Button>
-  );
-}
+  const profile = String(notice.values.profile);
+  const path = String(notice.values.file);
 
-interface FixLinkProps {
-  path: string;
-  params: Record<string, string | undefined>;
-  label: 'openConfig' | 'openProviders' | 'openHistory';
-}
-
-function FixLink({ path, params, label }: FixLinkProps) {
-  const t = useTranslations('update.run');
+  function fix(): NoticeButton | undefined {
+    switch (notice.code) {
+      case 'gateway_stale':
+      case 'gateway_down':
+        return { label: t('restartGateways'), busy: restart.isPending, onClick: () => restart.mutate() };
+      case 'file_missing':
+      case 'records_lost':
+      case 'database_damaged': {
+        const onClick = () => restore.mutate({ id: String(notice.values.point), profile, path });
+        return { label: t('restoreFile'), busy: restore.isPending, disabled: restore.isSuccess, onClick };
+      }
+      case 'config_behind':
+      case 'migration_failed':
+        return { label: t('openConfig'), href: href('/update', { profile, view: 'config' }) };
+      case 'provider_changed':
+        return { label: t('openProviders'), href: href('/providers', { profile }) };
+      case 'memory_changed': {
+        const target = path.endsWith('USER.md') ? 'user' : undefined;
+        return { label: t('openHistory'), href: href('/memory', { profile, target, view: 'history' }) };
+      }
+      default:
+        return undefined;
+    }
+  }
   return (
-    <ButtonLink size="sm" href={useHref()(path, params)}>
-      {t(label)}
-    </ButtonLink>
+    <Notice tone={isWarning(notice) ? 'warning' : 'neutral'} button={fix()}>
+      {noticeText(notice)}
+    </Notice>
   );
 }

@@ -1,11 +1,11 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, PackageSearch } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
-import { UNFOLDED_UP_TO } from '@/server/rules/install/update';
+import type { ReactNode } from 'react';
 import { cn } from '../lib/cn';
-import { Button } from '../ui/button';
-import { Card, CardList } from '../ui/page';
-import type { FileDiff } from './types';
+import { problemOf } from '../lib/problems';
+import { Card, EmptyState } from '../ui/page';
+import { Mono } from '../ui/rows';
+import type { FileDiff } from './use-update';
 
 const DIFF_LOOKS = {
   same: { mark: ' ', className: 'text-muted' },
@@ -13,23 +13,6 @@ const DIFF_LOOKS = {
   added: { mark: '+', className: 'bg-success-soft text-success' },
   removed: { mark: '−', className: 'bg-danger-soft text-danger' },
 };
-
-export function Facts({ children, className }: { children: ReactNode; className?: string }) {
-  return <dl className={cn('grid grid-cols-[max-content_minmax(0,1fr)] gap-x-5 gap-y-1.5', className)}>{children}</dl>;
-}
-
-export function Fact({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <dt className="text-muted">{label}</dt>
-      <dd className="wrap-anywhere">{children}</dd>
-    </>
-  );
-}
-
-export function Mono({ children, className }: { children: ReactNode; className?: string }) {
-  return <span className={cn('font-mono text-[12.5px] wrap-anywhere', className)}>{children}</span>;
-}
 
 /** A row of a card that opens to show more. */
 export function Fold({ title, open, children }: { title: ReactNode; open?: boolean; children: ReactNode }) {
@@ -41,19 +24,6 @@ export function Fold({ title, open, children }: { title: ReactNode; open?: boole
       </summary>
       <div className="px-3.5 pt-1 pb-3 sm:pl-9">{children}</div>
     </details>
-  );
-}
-
-export function OptionCards({ label, count, children }: { label: string; count: number; children: ReactNode }) {
-  const t = useTranslations('update.config');
-  // Fixed at first sight, so that the list does not fold or jump while options are being set.
-  const [isFolded, setFolded] = useState(count > UNFOLDED_UP_TO);
-  if (!isFolded) return <CardList aria-label={label}>{children}</CardList>;
-  return (
-    <Button className="self-start" onClick={() => setFolded(false)}>
-      <ChevronRight />
-      {t('showAll', { count })}
-    </Button>
   );
 }
 
@@ -73,4 +43,15 @@ export function DiffList({ diffs }: { diffs: readonly FileDiff[] }) {
       </div>
     </Card>
   ));
+}
+
+export function lacksInstall(error: unknown): boolean {
+  return problemOf(error)?.code === 'install_not_found';
+}
+
+/** A home with no Hermes is ordinary where other agents use it, so this is not shown as an error. */
+export function NoInstall() {
+  const t = useTranslations('update.noInstall');
+  const description = t.rich('about', { code: (text) => <Mono className="inline-block text-fg">{text}</Mono> });
+  return <EmptyState icon={PackageSearch} title={t('title')} description={description} />;
 }

@@ -8,13 +8,13 @@ import { trpc, useAction } from '../lib/api';
 import { useProfiles } from '../lib/profile';
 import { useJob } from '../lib/use-job';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Checkbox, Form, Input, SearchInput } from '../ui/fields';
-import { ErrorNotice, Loaded } from '../ui/notice';
+import { ConfirmDialog, Dialog, DialogActions } from '../ui/dialog';
+import { Checkbox, Input, SearchInput } from '../ui/fields';
+import { Loaded } from '../ui/notice';
 import { CardList } from '../ui/page';
+import { Mono } from '../ui/rows';
 import { NoticeList, useNoticeText, useRestoreFile } from './notice-list';
-import { Mono } from './parts';
-import type { Point, PointFile } from './types';
+import type { Point } from './use-update';
 
 const LISTED_FILES = 100;
 
@@ -23,32 +23,23 @@ interface PointDialogProps {
   onClose: () => void;
 }
 
-export function CreatePointDialog({ onClose }: Pick<PointDialogProps, 'onClose'>) {
+export function CreatePointDialog({ onClose }: { onClose: () => void }) {
   const t = useTranslations('update.points');
   const [label, setLabel] = useState('');
   const [conversations, setConversations] = useState(true);
   const create = useAction(trpc.update.points.create, {
     inlineError: true,
-    onSuccess({ id }) {
-      toast.success(t('created', { id }));
-      onClose();
-    },
+    done: ({ id }) => t('created', { id }),
+    onSuccess: onClose,
   });
   const job = useJob('restore_point', create.isPending, onClose);
+  const submit = () => create.mutate({ label, conversations });
   return (
-    <Dialog title={t('create')} onClose={job.close}>
-      <Form onSubmit={() => create.mutate({ label, conversations })}>
-        <Input label={t('label')} value={label} maxLength={200} onValue={setLabel} />
-        <Checkbox label={t('conversations')} checked={conversations} onValue={setConversations} />
-        {job.bar}
-        <ErrorNotice error={create.error} />
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={create.isPending}>
-            {t('create')}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <ConfirmDialog title={t('create')} label={t('create')} action={create} onSubmit={submit} onClose={job.close}>
+      <Input label={t('label')} value={label} maxLength={200} onValue={setLabel} />
+      <Checkbox label={t('conversations')} checked={conversations} onValue={setConversations} />
+      {job.bar}
+    </ConfirmDialog>
   );
 }
 
@@ -56,14 +47,15 @@ export function DeletePointDialog({ id, onClose }: PointDialogProps) {
   const t = useTranslations('update.points');
   const remove = useAction(trpc.update.points.delete, { inlineError: true, onSuccess: onClose });
   return (
-    <Dialog title={t('deleteTitle', { id })} description={t('deleteAbout')} onClose={onClose}>
-      <ErrorNotice error={remove.error} />
-      <DialogActions>
-        <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate({ id })}>
-          {t('deleteConfirm')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    <ConfirmDialog
+      danger
+      title={t('deleteTitle', { id })}
+      description={t('deleteAbout')}
+      label={t('deleteConfirm')}
+      action={remove}
+      onConfirm={() => remove.mutate({ id })}
+      onClose={onClose}
+    />
   );
 }
 
@@ -81,19 +73,18 @@ export function BringBackDialog({ point, profile, onClose }: { point: Point; pro
   });
   const job = useJob('restore', bringBack.isPending, onClose);
   return (
-    <Dialog title={t('bringBack', { profile })} description={t('bringBackAbout')} onClose={job.close}>
-      <Form onSubmit={() => bringBack.mutate({ id: point.id, profile, name })}>
-        {!point.conversations && <NoticeList notices={[notice('point_partial', {})]} />}
-        <Input label={t('bringBackAs')} required value={name} onValue={setName} />
-        {job.bar}
-        <ErrorNotice error={bringBack.error} />
-        <DialogActions>
-          <Button type="submit" variant="primary" busy={bringBack.isPending}>
-            {t('bringBackConfirm')}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <ConfirmDialog
+      title={t('bringBack', { profile })}
+      description={t('bringBackAbout')}
+      label={t('bringBackConfirm')}
+      action={bringBack}
+      onSubmit={() => bringBack.mutate({ id: point.id, profile, name })}
+      onClose={job.close}
+    >
+      {!point.conversations && <NoticeList notices={[notice('point_partial', {})]} />}
+      <Input label={t('bringBackAs')} required value={name} onValue={setName} />
+      {job.bar}
+    </ConfirmDialog>
   );
 }
 
@@ -114,7 +105,7 @@ export function PointFilesDialog({ id, onClose }: PointDialogProps) {
           ) : (
             <CardList>
               {matches.slice(0, LISTED_FILES).map((file) => (
-                <FileRow key={`${file.profile}/${file.path}`} id={id} file={file} />
+                <FileRow key={`${file.profile}/${file.path}`} {...file} id={id} />
               ))}
             </CardList>
           )
@@ -129,7 +120,7 @@ export function PointFilesDialog({ id, onClose }: PointDialogProps) {
 }
 
 /** The first press asks, and the second restores. */
-function FileRow({ id, file: { profile, path, bytes } }: { id: string; file: PointFile }) {
+function FileRow({ id, profile, path, bytes }: { id: string; profile: string; path: string; bytes: number }) {
   const t = useTranslations('update.points');
   const [asked, setAsked] = useState(false);
   const restore = useRestoreFile();

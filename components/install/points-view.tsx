@@ -1,31 +1,30 @@
 import { useQuery } from '@tanstack/react-query';
-import { Archive, Plus, Trash2, Undo2 } from 'lucide-react';
+import { Archive, Plus, Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
 import { trpc } from '../lib/api';
 import { Button, IconButton } from '../ui/button';
+import { DialogButton, useDialog } from '../ui/dialog';
 import { Loaded } from '../ui/notice';
 import { CardList, EmptyState, Section } from '../ui/page';
+import { Mono, Note } from '../ui/rows';
 import { Badge, RelativeTime } from '../ui/text';
-import { Mono } from './parts';
 import { BringBackDialog, CreatePointDialog, DeletePointDialog, PointFilesDialog } from './point-dialogs';
-import { RollbackDialog } from './rollback-dialog';
-import type { Point } from './types';
+import { RollbackButton } from './rollback-dialog';
+import type { Point } from './use-update';
 
-const DIALOGS = { files: PointFilesDialog, rollback: RollbackDialog, delete: DeletePointDialog };
 const HEALTH_TONES = { good: 'success', broken: 'danger', unchecked: 'neutral' } as const;
 
 export function PointsView() {
   const t = useTranslations('update');
-  const [creating, setCreating] = useState(false);
+
   const list = useQuery(trpc.update.points.list.queryOptions());
   const create = (
-    <Button onClick={() => setCreating(true)}>
-      <Plus />
+    <DialogButton icon={Plus} dialog={(close) => <CreatePointDialog onClose={close} />}>
       {t('points.create')}
-    </Button>
+    </DialogButton>
   );
   return (
     <Section title={t('views.points')} description={t('points.about')} actions={create}>
@@ -40,25 +39,23 @@ export function PointsView() {
                   <PointRow key={point.id} point={point} />
                 ))}
               </CardList>
-              <p className="text-[13px] text-muted">
+              <Note>
                 {t('points.total', { size: formatBytes(points.reduce((sum, point) => sum + point.bytes, 0)) })} ·{' '}
                 <Mono>{folder}</Mono>
-              </p>
+              </Note>
             </>
           )
         }
       </Loaded>
-      {creating && <CreatePointDialog onClose={() => setCreating(false)} />}
     </Section>
   );
 }
 
 function PointRow({ point }: { point: Point }) {
   const t = useTranslations('update');
-  const [open, setOpen] = useState<keyof typeof DIALOGS>();
-  const [bringing, setBringing] = useState<string>();
-  const OpenDialog = open && DIALOGS[open];
   const { id, kind, label, createdAt } = point;
+  const [deleting, askToDelete] = useDialog((close) => <DeletePointDialog id={id} onClose={close} />);
+  const [bringing, setBringing] = useState<string>();
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3.5 py-2">
       <div className="min-w-0 flex-1 basis-60">
@@ -90,19 +87,16 @@ function PointRow({ point }: { point: Point }) {
         ))}
         {!point.damaged && (
           <>
-            <Button variant="ghost" size="sm" onClick={() => setOpen('files')}>
+            <DialogButton variant="ghost" size="sm" dialog={(close) => <PointFilesDialog id={id} onClose={close} />}>
               {t('points.files')}
-            </Button>
-            <Button size="sm" onClick={() => setOpen('rollback')}>
-              <Undo2 />
-              {t('rollback.open')}
-            </Button>
+            </DialogButton>
+            <RollbackButton id={id} size="sm" />
           </>
         )}
-        <IconButton icon={Trash2} label={t('points.delete', { id })} onClick={() => setOpen('delete')} />
+        <IconButton icon={Trash2} label={t('points.delete', { id })} onClick={askToDelete} />
       </div>
       {bringing && <BringBackDialog point={point} profile={bringing} onClose={() => setBringing(undefined)} />}
-      {OpenDialog && <OpenDialog id={id} onClose={() => setOpen(undefined)} />}
+      {deleting}
     </li>
   );
 }

@@ -2,9 +2,10 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { releaseLabel, shortCommit, UNFOLDED_UP_TO } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
+import { Facts, Mono, Note } from '../ui/rows';
 import { RelativeTime } from '../ui/text';
-import { Fact, Facts, Fold, Mono } from './parts';
-import type { Preflight } from './types';
+import { Fold } from './parts';
+import type { Preflight } from './use-update';
 
 const LISTED_FILES = 200;
 
@@ -12,68 +13,62 @@ export function PreflightFacts({ report }: { report: Preflight }) {
   const t = useTranslations('update.check');
   const { install, head, target, comparison, disk, gateways, uncommitted } = report;
   if (!install) return null;
-  const { incomingCount = 0, localCount = 0 } = comparison ?? {};
-  const fileCount = comparison?.relation === 'current' ? 0 : (comparison?.changedFileCount ?? 0);
+  const version = (
+    <>
+      {releaseLabel(install.version, head?.commit)}{' '}
+      <span className="text-muted">
+        {head && (head.branch ? t('onBranch', { branch: head.branch }) : t('detached'))}
+      </span>
+    </>
+  );
+  const place = (
+    <>
+      <Mono>{install.directory}</Mono>
+      <Note>
+        {t(`methods.${install.method}`)}
+        {install.method === 'git' && ` · ${t(`generations.${install.generation}`)}`}
+      </Note>
+    </>
+  );
+  const running = gateways.map(({ serves, pid }) => `${serves.join(' + ')} (pid ${pid})`);
+  const { relation, incoming, incomingCount, localCommits, localCount, changedFiles, changedFileCount } =
+    comparison ?? {};
+  const isUncounted = comparison && incomingCount === undefined && relation !== 'unrelated';
   return (
     <>
-      <Facts className="border-t p-3.5">
-        <Fact label={t('version')}>
-          {releaseLabel(install.version, head?.commit)}{' '}
-          {head && (
-            <span className="text-muted">{head.branch ? t('onBranch', { branch: head.branch }) : t('detached')}</span>
-          )}
-        </Fact>
-        {target && <Fact label={t('target')}>{t(`targets.${target.kind}`, { name: target.name })}</Fact>}
-        {comparison && comparison.incomingCount === undefined && comparison.relation !== 'unrelated' && (
-          <Fact label={t('incomingLabel')}>{t('incomingUnknown')}</Fact>
-        )}
-        <Fact label={t('install')}>
-          <Mono>{install.directory}</Mono>
-          <span className="block text-[13px] text-muted">
-            {t(`methods.${install.method}`)}
-            {install.method === 'git' && ` · ${t(`generations.${install.generation}`)}`}
-          </span>
-        </Fact>
-        <Fact label={t('gateways')}>
-          {gateways.map(({ serves, pid }) => `${serves.join(' + ')} (pid ${pid})`).join(', ') || t('noGateways')}
-        </Fact>
-        {disk && (
-          <Fact label={t('disk')}>
-            {t('diskValue', { free: formatBytes(disk.free), size: formatBytes(disk.restorePoint) })}
-          </Fact>
-        )}
-      </Facts>
-      <Listing
-        title={t('uncommitted', { count: uncommitted.length })}
-        total={uncommitted.length}
-        rows={fileRows(uncommitted)}
-        open
+      <Facts
+        className="border-t p-3.5"
+        facts={[
+          [t('version'), version],
+          [t('target'), target && t(`targets.${target.kind}`, { name: target.name })],
+          [t('incomingLabel'), isUncounted && t('incomingUnknown')],
+          [t('install'), place],
+          [t('gateways'), running.join(', ') || t('noGateways')],
+          [t('disk'), disk && t('diskValue', { free: formatBytes(disk.free), size: formatBytes(disk.restorePoint) })],
+        ]}
       />
-      <Listing
-        title={t('incoming', { count: incomingCount })}
-        total={incomingCount}
-        rows={commitRows(comparison?.incoming)}
-        open
-      />
-      <Listing
-        title={t('local', { count: localCount })}
-        total={localCount}
-        rows={commitRows(comparison?.localCommits)}
-        open
-      />
-      <Listing title={t('files', { count: fileCount })} total={fileCount} rows={fileRows(comparison?.changedFiles)} />
+      <Listing kind="uncommitted" count={uncommitted.length} rows={fileRows(uncommitted)} />
+      <Listing kind="incoming" count={incomingCount} rows={commitRows(incoming)} />
+      <Listing kind="local" count={localCount} rows={commitRows(localCommits)} />
+      {relation !== 'current' && <Listing kind="files" count={changedFileCount} rows={fileRows(changedFiles)} />}
     </>
   );
 }
 
-function Listing({ title, total, rows, open }: { title: string; total: number; rows: ReactNode[]; open?: boolean }) {
+interface ListingProps {
+  kind: 'uncommitted' | 'incoming' | 'local' | 'files';
+  count?: number;
+  rows: ReactNode[];
+}
+
+function Listing({ kind, count, rows }: ListingProps) {
   const t = useTranslations('update.check');
-  if (total === 0) return null;
+  if (!count) return null;
   return (
-    <Fold title={title} open={open && total <= UNFOLDED_UP_TO}>
+    <Fold title={t(kind, { count })} open={kind !== 'files' && count <= UNFOLDED_UP_TO}>
       <ul className="flex flex-col gap-1">
         {rows}
-        {total > rows.length && <li className="text-muted">{t('more', { count: total - rows.length })}</li>}
+        {count > rows.length && <li className="text-muted">{t('more', { count: count - rows.length })}</li>}
       </ul>
     </Fold>
   );

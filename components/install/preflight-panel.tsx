@@ -10,10 +10,10 @@ import { Button } from '../ui/button';
 import { Checkbox, Choices, Form, Input } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { Note } from '../ui/rows';
 import { CopyButton, RelativeTime } from '../ui/text';
-import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
-import { Fold } from './parts';
+import { Fold, lacksInstall, NoInstall } from './parts';
 import { PreflightFacts } from './preflight-facts';
 import { ON_REQUEST, openRun } from './use-update';
 
@@ -32,20 +32,27 @@ export function PreflightPanel({ demo }: { demo: boolean }) {
   const report = check.data;
   const version = releaseLabel(report?.comparison?.version, report?.target?.commit);
   const isBroken = choices.branch === DEMO_BROKEN_BRANCH;
-  const switchRelease = (
-    <Button size="sm" onClick={() => setUrlParams({ branch: isBroken ? undefined : DEMO_BROKEN_BRANCH })}>
-      {isBroken ? t('tryGood') : t('tryBroken')}
-    </Button>
-  );
+  const switchRelease = () => setUrlParams({ branch: isBroken ? undefined : DEMO_BROKEN_BRANCH });
+
+  function wayOut({ code, details }: Problem) {
+    if (code === 'install_managed' && details.command) return { action: <CopyButton text={String(details.command)} /> };
+    if (code === 'launcher_missing')
+      return { button: { label: t('useGit'), onClick: () => setUrlParams({ driver: 'git' }) } };
+    if (code === 'not_enough_space' && details.fitsWithoutConversations === true)
+      return { button: { label: t('withoutConversations'), onClick: () => setUrlParams({ conversations: 'no' }) } };
+  }
+
   if (report?.blockers.some(lacksInstall)) return <NoInstall />;
   return (
     <section aria-label={t('heading')} className="flex flex-col gap-3">
-      {demo && <Notice action={switchRelease}>{t('demo')}</Notice>}
+      {demo && (
+        <Notice button={{ label: t(isBroken ? 'tryGood' : 'tryBroken'), onClick: switchRelease }}>{t('demo')}</Notice>
+      )}
       <ErrorNotice error={start.error ?? check.error} />
       {report?.blockers.map((problem) => (
-        <ErrorNotice key={problem.code} error={problem} action={<WayOut problem={problem} />} />
+        <ErrorNotice key={problem.code} error={problem} {...wayOut(problem)} />
       ))}
-      <NoticeList notices={report?.notices ?? []} />
+      <NoticeList notices={report?.notices} />
       <Card>
         <div className="flex flex-wrap items-center gap-3 p-3.5">
           <div className="min-w-0 flex-1 basis-52">
@@ -53,22 +60,25 @@ export function PreflightPanel({ demo }: { demo: boolean }) {
               {check.isPending && <LoaderCircle className="animate-spin text-muted" />}
               {check.isPending ? t('checking') : t(report?.status ?? 'blocked', { version })}
             </h2>
-            <p className="text-[13px] text-muted">
+            <Note>
               {report
                 ? t.rich('checked', { time: () => <RelativeTime at={report.checkedAt} /> })
                 : demo && check.isPending && t('preparingDemo')}
-            </p>
+            </Note>
           </div>
           <div className="flex flex-wrap gap-2">
             {!check.isPending && (
-              <Button busy={check.isFetching} onClick={() => void check.refetch()}>
-                <RefreshCw />
+              <Button icon={RefreshCw} busy={check.isFetching} onClick={() => void check.refetch()}>
                 {t('again')}
               </Button>
             )}
             {report?.status === 'available' && (
-              <Button variant="primary" busy={start.isPending} onClick={() => start.mutate(choices)}>
-                <CircleArrowUp />
+              <Button
+                icon={CircleArrowUp}
+                variant="primary"
+                busy={start.isPending}
+                onClick={() => start.mutate(choices)}
+              >
                 {t('start')}
               </Button>
             )}
@@ -78,18 +88,6 @@ export function PreflightPanel({ demo }: { demo: boolean }) {
         <Options />
       </Card>
     </section>
-  );
-}
-
-function WayOut({ problem: { code, details } }: { problem: Problem }) {
-  const t = useTranslations('update.check');
-  if (code === 'install_managed' && details.command) return <CopyButton text={String(details.command)} />;
-  const isShortOfSpace = code === 'not_enough_space' && details.fitsWithoutConversations === true;
-  if (!isShortOfSpace && code !== 'launcher_missing') return null;
-  return (
-    <Button size="sm" onClick={() => setUrlParams(isShortOfSpace ? { conversations: 'no' } : { driver: 'git' })}>
-      {isShortOfSpace ? t('withoutConversations') : t('useGit')}
-    </Button>
   );
 }
 

@@ -1,17 +1,27 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Undo2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import type { Outputs } from '@/server/api/types';
 import { releaseLabel } from '@/server/rules/install/update';
 import { trpc, useAction } from '../lib/api';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
+import { Confirm, Dialog, DialogButton } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
-import { ErrorNotice, Loaded } from '../ui/notice';
+import { Loaded } from '../ui/notice';
+import { Facts, Mono } from '../ui/rows';
 import { RelativeTime } from '../ui/text';
 import { NoticeList } from './notice-list';
-import { DiffList, Fact, Facts, Mono } from './parts';
-import type { RollbackPlan } from './types';
+import { DiffList } from './parts';
 import { ON_REQUEST, openRun } from './use-update';
+
+export function RollbackButton({ id, size }: { id: string; size?: 'sm' }) {
+  const t = useTranslations('update.rollback');
+  return (
+    <DialogButton icon={Undo2} size={size} dialog={(close) => <RollbackDialog id={id} onClose={close} />}>
+      {t('open')}
+    </DialogButton>
+  );
+}
 
 export function RollbackDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const t = useTranslations('update.rollback');
@@ -45,67 +55,48 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
           </>
         )}
       </Loaded>
-      <DialogFooter>
-        <ErrorNotice error={rollback.error} />
-        <DialogActions>
-          <Button
-            variant={preview.data?.notices.some(({ code }) => code === 'point_broken') ? 'danger' : 'primary'}
-            disabled={!preview.data || preview.isPlaceholderData}
-            busy={rollback.isPending}
-            onClick={() => rollback.mutate(input)}
-          >
-            {t('confirm')}
-          </Button>
-        </DialogActions>
-      </DialogFooter>
+      <Confirm
+        sticky
+        label={t('confirm')}
+        action={rollback}
+        danger={preview.data?.notices.some(({ code }) => code === 'point_broken')}
+        disabled={!preview.data || preview.isPlaceholderData}
+        onConfirm={() => rollback.mutate(input)}
+      />
     </Dialog>
   );
 }
 
-function PlanFacts({ plan }: { plan: RollbackPlan }) {
+function PlanFacts({ plan }: { plan: Outputs['update']['rollbackPlan'] }) {
   const t = useTranslations('update.rollback');
-  const { code, packages, config, memory, databases, gateways } = plan;
-  const lines = (texts: string[], otherwise: string) => (
-    <span className="whitespace-pre-line">{texts.join('\n') || otherwise}</span>
+  const point = (
+    <>
+      <Mono>{plan.restorePoint}</Mono>{' '}
+      <span className="text-muted">
+        <RelativeTime at={plan.createdAt} />
+      </span>
+    </>
   );
+  const { code } = plan;
+  const move =
+    code &&
+    code.from !== code.to &&
+    `${releaseLabel(code.fromVersion, code.from)} → ${releaseLabel(code.toVersion, code.to)}`;
+  const packages = plan.packages.map(({ name, from, to }) => `${name} ${from ?? t('absent')} → ${to ?? t('removed')}`);
+  const config = plan.config.map(({ profile, file }) => `${file} (${profile})`);
+  const memory = plan.memory.map(({ restore, ...values }) => t(restore ? 'memoryRestored' : 'memoryKept', values));
+  const databases = plan.databases.map(({ profile }) => t('conversationsRestored', { profile }));
   return (
-    <Facts>
-      <Fact label={t('point')}>
-        <Mono>{plan.restorePoint}</Mono>{' '}
-        <span className="text-muted">
-          <RelativeTime at={plan.createdAt} />
-        </span>
-      </Fact>
-      <Fact label={t('code')}>
-        {code && code.from !== code.to
-          ? `${releaseLabel(code.fromVersion, code.from)} → ${releaseLabel(code.toVersion, code.to)}`
-          : t('stays')}
-      </Fact>
-      <Fact label={t('packages')}>
-        {lines(
-          packages.map(({ name, from, to }) => `${name} ${from ?? t('absent')} → ${to ?? t('removed')}`),
-          t('samePackages'),
-        )}
-      </Fact>
-      <Fact label={t('config')}>
-        {lines(
-          config.map(({ profile, file }) => `${file} (${profile})`),
-          t('unchanged'),
-        )}
-      </Fact>
-      <Fact label={t('memory')}>
-        {lines(
-          memory.map(({ restore, ...values }) => t(restore ? 'memoryRestored' : 'memoryKept', values)),
-          t('unchanged'),
-        )}
-      </Fact>
-      <Fact label={t('conversations')}>
-        {lines(
-          databases.map(({ profile }) => t('conversationsRestored', { profile })),
-          t('conversationsKept'),
-        )}
-      </Fact>
-      <Fact label={t('gateways')}>{gateways.join(', ') || t('none')}</Fact>
-    </Facts>
+    <Facts
+      facts={[
+        [t('point'), point],
+        [t('code'), move || t('stays')],
+        [t('packages'), packages.join('\n') || t('samePackages')],
+        [t('config'), config.join('\n') || t('unchanged')],
+        [t('memory'), memory.join('\n') || t('unchanged')],
+        [t('conversations'), databases.join('\n') || t('conversationsKept')],
+        [t('gateways'), plan.gateways.join(', ') || t('none')],
+      ]}
+    />
   );
 }

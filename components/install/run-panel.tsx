@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { ArrowLeft, Undo2 } from 'lucide-react';
+import { ArrowLeft } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { releaseLabel } from '@/server/rules/install/update';
 import { trpc, useAction } from '../lib/api';
 import { setUrlParams } from '../lib/url-state';
@@ -13,10 +13,9 @@ import { Badge, RelativeTime, type Tone } from '../ui/text';
 import { NewOptions } from './config-view';
 import { NoticeList } from './notice-list';
 import { DiffList } from './parts';
-import { RollbackDialog } from './rollback-dialog';
+import { RollbackButton } from './rollback-dialog';
 import { StepList } from './step-list';
-import type { Run, RunSummary, Status } from './types';
-import { openRun, POLL_MS, stateOf } from './use-update';
+import { openRun, POLL_MS, stateOf, type Run, type RunSummary, type Status } from './use-update';
 
 const TONES: Record<ReturnType<typeof stateOf>, Tone> = {
   running: 'accent',
@@ -56,11 +55,11 @@ export function RunPanel({ id, status }: { id: number; status: Status }) {
         <Button
           variant="ghost"
           size="sm"
+          icon={ArrowLeft}
           className="-my-2 -ml-2 self-start"
           disabled={isPending}
           onClick={() => setUrlParams({ run: undefined }, 'push')}
         >
-          <ArrowLeft />
           {t('close')}
         </Button>
       )}
@@ -149,19 +148,5 @@ function InterruptedActions({ children }: { children: ReactNode }) {
         {t('dismiss')}
       </Button>
     </div>
-  );
-}
-
-function RollbackButton({ id }: { id: string }) {
-  const t = useTranslations('update.rollback');
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        <Undo2 />
-        {t('open')}
-      </Button>
-      {open && <RollbackDialog id={id} onClose={() => setOpen(false)} />}
-    </>
   );
 }

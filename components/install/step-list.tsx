@@ -3,7 +3,7 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useRef, useState } from 'react';
 import { cn } from '../lib/cn';
 import { useNoticeText } from './notice-list';
-import type { Step } from './types';
+import type { Step } from './use-update';
 
 const LOOKS = {
   pending: { icon: Circle, className: 'text-line-strong' },

@@ -1,20 +1,21 @@
 import { useMutation, useMutationState, useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
+import type { Outputs } from '@/server/api/types';
 import { formatBytes } from '@/server/rules/limits';
 import { trpc } from '../lib/api';
 import { useJob } from '../lib/use-job';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Confirm, Dialog, DialogButton } from '../ui/dialog';
 import { Checkbox, Form, Input } from '../ui/fields';
-import { ErrorNotice, Loaded, Notice } from '../ui/notice';
+import { Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
+import { Mono } from '../ui/rows';
 import { Badge } from '../ui/text';
-import { lacksInstall, NoInstall } from './no-install';
 import { NoticeList } from './notice-list';
-import { Mono } from './parts';
-import type { UninstallPlan, UninstallReport } from './types';
+import { lacksInstall, NoInstall } from './parts';
 import { ON_REQUEST } from './use-update';
+
+type UninstallPlan = Outputs['update']['uninstallPlan'];
 
 const TONES = { write: 'accent', remove: 'danger', keep: 'success' } as const;
 
@@ -31,7 +32,7 @@ interface Choices {
 export function UninstallResult({ children }: { children: ReactNode }) {
   const t = useTranslations('update.uninstall');
   const filters = { mutationKey: trpc.update.uninstall.mutationKey() };
-  const report = useMutationState({ filters }).at(-1)?.data as UninstallReport | undefined;
+  const report = useMutationState({ filters }).at(-1)?.data as Outputs['update']['uninstall'] | undefined;
   if (!report) return children;
   return (
     <div className="flex flex-col gap-2">
@@ -43,19 +44,11 @@ export function UninstallResult({ children }: { children: ReactNode }) {
   );
 }
 
-export function UninstallView() {
-  return (
-    <UninstallResult>
-      <UninstallForm />
-    </UninstallResult>
-  );
-}
-
-function UninstallForm() {
+export function UninstallForm() {
   const t = useTranslations('update.uninstall');
   const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
   const [folder, setFolder] = useState('');
-  const [confirming, setConfirming] = useState(false);
+
   const preview = useQuery(trpc.update.uninstallPlan.queryOptions(choices, ON_REQUEST));
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
   const applyFolder = () => choose({ exportTo: folder.trim() || undefined });
@@ -91,10 +84,13 @@ function UninstallForm() {
               {plan.gateways.length > 0 && <p>{t('stops', { profiles: plan.gateways.join(', ') })}</p>}
               <p>{t('untouched')}</p>
             </div>
-            <Button variant="danger" className="self-start" onClick={() => setConfirming(true)}>
+            <DialogButton
+              variant="danger"
+              className="self-start"
+              dialog={(close) => <LastQuestion plan={plan} choices={choices} onClose={close} />}
+            >
               {t('open')}
-            </Button>
-            {confirming && <ConfirmDialog plan={plan} choices={choices} onClose={() => setConfirming(false)} />}
+            </DialogButton>
           </>
         )}
       </Loaded>
@@ -135,7 +131,7 @@ interface ConfirmProps {
   onClose: () => void;
 }
 
-function ConfirmDialog({ plan: { phrase, exportTo }, choices, onClose }: ConfirmProps) {
+function LastQuestion({ plan: { phrase, exportTo }, choices, onClose }: ConfirmProps) {
   const t = useTranslations('update.uninstall');
   const [confirm, setConfirm] = useState('');
   // Not `useAction`: there may be no home left to reload.
@@ -157,12 +153,7 @@ function ConfirmDialog({ plan: { phrase, exportTo }, choices, onClose }: Confirm
           onValue={setConfirm}
         />
         {job.bar}
-        <ErrorNotice error={uninstall.error} />
-        <DialogActions>
-          <Button type="submit" variant="danger" disabled={confirm.trim() !== phrase} busy={uninstall.isPending}>
-            {t('confirm')}
-          </Button>
-        </DialogActions>
+        <Confirm danger label={t('confirm')} action={uninstall} disabled={confirm.trim() !== phrase} />
       </Form>
     </Dialog>
   );

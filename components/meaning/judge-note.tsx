@@ -4,6 +4,7 @@ import type { JudgeName } from '@/server/rules/meaning/judge';
 import { useHref } from '../lib/profile';
 import { Link } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
+import { Note } from '../ui/rows';
 
 /** Names who judged, and says why when that is not the judge that is turned on. */
 export function JudgeNote({ judge, judgeProblem }: { judge: JudgeName; judgeProblem?: Problem }) {
@@ -12,12 +13,12 @@ export function JudgeNote({ judge, judgeProblem }: { judge: JudgeName; judgeProb
   return (
     <>
       <ErrorNotice tone="warning" title={t('fellBack')} error={judgeProblem} />
-      <p className="text-[13px] text-muted">
+      <Note>
         {t(`judgedBy.${judge}`)}{' '}
         <Link href={href} className="text-accent underline">
           {t(judge === 'words' && !judgeProblem ? 'turnOnModels' : 'change')}
         </Link>
-      </p>
+      </Note>
     </>
   );
 }

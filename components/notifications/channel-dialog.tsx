@@ -3,18 +3,15 @@ import { useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import {
   CHANNEL_KINDS,
+  EVENT_KINDS,
   LANGUAGES,
   type ChannelKind,
-  type Language,
   type Wish,
 } from '@/server/rules/notifications/events';
 import { trpc, useAction } from '../lib/api';
 import { LANGUAGE_NAMES } from '../lib/preferences';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions, DialogFooter } from '../ui/dialog';
-import { Choices, Form, Input, Select } from '../ui/fields';
-import { ErrorNotice } from '../ui/notice';
-import { FIRST_WISH, WishFields } from './wish-fields';
+import { ConfirmDialog } from '../ui/dialog';
+import { Checkbox, Choices, Input, Select } from '../ui/fields';
 
 export type Channel = Outputs['notifications']['channels']['channels'][number];
 
@@ -28,64 +25,78 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
   const [url, setUrl] = useState('');
   const [token, setToken] = useState('');
   const [{ events, withText }, setWish] = useState<Wish>(channel ?? FIRST_WISH);
-  const [language, setLanguage] = useState<Language>(channel?.language ?? locale);
+  const [language, setLanguage] = useState(channel?.language ?? locale);
 
   const add = useAction(trpc.notifications.add, { inlineError: true, onSuccess: onClose, gcTime: 0 });
   const change = useAction(trpc.notifications.change, { inlineError: true, onSuccess: onClose });
   const wish = { events, withText, language };
+  const save = () => (channel ? change.mutate({ id: channel.id, ...wish }) : add.mutate({ kind, url, token, ...wish }));
   return (
-    <Dialog title={channel?.address ?? t('add')} onClose={onClose}>
-      <Form
-        onSubmit={() =>
-          channel ? change.mutate({ id: channel.id, ...wish }) : add.mutate({ kind, url, token, ...wish })
-        }
-      >
-        {!channel && (
-          <>
-            <Choices
-              label={t('kind')}
-              value={kind}
-              onValue={setKind}
-              options={CHANNEL_KINDS.map((value) => ({ value, label: t(`kinds.${value}`) }))}
-            />
-            <Input
-              label={t('address')}
-              hint={t(`addressAbout.${kind}`)}
-              inputMode="url"
-              autoCapitalize="none"
-              placeholder={EXAMPLES[kind]}
-              value={url}
-              onValue={setUrl}
-            />
-            <Input label={t('token')} type="password" autoComplete="new-password" value={token} onValue={setToken} />
-          </>
-        )}
-        <WishFields wish={wish} onChange={setWish} />
-        <Select
-          label={t('language')}
-          value={language}
-          onChange={(event) => setLanguage(event.target.value as Language)}
-        >
-          {LANGUAGES.map((value) => (
-            <option key={value} value={value}>
-              {LANGUAGE_NAMES[value]}
-            </option>
-          ))}
-        </Select>
-        <DialogFooter>
-          <ErrorNotice error={add.error ?? change.error} />
-          <DialogActions>
-            <Button
-              type="submit"
-              variant="primary"
-              disabled={!channel && url.trim() === ''}
-              busy={add.isPending || change.isPending}
-            >
-              {t('save')}
-            </Button>
-          </DialogActions>
-        </DialogFooter>
-      </Form>
-    </Dialog>
+    <ConfirmDialog
+      sticky
+      title={channel?.address ?? t('add')}
+      label={t('save')}
+      action={channel ? change : add}
+      disabled={!channel && url.trim() === ''}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!channel && (
+        <>
+          <Choices
+            label={t('kind')}
+            value={kind}
+            onValue={setKind}
+            options={CHANNEL_KINDS.map((value) => ({ value, label: t(`kinds.${value}`) }))}
+          />
+          <Input
+            label={t('address')}
+            hint={t(`addressAbout.${kind}`)}
+            inputMode="url"
+            autoCapitalize="none"
+            placeholder={EXAMPLES[kind]}
+            value={url}
+            onValue={setUrl}
+          />
+          <Input label={t('token')} type="password" autoComplete="new-password" value={token} onValue={setToken} />
+        </>
+      )}
+      <WishFields wish={wish} onChange={setWish} />
+      <Select
+        label={t('language')}
+        options={LANGUAGES}
+        labelOf={(value) => LANGUAGE_NAMES[value]}
+        value={language}
+        onValue={setLanguage}
+      />
+    </ConfirmDialog>
+  );
+}
+
+export const FIRST_WISH: Wish = { events: [...EVENT_KINDS], withText: false };
+
+export function WishFields({ wish, onChange }: { wish: Wish; onChange: (wish: Wish) => void }) {
+  const t = useTranslations('notifications');
+  const { events, withText } = wish;
+  return (
+    <>
+      <fieldset className="grid gap-x-4 gap-y-1.5 sm:grid-cols-2">
+        <legend className="mb-1.5 font-medium">{t('when')}</legend>
+        {EVENT_KINDS.map((kind) => (
+          <Checkbox
+            key={kind}
+            label={t(`events.${kind}`)}
+            checked={events.includes(kind)}
+            onValue={(isOn) =>
+              onChange({ ...wish, events: isOn ? [...events, kind] : events.filter((other) => other !== kind) })
+            }
+          />
+        ))}
+      </fieldset>
+      <div>
+        <Checkbox label={t('withText')} checked={withText} onValue={(isOn) => onChange({ ...wish, withText: isOn })} />
+        <p className="pl-6 text-xs text-muted">{t('withTextAbout')}</p>
+      </div>
+    </>
   );
 }

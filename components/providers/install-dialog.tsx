@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { Fragment, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
@@ -8,6 +8,7 @@ import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Checkbox } from '../ui/fields';
 import { ErrorNotice, Loaded, Notice } from '../ui/notice';
+import { Facts } from '../ui/rows';
 import type { Status } from './provider-queries';
 
 type Plan = Outputs['providers']['plugins']['plan'];
@@ -33,6 +34,8 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
   // An install that finished long ago says nothing about a plugin that has since been removed.
   const job = latest?.name === name && (latest.status !== 'done' || provider.installed) ? latest : undefined;
   const canStart = plan.data && !plan.data.blocker && !provider.installed && job?.status !== 'running';
+  const previous = plan.data?.replaces ?? null;
+  const start = () => install.mutate({ profile, name, activate, sha: plan.data?.entry?.sha, replaces: previous });
 
   return (
     <Dialog wide title={t('title', { provider: provider.title })} description={t('about')} onClose={onClose}>
@@ -40,29 +43,15 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
       <ErrorNotice error={install.error} />
       {canStart && (
         <Checkbox
-          label={plan.data.replaces ? t('activateInstead', { previous: plan.data.replaces }) : t('activate')}
+          label={previous ? t('activateInstead', { previous }) : t('activate')}
           checked={activate}
           onValue={setActivate}
         />
       )}
-      {canStart && activate && plan.data.replaces && (
-        <Notice tone="warning">{t('switches', { previous: plan.data.replaces })}</Notice>
-      )}
+      {canStart && activate && previous && <Notice tone="warning">{t('switches', { previous })}</Notice>}
       <DialogActions>
         {canStart && (
-          <Button
-            variant="primary"
-            busy={install.isPending}
-            onClick={() =>
-              install.mutate({
-                profile,
-                name,
-                activate,
-                sha: plan.data.entry?.sha,
-                replaces: plan.data.replaces ?? null,
-              })
-            }
-          >
+          <Button variant="primary" busy={install.isPending} onClick={start}>
             {t(job ? 'retry' : 'start')}
           </Button>
         )}
@@ -74,29 +63,22 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
 function Entry({ plan: { entry, blocker } }: { plan: Plan }) {
   const t = useTranslations('providers.install');
   if (!entry) return <ErrorNotice error={blocker} />;
-  const facts = [
-    ['repo', [entry.repo, entry.subdir].filter(Boolean).join('#')],
-    ['commit', entry.sha],
-    ['version', entry.version],
-    ['maintainer', [entry.maintainer, entry.tier].filter(Boolean).join(' · ')],
-    ['needs', entry.requiresEnv.join(', ')],
-  ] as const;
+
   return (
     <>
       <Notice tone="warning" title={t('disclosure')}>
         <p className="user-text">{entry.disclosure ?? t('noDisclosure')}</p>
       </Notice>
-      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 text-[13px]">
-        {facts.map(
-          ([label, value]) =>
-            value && (
-              <Fragment key={label}>
-                <dt className="text-muted">{t(`facts.${label}`)}</dt>
-                <dd className="font-mono wrap-anywhere">{value}</dd>
-              </Fragment>
-            ),
-        )}
-      </dl>
+      <Facts
+        className="gap-x-4 gap-y-1 text-[13px] [&_dd]:font-mono"
+        facts={[
+          [t('facts.repo'), [entry.repo, entry.subdir].filter(Boolean).join('#')],
+          [t('facts.commit'), entry.sha],
+          [t('facts.version'), entry.version],
+          [t('facts.maintainer'), [entry.maintainer, entry.tier].filter(Boolean).join(' · ')],
+          [t('facts.needs'), entry.requiresEnv.join(', ')],
+        ]}
+      />
       {entry.knownIssues.map((issue) => (
         <Notice key={issue} title={t('knownIssue')}>
           {issue}

@@ -1,19 +1,21 @@
-import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import { Inbox, Plus, SearchX, Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { toast } from 'sonner';
 import { countChars, truncate } from '@/server/rules/text';
-import { trpc } from '../lib/api';
+import { BY_CURSOR, trpc, useAction } from '../lib/api';
+import { useProfile } from '../lib/profile';
 import { useUrlParam } from '../lib/url-state';
 import { Button, IconButton } from '../ui/button';
+import { ConfirmDialog, useDialog } from '../ui/dialog';
+import { Textarea } from '../ui/fields';
 import { Loaded, LoadMore, Notice } from '../ui/notice';
 import { CardList, EmptyState } from '../ui/page';
+import { Note } from '../ui/rows';
 import { Badge, RelativeTime, UserText } from '../ui/text';
-import { AddMemoryDialog, DeleteMemoryDialog } from './memory-dialogs';
-import { OUTBOUND, useScope, type Memory, type Status } from './provider-queries';
-import { QueryForm } from './query-form';
-import { ReindexNotice } from './reindex-notice';
-import { Unavailable } from './unavailable';
+import { askAgain, OUTBOUND, useScope, type Memory, type Status } from './provider-queries';
+import { QueryForm, Unavailable } from './query-form';
 
 const PAGE_SIZE = 100;
 const FOLDED_CHARS = 400;
@@ -21,19 +23,18 @@ const FOLDED_CHARS = 400;
 export function Memories({ provider }: { provider: Status }) {
   const t = useTranslations('providers.memories');
   const query = useUrlParam('q')[0].trim();
-  const [isAdding, setAdding] = useState(false);
+  const [adding, add] = useDialog((close) => <AddMemoryDialog provider={provider} onClose={close} />);
   if (!provider.configured || !provider.capabilities.list) return <Unavailable provider={provider} />;
   return (
     <div className="flex flex-col gap-3">
       <QueryForm provider={provider} label={t('searchIn', { provider: provider.title })} submit={t('search')}>
-        <Button onClick={() => setAdding(true)}>
-          <Plus />
+        <Button icon={Plus} onClick={add}>
           {t('add')}
         </Button>
       </QueryForm>
       {!provider.capabilities.delete && <Notice>{t('cannotDelete', { provider: provider.title })}</Notice>}
       {query ? <Found provider={provider} query={query} /> : <Listed provider={provider} />}
-      {isAdding && <AddMemoryDialog provider={provider} onClose={() => setAdding(false)} />}
+      {adding}
     </div>
   );
 }
@@ -42,10 +43,7 @@ function Listed({ provider }: { provider: Status }) {
   const t = useTranslations('providers.memories');
   const input = { ...useScope(provider.name), limit: PAGE_SIZE };
   const list = useInfiniteQuery(
-    trpc.providers.memories.list.infiniteQueryOptions(input, {
-      ...OUTBOUND,
-      getNextPageParam: (page) => page.nextCursor,
-    }),
+    trpc.providers.memories.list.infiniteQueryOptions(input, { ...OUTBOUND, ...BY_CURSOR }),
   );
   return (
     <Loaded query={list}>
@@ -56,7 +54,7 @@ function Listed({ provider }: { provider: Status }) {
         return (
           <>
             <ReindexNotice provider={provider.name} count={pages[0]?.unindexed ?? 0} />
-            <p className="text-[13px] text-muted">{t('count', { count: pages.at(-1)?.total ?? items.length })}</p>
+            <Note>{t('count', { count: pages.at(-1)?.total ?? items.length })}</Note>
             <MemoryRows provider={provider} items={items} />
             {pages.some((page) => page.truncated) && <Notice>{t('truncated')}</Notice>}
             <LoadMore query={list}>{t('more')}</LoadMore>
@@ -64,6 +62,22 @@ function Listed({ provider }: { provider: Status }) {
         );
       }}
     </Loaded>
+  );
+}
+
+/** Offers to index the memories that the agent finds only by keyword. */
+function ReindexNotice({ provider, count }: { provider: Status['name']; count: number }) {
+  const t = useTranslations('providers.memories.reindex');
+  const profile = useProfile();
+  const { data, isPending, mutate } = useAction(trpc.providers.memories.reindex, { onSettled: askAgain });
+  if (count === 0) return data && <Notice tone="success">{t('done')}</Notice>;
+  return (
+    <Notice
+      tone="warning"
+      button={{ label: t('start'), busy: isPending, onClick: () => mutate({ profile, provider }) }}
+    >
+      {t('about', { count })}
+    </Notice>
   );
 }
 
@@ -127,5 +141,67 @@ function MemoryRow({ memory, onDelete }: { memory: Memory; onDelete: () => void 
       </div>
       {deletable && <IconButton icon={Trash2} label={t('delete')} onClick={onDelete} />}
     </li>
+  );
+}
+
+interface DialogProps {
+  provider: Status;
+  onClose: () => void;
+}
+
+function AddMemoryDialog({ provider, onClose }: DialogProps) {
+  const t = useTranslations('providers');
+  const scope = useScope(provider.name);
+  const [text, setText] = useState('');
+  const names = { provider: provider.title };
+  const add = useMutation(
+    trpc.providers.memories.add.mutationOptions({
+      onSettled: askAgain,
+      onSuccess({ outcome }) {
+        toast[outcome === 'stored' ? 'success' : 'info'](t(`memories.added.${outcome}`, names));
+        onClose();
+      },
+    }),
+  );
+  return (
+    <ConfirmDialog
+      title={t('memories.addTo', names)}
+      description={t(`leavesAbout.${provider.leavesMachine}`)}
+      label={t('memories.store')}
+      action={add}
+      disabled={text.trim() === ''}
+      onSubmit={() => add.mutate({ ...scope, text })}
+      onClose={onClose}
+    >
+      <Textarea label={t('memories.text')} value={text} onValue={setText} />
+    </ConfirmDialog>
+  );
+}
+
+function DeleteMemoryDialog({ provider, memory, onClose }: DialogProps & { memory: Memory }) {
+  const t = useTranslations('providers.memories');
+  const scope = useScope(provider.name);
+  const names = { provider: provider.title };
+  const remove = useMutation(
+    trpc.providers.memories.delete.mutationOptions({
+      onSettled: askAgain,
+      onSuccess() {
+        toast.success(t('deleted', names));
+        onClose();
+      },
+    }),
+  );
+  return (
+    <ConfirmDialog
+      danger
+      title={t('deleteFrom', names)}
+      description={t('deleteAbout')}
+      label={t('delete')}
+      action={remove}
+      onConfirm={() => remove.mutate({ ...scope, id: memory.id })}
+      onClose={onClose}
+    >
+      <UserText className="rounded-lg bg-sunken p-3">{truncate(memory.text, 600)}</UserText>
+    </ConfirmDialog>
   );
 }

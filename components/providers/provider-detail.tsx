@@ -1,38 +1,46 @@
 import { ArrowLeft } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
-import { useHref } from '../lib/profile';
+import { useContext, type ReactNode } from 'react';
+import { trpc, useAction } from '../lib/api';
+import { useHref, useProfile } from '../lib/profile';
 import { useUrlChoice } from '../lib/url-state';
 import { Button, ButtonLink } from '../ui/button';
+import { ConfirmDialog, useDialog } from '../ui/dialog';
 import { Choices } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Badge } from '../ui/text';
-import { ActivateButton, TurnOffButton } from './activation';
-import { DataBadge, HealthBadge, PluginBadge, SetupBadge } from './badges';
+import { Badges } from './badges';
 import { InstallDialog } from './install-dialog';
 import { Memories } from './memories';
-import type { Status, StatusView } from './provider-queries';
+import { RestartContext, type Status, type StatusView } from './provider-queries';
 import { ProviderSettings } from './provider-settings';
 import { RecallPreview } from './recall-preview';
-import { RestartNotice } from './restart';
 import { SpillSettings } from './spill-settings';
 import { SpilledFiles } from './spilled-files';
 
 const VIEWS = ['memories', 'recall', 'settings'] as const;
 
-export function ProviderDetail({ view, provider }: { view: StatusView; provider: Status }) {
+export function ProviderDetail({
+  view,
+  provider,
+  restart,
+}: {
+  view: StatusView;
+  provider: Status;
+  restart: ReactNode;
+}) {
   const t = useTranslations('providers');
   const href = useHref();
   const [tab, setTab] = useUrlChoice('view', VIEWS);
-  const [isInstalling, setInstalling] = useState(false);
+  const [installing, install] = useDialog((close) => <InstallDialog provider={provider} onClose={close} />);
   const actions = (
     <>
       <ButtonLink variant="ghost" href={href('/providers')}>
         <ArrowLeft />
         {t('back')}
       </ButtonLink>
-      {!provider.installed && <Button onClick={() => setInstalling(true)}>{t('install.open')}</Button>}
+      {!provider.installed && <Button onClick={install}>{t('install.open')}</Button>}
       {provider.active && <TurnOffButton />}
       {(!provider.active || provider.disabled) && <ActivateButton view={view} provider={provider} />}
     </>
@@ -41,13 +49,10 @@ export function ProviderDetail({ view, provider }: { view: StatusView; provider:
     <Page title={provider.title} description={t(`summaries.${provider.name}`)} actions={actions}>
       <div className="-mt-2 flex flex-wrap gap-1.5">
         {provider.active && <Badge tone="accent">{t('state.active')}</Badge>}
-        <PluginBadge provider={provider} />
-        <SetupBadge provider={provider} />
-        <HealthBadge provider={provider} contact={!view.problem} />
-        <DataBadge provider={provider} />
+        <Badges provider={provider} contact={!view.problem} />
         {!provider.testedLive && <Badge title={t('standIn')}>{t('state.standIn')}</Badge>}
       </div>
-      <RestartNotice />
+      {restart}
       <ErrorNotice error={view.problem ?? provider.problem} />
       {provider.active && view.usedByHermes && !provider.installed && (
         <Notice tone="warning">{t('activeButMissing', { provider: provider.title })}</Notice>
@@ -68,7 +73,54 @@ export function ProviderDetail({ view, provider }: { view: StatusView; provider:
         </>
       )}
       {tab === 'settings' && <ProviderSettings provider={provider} />}
-      {isInstalling && <InstallDialog provider={provider} onClose={() => setInstalling(false)} />}
+      {installing}
     </Page>
+  );
+}
+
+/** Asks first when conversations would start to leave the machine, or another provider would be switched off. */
+function ActivateButton({ view, provider }: { view: StatusView; provider: Status }) {
+  const t = useTranslations('providers');
+  const names = { provider: provider.title };
+  const activate = useAction(trpc.providers.activate, {
+    done: t('activation.done', names),
+    onSuccess: useContext(RestartContext),
+  });
+  const run = (onSuccess?: () => void) =>
+    activate.mutate({ profile: view.profile, provider: provider.name }, { onSuccess });
+  const replaced = view.providers.find(({ active, name }) => active && name !== provider.name)?.title;
+  const previous = replaced ?? (provider.active ? null : view.active);
+  const staysHere = provider.leavesMachine === 'no';
+  const [question, ask] = useDialog((close) => (
+    <ConfirmDialog
+      title={t('activation.title', names)}
+      description={t('activation.about', names)}
+      label={t('activation.activate')}
+      action={activate}
+      onConfirm={() => run(close)}
+      onClose={close}
+    >
+      <Notice tone={staysHere ? 'neutral' : 'warning'}>{t(`leavesAbout.${provider.leavesMachine}`)}</Notice>
+      {previous && <Notice>{t('activation.replaces', { previous })}</Notice>}
+    </ConfirmDialog>
+  ));
+  return (
+    <>
+      <Button variant="primary" busy={activate.isPending} onClick={staysHere && previous === null ? () => run() : ask}>
+        {t('activation.activate')}
+      </Button>
+      {question}
+    </>
+  );
+}
+
+export function TurnOffButton() {
+  const t = useTranslations('providers.activation');
+  const profile = useProfile();
+  const turnOff = useAction(trpc.providers.deactivate, { done: t('turnedOff'), onSuccess: useContext(RestartContext) });
+  return (
+    <Button busy={turnOff.isPending} onClick={() => turnOff.mutate({ profile })}>
+      {t('turnOff')}
+    </Button>
   );
 }

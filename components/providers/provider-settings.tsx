@@ -1,31 +1,26 @@
 import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
+import { useContext } from 'react';
+import { toast } from 'sonner';
 import { PROVIDER_OPERATIONS, type SettingName } from '@/server/rules/providers/names';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
+import { ConfirmDialog, useDialog } from '../ui/dialog';
 import { Form, Input } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { Badge } from '../ui/text';
-import { useAskAgain, useHealth, type Status } from './provider-queries';
-import { RemoveKeyDialog } from './remove-key-dialog';
-import { useSettingsForm } from './use-settings-form';
+import { askAgain, RestartContext, useHealth, useSettingsForm, type Status } from './provider-queries';
 
 export function ProviderSettings({ provider }: { provider: Status }) {
   const t = useTranslations('providers');
   const health = useHealth(provider, false);
-  const askAgain = useAskAgain();
-  const checkAgain = (
-    <Button size="sm" busy={health.isFetching} onClick={askAgain}>
-      {t('settings.checkAgain')}
-    </Button>
-  );
+  const checkAgain = { label: t('settings.checkAgain'), busy: health.isFetching, onClick: askAgain };
   if (provider.problem) return null;
   return (
     <>
-      {provider.configured && <ErrorNotice error={health.data?.problem} action={checkAgain} />}
+      {provider.configured && <ErrorNotice error={health.data?.problem} button={checkAgain} />}
       <Section title={t('settings.title')} description={t('settings.about')}>
         <SettingsForm provider={provider} />
       </Section>
@@ -58,15 +53,13 @@ export function ProviderSettings({ provider }: { provider: Status }) {
 function SettingsForm({ provider }: { provider: Status }) {
   const t = useTranslations('providers.settings');
   const profile = useProfile();
-  const { edits, edit, callbacks } = useSettingsForm<Record<SettingName, string>>(t('saved'));
-  const configure = useAction(trpc.providers.configure, {
-    inlineError: true,
-    // The mutation's variables hold the key.
-    gcTime: 0,
-    ...callbacks,
-  });
-  const [removing, setRemoving] = useState(false);
+  const { edits, edit, options } = useSettingsForm<Record<SettingName, string>>(t('saved'));
+  // The mutation's variables hold the key.
+  const configure = useAction(trpc.providers.configure, { ...options, gcTime: 0 });
   const keyPlace = provider.settings.find(({ name }) => name === 'key')?.removesFrom;
+  const [removing, askToRemove] = useDialog((close) => (
+    <RemoveKeyDialog provider={provider} place={keyPlace ?? ''} onClose={close} />
+  ));
   // A setting that must be given is shown empty, with its usual value as the placeholder.
   const settings = provider.settings.map((setting) =>
     provider.missing.includes(setting.name)
@@ -106,13 +99,42 @@ function SettingsForm({ provider }: { provider: Status }) {
         ))}
         <ErrorNotice error={configure.error} />
         <div className="flex justify-end gap-2">
-          {keyPlace && <Button onClick={() => setRemoving(true)}>{t('removeKey')}</Button>}
+          {keyPlace && <Button onClick={askToRemove}>{t('removeKey')}</Button>}
           <Button type="submit" variant="primary" disabled={changed.length === 0} busy={configure.isPending}>
             {t('save')}
           </Button>
         </div>
       </Form>
-      {removing && <RemoveKeyDialog provider={provider} place={keyPlace ?? ''} onClose={() => setRemoving(false)} />}
+      {removing}
     </Card>
+  );
+}
+
+function RemoveKeyDialog({ provider, place, onClose }: { provider: Status; place: string; onClose: () => void }) {
+  const t = useTranslations('providers.settings');
+  const profile = useProfile();
+  const noteRestart = useContext(RestartContext);
+  const removing = useAction(trpc.providers.configure, {
+    inlineError: true,
+    onSuccess(result) {
+      const next = result.status.settings.find(({ name }) => name === 'key')?.source;
+      toast.success(next ? t('anotherKey', { place: next }) : t('keyRemoved'));
+      noteRestart(result);
+      askAgain();
+      onClose();
+    },
+  });
+  const remove = () => removing.mutate({ profile, provider: provider.name, values: {}, removeKey: true });
+  return (
+    <ConfirmDialog
+      danger
+      title={t('removeKey')}
+      label={t('removeKey')}
+      action={removing}
+      onConfirm={remove}
+      onClose={onClose}
+    >
+      <p className="wrap-anywhere">{t('removeKeyAbout', { place })}</p>
+    </ConfirmDialog>
   );
 }

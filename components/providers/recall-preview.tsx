@@ -12,8 +12,7 @@ import { Loaded } from '../ui/notice';
 import { Card, EmptyState, Section } from '../ui/page';
 import { Badge, CopyButton } from '../ui/text';
 import { OUTBOUND, useScope, type Status } from './provider-queries';
-import { QueryForm } from './query-form';
-import { Unavailable } from './unavailable';
+import { QueryForm, Unavailable } from './query-form';
 
 type Preview = Outputs['providers']['preview'];
 
@@ -49,7 +48,7 @@ function Recalled({ provider, query }: { provider: Status; query: string }) {
   const input = { ...useScope(provider.name), query };
   const preview = useQuery(providers.preview.queryOptions(input, OUTBOUND));
   const save = useAction(providers.recall, {
-    onSuccess: ({ path }) => void (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
+    onSuccess: ({ path }) => (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
   });
   return (
     <Loaded query={preview}>

@@ -9,12 +9,13 @@ import { Button } from '../ui/button';
 import { Form, Input, Switch } from '../ui/fields';
 import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
-import { useSettingsForm } from './use-settings-form';
+import { useSettingsForm } from './provider-queries';
 
 const SWITCHES = ['enabled', 'prefetchSpill'] as const;
 const COUNTS = ['maxChars', 'previewHead', 'previewTail'] as const;
 
-type Edits = Record<(typeof SWITCHES)[number], boolean> & Record<(typeof COUNTS)[number] | 'directory', string>;
+type Count = (typeof COUNTS)[number];
+type Edits = Record<(typeof SWITCHES)[number], boolean> & Record<Count | 'directory', string>;
 
 export function SpillSettings() {
   const t = useTranslations('providers.spill');
@@ -29,20 +30,19 @@ export function SpillSettings() {
 function SpillForm({ saved }: { saved: Outputs['providers']['spill']['settings'] }) {
   const t = useTranslations('providers.spill');
   const profile = useProfile();
-  const { edits, edit, callbacks } = useSettingsForm<Edits>(t('saved'));
-  const update = useAction(trpc.providers.spill.update, { ...callbacks, inlineError: true });
+  const { edits, edit, options } = useSettingsForm<Edits>(t('saved'));
+  const update = useAction(trpc.providers.spill.update, options);
 
-  const { maxChars, previewHead, previewTail, ...rest } = edits;
-  const count = (typed?: string) => (typed === undefined ? undefined : parseWholeNumber(typed));
-  const isBad = (name: (typeof COUNTS)[number]) =>
-    name in edits && (values[name] ?? -1) < (name === 'maxChars' ? 1 : 0);
+  const count = (name: Count) => (edits[name] === undefined ? undefined : parseWholeNumber(edits[name]));
+  const isBad = (name: Count) => name in edits && (count(name) ?? -1) < (name === 'maxChars' ? 1 : 0);
   const values = {
-    ...rest,
-    maxChars: count(maxChars),
-    previewHead: count(previewHead),
-    previewTail: count(previewTail),
+    ...edits,
+    maxChars: count('maxChars'),
+    previewHead: count('previewHead'),
+    previewTail: count('previewTail'),
   };
-  const threshold = recallThreshold({ ...saved, ...rest, maxChars: values.maxChars ?? saved.maxChars });
+  const { enabled, prefetchSpill } = { ...saved, ...edits };
+  const threshold = recallThreshold({ enabled, prefetchSpill, maxChars: values.maxChars ?? saved.maxChars });
   const keyOf = (name: keyof typeof SPILL_KEYS) => <code className="wrap-anywhere">{SPILL_KEYS[name]}</code>;
 
   return (

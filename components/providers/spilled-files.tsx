@@ -2,13 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { formatBytes } from '@/server/rules/limits';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { useUrlParam } from '../lib/url-state';
 import { Button, IconButton } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { ConfirmDialog, Dialog } from '../ui/dialog';
 import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 import { CodeBlock, RelativeTime } from '../ui/text';
@@ -80,18 +79,18 @@ function ClearDialog({ name, count, onClose }: { name?: string; count: number; o
   const t = useTranslations('providers.files');
   const profile = useProfile();
   const clear = useAction(trpc.providers.spill.clear, {
-    onSuccess({ removed }) {
-      toast.success(t('cleared', { count: removed }));
-      onClose();
-    },
+    done: ({ removed }) => t('cleared', { count: removed }),
+    onSuccess: onClose,
   });
   return (
-    <Dialog title={t('clearTitle', { count })} description={t('clearAbout')} onClose={onClose}>
-      <DialogActions>
-        <Button variant="danger" busy={clear.isPending} onClick={() => clear.mutate({ profile, name, all: !name })}>
-          {t('clear')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    <ConfirmDialog
+      danger
+      title={t('clearTitle', { count })}
+      description={t('clearAbout')}
+      label={t('clear')}
+      action={clear}
+      onConfirm={() => clear.mutate({ profile, name, all: !name })}
+      onClose={onClose}
+    />
   );
 }

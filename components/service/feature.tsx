@@ -5,6 +5,7 @@ import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
 import { ErrorNotice, Loaded } from '../ui/notice';
 import { Card, Section } from '../ui/page';
+import { Note } from '../ui/rows';
 import { CodeBlock } from '../ui/text';
 
 export const serviceFeature: PageFeature = { SettingsSection: ServiceSettings };
@@ -53,7 +54,7 @@ function ServiceSettings() {
 function Command({ about, command }: { about: string; command: string }) {
   return (
     <div className="flex flex-col gap-1">
-      <p className="text-[13px] text-muted">{about}</p>
+      <Note>{about}</Note>
       <CodeBlock text={command} />
     </div>
   );

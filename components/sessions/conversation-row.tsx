@@ -1,15 +1,15 @@
 import { useFormatter, useNow, useTranslations } from 'next-intl';
 import { useSearchParams } from 'next/navigation';
-import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { useEffect, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
 import { setUrlParams, withParams } from '../lib/url-state';
 import { CardList } from '../ui/page';
 import { Badge, RelativeTime } from '../ui/text';
-import { Marked } from './marked';
-import { useSelection } from './selection';
+import { Marked } from './reading';
 import type { Conversation, Hit } from './types';
+import { useSelection } from './use-filters';
 
 const WEEK_MS = 7 * 86_400_000;
 
@@ -134,4 +134,28 @@ export function ConversationBadges({
       {store === 'archive' && <Badge title={t('archive.badgeAbout')}>{t('archive.badge')}</Badge>}
     </>
   );
+}
+
+/** Enter or the down arrow in the search box, and the text that the box held then. */
+interface EntryKey {
+  text: string;
+  opens: boolean;
+}
+
+export type ListEntry = ReturnType<typeof useListEntry>;
+
+export function useListEntry() {
+  const [pressed, press] = useState<EntryKey>();
+  return { pressed, press };
+}
+
+/** Until the answer for the box's text has come, the list still shows the previous one. So the key waits for it. */
+export function useEntryOnceAnswered({ pressed, press }: ListEntry, q: string, isAnswered: boolean): void {
+  useEffect(() => {
+    if (pressed?.text !== q || !isAnswered) return;
+    press(undefined);
+    const [first] = conversationLinks();
+    first?.focus();
+    if (pressed.opens) first?.click();
+  }, [pressed, press, q, isAnswered]);
 }

@@ -5,21 +5,14 @@ import { trpc } from '../lib/api';
 import { useHref, useProfile } from '../lib/profile';
 import { AttentionRow } from '../shell/attention-row';
 import type { EditorSlotProps, PageFeature } from '../shell/feature';
-import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { ArchiveSettings } from './archive-settings';
-import { IndexSettings } from './index-settings';
+import { SessionSettings } from './session-settings';
 
 export const sessionsFeature: PageFeature = {
   nav: { href: '/sessions', icon: MessagesSquare, label: 'sessions' },
   Attention: StaleChats,
   EditorNotice: StillHeld,
-  SettingsSection: () => (
-    <>
-      <ArchiveSettings />
-      <IndexSettings />
-    </>
-  ),
+  SettingsSection: SessionSettings,
 };
 
 function StaleChats() {
@@ -52,13 +45,7 @@ function StillHeld({ profile, target }: EditorSlotProps) {
   const holders = data?.chats.filter(({ outdated }) => outdated.some((entry) => entry.target === target)) ?? [];
   if (holders.length === 0) return null;
   return (
-    <Notice
-      action={
-        <ButtonLink size="sm" href={href}>
-          {t('compare')}
-        </ButtonLink>
-      }
-    >
+    <Notice button={{ label: t('compare'), href }}>
       {t(holders.some(({ guessed }) => guessed) ? 'likelyHeld' : 'held', { count: holders.length })}
     </Notice>
   );

@@ -8,13 +8,18 @@ import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button, ButtonLink } from '../ui/button';
 import { Loaded, Notice } from '../ui/notice';
 import { EmptyState } from '../ui/page';
-import { ConversationList, ConversationRow } from './conversation-row';
+import { Mono } from '../ui/rows';
+import {
+  ConversationList,
+  ConversationRow,
+  useEntryOnceAnswered,
+  useListEntry,
+  type ListEntry,
+} from './conversation-row';
 import { IndexProgress, MissingFileNote, ProblemNotices, PruningNotice } from './notices';
 import { SearchBar } from './search-bar';
-import { NO_SELECTION } from './selection';
 import type { OpenChats } from './types';
-import { clearFilters, useFilters, type Filters } from './use-filters';
-import { useEntryOnceAnswered, useListEntry, type ListEntry } from './use-list-entry';
+import { clearFilters, NO_SELECTION, useFilters, type Filters } from './use-filters';
 
 const PAGE_SIZE = 25;
 const MOST_ROWS = 1000;
@@ -55,11 +60,7 @@ function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
           <ProblemNotices problems={problems} />
           {corrections.length > 0 && (
             <Notice
-              action={
-                <Button size="sm" onClick={() => setUrlParams({ asTyped: 1, ...NO_SELECTION }, 'push')}>
-                  {t('asTyped')}
-                </Button>
-              }
+              button={{ label: t('asTyped'), onClick: () => setUrlParams({ asTyped: 1, ...NO_SELECTION }, 'push') }}
             >
               {t('corrected', { query, words: corrections.map(({ from }) => from).join(t('betweenPhrases')) })}
             </Notice>
@@ -79,7 +80,7 @@ function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
               icon={SearchX}
               title={t(indexing ? 'nothingYet' : 'nothing')}
               description={t.rich('syntax', {
-                code: (text) => <code className="font-mono text-[12.5px] whitespace-nowrap text-fg">{text}</code>,
+                code: (text) => <Mono className="whitespace-nowrap text-fg">{text}</Mono>,
               })}
               actions={<ClearFilters filters={filters} />}
             />

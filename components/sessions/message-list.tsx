@@ -5,7 +5,7 @@ import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { MessageRow } from './message-row';
 import { ReadingContext } from './reading';
 import { placeOfMessage, type TranscriptRow } from './transcript-rows';
-import type { Conversation, Note } from './types';
+import type { Conversation, Excerpt } from './types';
 
 const ESTIMATED_ROW_PX = 84;
 /** Rows above the target are measured as they appear, which moves it. By now they have been. */
@@ -17,7 +17,7 @@ interface MessageListProps {
   /** The row to show and pick out, or -1. */
   current: number;
   matcher?: Matcher;
-  onRemember: (note: Note) => void;
+  onRemember: (note: Excerpt) => void;
 }
 
 /** Only the rows in view exist, so a conversation's length does not matter. */

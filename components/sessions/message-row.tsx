@@ -1,15 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
-import { BookmarkPlus, ImageIcon } from 'lucide-react';
+import { BookmarkPlus, ImageIcon, NotebookText } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { memo, useEffect, type ReactNode } from 'react';
+import { ACTIONS } from '@/server/rules/memory/payload';
+import type { MemoryCall } from '@/server/rules/sessions/memory-call';
+import { isTarget, STORES } from '@/server/rules/targets';
 import { trpc } from '../lib/api';
 import { cn } from '../lib/cn';
-import { Button, IconButton } from '../ui/button';
+import { withParams } from '../lib/url-state';
+import { Button, IconButton, Link } from '../ui/button';
+import { Note } from '../ui/rows';
 import { Badge, UserText } from '../ui/text';
-import { MemoryCallCard } from './memory-call-card';
 import { Code, Fold, Found, useReading } from './reading';
 import type { TranscriptRow } from './transcript-rows';
-import type { Message, ToolCall } from './types';
+import type { Message } from './types';
 
 const CODE_FENCE = /^```[^\n`]*\n([^]*?)\n```[ \t]*$/m;
 
@@ -113,7 +117,7 @@ function Said({ text }: { text: string }) {
 
 interface FoldedCallProps {
   message: Message;
-  call: ToolCall;
+  call: Message['toolCalls'][number];
   place: number;
   result?: Message;
   opensItself: boolean;
@@ -127,7 +131,7 @@ function FoldedCall({ message, call, place, result, opensItself }: FoldedCallPro
       {result ? (
         <Whole message={result} render={(whole) => <Code text={whole.text} />} />
       ) : (
-        <p className="text-[13px] text-muted">{t('noResult')}</p>
+        <Note>{t('noResult')}</Note>
       )}
     </Fold>
   );
@@ -140,4 +144,57 @@ function Whole({ message, render }: { message: Message; render: (whole: Message)
   const { data } = useQuery(trpc.sessions.message.queryOptions(input, { enabled: message.clipped === true }));
   useEffect(() => data && onWhole(data.id), [data, onWhole]);
   return render((message.clipped && data) || message);
+}
+
+const OUTCOME_TONES = {
+  saved: 'success',
+  staged: 'warning',
+  refused: 'danger',
+  declined: 'warning',
+  unknown: 'neutral',
+} as const;
+
+/** What the tool answered at the time. The entry may have changed since. */
+function MemoryCallCard({ call: { outcome, target, operations, error, pendingId } }: { call: MemoryCall }) {
+  const t = useTranslations('sessions.memoryCall');
+  const { profile, onRemember } = useReading();
+  const proposed = operations.flatMap(({ content }) => content ?? []).join('\n');
+  return (
+    <div className="flex flex-col gap-1.5 rounded-lg border px-3 py-2">
+      <div className="flex min-h-6 flex-wrap items-center gap-2 text-[13px] select-none">
+        <NotebookText className="text-muted" />
+        <span className="min-w-0 font-medium wrap-anywhere">{isTarget(target) ? STORES[target].fileName : target}</span>
+        <Badge tone={OUTCOME_TONES[outcome]}>{t(`outcomes.${outcome}`)}</Badge>
+        {outcome === 'staged' && (
+          <Link className="ml-auto link" href={withParams('/pending', { profile, id: pendingId })}>
+            {t('review')}
+          </Link>
+        )}
+        {outcome !== 'saved' && outcome !== 'staged' && proposed !== '' && (
+          <Button
+            size="sm"
+            className="ml-auto"
+            onClick={() => onRemember({ text: proposed, target: isTarget(target) ? target : undefined })}
+          >
+            {t('draft')}
+          </Button>
+        )}
+      </div>
+      {operations.map(({ action, content, oldText }, place) => {
+        const known = ACTIONS.find((name) => name === action);
+        return (
+          <p key={place} className="user-text">
+            <span className="mr-2 text-[13px] text-muted select-none">{known ? t(`actions.${known}`) : action}</span>
+            {oldText && (
+              <del className="mr-2 text-muted">
+                <Found text={oldText} />
+              </del>
+            )}
+            {content && <Found text={content} />}
+          </p>
+        );
+      })}
+      {error && <p className="line-clamp-3 text-[13px] wrap-anywhere text-danger">{error}</p>}
+    </div>
+  );
 }

@@ -3,9 +3,9 @@ import { useTranslations } from 'next-intl';
 import { trpc } from '../lib/api';
 import { useErrorText } from '../lib/problems';
 import { useProfile } from '../lib/profile';
-import { Button } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { useSetArchive } from './archive-settings';
+import { Mono } from '../ui/rows';
+import { useSetArchive } from './session-settings';
 import type { OpenChats, SearchResults } from './types';
 
 type Problems = Pick<SearchResults, 'problems'>;
@@ -50,19 +50,15 @@ export function IndexProgress({ profile }: { profile?: string }) {
 export function PruningNotice({ pruning: { state, retentionDays, archive } }: Pick<OpenChats, 'pruning'>) {
   const t = useTranslations('sessions.pruning');
   const profile = useProfile();
-  const change = useSetArchive();
+  const { mutate, isPending } = useSetArchive();
   if (state === 'off' || archive) return null;
   return (
     <Notice
       tone={state === 'on' ? 'warning' : 'neutral'}
       title={t(state, { days: retentionDays })}
-      action={
-        <Button size="sm" busy={change.isPending} onClick={() => change.mutate({ profile, enabled: true })}>
-          {t('archive')}
-        </Button>
-      }
+      button={{ label: t('archive'), busy: isPending, onClick: () => mutate({ profile, enabled: true }) }}
     >
-      {t.rich('advice', { code: (text) => <code className="font-mono text-[12.5px]">{text}</code> })}
+      {t.rich('advice', { code: (text) => <Mono>{text}</Mono> })}
     </Notice>
   );
 }

@@ -6,6 +6,7 @@ import { cn } from '../lib/cn';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { CardList, EmptyState, Section } from '../ui/page';
+import { Mono, Note } from '../ui/rows';
 import { Badge, CopyButton, RelativeTime } from '../ui/text';
 import { ConversationBadges } from './conversation-row';
 import { ProblemNotices, PruningNotice } from './notices';
@@ -58,11 +59,7 @@ function OpenChatRow({ chat }: { chat: OpenChat }) {
           {t('open.read')}
         </ButtonLink>
       </div>
-      {chat.guessed && (
-        <p className="text-[13px] text-muted">
-          {t(chat.heldBy === 'gateway' ? 'open.likelyApi' : 'open.likelyProcess')}
-        </p>
-      )}
+      {chat.guessed && <Note>{t(chat.heldBy === 'gateway' ? 'open.likelyApi' : 'open.likelyProcess')}</Note>}
       <dl className="grid grid-cols-3 gap-x-3 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-8">
         {facts.map(({ label, value }) => (
           <div key={label} className="nth-5:col-span-2">
@@ -82,23 +79,18 @@ function Advice({ chat }: { chat: OpenChat }) {
   if (!promptKnown) return <Notice>{t(chat.totalMessages === 0 ? 'noTurn' : 'promptUnknown')}</Notice>;
   if (!adviseNew) return <Notice tone="success">{t('upToDate')}</Notice>;
   const command = heldBy === 'agent' ? `memdesk sessions new ${sessionId} -p ${profile}` : '/new';
-  const findings = [
-    ...(outdated.length > 0 ? [t('stillHas', { count: outdated.length })] : []),
-    ...(missing.length > 0 ? [t('lacks', { count: missing.length })] : []),
-  ];
+  const findings = (
+    <>
+      {outdated.length > 0 && <span className="block">{t('stillHas', { count: outdated.length })}</span>}
+      {missing.length > 0 && t('lacks', { count: missing.length })}
+    </>
+  );
   return (
     <>
-      <Notice
-        tone="warning"
-        title={findings.map((finding) => (
-          <span key={finding} className="block">
-            {finding}
-          </span>
-        ))}
-      >
+      <Notice tone="warning" title={findings}>
         {t(heldBy === 'agent' ? 'startAnew' : 'sendNew')}
         <span className="flex items-center gap-1">
-          <code className="min-w-0 font-mono text-[12.5px] wrap-anywhere">{command}</code>
+          <Mono className="min-w-0">{command}</Mono>
           <CopyButton text={command} />
         </span>
       </Notice>

@@ -1,16 +1,16 @@
 import { ChevronRight } from 'lucide-react';
 import { createContext, useContext, useMemo, type ReactNode } from 'react';
-import type { Matcher } from '@/server/rules/sessions/search/highlight';
+import type { Range } from '@/server/rules/sessions/search/fold';
+import { splitAtMarks, type Matcher } from '@/server/rules/sessions/search/highlight';
 import { cn } from '../lib/cn';
-import { Marked } from './marked';
-import type { Note } from './types';
+import type { Excerpt } from './types';
 
 /** What every row of an open transcript shares. */
 interface Reading {
   profile: string;
   sessionId: string;
   matcher?: Matcher;
-  onRemember: (note: Note) => void;
+  onRemember: (note: Excerpt) => void;
   /** The rest of a clipped message has come. */
   onWhole: (messageId: number) => void;
   toggled: Record<string, boolean | undefined>;
@@ -65,5 +65,18 @@ export function Fold({ name, label, glimpse, opensItself = false, children }: Fo
       </button>
       {isOpen && children}
     </div>
+  );
+}
+
+/** Stored text, always as text, with what a search matched picked out. */
+export function Marked({ text, marks }: { text: string; marks: readonly Range[] }) {
+  return splitAtMarks(text, marks).map((part, place) =>
+    part.marked ? (
+      <mark key={place} className="rounded-xs bg-warning-fill/35 text-fg">
+        {part.text}
+      </mark>
+    ) : (
+      part.text
+    ),
   );
 }

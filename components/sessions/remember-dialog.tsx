@@ -15,12 +15,12 @@ import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Choices, Form, Textarea } from '../ui/fields';
 import { ErrorNotice, Notice } from '../ui/notice';
-import type { Note } from './types';
+import type { Excerpt } from './types';
 
 interface RememberDialogProps {
   /** The conversation's profile, which need not be the current one. */
   profile: string;
-  note: Note;
+  note: Excerpt;
   onClose: () => void;
 }
 

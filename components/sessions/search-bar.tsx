@@ -8,11 +8,10 @@ import { trpc } from '../lib/api';
 import { isComposing, useHotkeys } from '../lib/keyboard';
 import { useProfiles } from '../lib/profile';
 import { Button } from '../ui/button';
-import { Checkbox, Field, Input, SearchInput, Select } from '../ui/fields';
+import { Checkbox, Input, SearchInput, Select } from '../ui/fields';
 import { Badge } from '../ui/text';
-import { NO_SELECTION } from './selection';
-import { clearFilters, setFilters, SORTS, type Filters } from './use-filters';
-import type { ListEntry } from './use-list-entry';
+import type { ListEntry } from './conversation-row';
+import { clearFilters, NO_SELECTION, setFilters, SORTS, type Filters } from './use-filters';
 
 export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEntry }) {
   const t = useTranslations('sessions.filters');
@@ -59,16 +58,11 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
           aria-label={t('order')}
           className="flex-auto max-sm:w-0"
           value={sorts.find((sort) => sort === filters.sort) ?? sorts[0]}
-          onValue={(value) => setFilters({ sort: value })}
-        >
-          {sorts.map((sort) => (
-            <option key={sort} value={sort}>
-              {t(`sorts.${sort}`)}
-            </option>
-          ))}
-        </Select>
-        <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          <ListFilter />
+          options={sorts}
+          labelOf={(sort) => t(`sorts.${sort}`)}
+          onValue={(sort) => setFilters({ sort })}
+        />
+        <Button icon={ListFilter} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <span className="max-sm:sr-only">{t('title')}</span>
           {activeCount > 0 && <Badge tone="accent">{activeCount}</Badge>}
         </Button>
@@ -83,34 +77,29 @@ function FilterFields({ filters }: { filters: Filters }) {
   const { shared, isSearch, role, from, to, archived, activeCount } = filters;
   const known = useQuery(trpc.sessions.list.queryOptions({ profile: shared.profile, limit: 1 })).data?.sources;
   const sources = [...new Set([...(known ?? []), ...(shared.source ?? [])])];
-  const setter = (key: string) => (event: { target: { value: string } }) => setFilters({ [key]: event.target.value });
-  const toggler = (key: string) => (event: { target: { checked: boolean } }) =>
-    setFilters({ [key]: event.target.checked ? 1 : undefined });
+  const setter = (key: string) => (value: string) => setFilters({ [key]: value });
+  const toggler = (key: string) => (isOn: boolean) => setFilters({ [key]: isOn ? 1 : undefined });
+  const any = <option value="">{t('filters.any')}</option>;
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(9.5rem,1fr))] gap-3 rounded-lg bg-sunken p-3 text-[13px]">
-      <Select label={t('filters.source')} value={shared.source?.[0] ?? ''} onChange={setter('source')}>
-        <option value="">{t('filters.any')}</option>
-        {sources.map((source) => (
-          <option key={source}>{source}</option>
-        ))}
+      <Select label={t('filters.source')} options={sources} value={shared.source?.[0] ?? ''} onValue={setter('source')}>
+        {any}
       </Select>
-      <Select label={t('filters.role')} value={role ?? ''} disabled={!isSearch} onChange={setter('role')}>
-        <option value="">{t('filters.any')}</option>
-        {SEARCH_ROLES.map((name) => (
-          <option key={name} value={name}>
-            {t(`roles.${name}`)}
-          </option>
-        ))}
+      <Select
+        label={t('filters.role')}
+        options={SEARCH_ROLES}
+        labelOf={(name) => t(`roles.${name}`)}
+        value={role ?? ''}
+        disabled={!isSearch}
+        onValue={setter('role')}
+      >
+        {any}
       </Select>
-      <Field label={t('filters.from')}>
-        <DateInput name="from" value={from} />
-      </Field>
-      <Field label={t('filters.to')}>
-        <DateInput name="to" value={to} />
-      </Field>
+      <DateInput name="from" value={from} />
+      <DateInput name="to" value={to} />
       <div className="col-span-full flex min-h-7 flex-wrap items-center gap-x-5 gap-y-2">
-        <Checkbox label={t('filters.subagents')} checked={shared.subagents} onChange={toggler('subagents')} />
-        {!isSearch && <Checkbox label={t('filters.archived')} checked={archived} onChange={toggler('archived')} />}
+        <Checkbox label={t('filters.subagents')} checked={shared.subagents} onValue={toggler('subagents')} />
+        {!isSearch && <Checkbox label={t('filters.archived')} checked={archived} onValue={toggler('archived')} />}
         {activeCount > 0 && (
           <Button variant="ghost" size="sm" className="ml-auto" onClick={clearFilters}>
             {t('filters.clear')}
@@ -122,17 +111,14 @@ function FilterFields({ filters }: { filters: Filters }) {
 }
 
 /** The URL follows a moment later, which would wipe a date that is half typed, so the field keeps its own meanwhile. */
-function DateInput({ name, value }: { name: string; value: string }) {
+function DateInput({ name, value }: { name: 'from' | 'to'; value: string }) {
+  const t = useTranslations('sessions.filters');
   const [typed, setTyped] = useState<string>();
+  function change(day: string) {
+    setTyped(day);
+    setFilters({ [name]: day });
+  }
   return (
-    <Input
-      type="date"
-      value={typed ?? value}
-      onBlur={() => setTyped(undefined)}
-      onChange={({ target }) => {
-        setTyped(target.value);
-        setFilters({ [name]: target.value });
-      }}
-    />
+    <Input type="date" label={t(name)} value={typed ?? value} onValue={change} onBlur={() => setTyped(undefined)} />
   );
 }

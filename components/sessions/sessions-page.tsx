@@ -13,8 +13,8 @@ import { Badge } from '../ui/text';
 import { Finder } from './finder';
 import { OpenChatList } from './open-chats';
 import { ImportSessionsButton } from './recorded/import-sessions-button';
-import { useSelection } from './selection';
 import { TranscriptPane } from './transcript-pane';
+import { useSelection } from './use-filters';
 
 const VIEWS = ['conversations', 'open'] as const;
 

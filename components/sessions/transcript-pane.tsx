@@ -1,26 +1,26 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Download, FileJson, FileText, X } from 'lucide-react';
+import { Download, FileJson, FileText, Trash2, X } from 'lucide-react';
 import { useFormatter, useTranslations } from 'next-intl';
-import { useEffect } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
+import { toast } from 'sonner';
 import { queryClient, trpc } from '../lib/api';
 import { downloadText } from '../lib/download';
 import { useHotkeys } from '../lib/keyboard';
 import { useErrorToast } from '../lib/problems';
-import { Button, IconButton } from '../ui/button';
+import { IconButton } from '../ui/button';
+import { ConfirmDialog, DialogButton } from '../ui/dialog';
 import { Menu, MenuItem } from '../ui/menu';
 import { ErrorNotice, Skeleton } from '../ui/notice';
 import { ConversationBadges, conversationLinks } from './conversation-row';
-import { DeleteSessionButton } from './recorded/delete-session-button';
-import { closeTranscript, type Selection } from './selection';
 import { TranscriptView } from './transcript-view';
 import type { Conversation } from './types';
-import { useFillHeight } from './use-fill-height';
+import { closeTranscript, type Selection } from './use-filters';
 
 export function TranscriptPane({ selection: { profile, sessionId, messageId } }: { selection: Selection }) {
   const t = useTranslations('sessions');
   const common = useTranslations('common');
   const { data, error, refetch } = useQuery(trpc.sessions.transcript.queryOptions({ profile, id: sessionId }));
-  const pane = useFillHeight<HTMLElement>();
+  const pane = useFillHeight();
   useHotkeys({ Escape: closeTranscript });
   useEffect(() => () => focusRow(sessionId), [sessionId]);
   const title = data ? (data.conversation.title ?? t('untitled')) : sessionId;
@@ -35,21 +35,13 @@ export function TranscriptPane({ selection: { profile, sessionId, messageId } }:
           {title}
         </h2>
         {data && data.conversation.store !== 'hermes' && (
-          <DeleteSessionButton profile={profile} sessionId={data.conversation.sessionId} onDeleted={closeTranscript} />
+          <DeleteButton profile={profile} sessionId={data.conversation.sessionId} />
         )}
         {data && <ExportMenu conversation={data.conversation} />}
         <IconButton icon={X} label={t('transcript.close')} onClick={closeTranscript} />
-        {data && <Facts conversation={data.conversation} />}
+        {data && <About conversation={data.conversation} />}
       </div>
-      <ErrorNotice
-        className="m-3"
-        error={error}
-        action={
-          <Button size="sm" onClick={() => void refetch()}>
-            {common('retry')}
-          </Button>
-        }
-      />
+      <ErrorNotice className="m-3" error={error} button={{ label: common('retry'), onClick: () => void refetch() }} />
       {data && <TranscriptView transcript={data} messageId={messageId} />}
       {!data && !error && (
         <div className="p-4">
@@ -68,7 +60,7 @@ function focusRow(sessionId: string): void {
     ?.focus();
 }
 
-function Facts({ conversation }: { conversation: Conversation }) {
+function About({ conversation }: { conversation: Conversation }) {
   const t = useTranslations('sessions');
   const format = useFormatter();
   const { startedAt, model, sessionId } = conversation;
@@ -105,4 +97,59 @@ function ExportMenu({ conversation: { profile, sessionId } }: { conversation: Co
       </MenuItem>
     </Menu>
   );
+}
+
+/** For a session that was recorded or imported here. */
+function DeleteButton({ profile, sessionId }: { profile: string; sessionId: string }) {
+  const t = useTranslations('agents.deleting');
+  // Not `useAction`, which would first reload the transcript that has just gone.
+  const deletion = useMutation(
+    trpc.agents.sessions.delete.mutationOptions({
+      onSuccess() {
+        toast.success(t('done'));
+        closeTranscript();
+        void queryClient.invalidateQueries();
+      },
+    }),
+  );
+  const question = (close: () => void) => (
+    <ConfirmDialog
+      danger
+      title={t('title')}
+      description={t('about')}
+      label={t('confirm')}
+      action={deletion}
+      onConfirm={() => deletion.mutate({ profile, id: sessionId }, { onSuccess: close })}
+      onClose={close}
+    />
+  );
+  return <DialogButton variant="ghost" size="icon" icon={Trash2} aria-label={t('title')} dialog={question} />;
+}
+
+const BOTTOM_GAP_PX = 28;
+
+/** Makes a sticky element reach the bottom of the window, whatever banners are above it and however far the page has scrolled. */
+function useFillHeight() {
+  const ref = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const fit = () => {
+      const top = Math.max(element.getBoundingClientRect().top, 0);
+      element.style.height = `${window.innerHeight - top - BOTTOM_GAP_PX}px`;
+    };
+    // Alone on a narrow screen, it would otherwise open wherever the list had been scrolled to.
+    if (element.offsetWidth === element.parentElement?.offsetWidth) window.scrollTo(0, 0);
+    fit();
+    const listening = new AbortController();
+    for (const type of ['scroll', 'resize']) window.addEventListener(type, fit, { signal: listening.signal });
+    // A banner that appears above it changes the size of <main>. Resizing inside the observer would be a loop.
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    observer.observe(element.closest('main') ?? document.body);
+    return () => {
+      listening.abort();
+      observer.disconnect();
+    };
+  }, []);
+  return ref;
 }

@@ -13,7 +13,7 @@ import { Notice } from '../ui/notice';
 import { MessageList } from './message-list';
 import { RememberDialog } from './remember-dialog';
 import { findHitRows, placeOfMessage, toRows } from './transcript-rows';
-import type { Note, Transcript } from './types';
+import type { Excerpt, Transcript } from './types';
 import { useSettled } from './use-filters';
 
 export function TranscriptView({ transcript, messageId }: { transcript: Transcript; messageId?: number }) {
@@ -45,7 +45,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
 
   const body = useRef<HTMLDivElement>(null);
   const selected = useSelectedText(body);
-  const [remembering, setRemembering] = useState<Note>();
+  const [remembering, setRemembering] = useState<Excerpt>();
 
   function step(direction: 1 | -1) {
     const onward = direction === 1 ? hits.find((place) => place > current) : hits.findLast((place) => place < current);
@@ -93,13 +93,13 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
         />
         {selected && (
           <Button
+            icon={BookmarkPlus}
             variant="primary"
             className="absolute bottom-4 left-1/2 -translate-x-1/2 shadow-lg select-none"
             // Pressing it would otherwise clear the selection, and with that the button.
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => setRemembering({ text: selected })}
           >
-            <BookmarkPlus />
             {t('remember')}
           </Button>
         )}

@@ -6,11 +6,11 @@ export type Hit = SearchResults['results'][number]['hits'][number];
 export type Transcript = Outputs['sessions']['transcript'];
 export type Conversation = Transcript['conversation'];
 export type Message = Transcript['messages'][number];
-export type ToolCall = Message['toolCalls'][number];
+
 export type OpenChats = Outputs['sessions']['openChats'];
 
 /** Text from a transcript on its way to the editor. */
-export interface Note {
+export interface Excerpt {
   text: string;
   target?: Target;
 }

@@ -2,14 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { RotateCcw } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { SETTING_NAMES, SETTINGS } from '@/server/rules/settings/keys';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { ErrorNotice, Loaded, Notice } from '../ui/notice';
+import { ConfirmDialog } from '../ui/dialog';
+import { Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
 import { RelativeTime } from '../ui/text';
 
@@ -57,8 +56,13 @@ export function ConfigBackups({ path }: { path: string }) {
                     <RelativeTime at={at} />
                   </span>
                 </div>
-                <Button variant="ghost" size="sm" disabled={!restorable} onClick={() => setChosenId(id)}>
-                  <RotateCcw />
+                <Button
+                  icon={RotateCcw}
+                  variant="ghost"
+                  size="sm"
+                  disabled={!restorable}
+                  onClick={() => setChosenId(id)}
+                >
                   {t(restorable ? 'restore' : 'erased')}
                 </Button>
               </li>
@@ -75,15 +79,14 @@ function RestoreDialog({ backup: { id, differs, changedSince }, onClose }: { bac
   const t = useTranslations('settings');
   const profile = useProfile();
   const labelOf = useKeyLabel();
-  function onSuccess() {
-    toast.success(t('restored'));
-    onClose();
-  }
-  const restoring = useAction(trpc.settings.restore, { inlineError: true, onSuccess });
+  const restoring = useAction(trpc.settings.restore, { inlineError: true, done: t('restored'), onSuccess: onClose });
   return (
-    <Dialog
+    <ConfirmDialog
       title={t('backups.confirm')}
       description={t(differs.length > 0 ? 'backups.differs' : 'backups.same')}
+      label={t('backups.restore')}
+      action={restoring}
+      onConfirm={() => restoring.mutate({ profile, id, force: changedSince })}
       onClose={onClose}
     >
       {differs.length > 0 && (
@@ -97,16 +100,6 @@ function RestoreDialog({ backup: { id, differs, changedSince }, onClose }: { bac
         </ul>
       )}
       {changedSince && <Notice tone="warning">{t('backups.changedSince')}</Notice>}
-      <ErrorNotice error={restoring.error} />
-      <DialogActions>
-        <Button
-          variant="primary"
-          busy={restoring.isPending}
-          onClick={() => restoring.mutate({ profile, id, force: changedSince })}
-        >
-          {t('backups.restore')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </ConfirmDialog>
   );
 }

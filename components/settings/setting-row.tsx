@@ -26,13 +26,13 @@ interface SettingRowProps {
 export function SettingRow({ setting, used, editable, offFor }: SettingRowProps) {
   const t = useTranslations('settings');
   const profile = useProfile();
-  const { settings } = trpc;
+
   const id = useId();
   const { name, key, value, source, effect, ambiguous, ignored } = setting;
   const [typed, setTyped] = useState<string>();
 
-  const restoring = useAction(settings.restore, { onSuccess: () => void toast.success(t('restored')) });
-  const saving = useAction(settings.update, {
+  const restoring = useAction(trpc.settings.restore, { done: t('restored') });
+  const saving = useAction(trpc.settings.update, {
     onSuccess({ backup }, { values }) {
       // What was typed during the save stays.
       setTyped((text) => (text !== undefined && parseLimit(text, 0) !== values[name] ? text : undefined));
@@ -41,6 +41,7 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
     },
   });
   const save = (next: boolean | number) => !saving.isPending && saving.mutate({ profile, values: { [name]: next } });
+  const turnOnFor = (platform: string) => saving.mutate({ profile, values: { toolsetOnFor: [platform] } });
   const disabled = !editable || source === 'managed';
   // The key lists what is turned off, but a switch reads better the other way round.
   const inverted = name === 'toolsetDisabled';
@@ -104,28 +105,13 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
         <Notice
           key={platform}
           tone="warning"
-          action={
-            <Button
-              size="sm"
-              busy={saving.isPending}
-              onClick={() => saving.mutate({ profile, values: { toolsetOnFor: [platform] } })}
-            >
-              {t('turnOnFor', { platform })}
-            </Button>
-          }
+          button={{ label: t('turnOnFor', { platform }), busy: saving.isPending, onClick: () => turnOnFor(platform) }}
         >
           {t('offFor', { platform })}
         </Notice>
       ))}
       {ambiguous && !disabled && (
-        <Notice
-          tone="warning"
-          action={
-            <Button size="sm" onClick={() => save(value)}>
-              {t('rewrite')}
-            </Button>
-          }
-        >
+        <Notice tone="warning" button={{ label: t('rewrite'), onClick: () => save(value) }}>
           {t('ambiguous')}
         </Notice>
       )}

@@ -2,15 +2,15 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
+import { hasChange } from '@/server/rules/release';
 import type { SettingName } from '@/server/rules/settings/keys';
-import { trpc } from '../lib/api';
+import { trpc, useRelease } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { FeatureSettings } from '../shell/feature-settings';
 import { Loaded, Notice } from '../ui/notice';
 import { CardList, Page, Section } from '../ui/page';
 import { BrokenConfigNotice } from './broken-config-notice';
 import { ConfigBackups } from './config-backups';
-import { ReviewAbout } from './review-about';
 import { SettingRow } from './setting-row';
 
 const SECTIONS = [
@@ -69,5 +69,18 @@ export function SettingsPage() {
       </Loaded>
       <FeatureSettings />
     </Page>
+  );
+}
+
+/** What the background review may do in the installed release, and on which model. */
+function ReviewAbout({ model, asksFirst }: { model?: string; asksFirst: boolean }) {
+  const t = useTranslations('settings.review');
+  const stagesEdits = hasChange(useRelease(), 'reviewStagesEdits');
+  return (
+    <div className="flex flex-col gap-1">
+      <p>{t('about')}</p>
+      <p>{t(asksFirst ? 'asks' : stagesEdits ? 'stagesEdits' : 'unasked')}</p>
+      <p>{model ? t('ownModel', { model }) : t('sameModel')}</p>
+    </div>
   );
 }

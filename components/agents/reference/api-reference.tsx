@@ -7,6 +7,7 @@ import { Button } from '../../ui/button';
 import { Choices, SearchInput } from '../../ui/fields';
 import { Loaded } from '../../ui/notice';
 import { CardList, EmptyState, Section } from '../../ui/page';
+import { Mono } from '../../ui/rows';
 import { listEndpoints, type ApiDocument, type Endpoint } from './document';
 import { EndpointRow } from './endpoint-row';
 
@@ -45,7 +46,7 @@ function Reference({ document }: { document: ApiDocument }) {
           baseUrl,
           header: 'Authorization: Bearer $TOKEN',
           error: '{"error":{"code","message","details"}}',
-          code: (text) => <code className="font-mono text-[12.5px] text-fg">{text}</code>,
+          code: (text) => <Mono className="text-fg">{text}</Mono>,
         })}
       </p>
       <div className="flex flex-wrap items-center gap-2">
@@ -56,8 +57,7 @@ function Reference({ document }: { document: ApiDocument }) {
           onValue={setAudience}
           options={AUDIENCES.map((value) => ({ value, label: t(`audiences.${value}`) }))}
         />
-        <Button onClick={() => downloadText('openapi.json', JSON.stringify(document, null, 2))}>
-          <Download />
+        <Button icon={Download} onClick={() => downloadText('openapi.json', JSON.stringify(document, null, 2))}>
           openapi.json
         </Button>
       </div>

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { openApiDocument } from '@/server/api/openapi';
 import { listRoutes } from '@/server/api/routes';
-import { fieldsOf, listEndpoints, typeLabel } from './document';
-import { exampleCall } from './example';
+import { exampleCall, fieldsOf, listEndpoints, typeLabel } from './document';
 
 const document = JSON.parse(JSON.stringify(openApiDocument()));
 const endpoints = listEndpoints(document);

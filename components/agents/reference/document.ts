@@ -1,3 +1,5 @@
+import { curlCommand, SAMPLE_BODIES } from '@/server/rules/agents/client-setup';
+
 // The parts of OpenAPI 3.1 that our own document uses.
 
 export interface Schema {
@@ -33,7 +35,7 @@ export interface ApiDocument {
   components?: { schemas?: Record<string, Schema> };
 }
 
-export type Access = 'public' | 'owner' | 'agent';
+type Access = 'public' | 'owner' | 'agent';
 
 export interface Endpoint {
   id: string;
@@ -124,7 +126,7 @@ export function typeLabel(schema: Schema): string {
 }
 
 /** The least value that has a schema's shape, with "<name>" where the reader must fill something in. */
-export function sampleOf(document: ApiDocument, reference: Schema, name = ''): unknown {
+function sampleOf(document: ApiDocument, reference: Schema, name = ''): unknown {
   const schema = resolve(document, reference);
   const given = schema.default ?? schema.const ?? schema.enum?.[0];
   if (given !== undefined) return given;
@@ -144,4 +146,15 @@ function variantsOf(schema: Schema): Schema[] | undefined {
 
 function nameOf(reference: string): string {
   return reference.slice(reference.lastIndexOf('/') + 1);
+}
+
+export function exampleCall(document: ApiDocument, endpoint: Endpoint, baseUrl: string, profile: string): string {
+  const text = (schema: Schema = {}, name: string) =>
+    name === 'profile' ? profile : String(sampleOf(document, schema, name));
+  const path = endpoint.path.replace(/\{(\w+)\}/g, (_, name: string) => text(endpoint.inPath.properties?.[name], name));
+  const query = fieldsOf(document, endpoint.inQuery)
+    .filter(({ required }) => required)
+    .map(({ name, schema }) => `${name}=${text(schema, name)}`);
+  const body = endpoint.body && (SAMPLE_BODIES[endpoint.path] ?? sampleOf(document, endpoint.body));
+  return curlCommand(endpoint.method, `${baseUrl}${path}${query.length > 0 ? `?${query.join('&')}` : ''}`, body);
 }

@@ -1,12 +1,21 @@
 import { ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
+import { useState } from 'react';
 import { cn } from '../../lib/cn';
 import { useProfile } from '../../lib/profile';
 import { useUrlParam } from '../../lib/url-state';
+import { Mono } from '../../ui/rows';
 import { Badge, CodeBlock } from '../../ui/text';
-import { fieldsOf, type ApiDocument, type Endpoint } from './document';
-import { exampleCall } from './example';
-import { FieldList } from './field-list';
+import {
+  exampleCall,
+  fieldsOf,
+  resolve,
+  typeLabel,
+  type ApiDocument,
+  type Endpoint,
+  type Schema,
+  type SchemaField,
+} from './document';
 
 interface EndpointProps {
   document: ApiDocument;
@@ -39,7 +48,7 @@ export function EndpointRow(props: EndpointProps) {
           {method}
         </span>
         <span className="flex min-w-0 flex-1 flex-col">
-          <span className="font-mono text-[12.5px] leading-5 wrap-anywhere">{path}</span>
+          <Mono className="leading-5">{path}</Mono>
           <span lang="en" className="text-[13px] text-muted">
             {summary}
           </span>
@@ -75,4 +84,61 @@ function EndpointDetails({ document, endpoint, baseUrl }: EndpointProps) {
 /** A link may name a route far down the page, and closing the one above moves this one. */
 function reveal(details: HTMLElement | null): void {
   details?.previousElementSibling?.scrollIntoView({ block: 'nearest' });
+}
+
+interface FieldListProps {
+  document: ApiDocument;
+  schema: Schema;
+  /** A request marks what must be sent, and a response what may be absent. */
+  side: 'request' | 'response';
+}
+
+function FieldList({ schema, ...props }: FieldListProps) {
+  return (
+    <ul className="flex flex-col gap-1.5">
+      {fieldsOf(props.document, schema).map((field) => (
+        <FieldRow key={field.name} field={field} {...props} />
+      ))}
+    </ul>
+  );
+}
+
+function FieldRow({ field, ...props }: Omit<FieldListProps, 'schema'> & { field: SchemaField }) {
+  const t = useTranslations('agents.reference');
+  const [open, setOpen] = useState(false);
+  const { description, default: fallback } = resolve(props.document, field.schema);
+  const isRequest = props.side === 'request';
+  return (
+    <li className="grid items-baseline gap-x-3 sm:grid-cols-[11rem_1fr]">
+      <span className="min-w-0 wrap-anywhere">
+        {fieldsOf(props.document, field.schema).length > 0 ? (
+          <button
+            type="button"
+            aria-expanded={open}
+            className="font-mono text-[12.5px] text-accent"
+            onClick={() => setOpen(!open)}
+          >
+            {field.name}
+            <ChevronRight className={cn('inline size-3.5!', open && 'rotate-90')} />
+          </button>
+        ) : (
+          <Mono>{field.name}</Mono>
+        )}
+      </span>
+      <div className="flex min-w-0 flex-wrap items-baseline gap-x-2 text-[13px] wrap-anywhere">
+        <code className="font-mono text-xs text-muted">{typeLabel(field.schema)}</code>
+        {isRequest && field.required && <span className="text-xs text-warning">{t('required')}</span>}
+        {!isRequest && !field.required && <span className="text-xs text-muted">{t('optional')}</span>}
+        {isRequest && fallback !== undefined && (
+          <span className="text-xs text-muted">{t('default', { value: JSON.stringify(fallback) })}</span>
+        )}
+        {description && <span lang="en">{description}</span>}
+      </div>
+      {open && (
+        <div className="mt-1.5 border-l pl-3 sm:col-span-2">
+          <FieldList schema={field.schema} {...props} />
+        </div>
+      )}
+    </li>
+  );
 }

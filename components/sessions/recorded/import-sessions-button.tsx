@@ -3,10 +3,9 @@ import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { formatBytes } from '@/server/rules/limits';
 import { client, useAction } from '../../lib/api';
-import { Button } from '../../ui/button';
-import { Dialog, DialogActions } from '../../ui/dialog';
-import { Form, Input } from '../../ui/fields';
-import { ErrorNotice, Notice } from '../../ui/notice';
+import { Confirm, Dialog, DialogActions, DialogButton } from '../../ui/dialog';
+import { FileInput, Form } from '../../ui/fields';
+import { Notice } from '../../ui/notice';
 import { importInParts, type ImportReport } from './import-in-parts';
 
 /** The page holds the whole file at once. The command reads it a line at a time. */
@@ -15,15 +14,10 @@ const SHOWN_LINES = 100;
 
 export function ImportSessionsButton({ profile }: { profile: string }) {
   const t = useTranslations('agents.importing');
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        <Upload />
-        <span className="max-sm:sr-only">{t('confirm')}</span>
-      </Button>
-      {open && <ImportDialog profile={profile} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={Upload} dialog={(close) => <ImportDialog profile={profile} onClose={close} />}>
+      <span className="max-sm:sr-only">{t('confirm')}</span>
+    </DialogButton>
   );
 }
 
@@ -54,21 +48,10 @@ function ImportDialog({ profile, onClose }: { profile: string; onClose: () => vo
         </>
       ) : (
         <Form onSubmit={() => file && importing.mutate(file)}>
-          <Input
-            label={t('file')}
-            hint={t('fileHint')}
-            type="file"
-            className="h-auto py-1.5 file:mr-3 file:font-medium file:text-accent"
-            onChange={(event) => setFile(event.target.files?.[0])}
-          />
+          <FileInput label={t('file')} hint={t('fileHint')} onFile={setFile} />
           {isTooLarge && <Notice tone="danger">{t('tooLarge', { limit: formatBytes(MAX_FILE_BYTES) })}</Notice>}
           {importing.isPending && progress > 0 && <Notice tone="accent">{t('progress', { progress })}</Notice>}
-          <ErrorNotice error={importing.error} />
-          <DialogActions>
-            <Button type="submit" variant="primary" disabled={!file || isTooLarge} busy={importing.isPending}>
-              {t('confirm')}
-            </Button>
-          </DialogActions>
+          <Confirm label={t('confirm')} action={importing} disabled={!file || isTooLarge} />
         </Form>
       )}
     </Dialog>

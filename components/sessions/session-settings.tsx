@@ -1,17 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
 import { toast } from 'sonner';
 import { formatBytes } from '@/server/rules/limits';
 import { trpc, useAction } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Switch } from '../ui/fields';
-import { ErrorNotice, Loaded } from '../ui/notice';
+import { ConfirmDialog, DialogButton } from '../ui/dialog';
+import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { ROW } from './index-settings';
+import { SwitchRow } from '../ui/rows';
 import { ImportSummary } from './recorded/import-sessions-button';
+
+const ROW = 'flex items-center justify-between gap-4 px-4 py-3';
 
 export function useSetArchive() {
   const t = useTranslations('sessions.archive');
@@ -23,36 +23,46 @@ export function useSetArchive() {
   });
 }
 
-export function ArchiveSettings() {
+export function SessionSettings() {
+  return (
+    <>
+      <ArchiveSettings />
+      <IndexSettings />
+    </>
+  );
+}
+
+function ArchiveSettings() {
   const t = useTranslations('sessions.archive');
   const profile = useProfile();
   const status = useQuery(trpc.sessions.archive.queryOptions({ profile }));
   const change = useSetArchive();
   const importing = useAction(trpc.agents.sessions.importOlder);
-  const [isClearing, setClearing] = useState(false);
+
   return (
     <Section title={t('title')} description={t('about', { profile })}>
       <Loaded query={status}>
         {({ enabled, sessions, pruned, due, bytes, olderFiles }) => (
           <CardList>
-            <li>
-              <label className={ROW}>
-                <span>
-                  <span className="block font-medium">{t('keep')}</span>
-                  <span className="text-[13px] text-muted">{t('keepAbout')}</span>
-                </span>
-                <Switch checked={enabled} onCheckedChange={(checked) => change.mutate({ profile, enabled: checked })} />
-              </label>
+            <li className="px-4 py-3">
+              <SwitchRow
+                label={t('keep')}
+                about={t('keepAbout')}
+                checked={enabled}
+                onCheckedChange={(isOn) => change.mutate({ profile, enabled: isOn })}
+              />
             </li>
             {sessions + due > 0 && (
               <li className={ROW}>
                 <span role="status">
                   {t('size', { sessions, pruned, size: formatBytes(bytes) })} {due > 0 && t('due', { due })}
                 </span>
-                <Button size="sm" onClick={() => setClearing(true)}>
+                <DialogButton
+                  size="sm"
+                  dialog={(close) => <ClearDialog profile={profile} pruned={pruned} onClose={close} />}
+                >
                   {t('clear')}
-                </Button>
-                {isClearing && <ClearDialog profile={profile} pruned={pruned} onClose={() => setClearing(false)} />}
+                </DialogButton>
               </li>
             )}
             {olderFiles > 0 && (
@@ -75,13 +85,48 @@ function ClearDialog({ profile, pruned, onClose }: { profile: string; pruned: nu
   const t = useTranslations('sessions.archive');
   const clearing = useAction(trpc.sessions.clearArchive, { inlineError: true, onSuccess: onClose });
   return (
-    <Dialog title={t('clearTitle')} description={t('clearAbout', { pruned })} onClose={onClose}>
-      <ErrorNotice error={clearing.error} />
-      <DialogActions>
-        <Button variant="danger" busy={clearing.isPending} onClick={() => clearing.mutate({ profile })}>
-          {t('clearConfirm')}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    <ConfirmDialog
+      danger
+      title={t('clearTitle')}
+      description={t('clearAbout', { pruned })}
+      label={t('clearConfirm')}
+      action={clearing}
+      onConfirm={() => clearing.mutate({ profile })}
+      onClose={onClose}
+    />
+  );
+}
+
+function IndexSettings() {
+  const t = useTranslations('sessions.index');
+  const status = useQuery(trpc.sessions.indexStatus.queryOptions({}));
+  const change = useAction(trpc.sessions.index);
+  return (
+    <Section title={t('title')} description={t('about')}>
+      <Loaded query={status}>
+        {({ toolOutput, indexing, indexed, sessions, bytes }) => (
+          <CardList>
+            <li className="px-4 py-3">
+              <SwitchRow
+                label={t('toolOutput')}
+                about={t('toolOutputAbout')}
+                checked={toolOutput}
+                onCheckedChange={(isOn) => change.mutate({ toolOutput: isOn })}
+              />
+            </li>
+            <li className={ROW}>
+              <span role="status">
+                {indexing
+                  ? t(sessions === 0 ? 'starting' : 'progress', { indexed, sessions })
+                  : t('size', { indexed, megabytes: (bytes / 1e6).toFixed(1) })}
+              </span>
+              <Button size="sm" busy={change.isPending} onClick={() => change.mutate({ rebuild: true })}>
+                {t('rebuild')}
+              </Button>
+            </li>
+          </CardList>
+        )}
+      </Loaded>
+    </Section>
   );
 }
