@@ -9,8 +9,8 @@ import { problemOf } from '../lib/problems';
 import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
 import { ConfirmDialog, DialogButton, useDialog } from '../ui/dialog';
-import { Loaded } from '../ui/notice';
-import { CardList, Section } from '../ui/page';
+import { CardList } from '../ui/page';
+import { LoadedSection } from '../ui/rows';
 import { Badge, RelativeTime } from '../ui/text';
 import { PairDialog, UnreachableDialog } from './pair-dialog';
 
@@ -48,17 +48,15 @@ function BrowserSettings() {
     </DialogButton>
   );
   return (
-    <Section title={t('title')} description={t('about')} actions={pair}>
-      <Loaded query={query}>
-        {({ browsers }) => (
-          <CardList aria-label={t('title')} className="empty:hidden">
-            {browsers.map((browser) => (
-              <BrowserRow key={browser.id} browser={browser} />
-            ))}
-          </CardList>
-        )}
-      </Loaded>
-    </Section>
+    <LoadedSection title={t('title')} description={t('about')} actions={pair} query={query}>
+      {({ browsers }) => (
+        <CardList aria-label={t('title')} className="empty:hidden">
+          {browsers.map((browser) => (
+            <BrowserRow key={browser.id} browser={browser} />
+          ))}
+        </CardList>
+      )}
+    </LoadedSection>
   );
 }
 

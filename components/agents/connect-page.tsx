@@ -10,9 +10,9 @@ import { useProfile, useProfiles } from '../lib/profile';
 import { useUrlChoice } from '../lib/url-state';
 import { Button } from '../ui/button';
 import { Checkbox, Choices } from '../ui/fields';
-import { Loaded, Notice } from '../ui/notice';
-import { CardList, Page, Section } from '../ui/page';
-import { Note, SwitchRow } from '../ui/rows';
+import { Notice } from '../ui/notice';
+import { CardList, Page } from '../ui/page';
+import { LoadedSection, Note, SwitchRow } from '../ui/rows';
 import { Badge, RelativeTime } from '../ui/text';
 import { ApiReference } from './reference/api-reference';
 import { SetupSection } from './setup-section';
@@ -62,29 +62,32 @@ function LeaseSection() {
     </Button>
   );
   return (
-    <Section title={t('title')} description={t('about', { minutes: LEASE_MINUTES })} actions={releaseButton}>
-      <Loaded query={lease}>
-        {({ holders, shared, gateway }) => (
-          <>
-            {gateway && (
-              <Notice tone={shared ? 'neutral' : 'warning'} title={t('gateway')}>
-                {t(shared ? 'gatewayShares' : 'gatewayBlocks')}
-              </Notice>
-            )}
-            <CardList aria-label={t('title')}>
-              {holders.map((holder, index) => (
-                <HolderRow
-                  key={holder.since + holder.agent}
-                  holder={holder}
-                  mayWrite={shared || (index === 0 && !gateway)}
-                />
-              ))}
-              {holders.length === 0 && <li className="px-3.5 py-2.5 text-muted">{t('free')}</li>}
-            </CardList>
-          </>
-        )}
-      </Loaded>
-    </Section>
+    <LoadedSection
+      title={t('title')}
+      description={t('about', { minutes: LEASE_MINUTES })}
+      actions={releaseButton}
+      query={lease}
+    >
+      {({ holders, shared, gateway }) => (
+        <>
+          {gateway && (
+            <Notice tone={shared ? 'neutral' : 'warning'} title={t('gateway')}>
+              {t(shared ? 'gatewayShares' : 'gatewayBlocks')}
+            </Notice>
+          )}
+          <CardList aria-label={t('title')}>
+            {holders.map((holder, index) => (
+              <HolderRow
+                key={holder.since + holder.agent}
+                holder={holder}
+                mayWrite={shared || (index === 0 && !gateway)}
+              />
+            ))}
+            {holders.length === 0 && <li className="px-3.5 py-2.5 text-muted">{t('free')}</li>}
+          </CardList>
+        </>
+      )}
+    </LoadedSection>
   );
 }
 
@@ -107,7 +110,6 @@ function HolderRow({ holder, mayWrite }: { holder: Holder; mayWrite: boolean }) 
 
 function PolicySection() {
   const t = useTranslations('agents.policy');
-
   const { current, all } = useProfiles();
   const profile = current.name;
   const others = all.map(({ name }) => name).filter((name) => name !== profile);
@@ -115,45 +117,43 @@ function PolicySection() {
   const change = useAction(trpc.agents.changePolicy);
   const unsaved = change.isPending ? change.variables : undefined;
   return (
-    <Section title={t('title')}>
-      <Loaded query={policy}>
-        {(saved) => {
-          const granted = unsaved?.searchProfiles ?? saved.searchProfiles;
-          const grant = (name: string, on: boolean) =>
-            change.mutate({
-              profile,
-              searchProfiles: on ? [...granted, name] : granted.filter((other) => other !== name),
-            });
-          return (
-            <CardList className="*:px-3.5 *:py-2.5">
-              <li>
-                <SwitchRow
-                  label={t('share')}
-                  about={t('shareAbout')}
-                  checked={unsaved?.shared ?? saved.shared}
-                  onCheckedChange={(shared) => change.mutate({ profile, shared })}
-                />
-              </li>
-              <li>
-                <fieldset className="min-w-0">
-                  <legend className="font-medium">{t('search')}</legend>
-                  <Note>{t(others.length > 0 ? 'searchAbout' : 'noOthers')}</Note>
-                  <div className="mt-2 flex flex-wrap gap-x-5 gap-y-2 wrap-anywhere empty:hidden">
-                    {others.map((name) => (
-                      <Checkbox
-                        key={name}
-                        label={name}
-                        checked={granted.includes(name)}
-                        onValue={(isOn) => grant(name, isOn)}
-                      />
-                    ))}
-                  </div>
-                </fieldset>
-              </li>
-            </CardList>
-          );
-        }}
-      </Loaded>
-    </Section>
+    <LoadedSection title={t('title')} query={policy}>
+      {(saved) => {
+        const granted = unsaved?.searchProfiles ?? saved.searchProfiles;
+        const grant = (name: string, on: boolean) =>
+          change.mutate({
+            profile,
+            searchProfiles: on ? [...granted, name] : granted.filter((other) => other !== name),
+          });
+        return (
+          <CardList className="*:px-3.5 *:py-2.5">
+            <li>
+              <SwitchRow
+                label={t('share')}
+                about={t('shareAbout')}
+                checked={unsaved?.shared ?? saved.shared}
+                onCheckedChange={(shared) => change.mutate({ profile, shared })}
+              />
+            </li>
+            <li>
+              <fieldset className="min-w-0">
+                <legend className="font-medium">{t('search')}</legend>
+                <Note>{t(others.length > 0 ? 'searchAbout' : 'noOthers')}</Note>
+                <div className="mt-2 flex flex-wrap gap-x-5 gap-y-2 wrap-anywhere empty:hidden">
+                  {others.map((name) => (
+                    <Checkbox
+                      key={name}
+                      label={name}
+                      checked={granted.includes(name)}
+                      onValue={(isOn) => grant(name, isOn)}
+                    />
+                  ))}
+                </div>
+              </fieldset>
+            </li>
+          </CardList>
+        );
+      }}
+    </LoadedSection>
   );
 }

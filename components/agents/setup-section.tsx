@@ -56,7 +56,6 @@ function GatewayNotice() {
   const href = useHref()('/connect', { view: 'access' });
   const { data } = useQuery(trpc.agents.lease.queryOptions({ profile: useProfile() }));
   if (!data?.gateway || data.shared) return null;
-
   return (
     <Notice tone="warning" title={t('lease.gateway')} button={{ label: t('views.access'), href }}>
       {t('lease.gatewayBlocks')}

@@ -10,8 +10,9 @@ import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Confirm, ConfirmDialog, Dialog, DialogActions, DialogButton, useDialog } from '../ui/dialog';
 import { Form, Input } from '../ui/fields';
-import { Loaded, Notice } from '../ui/notice';
-import { CardList, EmptyState, Section } from '../ui/page';
+import { Notice } from '../ui/notice';
+import { CardList, EmptyState } from '../ui/page';
+import { LoadedSection } from '../ui/rows';
 import { CodeBlock, RelativeTime } from '../ui/text';
 
 type Token = Outputs['agents']['tokens']['tokens'][number];
@@ -19,23 +20,20 @@ type Token = Outputs['agents']['tokens']['tokens'][number];
 export function TokensSection() {
   const t = useTranslations('agents.tokens');
   const query = useQuery(trpc.agents.tokens.queryOptions({ profile: useProfile() }));
-
   return (
-    <Section title={t('title')} description={t('about')} actions={<CreateTokenButton />}>
-      <Loaded query={query}>
-        {({ tokens }) =>
-          tokens.length === 0 ? (
-            <EmptyState icon={KeyRound} title={t('none')} description={t('noneAdvice')} />
-          ) : (
-            <CardList aria-label={t('title')}>
-              {tokens.map((token) => (
-                <TokenRow key={token.id} token={token} />
-              ))}
-            </CardList>
-          )
-        }
-      </Loaded>
-    </Section>
+    <LoadedSection title={t('title')} description={t('about')} actions={<CreateTokenButton />} query={query}>
+      {({ tokens }) =>
+        tokens.length === 0 ? (
+          <EmptyState icon={KeyRound} title={t('none')} description={t('noneAdvice')} />
+        ) : (
+          <CardList aria-label={t('title')}>
+            {tokens.map((token) => (
+              <TokenRow key={token.id} token={token} />
+            ))}
+          </CardList>
+        )
+      }
+    </LoadedSection>
   );
 }
 

@@ -35,7 +35,6 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
   const profile = useProfile();
   const { text, setText, forget } = useEditedDraft(draft.text);
   const [chosen, setChosen] = useState(draft.target);
-
   const target = replaces?.target ?? chosen;
   const { data: store, error } = useQuery(trpc.memory.read.queryOptions({ profile, target }));
   const content = cleanEntry(text);
@@ -46,7 +45,6 @@ export function EntryForm({ draft, replaces, submitLabel, saving, onSave, onSave
     ? { action: 'replace', matched_entry: replaces.text, content }
     : { action: 'add', content };
   const canSave = content !== '' && content !== replaces?.text;
-
   const [room, makeRoom] = useDialog((close) => (
     <MakeRoomDialog profile={profile} target={target} operations={[operation]} onDone={savedWithRoom} onClose={close} />
   ));

@@ -9,7 +9,6 @@ import { Link } from '../ui/button';
 import { RelativeTime, UserText } from '../ui/text';
 
 export type Diagnosis = Outputs['doctor']['diagnose'];
-
 type Evidence = Diagnosis['evidence'][number];
 export type Fix = NonNullable<Diagnosis['fix']>;
 

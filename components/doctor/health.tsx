@@ -6,9 +6,8 @@ import { setUrlParams } from '../lib/url-state';
 import { NewProfileDialog } from '../shell/profile-switcher';
 import { Button, ButtonLink } from '../ui/button';
 import { DialogButton } from '../ui/dialog';
-import { Loaded } from '../ui/notice';
-import { CardList, Section } from '../ui/page';
-import { Note } from '../ui/rows';
+import { CardList } from '../ui/page';
+import { LoadedSection, Note } from '../ui/rows';
 import { CheckRow } from './check-row';
 import type { Fix } from './evidence';
 
@@ -16,22 +15,20 @@ export function HealthSection() {
   const t = useTranslations('doctor');
   const health = useQuery(trpc.doctor.health.queryOptions({ profile: useProfile() }));
   return (
-    <Section title={t('health')}>
-      <Loaded query={health}>
-        {({ checks }) => (
-          <CardList>
-            {checks.map((check, index) => (
-              <CheckRow key={index} check={check} startsOpen action={check.fix && <HealthAction fix={check.fix} />}>
-                {check.fix?.action === 'new_chat' && (
-                  <Note>{t(check.fix.agentSession ? 'fix.newSession' : 'fix.new_chat')}</Note>
-                )}
-                {check.fix?.action === 'separate' && <Separate />}
-              </CheckRow>
-            ))}
-          </CardList>
-        )}
-      </Loaded>
-    </Section>
+    <LoadedSection title={t('health')} query={health}>
+      {({ checks }) => (
+        <CardList>
+          {checks.map((check, index) => (
+            <CheckRow key={index} check={check} startsOpen action={check.fix && <HealthAction fix={check.fix} />}>
+              {check.fix?.action === 'new_chat' && (
+                <Note>{t(check.fix.agentSession ? 'fix.newSession' : 'fix.new_chat')}</Note>
+              )}
+              {check.fix?.action === 'separate' && <Separate />}
+            </CheckRow>
+          ))}
+        </CardList>
+      )}
+    </LoadedSection>
   );
 }
 
@@ -73,7 +70,6 @@ function HealthAction({ fix }: { fix: Fix }) {
 function Separate() {
   const t = useTranslations('doctor.fix');
   const href = useHref();
-
   return (
     <div className="flex flex-wrap gap-2">
       <DialogButton size="sm" dialog={(close) => <NewProfileDialog onClose={close} />}>

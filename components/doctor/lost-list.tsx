@@ -10,9 +10,9 @@ import { useUrlChoice } from '../lib/url-state';
 import { JudgeNote } from '../meaning/judge-note';
 import { useUndoToast } from '../memory/history/use-undo-toast';
 import { Button } from '../ui/button';
-import { ErrorNotice, Loaded, Notice } from '../ui/notice';
-import { Card, CardList, Section } from '../ui/page';
-import { Note } from '../ui/rows';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Card, CardList } from '../ui/page';
+import { LoadedSection, Note } from '../ui/rows';
 import { Badge } from '../ui/text';
 import { whileIndexing } from './diagnosis';
 import { EntryForm } from './entry-form';
@@ -36,38 +36,41 @@ export function LostSection() {
     </Button>
   );
   return (
-    <Section title={t(dismissed ? 'dismissedTitle' : 'title')} description={t('about')} actions={toggle}>
-      <Loaded query={lost}>
-        {({ items, indexing, truncated, problems, ...judged }) => (
-          <>
-            {problems.map((problem, index) => (
-              <ErrorNotice key={index} tone="warning" error={problem} />
-            ))}
-            {indexing && <Notice>{t('indexing')}</Notice>}
-            {items.length > 0 && (
-              <CardList aria-label={t('title')}>
-                {items.slice(0, shown).map((item) => (
-                  <LostRow key={item.id} item={item} isDismissed={dismissed} />
-                ))}
-              </CardList>
-            )}
-            {items.length === 0 && problems.length === 0 && !indexing && (
-              <Card className="flex items-center gap-2.5 px-3.5 py-3 text-muted">
-                <CircleCheck className="text-success" />
-                {t(dismissed ? 'noneDismissed' : 'none')}
-              </Card>
-            )}
-            {items.length > shown && (
-              <Button className="self-start" onClick={() => setShown(shown + 4 * PAGE_SIZE)}>
-                {t('more', { count: items.length - shown })}
-              </Button>
-            )}
-            {(items.length > 0 || judged.judgeProblem) && <JudgeNote {...judged} />}
-            {truncated && <Note>{t('truncated')}</Note>}
-          </>
-        )}
-      </Loaded>
-    </Section>
+    <LoadedSection
+      title={t(dismissed ? 'dismissedTitle' : 'title')}
+      description={t('about')}
+      actions={toggle}
+      query={lost}
+    >
+      {({ items, indexing, truncated, problems, ...judged }) => (
+        <>
+          {problems.map((problem, index) => (
+            <ErrorNotice key={index} tone="warning" error={problem} />
+          ))}
+          {indexing && <Notice>{t('indexing')}</Notice>}
+          {items.length > 0 && (
+            <CardList aria-label={t('title')}>
+              {items.slice(0, shown).map((item) => (
+                <LostRow key={item.id} item={item} isDismissed={dismissed} />
+              ))}
+            </CardList>
+          )}
+          {items.length === 0 && problems.length === 0 && !indexing && (
+            <Card className="flex items-center gap-2.5 px-3.5 py-3 text-muted">
+              <CircleCheck className="text-success" />
+              {t(dismissed ? 'noneDismissed' : 'none')}
+            </Card>
+          )}
+          {items.length > shown && (
+            <Button className="self-start" onClick={() => setShown(shown + 4 * PAGE_SIZE)}>
+              {t('more', { count: items.length - shown })}
+            </Button>
+          )}
+          {(items.length > 0 || judged.judgeProblem) && <JudgeNote {...judged} />}
+          {truncated && <Note>{t('truncated')}</Note>}
+        </>
+      )}
+    </LoadedSection>
   );
 }
 

@@ -5,7 +5,7 @@ import { cn } from '../lib/cn';
 import { problemOf } from '../lib/problems';
 import { Card, EmptyState } from '../ui/page';
 import { Mono } from '../ui/rows';
-import type { FileDiff } from './use-update';
+import type { Run } from './use-update';
 
 const DIFF_LOOKS = {
   same: { mark: ' ', className: 'text-muted' },
@@ -27,7 +27,7 @@ export function Fold({ title, open, children }: { title: ReactNode; open?: boole
   );
 }
 
-export function DiffList({ diffs }: { diffs: readonly FileDiff[] }) {
+export function DiffList({ diffs }: { diffs: Run['diffs'] }) {
   return diffs.map(({ profile, file, lines }) => (
     <Card key={`${profile}/${file}`} className="overflow-hidden">
       <p className="border-b bg-sunken px-3 py-1.5">

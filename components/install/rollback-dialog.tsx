@@ -57,7 +57,7 @@ export function RollbackDialog({ id, onClose }: { id: string; onClose: () => voi
       </Loaded>
       <Confirm
         sticky
-        label={t('confirm')}
+        label={t('title')}
         action={rollback}
         danger={preview.data?.notices.some(({ code }) => code === 'point_broken')}
         disabled={!preview.data || preview.isPlaceholderData}
@@ -77,11 +77,8 @@ function PlanFacts({ plan }: { plan: Outputs['update']['rollbackPlan'] }) {
       </span>
     </>
   );
-  const { code } = plan;
-  const move =
-    code &&
-    code.from !== code.to &&
-    `${releaseLabel(code.fromVersion, code.from)} → ${releaseLabel(code.toVersion, code.to)}`;
+  const { from, to, fromVersion, toVersion } = plan.code ?? {};
+  const move = from !== to && `${releaseLabel(fromVersion, from)} → ${releaseLabel(toVersion, to)}`;
   const packages = plan.packages.map(({ name, from, to }) => `${name} ${from ?? t('absent')} → ${to ?? t('removed')}`);
   const config = plan.config.map(({ profile, file }) => `${file} (${profile})`);
   const memory = plan.memory.map(({ restore, ...values }) => t(restore ? 'memoryRestored' : 'memoryKept', values));

@@ -3,7 +3,9 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useRef, useState } from 'react';
 import { cn } from '../lib/cn';
 import { useNoticeText } from './notice-list';
-import type { Step } from './use-update';
+import type { Run } from './use-update';
+
+type Step = Run['steps'][number];
 
 const LOOKS = {
   pending: { icon: Circle, className: 'text-line-strong' },

@@ -5,7 +5,7 @@ import type { Outputs } from '@/server/api/types';
 import { formatBytes } from '@/server/rules/limits';
 import { trpc } from '../lib/api';
 import { useJob } from '../lib/use-job';
-import { Confirm, Dialog, DialogButton } from '../ui/dialog';
+import { ConfirmDialog, DialogButton } from '../ui/dialog';
 import { Checkbox, Form, Input } from '../ui/fields';
 import { Loaded, Notice } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
@@ -48,7 +48,6 @@ export function UninstallForm() {
   const t = useTranslations('update.uninstall');
   const [choices, setChoices] = useState<Choices>({ full: false, conversations: true });
   const [folder, setFolder] = useState('');
-
   const preview = useQuery(trpc.update.uninstallPlan.queryOptions(choices, ON_REQUEST));
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change });
   const applyFolder = () => choose({ exportTo: folder.trim() || undefined });
@@ -138,23 +137,25 @@ function LastQuestion({ plan: { phrase, exportTo }, choices, onClose }: ConfirmP
   const uninstall = useMutation(trpc.update.uninstall.mutationOptions({ gcTime: Infinity }));
   const job = useJob('uninstall', uninstall.isPending, onClose);
   return (
-    <Dialog
+    <ConfirmDialog
+      danger
       title={t('title')}
       description={t(choices.full ? 'deletesData' : 'keepsData', { path: exportTo })}
+      label={t('confirm')}
+      action={uninstall}
+      disabled={confirm.trim() !== phrase}
+      onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}
       onClose={job.close}
     >
       <LossWarning choices={choices} />
-      <Form onSubmit={() => uninstall.mutate({ ...choices, exportTo, confirm })}>
-        <Input
-          label={t('type', { phrase })}
-          value={confirm}
-          spellCheck={false}
-          autoCapitalize="none"
-          onValue={setConfirm}
-        />
-        {job.bar}
-        <Confirm danger label={t('confirm')} action={uninstall} disabled={confirm.trim() !== phrase} />
-      </Form>
-    </Dialog>
+      <Input
+        label={t('type', { phrase })}
+        value={confirm}
+        spellCheck={false}
+        autoCapitalize="none"
+        onValue={setConfirm}
+      />
+      {job.bar}
+    </ConfirmDialog>
   );
 }

@@ -24,7 +24,6 @@ const VIEWS = ['update', 'points', 'config', 'uninstall'] as const;
 export function UpdatePage() {
   const t = useTranslations('update');
   const [view, setView] = useUrlChoice('view', VIEWS);
-
   return (
     <Page title={t('title')} description={t('about')}>
       <Choices

@@ -3,16 +3,9 @@ import type { Outputs } from '@/server/api/types';
 import { trpc } from '../lib/api';
 import { setUrlParams } from '../lib/url-state';
 
-type Update = Outputs['update'];
-
-export type Status = Update['status'];
+export type Status = Outputs['update']['status'];
 export type RunSummary = Status['runs'][number];
-export type Run = Update['run'];
-export type Step = Run['steps'][number];
-export type FileDiff = Run['diffs'][number];
-export type Preflight = Update['check'];
-
-export type Point = Update['points']['list']['points'][number];
+export type Run = Outputs['update']['run'];
 
 export const POLL_MS = 400;
 

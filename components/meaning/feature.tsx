@@ -10,9 +10,9 @@ import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
 import { ConfirmDialog, DialogButton } from '../ui/dialog';
 import { Input } from '../ui/fields';
-import { ErrorNotice, Loaded, Notice } from '../ui/notice';
-import { CardList, Section } from '../ui/page';
-import { Row } from '../ui/rows';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { CardList } from '../ui/page';
+import { LoadedSection, Row } from '../ui/rows';
 import { Badge } from '../ui/text';
 
 type ModelsStatus = Outputs['models']['status'];
@@ -29,9 +29,9 @@ function JudgeSettings() {
   );
   return (
     <div id="judge">
-      <Section title={t('title')} description={t('about')}>
-        <Loaded query={status}>{(data) => <Judges status={data} />}</Loaded>
-      </Section>
+      <LoadedSection title={t('title')} description={t('about')} query={status}>
+        {(data) => <Judges status={data} />}
+      </LoadedSection>
     </div>
   );
 }
@@ -76,7 +76,6 @@ function Judges({ status }: { status: ModelsStatus }) {
 
 function LocalActions({ status: { installed, installedBytes, bytes, folder, problem } }: { status: ModelsStatus }) {
   const t = useTranslations('meaning');
-
   const [typed, setTyped] = useState<string>();
   const installing = useAction(trpc.models.install);
   const removing = useAction(trpc.models.remove);
@@ -143,13 +142,7 @@ function EndpointDialog({ status: { endpoint, offer }, onClose }: { status: Mode
     >
       <Input label={t('url')} required placeholder="http://localhost:11434/v1" {...bind('url')} />
       <Input label={t('model')} required {...bind('model')} />
-      <Input
-        label={t('key')}
-        hint={t(hasKey ? 'keyKept' : 'keyOptional')}
-        type="password"
-
-        {...bind('key')}
-      />
+      <Input label={t('key')} hint={t(hasKey ? 'keyKept' : 'keyOptional')} type="password" {...bind('key')} />
       <Notice tone="warning">{t('sent', { model: model || '…', url: url || '…' })}</Notice>
     </ConfirmDialog>
   );

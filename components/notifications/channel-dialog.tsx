@@ -26,7 +26,6 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
   const [token, setToken] = useState('');
   const [{ events, withText }, setWish] = useState<Wish>(channel ?? FIRST_WISH);
   const [language, setLanguage] = useState(channel?.language ?? locale);
-
   const add = useAction(trpc.notifications.add, { inlineError: true, onSuccess: onClose, gcTime: 0 });
   const change = useAction(trpc.notifications.change, { inlineError: true, onSuccess: onClose });
   const wish = { events, withText, language };

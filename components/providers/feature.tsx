@@ -53,8 +53,8 @@ function MoveToProviderItem({ showDialog, ...slot }: EntrySlotProps & { showDial
 }
 
 function MoveDialog({ slot, offer, onClose }: { slot: EntrySlotProps; offer: Offer; onClose: () => void }) {
-  const { profile, target, entry } = slot;
   const t = useTranslations('providers.move');
+  const { profile, target, entry } = slot;
   const announce = useUndoToast();
   const names = { provider: offer.title ?? '', file: STORES[target].fileName };
   const move = useAction(trpc.providers.move, {

@@ -36,7 +36,6 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
   const canStart = plan.data && !plan.data.blocker && !provider.installed && job?.status !== 'running';
   const previous = plan.data?.replaces ?? null;
   const start = () => install.mutate({ profile, name, activate, sha: plan.data?.entry?.sha, replaces: previous });
-
   return (
     <Dialog wide title={t('title', { provider: provider.title })} description={t('about')} onClose={onClose}>
       {job ? <Progress job={job} /> : <Loaded query={plan}>{(data) => <Entry plan={data} />}</Loaded>}
@@ -63,7 +62,6 @@ export function InstallDialog({ provider, onClose }: { provider: Status; onClose
 function Entry({ plan: { entry, blocker } }: { plan: Plan }) {
   const t = useTranslations('providers.install');
   if (!entry) return <ErrorNotice error={blocker} />;
-
   return (
     <>
       <Notice tone="warning" title={t('disclosure')}>

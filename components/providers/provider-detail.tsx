@@ -16,20 +16,13 @@ import { Memories } from './memories';
 import { RestartContext, type Status, type StatusView } from './provider-queries';
 import { ProviderSettings } from './provider-settings';
 import { RecallPreview } from './recall-preview';
-import { SpillSettings } from './spill-settings';
-import { SpilledFiles } from './spilled-files';
+import { SpilledFiles, SpillSettings } from './spill';
 
 const VIEWS = ['memories', 'recall', 'settings'] as const;
 
-export function ProviderDetail({
-  view,
-  provider,
-  restart,
-}: {
-  view: StatusView;
-  provider: Status;
-  restart: ReactNode;
-}) {
+type Shown = { view: StatusView; provider: Status };
+
+export function ProviderDetail({ view, provider, restart }: Shown & { restart: ReactNode }) {
   const t = useTranslations('providers');
   const href = useHref();
   const [tab, setTab] = useUrlChoice('view', VIEWS);
@@ -40,7 +33,7 @@ export function ProviderDetail({
         <ArrowLeft />
         {t('back')}
       </ButtonLink>
-      {!provider.installed && <Button onClick={install}>{t('install.open')}</Button>}
+      {!provider.installed && <Button onClick={install}>{t('install.start')}</Button>}
       {provider.active && <TurnOffButton />}
       {(!provider.active || provider.disabled) && <ActivateButton view={view} provider={provider} />}
     </>
@@ -79,7 +72,7 @@ export function ProviderDetail({
 }
 
 /** Asks first when conversations would start to leave the machine, or another provider would be switched off. */
-function ActivateButton({ view, provider }: { view: StatusView; provider: Status }) {
+function ActivateButton({ view, provider }: Shown) {
   const t = useTranslations('providers');
   const names = { provider: provider.title };
   const activate = useAction(trpc.providers.activate, {

@@ -21,7 +21,7 @@ export function ProviderSettings({ provider }: { provider: Status }) {
   return (
     <>
       {provider.configured && <ErrorNotice error={health.data?.problem} button={checkAgain} />}
-      <Section title={t('settings.title')} description={t('settings.about')}>
+      <Section title={t('views.settings')} description={t('settings.about')}>
         <SettingsForm provider={provider} />
       </Section>
       <Section title={t('settings.abilities')}>

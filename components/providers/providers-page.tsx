@@ -88,7 +88,7 @@ function ProviderList({ providers, contact }: { providers: Status[]; contact: bo
                 </span>
                 <span className="block text-[13px] text-muted">{t(`summaries.${provider.name}`)}</span>
               </span>
-              <span className="flex flex-wrap justify-items-start gap-1.5 lg:grid lg:grid-cols-[5.75rem_5.5rem_6rem_7.5rem]">
+              <span className="flex flex-wrap justify-items-start gap-1.5 lg:grid lg:grid-cols-[5.75rem_5.5rem_6rem_8rem]">
                 <Badges provider={provider} contact={contact} />
               </span>
             </span>

@@ -17,7 +17,6 @@ import { QueryForm, Unavailable } from './query-form';
 type Preview = Outputs['providers']['preview'];
 
 const TEXT = 'px-3.5 py-2.5 font-mono text-[12.5px] leading-relaxed user-text';
-const LABEL = 'px-3.5 pt-2.5 text-xs font-medium text-muted';
 
 export function RecallPreview({ provider }: { provider: Status }) {
   const t = useTranslations('providers.recall');
@@ -44,10 +43,9 @@ export function RecallPreview({ provider }: { provider: Status }) {
 
 function Recalled({ provider, query }: { provider: Status; query: string }) {
   const t = useTranslations('providers.recall');
-  const { providers } = trpc;
   const input = { ...useScope(provider.name), query };
-  const preview = useQuery(providers.preview.queryOptions(input, OUTBOUND));
-  const save = useAction(providers.recall, {
+  const preview = useQuery(trpc.providers.preview.queryOptions(input, OUTBOUND));
+  const save = useAction(trpc.providers.recall, {
     onSuccess: ({ path }) => (path ? toast.success(t('saved')) : toast.error(t('notSaved'))),
   });
   return (
@@ -85,30 +83,31 @@ function Recalled({ provider, query }: { provider: Status; query: string }) {
   );
 }
 
-function Spilled({ header, parts: { head, middle, tail } }: { header: string; parts: NonNullable<Preview['parts']> }) {
+function Spilled({ header, parts }: { header: string; parts: NonNullable<Preview['parts']> }) {
   const t = useTranslations('providers.recall');
+  const label = (part: keyof typeof parts) => (
+    <p className="px-3.5 pt-2.5 text-xs font-medium text-muted">{t(part, { chars: countChars(parts[part]) })}</p>
+  );
+  const kept = (part: 'head' | 'tail') =>
+    parts[part] && (
+      <div>
+        {label(part)}
+        <pre className={TEXT}>{parts[part]}</pre>
+      </div>
+    );
   return (
     <>
       <pre className={TEXT}>{header}</pre>
-      {head && <Kept label={t('head', { chars: countChars(head) })} text={head} />}
-      {middle && (
+      {kept('head')}
+      {parts.middle && (
         <div role="group" aria-label={t('lost')} className="bg-sunken text-muted">
-          <p className={LABEL}>{t('middle', { chars: countChars(middle) })}</p>
+          {label('middle')}
           <pre className={`${TEXT} max-h-44 overflow-y-auto`} tabIndex={0}>
-            {middle}
+            {parts.middle}
           </pre>
         </div>
       )}
-      {tail && <Kept label={t('tail', { chars: countChars(tail) })} text={tail} />}
+      {kept('tail')}
     </>
-  );
-}
-
-function Kept({ label, text }: { label: string; text: string }) {
-  return (
-    <div>
-      <p className={LABEL}>{label}</p>
-      <pre className={TEXT}>{text}</pre>
-    </div>
   );
 }

@@ -3,9 +3,9 @@ import { useTranslations } from 'next-intl';
 import { trpc, useAction } from '../lib/api';
 import type { PageFeature } from '../shell/feature';
 import { Button } from '../ui/button';
-import { ErrorNotice, Loaded } from '../ui/notice';
-import { Card, Section } from '../ui/page';
-import { Note } from '../ui/rows';
+import { ErrorNotice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { LoadedSection, Note } from '../ui/rows';
 import { CodeBlock } from '../ui/text';
 
 export const serviceFeature: PageFeature = { SettingsSection: ServiceSettings };
@@ -18,36 +18,34 @@ function ServiceSettings() {
   const uninstall = useAction(trpc.service.uninstall);
   if (isDemo) return null;
   return (
-    <Section title={t('title')} description={t('about')}>
-      <Loaded query={query}>
-        {({ state, installed, isSelf, path, logs, lingerCommand }) => (
-          <Card className="flex flex-col gap-3 px-4 py-3">
-            <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-              <div className="min-w-0 flex-1 basis-56">
-                <p role="status" className="font-medium">
-                  {t(`states.${state}`)}
-                </p>
-                {installed && <p className="font-mono text-xs wrap-anywhere text-muted">{path}</p>}
-              </div>
-              {(state === 'not_installed' || state === 'stopped') && (
-                <Button size="sm" busy={install.isPending} onClick={() => install.mutate()}>
-                  {t(installed ? 'reinstall' : 'install')}
-                </Button>
-              )}
-              {installed && !isSelf && (
-                <Button size="sm" busy={uninstall.isPending} onClick={() => uninstall.mutate()}>
-                  {t('uninstall')}
-                </Button>
-              )}
+    <LoadedSection title={t('title')} description={t('about')} query={query}>
+      {({ state, installed, isSelf, path, logs, lingerCommand }) => (
+        <Card className="flex flex-col gap-3 px-4 py-3">
+          <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+            <div className="min-w-0 flex-1 basis-56">
+              <p role="status" className="font-medium">
+                {t(`states.${state}`)}
+              </p>
+              {installed && <p className="font-mono text-xs wrap-anywhere text-muted">{path}</p>}
             </div>
-            <ErrorNotice error={install.error} />
-            {state === 'stopped' && logs && <Command about={t('logs')} command={logs} />}
-            {lingerCommand && <Command about={t('linger')} command={lingerCommand} />}
-            {isSelf && <Command about={t('self')} command="memdesk service uninstall" />}
-          </Card>
-        )}
-      </Loaded>
-    </Section>
+            {(state === 'not_installed' || state === 'stopped') && (
+              <Button size="sm" busy={install.isPending} onClick={() => install.mutate()}>
+                {t(installed ? 'reinstall' : 'install')}
+              </Button>
+            )}
+            {installed && !isSelf && (
+              <Button size="sm" busy={uninstall.isPending} onClick={() => uninstall.mutate()}>
+                {t('uninstall')}
+              </Button>
+            )}
+          </div>
+          <ErrorNotice error={install.error} />
+          {state === 'stopped' && logs && <Command about={t('logs')} command={logs} />}
+          {lingerCommand && <Command about={t('linger')} command={lingerCommand} />}
+          {isSelf && <Command about={t('self')} command="memdesk service uninstall" />}
+        </Card>
+      )}
+    </LoadedSection>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useFormatter, useNow, useTranslations } from 'next-intl';
 import { useSearchParams } from 'next/navigation';
-import { useEffect, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { useHotkeys } from '../lib/keyboard';
 import { useProfile } from '../lib/profile';
@@ -118,11 +118,8 @@ function When({ at }: { at: string }) {
   );
 }
 
-export function ConversationBadges({
-  conversation: { profile, source, kind, archived, store },
-}: {
-  conversation: Conversation;
-}) {
+export function ConversationBadges({ conversation }: { conversation: Conversation }) {
+  const { profile, source, kind, archived, store } = conversation;
   const t = useTranslations('sessions');
   const current = useProfile();
   return (
@@ -134,28 +131,4 @@ export function ConversationBadges({
       {store === 'archive' && <Badge title={t('archive.badgeAbout')}>{t('archive.badge')}</Badge>}
     </>
   );
-}
-
-/** Enter or the down arrow in the search box, and the text that the box held then. */
-interface EntryKey {
-  text: string;
-  opens: boolean;
-}
-
-export type ListEntry = ReturnType<typeof useListEntry>;
-
-export function useListEntry() {
-  const [pressed, press] = useState<EntryKey>();
-  return { pressed, press };
-}
-
-/** Until the answer for the box's text has come, the list still shows the previous one. So the key waits for it. */
-export function useEntryOnceAnswered({ pressed, press }: ListEntry, q: string, isAnswered: boolean): void {
-  useEffect(() => {
-    if (pressed?.text !== q || !isAnswered) return;
-    press(undefined);
-    const [first] = conversationLinks();
-    first?.focus();
-    if (pressed.opens) first?.click();
-  }, [pressed, press, q, isAnswered]);
 }

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { trpc } from '../lib/api';
 import { useHref } from '../lib/profile';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
@@ -9,39 +9,37 @@ import { Button, ButtonLink } from '../ui/button';
 import { Loaded, Notice } from '../ui/notice';
 import { EmptyState } from '../ui/page';
 import { Mono } from '../ui/rows';
-import {
-  ConversationList,
-  ConversationRow,
-  useEntryOnceAnswered,
-  useListEntry,
-  type ListEntry,
-} from './conversation-row';
+import { conversationLinks, ConversationList, ConversationRow } from './conversation-row';
 import { IndexProgress, MissingFileNote, ProblemNotices, PruningNotice } from './notices';
-import { SearchBar } from './search-bar';
+import { SearchBar, type EntryKey } from './search-bar';
 import type { OpenChats } from './types';
 import { clearFilters, NO_SELECTION, useFilters, type Filters } from './use-filters';
 
 const PAGE_SIZE = 25;
 const MOST_ROWS = 1000;
 
+interface ListProps {
+  filters: Filters;
+  pressed?: EntryKey;
+  press: (key?: EntryKey) => void;
+}
+
 /** The search box, and under it the results, or recent conversations while it is empty. */
 export function Finder({ pruning }: { pruning?: OpenChats['pruning'] }) {
   const filters = useFilters();
-  const entry = useListEntry();
+  const [pressed, press] = useState<EntryKey>();
+  const list: ListProps = { filters, pressed, press };
   return (
     <>
-      <SearchBar filters={filters} entry={entry} />
+      <SearchBar filters={filters} onEntry={press} />
       <IndexProgress profile={filters.shared.profile} />
-      {filters.isSearch ? (
-        <Results filters={filters} entry={entry} />
-      ) : (
-        <Recent filters={filters} entry={entry} pruning={pruning} />
-      )}
+      {filters.isSearch ? <Results {...list} /> : <Recent {...list} pruning={pruning} />}
     </>
   );
 }
 
-function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
+function Results(props: ListProps) {
+  const { filters } = props;
   const t = useTranslations('sessions.list');
   const { q, shared, role, sort, asTyped } = filters;
   const input = { ...shared, q, role: role && [role], sort, asTyped, complete: true, hits: 2 };
@@ -52,7 +50,7 @@ function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
       { placeholderData: keepPreviousData, trpc: { abortOnUnmount: true } },
     ),
   );
-  useEntryOnceAnswered(entry, q, search.isSuccess && !search.isPlaceholderData);
+  useEntryOnceAnswered(props, search.isSuccess && !search.isPlaceholderData);
   return (
     <Loaded query={search}>
       {({ results, hasMore, indexing, missingPhrases, corrections, problems, query }) => (
@@ -105,14 +103,15 @@ function Results({ filters, entry }: { filters: Filters; entry: ListEntry }) {
   );
 }
 
-function Recent({ filters, entry, pruning }: { filters: Filters; entry: ListEntry; pruning?: OpenChats['pruning'] }) {
+function Recent(props: ListProps & { pruning?: OpenChats['pruning'] }) {
+  const { filters, pruning } = props;
   const t = useTranslations('sessions.list');
   const href = useHref();
   const { shared, archived, sort, activeCount } = filters;
   const input = { ...shared, archived, sort: sort === 'oldest' ? sort : undefined };
   const [limit, more] = useLimit();
   const list = useQuery(trpc.sessions.list.queryOptions({ ...input, limit }, { placeholderData: keepPreviousData }));
-  useEntryOnceAnswered(entry, filters.q, list.isSuccess && !list.isPlaceholderData);
+  useEntryOnceAnswered(props, list.isSuccess && !list.isPlaceholderData);
   return (
     <Loaded query={list}>
       {({ sessions, total, problems }) => (
@@ -172,4 +171,15 @@ function useLimit(): [number, (busy: boolean) => ReactNode] {
       </Button>
     );
   return [limit, renderMore];
+}
+
+/** Until the answer for the box's text has come, the list still shows the previous one. So the key waits for it. */
+function useEntryOnceAnswered({ filters: { q }, pressed, press }: ListProps, isAnswered: boolean): void {
+  useEffect(() => {
+    if (pressed?.text !== q || !isAnswered) return;
+    press(undefined);
+    const [first] = conversationLinks();
+    first?.focus();
+    if (pressed.opens) first?.click();
+  }, [pressed, press, q, isAnswered]);
 }

@@ -51,18 +51,11 @@ export function MessageList({ conversation, rows, current, matcher, onRemember }
 
   // Kept here, because a row that scrolls out of view forgets its own state.
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const toggle = useCallback((key: string, isOpen: boolean) => setToggled((all) => ({ ...all, [key]: isOpen })), []);
   const { profile, sessionId } = conversation;
   const reading = useMemo(
-    () => ({
-      profile,
-      sessionId,
-      matcher,
-      onRemember,
-      onWhole,
-      toggled,
-      toggle: (key: string, isOpen: boolean) => setToggled((earlier) => ({ ...earlier, [key]: isOpen })),
-    }),
-    [profile, sessionId, matcher, onRemember, onWhole, toggled],
+    () => ({ profile, sessionId, matcher, onRemember, onWhole, toggled, toggle }),
+    [profile, sessionId, matcher, onRemember, onWhole, toggled, toggle],
   );
 
   return (

@@ -1,5 +1,6 @@
 import { MessageCircle } from 'lucide-react';
-import { useTranslations } from 'next-intl';
+import { useFormatter, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
 import { transcriptUrl } from '@/server/rules/sessions/links';
 import { STORES, TARGETS } from '@/server/rules/targets';
 import { cn } from '../lib/cn';
@@ -39,15 +40,15 @@ export function OpenChatList({ chats, otherTerminals, pruning, problems }: OpenC
 
 function OpenChatRow({ chat }: { chat: OpenChat }) {
   const t = useTranslations('sessions');
+  const format = useFormatter();
   const { title, name, startedAt, lastActiveAt, totalMessages, compactions, promptTokens } = chat;
   const timeOf = (at: string | null) => (at ? <RelativeTime at={at} /> : t('unknownTime'));
-  const facts = [
-    { label: t('open.started'), value: timeOf(startedAt) },
-    { label: t('open.active'), value: timeOf(lastActiveAt) },
-    { label: t('open.messages'), value: t('open.number', { value: totalMessages }) },
-    { label: t('open.compactions'), value: t('open.number', { value: compactions }) },
-    ...(promptTokens ? [{ label: t('open.tokens'), value: t('open.number', { value: promptTokens }) }] : []),
-  ];
+  const fact = (label: string, value: ReactNode) => (
+    <div className="nth-5:col-span-2">
+      <dt className="text-xs text-muted">{label}</dt>
+      <dd className="tabular-nums">{value}</dd>
+    </div>
+  );
   return (
     <li className="flex flex-col gap-3 p-4">
       <div className="flex flex-wrap items-center gap-2">
@@ -61,12 +62,11 @@ function OpenChatRow({ chat }: { chat: OpenChat }) {
       </div>
       {chat.guessed && <Note>{t(chat.heldBy === 'gateway' ? 'open.likelyApi' : 'open.likelyProcess')}</Note>}
       <dl className="grid grid-cols-3 gap-x-3 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-8">
-        {facts.map(({ label, value }) => (
-          <div key={label} className="nth-5:col-span-2">
-            <dt className="text-xs text-muted">{label}</dt>
-            <dd className="tabular-nums">{value}</dd>
-          </div>
-        ))}
+        {fact(t('open.started'), timeOf(startedAt))}
+        {fact(t('open.active'), timeOf(lastActiveAt))}
+        {fact(t('open.messages'), format.number(totalMessages))}
+        {fact(t('open.compactions'), format.number(compactions))}
+        {promptTokens ? fact(t('open.tokens'), format.number(promptTokens)) : null}
       </dl>
       <Advice chat={chat} />
     </li>

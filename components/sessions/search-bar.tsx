@@ -10,10 +10,15 @@ import { useProfiles } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Checkbox, Input, SearchInput, Select } from '../ui/fields';
 import { Badge } from '../ui/text';
-import type { ListEntry } from './conversation-row';
 import { clearFilters, NO_SELECTION, setFilters, SORTS, type Filters } from './use-filters';
 
-export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEntry }) {
+/** Enter or the down arrow in the search box, and the text that the box held then. */
+export interface EntryKey {
+  text: string;
+  opens: boolean;
+}
+
+export function SearchBar({ filters, onEntry }: { filters: Filters; onEntry: (key?: EntryKey) => void }) {
   const t = useTranslations('sessions.filters');
   const { current, all } = useProfiles();
   const { typed, isSearch, isEveryProfile, activeCount } = filters;
@@ -25,7 +30,7 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
   function enterList(event: KeyboardEvent<HTMLInputElement>) {
     if (isComposing(event) || !['ArrowDown', 'Enter'].includes(event.key)) return;
     event.preventDefault();
-    entry.press({ text: event.currentTarget.value, opens: event.key === 'Enter' });
+    onEntry({ text: event.currentTarget.value, opens: event.key === 'Enter' });
   }
 
   return (
@@ -38,7 +43,7 @@ export function SearchBar({ filters, entry }: { filters: Filters; entry: ListEnt
           maxLength={MAX_QUERY_CHARS}
           value={typed}
           onValue={(q) => {
-            entry.press(undefined);
+            onEntry(undefined);
             setFilters({ q, asTyped: undefined, ...NO_SELECTION });
           }}
           onKeyDown={enterList}

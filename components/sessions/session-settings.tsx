@@ -8,7 +8,7 @@ import { Button } from '../ui/button';
 import { ConfirmDialog, DialogButton } from '../ui/dialog';
 import { Loaded } from '../ui/notice';
 import { CardList, Section } from '../ui/page';
-import { SwitchRow } from '../ui/rows';
+import { LoadedSection, SwitchRow } from '../ui/rows';
 import { ImportSummary } from './recorded/import-sessions-button';
 
 const ROW = 'flex items-center justify-between gap-4 px-4 py-3';
@@ -38,7 +38,6 @@ function ArchiveSettings() {
   const status = useQuery(trpc.sessions.archive.queryOptions({ profile }));
   const change = useSetArchive();
   const importing = useAction(trpc.agents.sessions.importOlder);
-
   return (
     <Section title={t('title')} description={t('about', { profile })}>
       <Loaded query={status}>
@@ -57,10 +56,7 @@ function ArchiveSettings() {
                 <span role="status">
                   {t('size', { sessions, pruned, size: formatBytes(bytes) })} {due > 0 && t('due', { due })}
                 </span>
-                <DialogButton
-                  size="sm"
-                  dialog={(close) => <ClearDialog profile={profile} pruned={pruned} onClose={close} />}
-                >
+                <DialogButton size="sm" dialog={(close) => <ClearDialog pruned={pruned} onClose={close} />}>
                   {t('clear')}
                 </DialogButton>
               </li>
@@ -81,8 +77,9 @@ function ArchiveSettings() {
   );
 }
 
-function ClearDialog({ profile, pruned, onClose }: { profile: string; pruned: number; onClose: () => void }) {
+function ClearDialog({ pruned, onClose }: { pruned: number; onClose: () => void }) {
   const t = useTranslations('sessions.archive');
+  const profile = useProfile();
   const clearing = useAction(trpc.sessions.clearArchive, { inlineError: true, onSuccess: onClose });
   return (
     <ConfirmDialog
@@ -102,31 +99,29 @@ function IndexSettings() {
   const status = useQuery(trpc.sessions.indexStatus.queryOptions({}));
   const change = useAction(trpc.sessions.index);
   return (
-    <Section title={t('title')} description={t('about')}>
-      <Loaded query={status}>
-        {({ toolOutput, indexing, indexed, sessions, bytes }) => (
-          <CardList>
-            <li className="px-4 py-3">
-              <SwitchRow
-                label={t('toolOutput')}
-                about={t('toolOutputAbout')}
-                checked={toolOutput}
-                onCheckedChange={(isOn) => change.mutate({ toolOutput: isOn })}
-              />
-            </li>
-            <li className={ROW}>
-              <span role="status">
-                {indexing
-                  ? t(sessions === 0 ? 'starting' : 'progress', { indexed, sessions })
-                  : t('size', { indexed, megabytes: (bytes / 1e6).toFixed(1) })}
-              </span>
-              <Button size="sm" busy={change.isPending} onClick={() => change.mutate({ rebuild: true })}>
-                {t('rebuild')}
-              </Button>
-            </li>
-          </CardList>
-        )}
-      </Loaded>
-    </Section>
+    <LoadedSection title={t('title')} description={t('about')} query={status}>
+      {({ toolOutput, indexing, indexed, sessions, bytes }) => (
+        <CardList>
+          <li className="px-4 py-3">
+            <SwitchRow
+              label={t('toolOutput')}
+              about={t('toolOutputAbout')}
+              checked={toolOutput}
+              onCheckedChange={(isOn) => change.mutate({ toolOutput: isOn })}
+            />
+          </li>
+          <li className={ROW}>
+            <span role="status">
+              {indexing
+                ? t(sessions === 0 ? 'starting' : 'progress', { indexed, sessions })
+                : t('size', { indexed, megabytes: (bytes / 1e6).toFixed(1) })}
+            </span>
+            <Button size="sm" busy={change.isPending} onClick={() => change.mutate({ rebuild: true })}>
+              {t('rebuild')}
+            </Button>
+          </li>
+        </CardList>
+      )}
+    </LoadedSection>
   );
 }

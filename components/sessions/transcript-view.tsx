@@ -23,8 +23,8 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
   const [ownFind] = useUrlParam('find');
   const find = ownFind === '' ? q : ownFind.trimStart();
   const sought = useDeferredValue(find.slice(0, MAX_QUERY_CHARS));
-  const toolOutput = useQuery(trpc.sessions.indexStatus.queryOptions({ profile: conversation.profile })).data
-    ?.toolOutput;
+  const { profile, sessionId } = conversation;
+  const toolOutput = useQuery(trpc.sessions.indexStatus.queryOptions({ profile })).data?.toolOutput;
 
   const rows = useMemo(() => toRows(messages), [messages]);
   const matcher = useMemo(() => (sought.trim() ? createMatcher(parseQuery(sought)) : undefined), [sought]);
@@ -32,7 +32,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
   const isClipped = messages.some(({ clipped, role }) => clipped && (role !== 'tool' || toolOutput));
   const foundByServer = useQuery(
     trpc.sessions.hits.queryOptions(
-      { profile: conversation.profile, id: conversation.sessionId, q: useSettled(sought) },
+      { profile, id: sessionId, q: useSettled(sought) },
       { enabled: isClipped && matcher !== undefined, trpc: { abortOnUnmount: true } },
     ),
   ).data?.hits;
@@ -104,9 +104,7 @@ export function TranscriptView({ transcript, messageId }: { transcript: Transcri
           </Button>
         )}
       </div>
-      {remembering !== undefined && (
-        <RememberDialog profile={conversation.profile} note={remembering} onClose={() => setRemembering(undefined)} />
-      )}
+      {remembering && <RememberDialog profile={profile} note={remembering} onClose={() => setRemembering(undefined)} />}
     </>
   );
 }

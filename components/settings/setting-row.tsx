@@ -10,7 +10,7 @@ import { Form, Input, Switch } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { Badge } from '../ui/text';
 
-type Setting = Outputs['settings']['read']['settings'][number];
+export type Setting = Outputs['settings']['read']['settings'][number];
 
 const SOURCE_TONES = { default: 'neutral', profile: 'accent', managed: 'warning' } as const;
 
@@ -26,11 +26,9 @@ interface SettingRowProps {
 export function SettingRow({ setting, used, editable, offFor }: SettingRowProps) {
   const t = useTranslations('settings');
   const profile = useProfile();
-
   const id = useId();
   const { name, key, value, source, effect, ambiguous, ignored } = setting;
   const [typed, setTyped] = useState<string>();
-
   const restoring = useAction(trpc.settings.restore, { done: t('restored') });
   const saving = useAction(trpc.settings.update, {
     onSuccess({ backup }, { values }) {

@@ -11,7 +11,7 @@ import { Loaded, Notice } from '../ui/notice';
 import { CardList, Page, Section } from '../ui/page';
 import { BrokenConfigNotice } from './broken-config-notice';
 import { ConfigBackups } from './config-backups';
-import { SettingRow } from './setting-row';
+import { SettingRow, type Setting } from './setting-row';
 
 const SECTIONS = [
   ['approval', ['memoryApproval', 'skillsApproval']],
@@ -39,14 +39,7 @@ export function SettingsPage() {
               <Section
                 key={section}
                 title={t(`sections.${section}`)}
-                description={
-                  section === 'review' && (
-                    <ReviewAbout
-                      model={reviewModel}
-                      asksFirst={settings.some(({ name, value }) => name === 'memoryApproval' && value)}
-                    />
-                  )
-                }
+                description={section === 'review' && <ReviewAbout model={reviewModel} settings={settings} />}
               >
                 <CardList>
                   {names
@@ -73,8 +66,9 @@ export function SettingsPage() {
 }
 
 /** What the background review may do in the installed release, and on which model. */
-function ReviewAbout({ model, asksFirst }: { model?: string; asksFirst: boolean }) {
+function ReviewAbout({ model, settings }: { model?: string; settings: Setting[] }) {
   const t = useTranslations('settings.review');
+  const asksFirst = settings.some(({ name, value }) => name === 'memoryApproval' && value);
   const stagesEdits = hasChange(useRelease(), 'reviewStagesEdits');
   return (
     <div className="flex flex-col gap-1">

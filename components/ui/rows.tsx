@@ -1,6 +1,8 @@
 import { Fragment, type ComponentProps, type ReactNode } from 'react';
 import { cn } from '../lib/cn';
 import { Switch } from './fields';
+import { Loaded } from './notice';
+import { Section } from './page';
 
 /** A small, quiet remark. */
 export function Note({ className, ...props }: ComponentProps<'p'>) {
@@ -53,5 +55,18 @@ export function Facts({ facts, className }: { facts: [label: string, value: Reac
           </Fragment>
         ))}
     </dl>
+  );
+}
+
+/** A section that shows one query. */
+export function LoadedSection<Data>({
+  query,
+  children,
+  ...heading
+}: Omit<ComponentProps<typeof Section>, 'children'> & ComponentProps<typeof Loaded<Data>>) {
+  return (
+    <Section {...heading}>
+      <Loaded query={query}>{children}</Loaded>
+    </Section>
   );
 }

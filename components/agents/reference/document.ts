@@ -27,7 +27,7 @@ interface OperationObject {
   parameters?: { name: string; in: string; required?: boolean; schema?: Schema }[];
   requestBody?: Content;
   responses?: Record<string, Content | undefined>;
-  'x-access'?: Access;
+  'x-access'?: 'public' | 'owner' | 'agent';
 }
 
 export interface ApiDocument {
@@ -35,23 +35,9 @@ export interface ApiDocument {
   components?: { schemas?: Record<string, Schema> };
 }
 
-type Access = 'public' | 'owner' | 'agent';
+export type Endpoint = ReturnType<typeof listEndpoints>[number];
 
-export interface Endpoint {
-  id: string;
-  method: string;
-  path: string;
-  summary: string;
-  group: string;
-  access: Access;
-  /** The path's parameters and the query's, each as an object's schema. */
-  inPath: Schema;
-  inQuery: Schema;
-  body?: Schema;
-  response?: Schema;
-}
-
-export interface SchemaField {
+interface SchemaField {
   name: string;
   schema: Schema;
   required: boolean;
@@ -59,7 +45,7 @@ export interface SchemaField {
 
 const LISTED_CHOICES = 12;
 
-export function listEndpoints(document: ApiDocument): Endpoint[] {
+export function listEndpoints(document: ApiDocument) {
   const jsonOf = (part?: Content) => part?.content?.['application/json']?.schema;
   return Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({
@@ -77,6 +63,7 @@ export function listEndpoints(document: ApiDocument): Endpoint[] {
   );
 }
 
+/** As an object's schema. */
 function parametersIn(place: string, operation: OperationObject): Schema {
   const parameters = (operation.parameters ?? []).filter((parameter) => parameter.in === place);
   return {

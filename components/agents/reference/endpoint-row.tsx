@@ -6,16 +6,7 @@ import { useProfile } from '../../lib/profile';
 import { useUrlParam } from '../../lib/url-state';
 import { Mono } from '../../ui/rows';
 import { Badge, CodeBlock } from '../../ui/text';
-import {
-  exampleCall,
-  fieldsOf,
-  resolve,
-  typeLabel,
-  type ApiDocument,
-  type Endpoint,
-  type Schema,
-  type SchemaField,
-} from './document';
+import { exampleCall, fieldsOf, resolve, typeLabel, type ApiDocument, type Endpoint, type Schema } from './document';
 
 interface EndpointProps {
   document: ApiDocument;
@@ -93,42 +84,43 @@ interface FieldListProps {
   side: 'request' | 'response';
 }
 
-function FieldList({ schema, ...props }: FieldListProps) {
+function FieldList(props: FieldListProps) {
   return (
     <ul className="flex flex-col gap-1.5">
-      {fieldsOf(props.document, schema).map((field) => (
-        <FieldRow key={field.name} field={field} {...props} />
+      {fieldsOf(props.document, props.schema).map((field) => (
+        <FieldRow key={field.name} {...props} {...field} />
       ))}
     </ul>
   );
 }
 
-function FieldRow({ field, ...props }: Omit<FieldListProps, 'schema'> & { field: SchemaField }) {
+function FieldRow(props: FieldListProps & { name: string; required: boolean }) {
   const t = useTranslations('agents.reference');
+  const { document, schema, name, required } = props;
   const [open, setOpen] = useState(false);
-  const { description, default: fallback } = resolve(props.document, field.schema);
+  const { description, default: fallback } = resolve(document, schema);
   const isRequest = props.side === 'request';
   return (
     <li className="grid items-baseline gap-x-3 sm:grid-cols-[11rem_1fr]">
       <span className="min-w-0 wrap-anywhere">
-        {fieldsOf(props.document, field.schema).length > 0 ? (
+        {fieldsOf(document, schema).length > 0 ? (
           <button
             type="button"
             aria-expanded={open}
             className="font-mono text-[12.5px] text-accent"
             onClick={() => setOpen(!open)}
           >
-            {field.name}
+            {name}
             <ChevronRight className={cn('inline size-3.5!', open && 'rotate-90')} />
           </button>
         ) : (
-          <Mono>{field.name}</Mono>
+          <Mono>{name}</Mono>
         )}
       </span>
       <div className="flex min-w-0 flex-wrap items-baseline gap-x-2 text-[13px] wrap-anywhere">
-        <code className="font-mono text-xs text-muted">{typeLabel(field.schema)}</code>
-        {isRequest && field.required && <span className="text-xs text-warning">{t('required')}</span>}
-        {!isRequest && !field.required && <span className="text-xs text-muted">{t('optional')}</span>}
+        <code className="font-mono text-xs text-muted">{typeLabel(schema)}</code>
+        {isRequest && required && <span className="text-xs text-warning">{t('required')}</span>}
+        {!isRequest && !required && <span className="text-xs text-muted">{t('optional')}</span>}
         {isRequest && fallback !== undefined && (
           <span className="text-xs text-muted">{t('default', { value: JSON.stringify(fallback) })}</span>
         )}
@@ -136,7 +128,7 @@ function FieldRow({ field, ...props }: Omit<FieldListProps, 'schema'> & { field:
       </div>
       {open && (
         <div className="mt-1.5 border-l pl-3 sm:col-span-2">
-          <FieldList schema={field.schema} {...props} />
+          <FieldList {...props} />
         </div>
       )}
     </li>

@@ -37,7 +37,6 @@ export const doctor = {
   },
   summaries: VERDICT_SUMMARIES as Record<Verdict, string>,
   findings: FINDINGS as Record<FindingCode, string>,
-  nearMisses: 'Memory says otherwise',
   closest: 'Closest entries',
   someUnknown: '{count, plural, one {One check} other {# checks}} could not run, so this may not be the whole story.',
   modelOnce: 'The model was {name}.',

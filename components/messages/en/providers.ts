@@ -197,7 +197,6 @@ export const providers = {
     cleared: '{count, plural, one {Deleted # file} other {Deleted # files}}',
   },
   settings: {
-    title: 'Settings',
     about: 'Read from the same places that Hermes reads. A key can be set, but is never shown.',
     names: {
       key: 'API key',
@@ -231,7 +230,6 @@ export const providers = {
     cannot: '{operation}: not possible',
   },
   install: {
-    open: 'Install',
     title: 'Install {provider}',
     about: 'Hermes fetches the commit in your catalog, scans it, and installs its Python packages.',
     disclosure: 'Disclosure',

@@ -119,7 +119,6 @@ export const sessions = {
     messages: 'Messages',
     compactions: 'Compactions',
     tokens: 'Tokens in context',
-    number: '{value, number}',
     read: 'Read it',
     promptUnknown: 'Its prompt is not stored, so what it knows is unknown. If it seems to lack something, send /new.',
     noTurn: 'It has had no turn yet, so its prompt is not stored.',

@@ -158,7 +158,6 @@ export const update = {
     none: 'None',
     alsoMemory: 'Also put back memory',
     alsoConversations: 'Also put back conversations',
-    confirm: 'Roll back',
   },
   points: {
     about:

@@ -135,7 +135,6 @@ export const doctor: typeof english = {
     writers_shared_gateway: '一个网关同时服务多个档案，这是正常的。未检测到第二个智能体。',
     writers_several: '多个智能体正在共用这个档案：{names}。它们挤占同一份容量，还可能改掉对方的记录。',
   },
-  nearMisses: '记忆里的说法不同',
   closest: '最接近的条目',
   someUnknown: '有 {count} 项检查无法进行，结论可能不完整。',
   modelOnce: '当时用的模型是 {name}。',

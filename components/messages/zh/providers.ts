@@ -205,7 +205,6 @@ export const providers: typeof english = {
     cleared: '已删除 {count, number} 个文件',
   },
   settings: {
-    title: '设置',
     about: '读取位置与 Hermes 一致。密钥可以设置，但不会再显示出来。',
     names: {
       key: 'API 密钥',
@@ -239,7 +238,6 @@ export const providers: typeof english = {
     cannot: '{operation}：不支持',
   },
   install: {
-    open: '安装',
     title: '安装 {provider}',
     about: 'Hermes 会获取插件目录里指定的提交，做安全扫描，再安装它依赖的 Python 包。',
     disclosure: '数据去向说明',

@@ -117,7 +117,6 @@ export const sessions: typeof english = {
     messages: '消息数',
     compactions: '压缩次数',
     tokens: '上下文 token',
-    number: '{value, number}',
     read: '查看会话',
     promptUnknown: '它的提示词没有保存，无法判断它记得什么。如果它好像忘了什么，发送 /new 即可。',
     noTurn: '它还没有开始对话，所以提示词尚未保存。',

@@ -170,7 +170,6 @@ export const update: typeof english = {
     none: '无',
     alsoMemory: '同时恢复记忆',
     alsoConversations: '同时恢复对话记录',
-    confirm: '回滚',
   },
   points: {
     about: '手动创建的会一直保留。自动创建的保留十个，其中最新的两个包含对话记录。',
