@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { AppError } from '@/server/rules/errors';
+import { AppError, orNothing } from '@/server/rules/errors';
 import { listFileHolders } from '@/server/system/file-holders';
 import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
 import { realPath } from '@/server/system/paths';
@@ -20,19 +20,17 @@ export function isSound(file: string): boolean {
   try {
     return withReadOnly(file, (database) => database.pragma('quick_check(1)', { simple: true }) === 'ok');
   } catch (error) {
-    return !/^SQLITE_(CORRUPT|NOTADB)/.test(errnoOf(error) ?? '');
+    return !meansDamage(error);
   }
 }
 
+export function meansDamage(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(errnoOf(error) ?? '');
+}
+
 export function hasTable(file: string, name: string): boolean {
-  try {
-    return withReadOnly(
-      file,
-      (database) => database.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(name) !== undefined,
-    );
-  } catch {
-    return false;
-  }
+  const query = 'SELECT 1 FROM sqlite_master WHERE name = ?';
+  return orNothing(() => withReadOnly(file, (database) => database.prepare(query).get(name))) !== undefined;
 }
 
 /** Changes when the database is written to, and not when it is read. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isRecord } from '@/server/rules/text';
+import { orNothing } from '@/server/rules/errors';
+import { asList, asRecord, isRecord } from '@/server/rules/text';
 import { inspectProcess, type ProcessInfo } from '@/server/system/process-info';
 import type { Home } from './home';
 import { DEFAULT_PROFILE, findProfile, listProfiles, type Profile } from './profiles';
@@ -32,13 +33,8 @@ export interface Gateway {
   platforms: { name: string; state: string }[];
 }
 
-export interface ProfileGateway extends Gateway {
-  /** The profile has no gateway of its own, and the root's serves it. */
-  shared: boolean;
-}
-
-/** The gateway that serves a profile. Undefined means none was detected. */
-export function findGateway(home: Home, profile: Profile, now: Date): ProfileGateway | undefined {
+/** The gateway that serves a profile, if one is detected. `shared` means that it has none of its own, and the root's serves it. */
+export function findGateway(home: Home, profile: Profile, now: Date): (Gateway & { shared: boolean }) | undefined {
   const own = readGateway(profile, now);
   if (own) return { ...own, shared: false };
   const root = profile.name === DEFAULT_PROFILE ? undefined : findProfile(home, DEFAULT_PROFILE);
@@ -66,46 +62,33 @@ function readGateway(profile: Profile, now: Date): Gateway | undefined {
   const status = readStatusRecord(stateFile) ?? {};
   const ended = ENDED_STATES.includes(asText(status.gateway_state) ?? '');
   const namedHome = asText(claim.hermes_home) ?? asText(status.hermes_home);
-  const place = namedHome === undefined ? 'unknown' : placeOf(namedHome, profile);
+  const seenHome = namedHome && orNothing(() => fs.realpathSync(namedHome));
   // A copy of a home carries the original's files, and that gateway is not this home's.
-  if (place === 'another_home') return undefined;
+  if (seenHome && seenHome !== profile.path) return undefined;
 
   const live = liveProcess(claim, pidFile) ?? (ended ? undefined : liveProcess(status, stateFile));
   if (live) {
     const startedAt = isoFromSeconds(live.startedAt);
-    const verified = live.verified && place !== 'unseen';
+    const verified = live.verified && (!namedHome || seenHome !== undefined);
     return { ...describe(profile, live.pid, status), evidence: 'process', verified, startedAt };
   }
-  const pid = ended || place === 'here' ? undefined : beatingPid(profile, now);
+  const pid = ended || seenHome ? undefined : beatingPid(profile, now);
   return pid === undefined ? undefined : { ...describe(profile, pid, status), evidence: 'heartbeat', verified: false };
 }
 
 function describe(profile: Profile, pid: number, stored: Record<string, unknown>) {
   // The state file outlives its gateway, so it may be a predecessor's.
   const status = stored.pid === undefined || stored.pid === pid ? stored : {};
-  const served = Array.isArray(status.served_profiles)
-    ? status.served_profiles.flatMap((name) => asText(name) ?? [])
-    : [];
-  const platforms = Object.entries(isRecord(status.platforms) ? status.platforms : {});
+  const served = asList(status.served_profiles).flatMap((name) => asText(name) ?? []);
+  const platforms = Object.entries(asRecord(status.platforms));
   return {
     owner: profile.name,
     profiles: [...new Set([profile.name, ...served])],
     pid,
     state: asText(status.gateway_state) ?? 'running',
     codeSha: asText(status.code_sha),
-    platforms: platforms.map(([name, value]) => ({
-      name,
-      state: (isRecord(value) && asText(value.state)) || 'unknown',
-    })),
+    platforms: platforms.map(([name, value]) => ({ name, state: asText(asRecord(value).state) ?? 'unknown' })),
   };
-}
-
-function placeOf(namedHome: string, profile: Profile): 'here' | 'another_home' | 'unseen' {
-  try {
-    return fs.realpathSync(namedHome) === profile.path ? 'here' : 'another_home';
-  } catch {
-    return 'unseen';
-  }
 }
 
 function liveProcess(record: Record<string, unknown>, file: string): (ProcessInfo & { verified: boolean }) | undefined {

@@ -43,6 +43,10 @@ export interface HomeFile {
   bytes: number;
 }
 
+export function totalBytes(files: readonly { bytes: number }[]): number {
+  return files.reduce((sum, file) => sum + file.bytes, 0);
+}
+
 export function livePath(profile: Pick<Profile, 'path'>, file: Pick<HomeFile, 'path' | 'source'>): string {
   return path.resolve(profile.path, file.source ?? file.path);
 }

@@ -28,12 +28,7 @@ export function installKey(directory: string): string {
 }
 
 /** The Python that has the install's packages. */
-export function findInterpreter(
-  directory: string,
-  generation: string,
-  home: Home,
-  env: Environment,
-): string | undefined {
+export function findInterpreter(directory: string, generation: string, home: Home, env: Environment) {
   const environment = (generation === 'pm' ? selectedEnvironment(directory, home) : undefined) ?? findVenv(directory);
   if (environment) return venvProgram(environment, 'python');
   return generation === 'pm' ? findBasePython(home, env) : undefined;
@@ -47,12 +42,7 @@ export function findBasePython(home: Home, env: Environment): string | undefined
   return [path.join(tools, entry, 'bin', 'python3'), path.join(tools, entry, 'python.exe')].find(isProgram);
 }
 
-export function findInstallLauncher(
-  directory: string,
-  generation: string,
-  home: Home,
-  env: Environment,
-): string | undefined {
+export function findOwnLauncher(directory: string, generation: string, home: Home, env: Environment) {
   const bound = programsIn(path.join(directory, '.hermes', 'bin'), 'hermes');
   const inVenv = ['venv', '.venv'].map((name) => venvProgram(path.join(directory, name), 'hermes'));
   // After a change of generation, the other one's launcher can still be lying about.
@@ -76,10 +66,6 @@ export function isInstall(directory: string): boolean {
 export function listWrappers(env: Environment): string[] {
   const installed = programsIn(path.join(userHome(env), '.local', 'bin'), 'hermes');
   return [...new Set([...findPrograms('hermes', env), ...installed])];
-}
-
-export function installsNamedByWrappers(env: Environment): string[] {
-  return listWrappers(env).flatMap((wrapper) => foldersNamedBy(wrapper, env));
 }
 
 /** The real paths of the folders that a wrapper links into or mentions. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { AppError } from '@/server/rules/errors';
 import type { Environment } from '@/server/system/environment';
 import { gatewayFiles } from './gateway';
 import type { Home } from './home';
@@ -12,7 +13,7 @@ export type InstallMethod = (typeof INSTALL_METHODS)[number];
 const IMAGE = { uid: 10_000, install: '/opt/hermes/' };
 
 /** What updates an install that is not a git checkout. */
-export const UPDATE_COMMANDS: Partial<Record<InstallMethod, string>> = {
+const UPDATE_COMMANDS: Partial<Record<InstallMethod, string>> = {
   docker: 'docker pull nousresearch/hermes-agent:latest',
   nix: 'nix profile upgrade hermes-agent',
   nixos: 'sudo nixos-rebuild switch --upgrade',
@@ -25,13 +26,27 @@ export function detectMethod(directory: string | undefined, home: Home, env: Env
   if (directory && readStatusRecord(path.join(directory, 'install-stamp.json'))?.source === 'commit-build')
     return 'build';
   const hasGit = directory !== undefined && isCheckout(directory);
-  const stamped = (directory === undefined ? undefined : readStamp(directory)) ?? homeStamp(home, directory);
+  const ofHome = readStamp(home.root);
+  // A container and its host can share a home, so its "docker" does not describe a checkout on the host.
+  const stamped = (directory && readStamp(directory)) || (ofHome === 'docker' && hasGit ? undefined : ofHome);
   if (stamped) return stamped === 'git' && !hasGit ? 'unknown' : stamped;
   const managed = !['', '0', 'false'].includes(env.HERMES_MANAGED?.trim().toLowerCase() ?? '');
   if (managed || fs.existsSync(path.join(home.root, '.managed'))) return 'nixos';
   if (directory?.startsWith('/nix/store/')) return 'nix';
   if (directory === undefined && isMountedInImage(home)) return 'docker';
   return hasGit ? 'git' : 'unknown';
+}
+
+export function installManaged(method: InstallMethod): AppError {
+  const command = UPDATE_COMMANDS[method];
+  const how =
+    method === 'docker'
+      ? 'seems to run in Docker, so memdesk does not change it. Pull the image, then create the container anew'
+      : `is managed by ${method}, so memdesk does not change it. To update it, run`;
+  const message = command
+    ? `This Hermes ${how}: ${command}`
+    : 'This Hermes is not a git checkout, so memdesk does not change it. Use the app or package manager that installed it.';
+  return new AppError('install_managed', message, { method, command: command ?? '' });
 }
 
 /** The image stamps nothing in its home. Its user shows there, or if that was remapped, its gateway's command line. */
@@ -41,12 +56,6 @@ function isMountedInImage({ root }: Home): boolean {
     const argv = readStatusRecord(file)?.argv;
     return Array.isArray(argv) && String(argv[0]).startsWith(IMAGE.install);
   });
-}
-
-/** A container and its host can share a home, so its "docker" does not describe a checkout on the host. */
-function homeStamp(home: Home, directory: string | undefined): InstallMethod | undefined {
-  const stamp = readStamp(home.root);
-  return stamp === 'docker' && directory !== undefined && isCheckout(directory) ? undefined : stamp;
 }
 
 function readStamp(folder: string): InstallMethod | undefined {

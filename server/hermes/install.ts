@@ -4,20 +4,18 @@ import { AppError } from '@/server/rules/errors';
 import { resolveUserPath, type Environment } from '@/server/system/environment';
 import { isWithin, realPath } from '@/server/system/paths';
 import type { Home } from './home';
-import {
-  findInstallLauncher,
-  findInterpreter,
-  installsNamedByWrappers,
-  isInstall,
-  listWrappers,
-} from './install-launcher';
+import { findInterpreter, findOwnLauncher, foldersNamedBy, isInstall, listWrappers } from './install-launcher';
 import { detectMethod, type InstallMethod } from './install-method';
 import { readVersion } from './install-version';
 import type { Profile } from './profiles';
 
-/** What --install-dir sets. */
-export const INSTALL_DIR_VARIABLE = 'MEMDESK_INSTALL_DIR';
 const SYSTEM_INSTALLS = ['/usr/local/lib/hermes-agent', '/opt/hermes'];
+
+/** The part of a service's context that says where Hermes is. */
+export interface Setting {
+  home: Home;
+  env: Environment;
+}
 
 export interface Install {
   /** The real path of the folder that holds `hermes_cli/`. */
@@ -37,26 +35,44 @@ export interface Install {
 
 /** The install that belongs to a home. It only reads files, and starts nothing. */
 export function findInstall(home: Home, env: Environment): Install | undefined {
-  const named = home.source === 'demo' ? undefined : env[INSTALL_DIR_VARIABLE];
-  if (named !== undefined) {
-    const directory = resolveUserPath(named, env);
-    if (named.trim() !== '' && isInstall(directory)) return describeInstall(directory, home, env, true);
-    const message = `${directory} is not a Hermes install: it has no hermes_cli/main.py. Check --install-dir.`;
-    throw new AppError('not_an_install', message, { path: directory });
+  const named = namedInstall({ home, env });
+  if (named !== undefined && (!env.MEMDESK_INSTALL_DIR?.trim() || !isInstall(named))) {
+    const path = resolveUserPath(env.MEMDESK_INSTALL_DIR ?? '', env);
+    const message = `${path} is not a Hermes install: it has no hermes_cli/main.py. Check --install-dir.`;
+    throw new AppError('not_an_install', message, { path });
   }
-  const directory = candidates(home, env).find(isInstall);
-  return directory === undefined ? undefined : describeInstall(directory, home, env, false);
+  const directory = named ?? candidates(home, env).find(isInstall);
+  return directory === undefined ? undefined : describeInstall({ home, env }, realPath(directory));
+}
+
+/** The folder that --install-dir names. */
+export function namedInstall({ home, env }: Setting): string | undefined {
+  const named = home.source === 'demo' ? undefined : env.MEMDESK_INSTALL_DIR;
+  return named === undefined ? undefined : realPath(resolveUserPath(named, env));
+}
+
+/** The install, for a caller that only reads it. */
+export function expectInstall({ home, env }: Setting): Install {
+  const install = findInstall(home, env);
+  if (install) return install;
+  const message = `No Hermes install was found for ${home.root}. Name its folder with --install-dir.`;
+  throw new AppError('install_not_found', message, { path: home.root });
 }
 
 /** The install, which the caller is about to run or change. */
-export function requireInstall(home: Home, env: Environment): Install {
-  const install = findInstall(home, env);
-  if (!install) {
-    const message = `No Hermes install was found for ${home.root}. Name its folder with --install-dir.`;
-    throw new AppError('install_not_found', message, { path: home.root });
-  }
-  if (!install.mayChange) throw installNotNamed(install);
+export function requireInstall(setting: Setting): Install {
+  const install = expectInstall(setting);
+  assertMayChange(install);
   return install;
+}
+
+export function assertMayChange(install: Install): void {
+  if (!install.mayChange) throw installNotNamed(install);
+}
+
+export function launcherMissing(path: string, advice = 'Run the Hermes installer again to get one.'): AppError {
+  const message = `The install at ${path} has no hermes launcher of its own. ${advice}`;
+  return new AppError('launcher_missing', message, { path });
 }
 
 export function installNotNamed({ directory }: Install): AppError {
@@ -87,7 +103,8 @@ export function launcherEnvironment(profile: Pick<Profile, 'path'>, env: Environ
   };
 }
 
-export function describeInstall(folder: string, home: Home, env: Environment, named: boolean): Install {
+/** Also for a checkout known from a restore point, which may be too broken to be found. */
+export function describeInstall({ home, env }: Setting, folder: string): Install {
   const directory = realPath(folder);
   const generation = fs.existsSync(path.join(directory, 'pm', 'lock.json')) ? 'pm' : 'venv';
   return {
@@ -95,10 +112,11 @@ export function describeInstall(folder: string, home: Home, env: Environment, na
     generation,
     method: detectMethod(directory, home, env),
     version: readVersion(directory),
-    launcher: findInstallLauncher(directory, generation, home, env),
+    launcher: findOwnLauncher(directory, generation, home, env),
     python: findInterpreter(directory, generation, home, env),
     flat: isWithin(directory, home.root),
-    mayChange: named || isWithin(home.root, directory) || !['flag', 'demo'].includes(home.source),
+    mayChange:
+      namedInstall({ home, env }) === folder || isWithin(home.root, folder) || !['flag', 'demo'].includes(home.source),
   };
 }
 
@@ -108,5 +126,6 @@ function candidates(home: Home, env: Environment): string[] {
   const hinted = env.HERMES_INSTALL_DIR ? [resolveUserPath(env.HERMES_INSTALL_DIR, env)] : [];
   const termux = env.PREFIX ? [path.join(env.PREFIX, 'lib', 'hermes-agent')] : [];
   const first = home.source === 'flag' ? [...inHome, ...hinted] : [...hinted, ...inHome];
-  return [...first, ...installsNamedByWrappers(env), ...SYSTEM_INSTALLS, ...termux];
+  const wrapped = listWrappers(env).flatMap((wrapper) => foldersNamedBy(wrapper, env));
+  return [...first, ...wrapped, ...SYSTEM_INSTALLS, ...termux];
 }

@@ -1,3 +1,5 @@
+import { orNothing } from '@/server/rules/errors';
+import { asList } from '@/server/rules/text';
 import { parseConfigExactly } from './config';
 import { editConfigValue } from './config-edit';
 import { ASSIGNMENT } from './env-file';
@@ -13,13 +15,9 @@ const OTHER_NAMES = new Map([
 
 /** The provider that a config turns on, if it can be read. */
 export function providerIn(config: string): string | undefined {
-  try {
-    const data = parseConfigExactly(config, CONFIG);
-    const name = valueIn(data, ['memory', 'provider']);
-    return typeof name === 'string' && name !== '' && !listIn(data, 'disabled').includes(name) ? name : undefined;
-  } catch {
-    return undefined;
-  }
+  const data = orNothing(() => parseConfigExactly(config, CONFIG));
+  const name = valueIn(data, ['memory', 'provider']);
+  return typeof name === 'string' && name !== '' && !listIn(data, 'disabled').includes(name) ? name : undefined;
 }
 
 /** Throws if the older config cannot be edited. */
@@ -54,6 +52,5 @@ function inEnv(then: string, now: string, names: string[]): string {
 }
 
 function listIn(data: unknown, name: string): unknown[] {
-  const list = valueIn(data, ['plugins', name]);
-  return Array.isArray(list) ? list : [];
+  return asList(valueIn(data, ['plugins', name]));
 }

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AppError } from '@/server/rules/errors';
+import { AppError, orNothing } from '@/server/rules/errors';
 import type { FileKind, PointKind } from '@/server/rules/install/update';
-import { isRecord, truncate } from '@/server/rules/text';
+import { isRecord, parseJson, truncate } from '@/server/rules/text';
 import { hashFile } from '@/server/system/disk';
 import { identifyFolder } from '@/server/system/folder-identity';
 import { explainFileError, withFileErrors } from '@/server/system/fs-errors';
@@ -16,6 +16,7 @@ import { refuseNewerData } from './migrate';
 
 // restore-points/<home>/<id>/manifest.json, and the files under profiles/<name>/ as they lie in the home.
 
+const ROOT = 'restore-points';
 const POINT_ID = /^\d{8}-\d{6}(-\d+)?$/;
 const MANIFEST = 'manifest.json';
 const MAX_MANIFEST_BYTES = 64 * 1024 * 1024;
@@ -47,7 +48,7 @@ export interface StoredInstall {
   packages?: { name: string; version: string; direct: boolean }[];
 }
 
-export interface StoredProfile {
+interface StoredProfile {
   name: string;
   /** Absent in a point from before profiles had keys. */
   key?: string;
@@ -58,7 +59,7 @@ export interface StoredProfile {
 type KeyedProfile = Required<Pick<StoredProfile, 'name' | 'key'>>;
 
 /** A stored file, with the name that its profile has in the point. */
-export type FoundFile = StoredFile & { profile: string };
+type FoundFile = StoredFile & { profile: string };
 
 export interface RestorePoint {
   format: 1;
@@ -74,81 +75,108 @@ export interface RestorePoint {
   profiles: StoredProfile[];
 }
 
-function pointsRoot(dataDirectory: string): string {
-  return path.join(dataDirectory, 'restore-points');
-}
+/** The folder that holds one home's points. Change it only under `withPointsLock`. */
+export class Shelf {
+  constructor(readonly folder: string) {}
 
-/** The folder that holds one home's points. */
-export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: { root: string } }): string {
-  return shelfAt(dataDirectory, identifyFolder(registryPath(dataDirectory), home.root).placeKey);
-}
+  at(name: string): string {
+    return path.join(this.folder, name);
+  }
 
-export function shelfAt(dataDirectory: string, homeKey: string): string {
-  return path.join(pointsRoot(dataDirectory), sha256(homeKey).slice(0, 16));
-}
+  /** Newest first. */
+  ids(): string[] {
+    const ids = listNames(this.folder).filter((name) => POINT_ID.test(name));
+    return ids.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  }
 
-/** Of every home. */
-export function listShelves(dataDirectory: string): string[] {
-  return listNames(pointsRoot(dataDirectory)).map((name) => path.join(pointsRoot(dataDirectory), name));
-}
+  /** The points whose manifest can be read, newest first. */
+  points(): RestorePoint[] {
+    return this.ids().flatMap((id) => this.tryRead(id) ?? []);
+  }
 
-/** Orders everything that adds, changes or removes a point. Not re-entrant. */
-export function withPointsLock<T>(
-  dataDirectory: string,
-  work: () => T | Promise<T>,
-  timeoutMs = LOCK_TIMEOUT_MS,
-): Promise<T> {
-  refuseNewerData(dataDirectory);
-  ensureDirectory(pointsRoot(dataDirectory));
-  return withLock(`${pointsRoot(dataDirectory)}.lock`, work, timeoutMs);
-}
+  /** Only a listed name gets through, so an id cannot lead elsewhere. */
+  assertHas(id: string): void {
+    if (this.ids().includes(id)) return;
+    const shown = truncate(id, 80);
+    const message = `There is no restore point '${shown}'. "memdesk restore-points list" shows them.`;
+    throw new AppError('restore_point_not_found', message, { id: shown });
+  }
 
-/** Newest first. */
-export function listPointIds(shelf: string): string[] {
-  const ids = listNames(shelf).filter((name) => POINT_ID.test(name));
-  return ids.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
-}
+  read(id: string): RestorePoint {
+    this.assertHas(id);
+    const point = this.tryRead(id);
+    if (point?.id !== id) throw damaged(id, MANIFEST);
+    return point;
+  }
 
-/** The points whose manifest can be read, newest first. */
-export function listPoints(shelf: string): RestorePoint[] {
-  return listPointIds(shelf).flatMap((id) => tryReadPoint(path.join(shelf, id)) ?? []);
-}
+  tryRead(id: string): RestorePoint | undefined {
+    return orNothing(() => {
+      const stored = parseJson(readBytes(path.join(this.folder, id, MANIFEST), MAX_MANIFEST_BYTES)?.toString());
+      if (!isRecord(stored) || stored.sha256 !== sha256(JSON.stringify(stored.point))) return undefined;
+      const point = stored.point as RestorePoint;
+      const names = point.profiles.flatMap(({ name, files }) => [name, ...files.map((file) => file.path)]);
+      return point.format === 1 && !names.some((name) => name.split(/[/\\]/).includes('..')) ? point : undefined;
+    });
+  }
 
-/** The folder of a point that exists. Only a listed name gets through, so an id cannot lead elsewhere. */
-export function pointFolder(shelf: string, id: string): string {
-  if (listPointIds(shelf).includes(id)) return path.join(shelf, id);
-  const shown = truncate(id, 80);
-  const message = `There is no restore point '${shown}'. "memdesk restore-points list" shows them.`;
-  throw new AppError('restore_point_not_found', message, { id: shown });
-}
+  writeManifest(id: string, point: RestorePoint): void {
+    const manifest = JSON.stringify({ sha256: sha256(JSON.stringify(point)), point }, null, 1);
+    writeFileAtomic(path.join(this.folder, id, MANIFEST), manifest);
+  }
 
-export function readPoint(shelf: string, id: string): RestorePoint {
-  const point = tryReadPoint(pointFolder(shelf, id));
-  if (point?.id !== id) throw damaged(id, MANIFEST);
-  return point;
-}
+  storedPath(id: string, profile: string, name = ''): string {
+    return path.join(this.folder, id, 'profiles', profile, name);
+  }
 
-export function tryReadPoint(folder: string): RestorePoint | undefined {
-  try {
-    const stored: unknown = JSON.parse(readBytes(path.join(folder, MANIFEST), MAX_MANIFEST_BYTES)?.toString() ?? '');
-    if (!isRecord(stored) || stored.sha256 !== sha256(JSON.stringify(stored.point))) return undefined;
-    const point = stored.point as RestorePoint;
-    const names = point.profiles.flatMap(({ name, files }) => [name, ...files.map((file) => file.path)]);
-    return point.format === 1 && !names.some((name) => name.split(/[/\\]/).includes('..')) ? point : undefined;
-  } catch {
-    return undefined;
+  /** The path of a stored file that is known to be as it was written. */
+  async verifiedPath(id: string, file: FoundFile): Promise<string> {
+    const stored = this.storedPath(id, file.profile, file.path);
+    const hash = statOf(stored)?.isFile() ? await hashFile(stored) : 'missing';
+    if (hash !== file.sha256 && hash !== file.nextSha256) throw damaged(id, `${file.profile}/${file.path}`);
+    return stored;
+  }
+
+  /** Renamed first, so that a crash leaves litter and never half a point. */
+  async remove(id: string): Promise<void> {
+    withFileErrors(this.folder, () => rename(this.at(id), this.at(`.${id}.removed`)));
+    await this.clearLitter();
+  }
+
+  async clearLitter(): Promise<void> {
+    for (const name of listNames(this.folder).filter((other) => other.startsWith('.'))) {
+      await fs.promises.rm(this.at(name), { recursive: true, force: true }).catch((error: unknown) => {
+        throw explainFileError(error, this.folder);
+      });
+    }
   }
 }
 
-export function writeManifest(folder: string, point: RestorePoint): void {
-  writeFileAtomic(
-    path.join(folder, MANIFEST),
-    JSON.stringify({ sha256: sha256(JSON.stringify(point)), point }, null, 1),
-  );
+export function shelfOf({ dataDirectory, home }: { dataDirectory: string; home: { root: string } }): Shelf {
+  return shelfAt(dataDirectory, identifyFolder(registryPath(dataDirectory), home.root).placeKey);
 }
 
-export function storedPath(folder: string, profile: string, file: Pick<StoredFile, 'path'>): string {
-  return path.join(folder, 'profiles', profile, file.path);
+export function shelfAt(dataDirectory: string, homeKey: string): Shelf {
+  return new Shelf(path.join(dataDirectory, ROOT, sha256(homeKey).slice(0, 16)));
+}
+
+/** Of every home. */
+export function listShelves(dataDirectory: string): Shelf[] {
+  return listNames(path.join(dataDirectory, ROOT)).map((name) => new Shelf(path.join(dataDirectory, ROOT, name)));
+}
+
+/** Orders everything that adds, changes or removes a point. Not re-entrant. */
+export function withPointsLock<T>(dataDirectory: string, work: () => T | Promise<T>, timeoutMs = LOCK_TIMEOUT_MS) {
+  refuseNewerData(dataDirectory);
+  ensureDirectory(path.join(dataDirectory, ROOT));
+  return withLock(path.join(dataDirectory, `${ROOT}.lock`), work, timeoutMs);
+}
+
+/** After a kill. If the lock is taken, whoever has it does this. */
+export async function tidyShelves(dataDirectory: string): Promise<void> {
+  const shelves = listShelves(dataDirectory);
+  if (shelves.length === 0) return;
+  const clear = () => Promise.all(shelves.map((shelf) => shelf.clearLitter()));
+  await withPointsLock(dataDirectory, clear, 0).catch(() => undefined);
 }
 
 /** A profile's part of a point, whatever it was called then. A new profile of the same name has none. */
@@ -165,37 +193,6 @@ export function findStoredFile(point: RestorePoint, profile: KeyedProfile, name:
   const stored = findStoredProfile(point, profile);
   const file = stored?.files.find((other) => other.path === name);
   return stored && file && { ...file, profile: stored.name };
-}
-
-/** The path of a stored file that is known to be as it was written. */
-export async function verifiedPath(shelf: string, id: string, { profile, ...file }: FoundFile): Promise<string> {
-  const stored = storedPath(path.join(shelf, id), profile, file);
-  const hash = statOf(stored)?.isFile() ? await hashFile(stored) : 'missing';
-  if (hash !== file.sha256 && hash !== file.nextSha256) throw damaged(id, `${profile}/${file.path}`);
-  return stored;
-}
-
-/** Renamed first, so that a crash leaves litter and never half a point. */
-export async function removePoint(shelf: string, id: string): Promise<void> {
-  const litter = path.join(shelf, `.${id}.removed`);
-  withFileErrors(shelf, () => rename(path.join(shelf, id), litter));
-  await clearLitter(shelf);
-}
-
-/** Call it under the lock. */
-export async function clearLitter(shelf: string): Promise<void> {
-  for (const name of listNames(shelf).filter((other) => other.startsWith('.'))) {
-    await fs.promises.rm(path.join(shelf, name), { recursive: true, force: true }).catch((error: unknown) => {
-      throw explainFileError(error, shelf);
-    });
-  }
-}
-
-/** After a kill. If the lock is taken, whoever has it does this. */
-export async function tidyShelves(dataDirectory: string): Promise<void> {
-  const shelves = listShelves(dataDirectory);
-  if (shelves.length === 0) return;
-  await withPointsLock(dataDirectory, () => Promise.all(shelves.map(clearLitter)), 0).catch(() => undefined);
 }
 
 function damaged(id: string, file: string): AppError {

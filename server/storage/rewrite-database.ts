@@ -7,7 +7,7 @@ const quote = (name: string) => `"${name.replaceAll('"', '""')}"`;
 const RECORD_COLUMN = /(^|_)(json|data|payload|metadata|details|items|tool_calls)$/;
 const REWRITERS = { prose: rewriteDeeply, record: rewriteFields, structure: (text: string) => text };
 
-export interface Column {
+interface Column {
   table: string;
   name: string;
   holds: keyof typeof REWRITERS;

@@ -1,21 +1,14 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { AppError } from '@/server/rules/errors';
 import { describeFailure } from '@/server/system/run-process';
-import { MINUTES, runTool, type Toolbox } from './toolbox';
+import type { Toolbox, ToolOptions } from './toolbox';
 
 /** Hermes cannot start, or update itself, without these. The older generation has only the first nine. */
 const CRITICAL_FILES = [
-  ...['main', 'config', '__init__', 'web_server'].map((name) => `hermes_cli/${name}.py`),
-  ...['cli', 'run_agent', 'model_tools', 'toolsets', 'hermes_constants', 'hermes_bootstrap'].map(
-    (name) => `${name}.py`,
-  ),
-  'pm/__init__.py',
-  'pm/environments.py',
-  ...['_parser', '_launchers', '_early_recovery', 'update_lock', 'update_custody', 'update_handoff', 'venv_sync'].map(
-    (name) => `hermes_cli/${name}.py`,
-  ),
-];
+  ...['hermes_cli/main', 'hermes_cli/config', 'hermes_cli/__init__', 'hermes_cli/web_server', 'cli', 'run_agent'],
+  ...['model_tools', 'toolsets', 'hermes_constants', 'hermes_bootstrap', 'pm/__init__', 'pm/environments'],
+  ...['hermes_cli/_parser', 'hermes_cli/_launchers', 'hermes_cli/_early_recovery', 'hermes_cli/update_lock'],
+  ...['hermes_cli/update_custody', 'hermes_cli/update_handoff', 'hermes_cli/venv_sync'],
+].map((name) => `${name}.py`);
 const OPTIONAL_MODULES = ['run_agent', 'model_tools', 'toolsets'];
 
 const SYNTAX_SCRIPT = `
@@ -40,9 +33,8 @@ for name in sys.stdin.read().split():
 
 /** Compiles in memory, with the install's Python: another version may reject valid code. */
 export async function checkSyntax(tools: Toolbox, python: string): Promise<void> {
-  const files = CRITICAL_FILES.filter((name) => fs.existsSync(path.join(tools.directory, name)));
-  const args = ['-I', '-S', '-B', '-c', SYNTAX_SCRIPT, ...files];
-  const result = await runTool(tools, python, args, { timeoutMs: 2 * MINUTES, logged: true });
+  const args = ['-I', '-S', '-B', '-c', SYNTAX_SCRIPT, ...CRITICAL_FILES.filter((name) => tools.has(name))];
+  const result = await tools.run(python, args, { minutes: 2, logged: true });
   if (!result.ok) throw syntaxCheckFailed(describeFailure(result));
 }
 
@@ -50,14 +42,9 @@ export function syntaxCheckFailed(reason: string): AppError {
   return new AppError('syntax_check_failed', `The code does not compile: ${reason}.`, { reason });
 }
 
-export async function probeImports(tools: Toolbox, python: string): Promise<void> {
-  const present = OPTIONAL_MODULES.filter((name) => fs.existsSync(path.join(tools.directory, `${name}.py`)));
-  const input = ['hermes_cli.main', ...present].join(' ');
-  const result = await runTool(tools, python, ['-B', '-c', PROBE_SCRIPT], {
-    timeoutMs: 5 * MINUTES,
-    input,
-    logged: true,
-  });
+export async function probeImports(tools: Toolbox, python: string, env?: ToolOptions['env']): Promise<void> {
+  const input = ['hermes_cli.main', ...OPTIONAL_MODULES.filter((name) => tools.has(`${name}.py`))].join(' ');
+  const result = await tools.run(python, ['-B', '-c', PROBE_SCRIPT], { minutes: 5, env, input, logged: true });
   if (result.ok) return;
   const reason = describeFailure(result);
   throw new AppError('import_probe_failed', `Hermes cannot be imported, so it would not start: ${reason}.`, { reason });

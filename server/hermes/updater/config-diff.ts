@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { orNothing } from '@/server/rules/errors';
 import { flattenOptions } from '@/server/rules/install/config-options';
 import { isSecretName, maskSecrets, SECRET_MARK } from '@/server/rules/mask-secrets';
 import { normalizeNewlines } from '@/server/rules/text';
@@ -13,21 +14,17 @@ const YAML_PAIR = /(["']?)([\w.-]{1,100})\1(: +)(?=\S)/g;
 /** Long, and a mix of letters and digits: a key that nothing else gave away. */
 const OPAQUE_TOKEN = /(?<![\w+=-])(?=[\w+=-]*\d)(?=[\w+=-]*[A-Za-z])[\w+=-]{28,}/g;
 
-export interface DiffLine {
+interface DiffLine {
   kind: 'same' | 'added' | 'removed' | 'gap';
   text: string;
 }
 
 /** A line diff of a config file that is safe to show. It is made first and masked after, so a changed secret shows as a change. */
 export function diffConfigFile(name: string, before: string, after: string, secrets: readonly string[]): DiffLine[] {
-  const texts = [before, after].map((text) =>
-    normalizeNewlines(text.replace(/^\ufeff/, '')).replace(/(?<=[^\n])$/, '\n'),
-  );
-  const known = [...secrets, ...texts.flatMap(secretsOfYaml)];
-  const mask = name === '.env' ? maskEnvLine : (line: string) => maskYamlLine(line, known);
-  const { hunks } = structuredPatch(name, name, texts[0] ?? '', texts[1] ?? '', '', '', {
-    context: name === '.env' ? 0 : 2,
-  });
+  const [from, to] = [asLines(before), asLines(after)];
+  const inYaml = [from, to].flatMap((text) => orNothing(() => secretsOfData(parseConfigText(text, ''))) ?? []);
+  const mask = name === '.env' ? maskEnvLine : (line: string) => maskYamlLine(line, [...secrets, ...inYaml]);
+  const { hunks } = structuredPatch(name, name, from, to, '', '', { context: name === '.env' ? 0 : 2 });
   const lines = hunks.flatMap((hunk, index): DiffLine[] => [
     ...(index > 0 ? [{ kind: 'gap' as const, text: '' }] : []),
     ...hunk.lines.map((line): DiffLine => ({
@@ -47,6 +44,10 @@ export function showOptionValue(path: readonly string[], value: unknown, secrets
   return maskSecrets(json, [...secrets, ...inside]).replace(OPAQUE_TOKEN, SECRET_MARK);
 }
 
+function asLines(text: string): string {
+  return normalizeNewlines(text.replace(/^\ufeff/, '')).replace(/(?<=[^\n])$/, '\n');
+}
+
 function maskEnvLine(line: string): string {
   if (line.trim() === '') return '';
   // Anything else may be a comment that holds a key, or the middle of a value of several lines.
@@ -58,14 +59,6 @@ function maskYamlLine(line: string, known: readonly string[]): string {
   const pair = Array.from(line.matchAll(YAML_PAIR)).find((match) => isSecretName(match[2] ?? ''));
   const kept = pair ? `${line.slice(0, pair.index + pair[0].length)}${SECRET_MARK}` : line;
   return maskSecrets(kept, known).replace(OPAQUE_TOKEN, SECRET_MARK);
-}
-
-function secretsOfYaml(text: string): string[] {
-  try {
-    return secretsOfData(parseConfigText(text, ''));
-  } catch {
-    return [];
-  }
 }
 
 function secretsOfData(data: Record<string, unknown>): string[] {

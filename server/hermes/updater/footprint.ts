@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { userHome, type Environment } from '@/server/system/environment';
+import { userHome } from '@/server/system/environment';
 import { isWithin, realPath } from '@/server/system/paths';
 import { listNames } from '@/server/system/read-file';
-import type { Home } from '../home';
 import { foldersNamedBy, installKey } from '../install-launcher';
 import { readStatusText } from '../status-file';
+import type { Toolbox } from './toolbox';
 
 const LAUNCHER_NAMES = ['hermes', 'hermes-acp', 'hermes-agent'];
+const SERVICE_NAME = /^(hermes-gateway|ai\.hermes\.gateway)/;
 const HOME_SIGNS = ['config.yaml', 'memories', 'state.db', 'SOUL.md', 'sessions', 'hermes-agent', 'hermes_cli'];
 
 /** One sign alone, such as a config.yaml, could be any project's. */
@@ -16,7 +17,7 @@ export function looksLikeHome(folder: string): boolean {
 }
 
 /** The installer's wrappers: those that run this install, and those that run another. */
-export function listLaunchers(directory: string, home: Home, env: Environment): { own: string[]; foreign: string[] } {
+export function listLaunchers({ directory, home, env }: Toolbox): { own: string[]; foreign: string[] } {
   const folders = [path.join(userHome(env), '.local', 'bin'), ...(home.source === 'demo' ? [] : ['/usr/local/bin'])];
   const found = folders
     .flatMap((folder) => LAUNCHER_NAMES.map((name) => path.join(folder, name)))
@@ -31,23 +32,15 @@ export function listLaunchers(directory: string, home: Home, env: Environment): 
 }
 
 /** Where the newer generation keeps this checkout's environments. */
-export function findRuntimeRecord(directory: string, home: Home): string | undefined {
+export function listRuntimeRecords({ directory, home }: Toolbox): string[] {
   const record = path.join(home.root, 'installs', installKey(directory));
-  return fs.existsSync(record) && isWithin(home.root, realPath(record)) ? record : undefined;
+  return fs.existsSync(record) && isWithin(home.root, realPath(record)) ? [record] : [];
 }
 
 /** The systemd and launchd files that would start a gateway from this install. */
-export function listServiceFiles(directory: string, env: Environment): string[] {
-  const own = userHome(env);
-  const folders = [
-    path.join(own, '.config', 'systemd', 'user'),
-    '/etc/systemd/system',
-    path.join(own, 'Library', 'LaunchAgents'),
-  ];
-  return folders
+export function listServiceFiles({ directory, env }: Toolbox): string[] {
+  return ['.config/systemd/user', '/etc/systemd/system', 'Library/LaunchAgents']
+    .map((folder) => path.resolve(userHome(env), folder))
     .flatMap((folder) => listNames(folder).map((name) => path.join(folder, name)))
-    .filter(
-      (file) =>
-        /^(hermes-gateway|ai\.hermes\.gateway)/.test(path.basename(file)) && readStatusText(file)?.includes(directory),
-    );
+    .filter((file) => SERVICE_NAME.test(path.basename(file)) && readStatusText(file)?.includes(directory));
 }

@@ -8,11 +8,11 @@ import { spawnerFor } from '@/server/system/run-process';
 import { ensureDirectory } from '@/server/system/write-file';
 import { findGateway, type Gateway } from '../gateway';
 import { findProfile } from '../profiles';
-import { aimAtProfile, MINUTES, runLauncher, toolEnvironment, type Toolbox } from './toolbox';
+import type { Toolbox } from './toolbox';
 
 const POLL_MS = 100;
 /** Hermes lets a gateway finish its turn for half an hour. */
-const DRAIN_MS = 32 * MINUTES;
+const DRAIN_MS = 32 * 60_000;
 /** How long a service manager may take to bring a gateway back. */
 const RETURN_MS = 45_000;
 /** How long a gateway that was told to restart may show no sign of it. */
@@ -30,25 +30,23 @@ export interface KnownGateway {
 }
 
 export type Proof = { state: 'fresh'; pid: number; codeSha?: string } | { state: 'stale' | 'down' };
+type Asking = 'running' | 'done' | 'failed';
+
+const DOWN: Proof = { state: 'down' };
 
 /** Whether a gateway has restarted, and runs `commit` by its own word where it gives one. */
-export function proveGateway(tools: Pick<Toolbox, 'home'>, before: KnownGateway, commit: string): Proof {
+export function proveGateway(tools: Toolbox, before: KnownGateway, commit: string): Proof {
   const gateway = lookUp(tools, before);
-  if (!gateway) return { state: 'down' };
+  if (!gateway) return DOWN;
   const { pid, codeSha, state } = gateway;
   const hasRestarted = pid !== before.pid || codeSha !== before.codeSha;
   const isFresh = hasRestarted && commit.startsWith(codeSha ?? '');
   if (!isFresh || state === 'draining') return { state: 'stale' };
-  return state === 'starting' ? { state: 'down' } : { state: 'fresh', pid, codeSha };
+  return state === 'starting' ? DOWN : { state: 'fresh', pid, codeSha };
 }
 
-/** Waits for a restart that is under way. `launcher` tells how the command that asked for it is doing. */
-export async function awaitGateway(
-  tools: Toolbox,
-  before: KnownGateway,
-  commit: string,
-  launcher: () => 'running' | 'done' | 'failed' = () => 'done',
-): Promise<Proof> {
+/** Waits for a restart that is under way. `asking` tells how the command that asked for it is doing. */
+export async function awaitGateway(tools: Toolbox, before: KnownGateway, commit: string, asking?: () => Asking) {
   const start = performance.now();
   let lastSign = start;
   for (; ; await sleep(POLL_MS)) {
@@ -59,8 +57,8 @@ export async function awaitGateway(
       if (proof.state === 'fresh') return proof;
     }
     const now = performance.now();
-    if (launcher() === 'running' || lookUp(tools, before)?.state === 'draining') lastSign = now;
-    const patience = proof.state === 'down' && launcher() !== 'failed' ? RETURN_MS : REACTION_MS;
+    if (asking?.() === 'running' || lookUp(tools, before)?.state === 'draining') lastSign = now;
+    const patience = proof.state === 'down' && asking?.() !== 'failed' ? RETURN_MS : REACTION_MS;
     if (now - lastSign > patience || now - start > DRAIN_MS) return proof;
   }
 }
@@ -69,26 +67,17 @@ export async function awaitGateway(
  * Where no service manages it, `hermes gateway restart` becomes the gateway and never returns. So it is
  * started on its own, with its output in the profile's log folder, and judged by the gateway's files.
  */
-export async function restartGateway(
-  tools: Toolbox,
-  launcher: string,
-  before: KnownGateway,
-  commit: string,
-): Promise<Proof> {
+export async function restartGateway(tools: Toolbox, launcher: string, before: KnownGateway, commit: string) {
   const profile = findProfile(tools.home, before.profile);
-  if (!profile) return { state: 'down' };
+  if (!profile) return DOWN;
   const log = path.join(profile.path, 'logs', 'gateway-restart.log');
   ensureDirectory(path.dirname(log));
   const output = withFileErrors(log, () => fs.openSync(log, 'a+', 0o600));
   try {
     const offset = fs.fstatSync(output).size;
-    const call = aimAtProfile(tools.home, profile.name, ['gateway', 'restart']);
-    const env = {
-      ...toolEnvironment(tools),
-      ...call.env,
-      HERMES_NONINTERACTIVE: undefined,
-    } as unknown as NodeJS.ProcessEnv;
-    tools.onLine?.(`$ hermes gateway restart  (${profile.name})`);
+    const call = tools.aimAt(profile.name, ['gateway', 'restart']);
+    const env = tools.environment({ ...call.env, HERMES_NONINTERACTIVE: undefined }) as NodeJS.ProcessEnv;
+    tools.log(`$ hermes gateway restart  (${profile.name})`);
     const spawn = await spawnerFor(launcher);
     const child = spawn(launcher, call.args, {
       cwd: profile.path,
@@ -97,14 +86,14 @@ export async function restartGateway(
       windowsHide: true,
       stdio: ['ignore', output, output],
     });
-    let status: 'running' | 'done' | 'failed' = 'running';
+    let status: Asking = 'running';
     child.once('error', () => (status = 'failed'));
     child.once('exit', (code) => (status = code === 0 ? 'done' : 'failed'));
     child.unref();
     const proof = await awaitGateway(tools, before, commit, () => status);
     const tail = Buffer.alloc(LOG_TAIL_BYTES);
     const printed = tail.toString('utf8', 0, fs.readSync(output, tail, 0, tail.length, offset));
-    for (const line of printed.split(/\r?\n/).filter(Boolean)) tools.onLine?.(maskSecrets(line, tools.secrets));
+    for (const line of printed.split(/\r?\n/).filter(Boolean)) tools.log(maskSecrets(line, tools.secrets));
     return proof;
   } finally {
     fs.closeSync(output);
@@ -115,11 +104,10 @@ export async function restartGateway(
 export async function stopGateway(tools: Toolbox, launcher: string | undefined, gateway: Gateway): Promise<void> {
   const target = gateway.evidence === 'process' ? inspectProcess(gateway.pid) : undefined;
   if (!target) return;
-  if (launcher)
-    await runLauncher(tools, launcher, { profile: gateway.owner, args: ['gateway', 'stop'], timeoutMs: 2 * MINUTES });
+  if (launcher) await tools.runHermes(launcher, gateway.owner, ['gateway', 'stop'], { minutes: 2 });
   for (const signal of gateway.verified ? (['SIGTERM', 'SIGKILL'] as const) : []) {
     if (!isSameProcess(target)) break;
-    tools.onLine?.(`Sending ${signal} to the gateway of ${gateway.owner} (pid ${target.pid})`);
+    tools.log(`Sending ${signal} to the gateway of ${gateway.owner} (pid ${target.pid})`);
     try {
       process.kill(target.pid, signal);
     } catch {
@@ -131,7 +119,7 @@ export async function stopGateway(tools: Toolbox, launcher: string | undefined, 
   }
 }
 
-function lookUp({ home }: Pick<Toolbox, 'home'>, { profile }: KnownGateway): Gateway | undefined {
+function lookUp({ home }: Toolbox, { profile }: KnownGateway): Gateway | undefined {
   const found = findProfile(home, profile);
   return found && findGateway(home, found, new Date());
 }

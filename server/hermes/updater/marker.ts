@@ -7,11 +7,10 @@ import { statOf } from '@/server/system/read-file';
 import type { Home } from '../home';
 import { listProfiles } from '../profiles';
 import { readStatusText } from '../status-file';
-import { MINUTES } from './toolbox';
 
 export const MARKER = '.hermes-update-in-progress';
 /** A marker without its process's start time is trusted for this long. */
-const MAX_AGE_MS = 20 * MINUTES;
+const MAX_AGE_MS = 20 * 60_000;
 /** An empty marker is one that is being written. */
 const CLAIM_MS = 5000;
 
@@ -29,7 +28,7 @@ export function updateRunning(pid: number): AppError {
 }
 
 /** Holds the marker for as long as `work` runs. A `hermes update` that we start accepts it as its own. */
-export async function withMarker<T>(home: Home, now: () => Date, work: () => Promise<T>): Promise<T> {
+export async function withMarker<T>({ home, now }: { home: Home; now: () => Date }, work: () => Promise<T>) {
   const file = path.join(home.root, MARKER);
   const startedAt = inspectProcess(process.pid)?.startedAt;
   const content = () =>
@@ -46,7 +45,7 @@ export async function withMarker<T>(home: Home, now: () => Date, work: () => Pro
   // Older releases would take it for stale during a long drain. The time keeps its length, so the rest stays.
   const refresh = setInterval(() => {
     if (isOurs()) fs.writeFile(file, content().split('\n', 2).join('\n'), { flag: 'r+' }, () => undefined);
-  }, 5 * MINUTES);
+  }, 5 * 60_000);
   try {
     return await work();
   } finally {

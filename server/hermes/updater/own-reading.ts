@@ -1,11 +1,9 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { parseEntries } from '@/server/rules/memory/entries';
 import { TARGETS } from '@/server/rules/targets';
 import { describeFailure } from '@/server/system/run-process';
 import { memoryFileName, MIGRATED_FILES } from '../home-files';
-import { currentInstall, MINUTES, runTool, type Toolbox } from './toolbox';
+import { lastLine, type Toolbox } from './toolbox';
 
 export const READ_FILES = [...MIGRATED_FILES, ...TARGETS.map(memoryFileName)];
 const LOADERS = ['hermes_cli/config.py', 'tools/memory_tool.py'];
@@ -50,7 +48,7 @@ print(json.dumps(reading))
 `;
 
 /** A digest of each value, by its dotted key. */
-export type Digests = Record<string, string>;
+type Digests = Record<string, string>;
 
 /** What the install's own code makes of a profile's files. */
 export interface Reading {
@@ -67,31 +65,18 @@ export interface Reading {
 }
 
 /** `files` are some of `READ_FILES`. A string says why Hermes failed. Undefined means that it has no loaders to ask. */
-export async function askHermes(
-  tools: Toolbox,
-  files: Record<string, Uint8Array>,
-  migrate = false,
-): Promise<Reading | string | undefined> {
-  const { python } = currentInstall(tools);
-  if (!python || !LOADERS.every((name) => fs.existsSync(path.join(tools.directory, name)))) return undefined;
+export async function askHermes(tools: Toolbox, files: Record<string, Buffer>, migrate = false) {
+  const { python } = tools.install();
+  if (!python || !LOADERS.every((name) => tools.has(name))) return undefined;
+  const present = Object.entries(files).filter(([, bytes]) => bytes.length > 0);
+  const entriesIn = (bytes?: Buffer) => (bytes ? parseEntries(decodeLeniently(bytes)) : []);
   const input = JSON.stringify({
     migrate,
-    files: Object.fromEntries(
-      Object.entries(files).flatMap(([name, bytes]) =>
-        bytes.length > 0 ? [[name, Buffer.from(bytes).toString('base64')]] : [],
-      ),
-    ),
-    entries: Object.fromEntries(
-      TARGETS.map((target) => [
-        target,
-        parseEntries(decodeLeniently(files[memoryFileName(target)] ?? new Uint8Array())),
-      ]),
-    ),
+    files: Object.fromEntries(present.map(([name, bytes]) => [name, bytes.toString('base64')])),
+    entries: Object.fromEntries(TARGETS.map((target) => [target, entriesIn(files[memoryFileName(target)])])),
   });
-  const result = await runTool(tools, python, ['-B', '-c', SCRIPT], { timeoutMs: 5 * MINUTES, input });
-  return result.ok
-    ? (JSON.parse(result.stdout.trimEnd().split('\n').at(-1) ?? '') as Reading)
-    : describeFailure(result);
+  const result = await tools.run(python, ['-B', '-c', SCRIPT], { minutes: 5, input });
+  return result.ok ? (JSON.parse(lastLine(result)) as Reading) : describeFailure(result);
 }
 
 /** The keys of `before` whose values are different, or gone, in `after`. */

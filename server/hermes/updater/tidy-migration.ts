@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '@/server/rules/errors';
-import { flattenOptions, sameValue, valueAtPath, VERSION_KEY, type Leaf } from '@/server/rules/install/config-options';
+import { flattenOptions, sameValue, VERSION_KEY, type Leaf } from '@/server/rules/install/config-options';
 import { isRecord } from '@/server/rules/text';
 import { parseConfigExactly, parseConfigText } from '../config';
 import { editConfigValue } from '../config-edit';
@@ -10,7 +10,7 @@ import type { Defaults } from './defaults';
 /** A migration step may write a few defaults on purpose. This many is a dump of them all. */
 const DUMP_SIZE = 20;
 
-export interface Tidied {
+interface Tidied {
   /** The user's own file with the migration's changes. Absent when that is not needed, or cannot be made exactly. */
   text?: string;
   lostComments: boolean;
@@ -23,7 +23,7 @@ export function tidyMigration(before: string, after: string, defaults: Defaults 
   const lostComments = commentsOf(before).some((line) => !after.includes(line));
   const copies = [...flattenOptions(migrated).values()].filter(
     ({ path, value }) =>
-      path[0] !== VERSION_KEY && valueAtPath(old, path) === undefined && sameValue(value, valueAtPath(defaults, path)),
+      path[0] !== VERSION_KEY && valueIn(old, path) === undefined && sameValue(value, valueIn(defaults, path)),
   );
   const dumped = copies.length >= DUMP_SIZE ? copies : [];
   const found = { lostComments, dumpedDefaults: dumped.length };
@@ -35,13 +35,13 @@ export function tidyMigration(before: string, after: string, defaults: Defaults 
   for (const { path } of dumped) removeLeaf(wanted, path);
   // Its save also leaves empty sections behind, such as `agent: {}`, which set nothing.
   for (const { path, value } of flattenOptions(wanted).values()) {
-    const isEmptySection = sameValue(value, {}) && isRecord(valueAtPath(defaults, path));
-    if (isEmptySection && valueAtPath(old, path) === undefined) removeLeaf(wanted, path);
+    const isEmptySection = sameValue(value, {}) && isRecord(valueIn(defaults, path));
+    if (isEmptySection && valueIn(old, path) === undefined) removeLeaf(wanted, path);
   }
   // Hermes's printer drops a blank default, such as `providers: {}`. That is no migration, so the line stays.
   for (const leaf of flattenOptions(old).values()) {
     const isBlank = leaf.value === null || sameValue(leaf.value, {});
-    if (isBlank && sameValue(leaf.value, valueAtPath(defaults, leaf.path))) addIfAbsent(wanted, leaf);
+    if (isBlank && sameValue(leaf.value, valueIn(defaults, leaf.path))) addIfAbsent(wanted, leaf);
   }
   try {
     const changes = listChanges(parseConfigExactly(before, ''), wanted, []);

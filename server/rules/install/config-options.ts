@@ -1,4 +1,4 @@
-import { isRecord } from '../text';
+import { isRecord, parseJson } from '../text';
 
 export const VERSION_KEY = '_config_version';
 /** An alias can make a YAML mapping contain itself. */
@@ -19,18 +19,13 @@ export function flattenOptions(data: Record<string, unknown>, prefix: string[] =
   return new Map(leaves);
 }
 
-export function valueAtPath(data: unknown, path: readonly string[]): unknown {
-  return path.reduce((node, part) => (isRecord(node) && Object.hasOwn(node, part) ? node[part] : undefined), data);
-}
-
 export function sameValue(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
 export const OPTION_TYPES = ['boolean', 'number', 'text', 'json'] as const;
-export type OptionType = (typeof OPTION_TYPES)[number];
 
-export function optionType(defaultValue: unknown): OptionType {
+export function optionType(defaultValue: unknown): (typeof OPTION_TYPES)[number] {
   if (typeof defaultValue === 'boolean') return 'boolean';
   if (typeof defaultValue === 'number') return 'number';
   return typeof defaultValue === 'string' ? 'text' : 'json';
@@ -45,13 +40,8 @@ export function parseOptionValue(typed: string, defaultValue: unknown): unknown 
     return /^(false|no|off)$/i.test(word) ? false : undefined;
   }
   if (typeof defaultValue === 'number') return /^-?\d{1,15}(\.\d{1,6})?$/.test(word) ? Number(word) : undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(word);
-  } catch {
-    // An option that is unset by default says nothing of its type, so plain text will do.
-    return defaultValue === null ? typed : undefined;
-  }
-  if (defaultValue === null) return value;
+  const value = parseJson(word);
+  // An option that is unset by default says nothing of its type, so plain text will do.
+  if (defaultValue === null) return value === undefined ? typed : value;
   return (Array.isArray(defaultValue) ? Array.isArray(value) : isRecord(value)) ? value : undefined;
 }

@@ -112,12 +112,8 @@ type Blanks<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name 
 
 export function notice<Code extends NoticeCode>(
   code: Code,
-  values: Record<Blanks<(typeof NOTICE_TEXTS)[Code]>, string | number>,
+  given: Record<Blanks<(typeof NOTICE_TEXTS)[Code]>, string | number>,
 ): Notice {
-  const given: Notice['values'] = values;
-  return {
-    code,
-    values: given,
-    message: NOTICE_TEXTS[code].replace(/\{(\w+)\}/g, (_, name: string) => String(given[name])),
-  };
+  const values: Notice['values'] = given;
+  return { code, values, message: NOTICE_TEXTS[code].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name])) };
 }

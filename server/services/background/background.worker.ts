@@ -2,8 +2,17 @@
 import { once } from 'node:events';
 import { toProblem } from '@/server/rules/errors';
 import { createContext } from '../context';
+import { eraseText } from '../erase/erase-text';
+import { bringBackProfile } from '../install/restore-points/bring-back';
+import { createPoint } from '../install/restore-points/create-point';
+import { restoreFile } from '../install/restore-points/restore-file';
+import { exportHome } from '../install/uninstall/export-home';
 import type { Order, Report } from './jobs';
-import { WORK } from './work';
+
+/** The services that a job can run in a process of its own. */
+const WORK = { eraseText, createPoint, restoreFile, bringBackProfile, exportHome };
+
+export type Work = typeof WORK;
 
 function send(report: Report): Promise<unknown> {
   return new Promise((resolve) => process.send?.(report, resolve));

@@ -5,8 +5,8 @@ import { tidyShelves } from '@/server/storage/restore-points';
 import { packagePath } from '@/server/system/package-root';
 import type { Context, Resource } from '../context';
 import { announceChange } from '../watcher';
+import type { Work } from './background.worker';
 import type { JobInput, JobList } from './schemas';
-import type { Work } from './work';
 
 // Long work runs in a process and not in a thread. All of it survives a kill, so a kill can cancel it at once,
 // even inside SQLite. And a database that it reads as a plain file loses no lock that the server holds on it.

@@ -4,7 +4,7 @@ import { sha256 } from '@/server/system/hash';
 
 // Writes a state.db as Hermes would, for the demo, the tests and the benchmarks. Never point it at a real one.
 
-export interface SampleMessage {
+interface SampleMessage {
   role: string;
   content: string;
   timestamp?: number;

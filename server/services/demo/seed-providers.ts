@@ -8,10 +8,10 @@ import { newSpillPath, writeSpillFile } from '@/server/hermes/spill-files';
 import { PROVIDER_NAMES, PROVIDER_TITLES } from '@/server/rules/providers/names';
 import { SPILL_KEYS } from '@/server/rules/providers/spill';
 import { sha256 } from '@/server/system/hash';
-import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../context';
 import { PROVIDER_KEY } from '../providers/active-provider';
 import { openProvider, operationOf } from '../providers/open-provider';
+import { writeSample } from './seeding';
 
 const FACTS = [
   'The orchard staging database is restored from production every Monday, with e-mail addresses scrambled.',
@@ -35,9 +35,9 @@ const LONG_FACT = [
 export async function seedProviders(ctx: Context): Promise<void> {
   for (const profile of listProfiles(ctx.home)) {
     const plugin = path.join(pluginsPath(profile), 'holographic');
-    write(path.join(plugin, '__init__.py'), '# Stands in for a MemoryProvider. The demo runs no Python.\n');
-    write(path.join(plugin, 'plugin.yaml'), 'name: holographic\nversion: 1.0.0\n');
-    write(catalogCachePath(profile), JSON.stringify({ entries: PROVIDER_NAMES.map(sampleEntry) }));
+    writeSample(path.join(plugin, '__init__.py'), '# Stands in for a MemoryProvider. The demo runs no Python.\n');
+    writeSample(path.join(plugin, 'plugin.yaml'), 'name: holographic\nversion: 1.0.0\n');
+    writeSample(catalogCachePath(profile), JSON.stringify({ entries: PROVIDER_NAMES.map(sampleEntry) }));
   }
   const profile = resolveProfile(ctx.home, 'default');
   const file = configPath(profile);
@@ -48,7 +48,7 @@ export async function seedProviders(ctx: Context): Promise<void> {
     [SPILL_KEYS.previewHead]: 200,
     [SPILL_KEYS.previewTail]: 200,
   };
-  writeFileAtomic(file, editConfigText(readConfigText(file), settings, file));
+  writeSample(file, editConfigText(readConfigText(file), settings, file));
 
   const opened = openProvider(ctx, { profile: profile.name });
   for (const fact of [LONG_FACT, ...FACTS]) await operationOf(opened, 'store')(fact, 'memory');
@@ -66,9 +66,4 @@ function sampleEntry(name: (typeof PROVIDER_NAMES)[number]) {
       `A made-up catalog entry for ${PROVIDER_TITLES[name]}.\n\n## Disclosure\n` +
       "In your own catalog, the plugin's maintainer says here what it sends, and to whom.",
   };
-}
-
-function write(file: string, content: string): void {
-  ensureDirectory(path.dirname(file));
-  writeFileAtomic(file, content);
 }

@@ -14,7 +14,8 @@ const CHAT_KEY = 'agent:main:telegram:dm:4242';
 
 type Sample = Omit<SampleSession, 'startedAt'> & { daysAgo: number };
 
-const add = (target: string, content: string) => memoryCall({ action: 'add', target, content });
+const add = (target: string, content: string, result?: object) =>
+  memoryCall({ action: 'add', target, content }, result);
 const reply = (content: string) => ({ role: 'assistant', content });
 
 const AT_HOME: Sample[] = [
@@ -133,6 +134,31 @@ const AT_HOME: Sample[] = [
   })),
 ];
 
+const TOO_LONG =
+  'The allotment is plot 14 at the riverside site. Beds 1 and 2 rotate between beans and squash, bed 3 is for garlic, ' +
+  'and the shed key hangs behind the water butt. The site gate closes at dusk, and the yearly fee is due in February.';
+const FULL = 'Memory at 2,104/2,200 chars. Adding this entry would exceed the limit.';
+
+/** One conversation whose call is an entry's origin, and one for each way in which a fact is lost. */
+const FOR_THE_DOCTOR: Sample[] = Object.entries({
+  'Where recipes go': [
+    ...turns('Remember that my recipes are in ~/notes/kitchen, one Markdown file each, weights in grams.'),
+    ...add('memory', DEMO_NOTES.recipes, { success: true, message: 'Entry added.' }),
+    reply('Saved.'),
+  ],
+  'The allotment': [
+    ...turns('Please remember how the allotment is laid out.'),
+    ...add('memory', TOO_LONG, { success: false, error: FULL }),
+    reply("All set, I'll remember the plot."),
+  ],
+  'Passport renewal': turns(
+    "Don't forget that my passport expires in June 2029.",
+    "Of course. I've saved that to my memory.",
+  ),
+  车位: turns('帮我记一下，车位在地下二层 B217。', '好，已经记下了。'),
+  'Label printer': turns('Remember that the label printer takes 62 mm tape.', 'Okay. What shall we print?'),
+}).map(([title, messages], index) => ({ id: `demo_doctor_${index + 1}`, daysAgo: 12 - 2 * index, title, messages }));
+
 const AT_WORK: Sample[] = [
   {
     id: 'demo_expenses',
@@ -156,7 +182,7 @@ const AT_WORK: Sample[] = [
 ];
 
 export function seedSessions(ctx: Context): void {
-  for (const [name, samples] of Object.entries({ default: AT_HOME, work: AT_WORK })) {
+  for (const [name, samples] of Object.entries({ default: [...AT_HOME, ...FOR_THE_DOCTOR], work: AT_WORK })) {
     const profile = resolveProfile(ctx.home, name);
     const { stores } = readMemorySettings(profile, ctx.env);
     // The open chat began before the note on food was saved.

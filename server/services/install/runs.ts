@@ -1,14 +1,19 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { homeKey } from '@/server/hermes/profiles';
-import { updateRunning, withMarker } from '@/server/hermes/updater/marker';
-import { AppError, toProblem } from '@/server/rules/errors';
+import { assertNoMarker, updateRunning, withMarker } from '@/server/hermes/updater/marker';
+import { AppError, newProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/install/update';
+import { rewriteDeeply, type Rewrite } from '@/server/rules/rewrite-text';
 import { databasePath } from '@/server/storage/data-directory';
 import { jsonColumn } from '@/server/storage/json-columns';
-import { isSameProcess } from '@/server/system/process-info';
+import { inspectProcess, isSameProcess } from '@/server/system/process-info';
 import type { Context } from '../context';
+import type { Eraser } from '../eraser';
 import { rollbackInput, runView, updateInput, type RunInput, type RunView, type StepView } from './update/schemas';
+
+/** The fields that quote a program's output or a file. The others hold our own ids and words, which must stay whole. */
+const QUOTING_FIELDS = ['log', 'text', 'message', 'reason', 'cause', 'files'];
 
 const processInfo = z.object({
   pid: z.number(),
@@ -35,16 +40,16 @@ const runRecord = runView.omit({ id: true, state: true }).extend({
   unfinished: z.boolean().optional(),
 });
 
-export const readRunRecord = jsonColumn('UpdateRun.record', runRecord);
+const readRunRecord = jsonColumn('UpdateRun.record', runRecord);
 
 export type RunRecord = z.infer<typeof runRecord>;
 export type RunRequest = RunRecord['request'];
-export type Run = RunRecord & Pick<RunView, 'id' | 'state'> & Pick<Row, 'settled'>;
+export type Run = RunRecord & Pick<RunView, 'id' | 'state'> & { settled: boolean };
 
-interface Row {
-  id: number;
-  record: string;
-  settled: boolean;
+/** Enough to tell the process from a later one with its pid. */
+export function identifyProcess(pid: number): RunRecord['worker'] {
+  const { startedAt, startTicks } = inspectProcess(pid) ?? {};
+  return { pid, startedAt, startTicks };
 }
 
 export function newSteps(names: readonly StepName[]): StepView[] {
@@ -54,9 +59,8 @@ export function newSteps(names: readonly StepName[]): StepView[] {
 /** This home's runs, newest first. */
 export async function loadRuns(ctx: Context): Promise<Run[]> {
   if (!fs.existsSync(databasePath(ctx.dataDirectory))) return [];
-  const rows = await (
-    await ctx.db()
-  ).updateRun.findMany({ where: { homePath: homeKey(ctx.home) }, orderBy: { id: 'desc' } });
+  const database = await ctx.db();
+  const rows = await database.updateRun.findMany({ where: { homePath: homeKey(ctx.home) }, orderBy: { id: 'desc' } });
   return Promise.all(rows.map((row) => interpret(ctx, row)));
 }
 
@@ -70,15 +74,26 @@ export function viewOf({ request, worker, child, gateways, changing, unfinished,
   return view;
 }
 
-export async function assertIdle(ctx: Context): Promise<void> {
-  const running = (await loadRuns(ctx)).find((run) => run.state === 'running');
+/** Throws while a run is under way. Gives the interrupted ones. */
+export async function assertIdle(ctx: Context): Promise<Run[]> {
+  const runs = await loadRuns(ctx);
+  const running = runs.find((run) => run.state === 'running');
   if (running) throw updateRunning(running.worker.pid);
+  return runs.filter((run) => run.state === 'interrupted');
+}
+
+export async function assertMayUpdate(ctx: Context): Promise<void> {
+  if ((await assertIdle(ctx)).length === 0) return assertNoMarker(ctx.home, ctx.now());
+  const message =
+    'An earlier run was interrupted. Finish it with "memdesk update finish", or undo it with "memdesk rollback". ' +
+    'If you have put things right by hand, run "memdesk update dismiss".';
+  throw new AppError('update_unfinished', message);
 }
 
 /** For short work that no update, ours or Hermes's, may run beside. */
 export async function withInstallHeld<T>(ctx: Context, work: () => Promise<T>): Promise<T> {
   await assertIdle(ctx);
-  return withMarker(ctx.home, () => ctx.now(), work);
+  return withMarker(ctx, work);
 }
 
 /** Marks the interrupted runs as dealt with. */
@@ -88,30 +103,25 @@ export async function settleRuns(ctx: Context): Promise<void> {
 }
 
 /** Nobody writes that a run was killed: it follows from a record with no outcome and a process that is gone. */
-async function interpret(ctx: Context, row: Row): Promise<Run> {
+async function interpret(ctx: Context, row: { id: number; record: string; settled: boolean }): Promise<Run> {
+  const { id, settled } = row;
   let record = readRunRecord(row.record);
   if (record.outcome === null) {
-    if (isSameProcess(record.worker)) return { ...record, id: row.id, settled: row.settled, state: 'running' };
+    if (isSameProcess(record.worker)) return { ...record, id, settled, state: 'running' };
     // It may have ended in order since the row was read.
-    const fresh = await (await ctx.db()).updateRun.findUnique({ where: { id: row.id } });
+    const fresh = await (await ctx.db()).updateRun.findUnique({ where: { id } });
     record = readRunRecord((fresh ?? row).record);
   }
   if (record.outcome === null) record = cutOff(record);
-  return {
-    ...record,
-    id: row.id,
-    settled: row.settled,
-    state: record.unfinished && !row.settled ? 'interrupted' : 'done',
-  };
+  return { ...record, id, settled, state: record.unfinished && !settled ? 'interrupted' : 'done' };
 }
 
 function cutOff(record: RunRecord): RunRecord {
   const unfinished = record.changing && record.kind !== 'restart';
   const advice = unfinished ? 'Finish it, or roll back.' : 'The install is as it was.';
-  const error = new AppError('update_interrupted', `The ${record.kind} was cut off before it ended. ${advice}`, {
-    unfinished,
-  });
-  return { ...closeSteps(record), outcome: 'failed', to: null, unfinished, error: toProblem(error) };
+  const message = `The ${record.kind} was cut off before it ended. ${advice}`;
+  const error = newProblem('update_interrupted', message, { unfinished });
+  return { ...closeSteps(record), outcome: 'failed', to: null, unfinished, error };
 }
 
 /** At the end of a run, a step that was under way has failed, and those that were not reached are skipped. */
@@ -121,4 +131,25 @@ export function closeSteps(record: RunRecord): RunRecord {
     if (step.status === 'pending') step.status = 'skipped';
   }
   return record;
+}
+
+/** A record as it is stored, with whatever it quotes rewritten. */
+export function encodeRecord(record: RunRecord, rewrite?: Rewrite): string {
+  const quoted = (value: unknown) => (typeof value === 'string' && rewrite ? rewrite(value) : value);
+  return JSON.stringify(record, (field, value: unknown) => {
+    if (!QUOTING_FIELDS.includes(field)) return value;
+    return Array.isArray(value) ? value.map(quoted) : quoted(value);
+  });
+}
+
+export async function eraseFromRuns(ctx: Context, eraser: Eraser): Promise<void> {
+  const database = await ctx.db();
+  for (const { id, record } of await database.updateRun.findMany()) {
+    const stored = readRunRecord(record);
+    const erased = encodeRecord(stored, (text) => rewriteDeeply(text, eraser.blank));
+    if (erased === encodeRecord(stored)) continue;
+    eraser.changed('run');
+    // A run that has written since has seen the erasure itself.
+    if (!eraser.dryRun) await database.updateRun.updateMany({ where: { id, record }, data: { record: erased } });
+  }
 }

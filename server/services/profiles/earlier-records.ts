@@ -3,7 +3,7 @@ import path from 'node:path';
 import { DEFAULT_PROFILE, homeKey, listProfiles, type Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { truncate } from '@/server/rules/text';
-import { listPointIds, shelfAt } from '@/server/storage/restore-points';
+import { shelfAt } from '@/server/storage/restore-points';
 import { listIdentities, type FolderIdentity } from '@/server/system/folder-identity';
 import { sha256 } from '@/server/system/hash';
 import { writeFileAtomic } from '@/server/system/write-file';
@@ -58,7 +58,7 @@ async function findAll(ctx: Context): Promise<Earlier[]> {
       revisions: of(revisions, key)?._count ?? 0,
       conversations: of(conversations, key)?._count ?? 0,
       tokens: of(tokens, key)?._count ?? 0,
-      restorePoints: placeKey === homeKey(ctx.home) ? 0 : listPointIds(shelfAt(ctx.dataDirectory, placeKey)).length,
+      restorePoints: placeKey === homeKey(ctx.home) ? 0 : shelfAt(ctx.dataDirectory, placeKey).ids().length,
     };
     if (Object.values(counts).every((count) => count === 0)) return [];
     // Two profiles that were in use side by side are not the same one.

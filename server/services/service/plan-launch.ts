@@ -22,7 +22,7 @@ export function planLaunch({ env, dataDirectory }: Desk, home: Home, { host, por
   if (home.source === 'demo') throw new AppError('forbidden', 'The demo cannot be a service. Open a real home first.');
   if (port === 0) throw new AppError('invalid_input', 'A service needs a port that stays the same, and not 0.');
   const kept = (names: string[], settle: (value: string) => string) =>
-    names.flatMap((name) => (env[name] ? [[name, settle(env[name])] as const] : []));
+    Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, settle(env[name])] as const] : [])));
   // npm puts folders of its own first, for one script.
   const programs = (env.PATH ?? '')
     .split(path.delimiter)
@@ -40,10 +40,8 @@ export function planLaunch({ env, dataDirectory }: Desk, home: Home, { host, por
       MEMDESK_HOME: dataDirectory,
       // Named even if it is the default, so that a home which is not mounted yet does not start the demo.
       ...(home.source !== 'flag' && { HERMES_HOME: home.root }),
-      ...Object.fromEntries([
-        ...kept(KEPT_VARIABLES, String),
-        ...kept(KEPT_PATHS, (value) => resolveUserPath(value, env)),
-      ]),
+      ...kept(KEPT_VARIABLES, String),
+      ...kept(KEPT_PATHS, (value) => resolveUserPath(value, env)),
     },
   };
 }

@@ -58,8 +58,8 @@ export function installedUnit(desk: Desk): { path: string; unit?: string } {
 
 /** Succeeds once the service serves, or waits for a memdesk in a terminal to give up the port. */
 export async function installService(desk: Desk, home: Home, listening: Listening): Promise<ServiceStatus> {
-  const { unit } = draftUnit(desk, home, listening);
   const manager = findManager(desk);
+  const unit = manager.render(planLaunch(desk, home, listening));
   const earlier = readOwnUnit(desk, manager);
   const replaced = readService(desk).pid;
   ensureDirectory(path.dirname(manager.unitPath));

@@ -5,7 +5,7 @@ import { showOptionValue } from '@/server/hermes/updater/config-diff';
 import { valueIn, type YamlPath } from '@/server/hermes/yaml';
 import { formatValue } from '@/server/hermes/yaml-scalars';
 import { SECRET_MARK } from '@/server/rules/mask-secrets';
-import { findStoredFile, listPoints, shelfOf, verifiedPath } from '@/server/storage/restore-points';
+import { findStoredFile, shelfOf } from '@/server/storage/restore-points';
 import type { Context } from '../context';
 import { dataOf, readOrEmpty, textOf } from './config-backups';
 
@@ -55,9 +55,9 @@ async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
   for (const { createdAt, cause, keys, content } of rows) {
     if (content) add(backups, createdAt, cause === 'edit' && keys === '[]', textOf(content));
   }
-  for (const point of listPoints(shelfOf(ctx))) {
+  for (const point of shelfOf(ctx).points()) {
     const stored = findStoredFile(point, profile, 'config.yaml');
-    const file = stored && (await verifiedPath(shelfOf(ctx), point.id, stored).catch(() => undefined));
+    const file = stored && (await shelfOf(ctx).verifiedPath(point.id, stored).catch(() => undefined));
     const beforeMigration = point.kind === 'migration' || point.kind === 'update';
     if (file) add(points, new Date(point.createdAt), beforeMigration, readOrEmpty(file));
   }

@@ -1,14 +1,14 @@
 import type { ConfigChanges } from '@/server/hermes/config-edit';
-import { findInstall, requireInstall } from '@/server/hermes/install';
+import { expectInstall } from '@/server/hermes/install';
 import { resolveProfile } from '@/server/hermes/profiles';
 import { readDefaults } from '@/server/hermes/updater/defaults';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import type { YamlValue } from '@/server/hermes/yaml-splice';
 import { AppError } from '@/server/rules/errors';
 import { optionType, parseOptionValue, type Leaf } from '@/server/rules/install/config-options';
 import { truncate } from '@/server/rules/text';
 import type { Context } from '../../context';
 import { writeConfigValues } from '../../settings/write-config';
-import { openToolbox } from '../open-toolbox';
 import { assertIdle } from '../runs';
 import { checkConfig, listOptions } from './check-config';
 import type { ConfigReport, OptionsInput } from './schemas';
@@ -40,17 +40,13 @@ export async function chooseOptions(ctx: Context, { profile: name, set, skip }: 
 
 /** The values to write. Throws for an option that Hermes lacks, or a value of the wrong type. */
 export async function checkChoices(ctx: Context, { set, skip }: Omit<OptionsInput, 'profile'>): Promise<ConfigChanges> {
-  const { directory } = findInstall(ctx.home, ctx.env) ?? requireInstall(ctx.home, ctx.env);
-  const options = listOptions(await readDefaults(openToolbox(ctx, directory)));
+  const options = listOptions(await readDefaults(new Toolbox(ctx, expectInstall(ctx).directory)));
   const find = (key: string): Leaf => {
     const leaf = options.get(key);
     if (leaf) return leaf;
     const shown = truncate(key, 100);
-    throw new AppError(
-      'config_option_unknown',
-      `Hermes has no option '${shown}'. "memdesk config check" lists the new ones.`,
-      { key: shown },
-    );
+    const message = `Hermes has no option '${shown}'. "memdesk config check" lists the new ones.`;
+    throw new AppError('config_option_unknown', message, { key: shown });
   };
   skip.forEach(find);
   return Object.fromEntries(Object.entries(set).map(([key, typed]) => [key, toValue(key, find(key), typed)]));

@@ -3,12 +3,11 @@ import path from 'node:path';
 import { listGateways } from '@/server/hermes/gateway';
 import { DEFAULT_PROFILE } from '@/server/hermes/profiles';
 import { restartGateway } from '@/server/hermes/updater/gateway-control';
-import { currentInstall } from '@/server/hermes/updater/toolbox';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { DEMO_BROKEN_BRANCH } from '@/server/rules/install/update';
 import { withLock } from '@/server/system/lock';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Context, Resource } from '../../context';
-import { openToolbox } from '../open-toolbox';
 import { loadRuns } from '../runs';
 import { buildInstall, ownGateways, publish } from './build-install';
 import { BROKEN_RELEASE, GOOD_RELEASE } from './releases';
@@ -39,8 +38,8 @@ export async function prepareDemoInstall(ctx: Context): Promise<void> {
     if (gateway.started) return;
     gateway.started = true;
     ownGateways(ctx.home.root);
-    const tools = openToolbox(ctx, directory);
-    const { launcher } = currentInstall(tools);
+    const tools = new Toolbox(ctx, directory);
+    const { launcher } = tools.install();
     const isIdle = (await loadRuns(ctx)).every((run) => run.state === 'done');
     if (launcher && isIdle && listGateways(ctx.home, ctx.now()).length === 0) {
       await restartGateway(tools, launcher, { profile: DEFAULT_PROFILE, pid: 0 }, '');

@@ -2,21 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stageProfile } from '@/server/hermes/create-profile';
 import { replaceDatabase } from '@/server/hermes/database-files';
-import { isDatabaseFile, livePath, memoryTargetOf } from '@/server/hermes/home-files';
+import { isDatabaseFile, livePath, memoryTargetOf, totalBytes } from '@/server/hermes/home-files';
 import { DEFAULT_PROFILE, homeKey } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import { notice } from '@/server/rules/install/update-notices';
 import { truncate } from '@/server/rules/text';
 import { ERASED_MARK } from '@/server/storage/erasures';
-import { readPoint, shelfOf, verifiedPath, withPointsLock } from '@/server/storage/restore-points';
+import { shelfOf, withPointsLock } from '@/server/storage/restore-points';
 import { assignIdentity, listIdentities } from '@/server/system/folder-identity';
 import { withFileErrors } from '@/server/system/fs-errors';
 import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
 import { withInstallHeld } from '../runs';
-import { describePoint } from './list-points';
-import { pairProfiles } from './point-profiles';
-import { withoutBlanks, writeLike } from './put-back';
+import { describePoint, pairProfiles } from './list-points';
+import { withoutBlanks, writeLike } from './saved-profile';
 import type { BringBackInput, BroughtBack } from './schemas';
 
 /** Makes a deleted profile again, whole or not at all. It gets its history back, and none of its tokens. */
@@ -26,7 +25,7 @@ export function bringBackProfile(ctx: Context, input: BringBackInput): Promise<B
 
 async function bringBack(ctx: Context, { id, profile: storedName, name = storedName }: BringBackInput) {
   const shelf = shelfOf(ctx);
-  const point = readPoint(shelf, id);
+  const point = shelf.read(id);
   const pair = pairProfiles(ctx, point).find(({ stored }) => stored.name === storedName);
   if (!pair || storedName === DEFAULT_PROFILE) {
     const subject = truncate(storedName, 80);
@@ -38,15 +37,11 @@ async function bringBack(ctx: Context, { id, profile: storedName, name = storedN
     throw new AppError('profile_exists', message, { profile, path: folder });
   }
   const { files, key = path.join(homeKey(ctx.home), 'profiles', storedName) } = pair.stored;
-  const meter = startMeter(
-    ctx,
-    'copying',
-    files.reduce((sum, file) => sum + file.bytes, 0),
-  );
+  const meter = startMeter(ctx, 'copying', totalBytes(files));
   const notices = describePoint(ctx, point).conversations ? [] : [notice('point_partial', {})];
   using staged = stageProfile(ctx.home, name);
   for (const file of files) {
-    const copy = await verifiedPath(shelf, id, { ...file, profile: storedName });
+    const copy = await shelf.verifiedPath(id, { ...file, profile: storedName });
     const destination = livePath({ path: staged.folder }, file);
     meter.passed(file.bytes);
     // Facts that were kept outside the profile have outlived it, and are newer than ours.

@@ -5,9 +5,10 @@ import { writeStamp } from '@/server/hermes/database-files';
 import { isDatabaseFile, listHomeFiles, livePath, type HomeFile } from '@/server/hermes/home-files';
 import type { Profile } from '@/server/hermes/profiles';
 import { rewriteHomeFile } from '@/server/hermes/rewrite-files';
-import { factFileOf } from '@/server/providers/holographic';
+import { factFileOf } from '@/server/providers/holographic/index';
 import { Site } from '@/server/providers/site';
 import type { Rewrite } from '@/server/rules/rewrite-text';
+import { loadErasures, redact } from '@/server/storage/erasures';
 import type { StoredFile } from '@/server/storage/restore-points';
 import { rewriteDatabase, surveyDatabase } from '@/server/storage/rewrite-database';
 import { hashFile } from '@/server/system/disk';
@@ -87,4 +88,10 @@ function storeFile(source: string, destination: string, prepare: (bytes: Buffer)
 export function rewriteBytes(name: string, bytes: Uint8Array, rewrite: Rewrite): Uint8Array {
   if (name.startsWith('skills/') && bytes.includes(0)) return bytes;
   return rewriteText(bytes, (text) => rewriteHomeFile(name, text, rewrite));
+}
+
+/** Blanks every text that the owner has erased. Undefined when there is none, which spares a pass over the databases. */
+export async function loadRedaction(ctx: Context): Promise<Rewrite | undefined> {
+  const erasures = await loadErasures(await ctx.db());
+  return erasures.length === 0 ? undefined : (text) => redact(text, erasures);
 }

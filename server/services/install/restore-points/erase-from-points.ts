@@ -1,22 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isDatabaseFile } from '@/server/hermes/home-files';
+import { meansDamage } from '@/server/hermes/database-files';
+import { isDatabaseFile, totalBytes } from '@/server/hermes/home-files';
 import { holdsKeys } from '@/server/hermes/rewrite-files';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { holdsAnywhere } from '@/server/rules/rewrite-text';
-import {
-  clearLitter,
-  listPointIds,
-  listShelves,
-  storedPath,
-  tryReadPoint,
-  withPointsLock,
-  writeManifest,
-  type RestorePoint,
-} from '@/server/storage/restore-points';
+import { listShelves, withPointsLock, type RestorePoint, type Shelf } from '@/server/storage/restore-points';
 import { rewriteDatabase, surveyDatabase, type Survey } from '@/server/storage/rewrite-database';
 import { fileIncludes, hashFile, listFilesUnder } from '@/server/system/disk';
-import { errnoOf, withFileErrors } from '@/server/system/fs-errors';
+import { withFileErrors } from '@/server/system/fs-errors';
 import { rename } from '@/server/system/rename';
 import { writeFileAtomic } from '@/server/system/write-file';
 import { startMeter, type Meter } from '../../background/progress';
@@ -32,25 +24,24 @@ export async function eraseFromPoints(ctx: Context, eraser: Eraser): Promise<voi
   if (listShelves(ctx.dataDirectory).length === 0) return;
   await withPointsLock(ctx.dataDirectory, async () => {
     const shelves = listShelves(ctx.dataDirectory);
-    if (!eraser.dryRun) for (const shelf of shelves) await clearLitter(shelf);
-    const folders = shelves.flatMap((shelf) => listPointIds(shelf).map((id) => path.join(shelf, id)));
-    const total = folders.flatMap(listFilesUnder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
-    const meter = startMeter(ctx, 'points', total);
-    for (const folder of folders) await eraseFromPoint(folder, eraser, meter);
+    if (!eraser.dryRun) for (const shelf of shelves) await shelf.clearLitter();
+    const points = shelves.flatMap((shelf) => shelf.ids().map((id) => ({ shelf, id })));
+    const files = points.flatMap(({ shelf, id }) => listFilesUnder(shelf.at(id)));
+    const meter = startMeter(ctx, 'points', totalBytes(files.map((file) => ({ bytes: fs.statSync(file).size }))));
+    for (const { shelf, id } of points) await eraseFromPoint(shelf, id, eraser, meter);
   });
 }
 
 /** Goes by what is in the folder, and not by the manifest, so that a damaged point is covered too. */
-async function eraseFromPoint(folder: string, eraser: Eraser, meter: Meter): Promise<void> {
-  const id = path.basename(folder);
-  const point = tryReadPoint(folder);
+async function eraseFromPoint(shelf: Shelf, id: string, eraser: Eraser, meter: Meter): Promise<void> {
+  const point = shelf.tryRead(id);
   const label = point?.label && eraser.blank(point.label);
   if (point && label !== point.label) {
     eraser.changed('point', { location: id });
-    if (!eraser.dryRun) writeManifest(folder, Object.assign(point, { label }));
+    if (!eraser.dryRun) shelf.writeManifest(id, Object.assign(point, { label }));
   }
-  for (const file of listFilesUnder(folder)) {
-    const [top, profile, ...parts] = path.relative(folder, file).split(path.sep);
+  for (const file of listFilesUnder(shelf.at(id))) {
+    const [top, profile, ...parts] = path.relative(shelf.at(id), file).split(path.sep);
     if (point && top !== 'profiles') continue;
     const name = parts.join('/');
     const location = `${id} ${profile ?? top}/${name}`;
@@ -59,7 +50,7 @@ async function eraseFromPoint(folder: string, eraser: Eraser, meter: Meter): Pro
     const rewriter = survey
       ? await planDatabase(file, survey, eraser, location)
       : planFile(file, name, eraser, location);
-    if (rewriter && !eraser.dryRun) await replaceFile(folder, point, file, rewriter);
+    if (rewriter && !eraser.dryRun) await replaceFile(shelf, id, point, file, rewriter);
     meter.passed(size);
   }
 }
@@ -80,14 +71,20 @@ function planFile(file: string, name: string, eraser: Eraser, location: string):
   return rewritten === bytes ? undefined : (temporary) => writeFileAtomic(temporary, rewritten);
 }
 
-async function replaceFile(folder: string, point: RestorePoint | undefined, file: string, rewriter: Rewriter) {
+async function replaceFile(
+  shelf: Shelf,
+  id: string,
+  point: RestorePoint | undefined,
+  file: string,
+  rewriter: Rewriter,
+) {
   // Beside the points, where `clearLitter` finds it after a crash.
-  const temporary = path.join(path.dirname(folder), '.erasing');
+  const temporary = shelf.at('.erasing');
   withFileErrors(file, () => fs.copyFileSync(file, temporary));
   rewriter(temporary);
 
   const listed = point?.profiles.flatMap(({ name, files }) =>
-    files.filter((entry) => storedPath(folder, name, entry) === file),
+    files.filter((entry) => shelf.storedPath(id, name, entry.path) === file),
   )[0];
   const [before, after] = [await hashFile(file), await hashFile(temporary)];
   // A file that was damaged must stay known as such.
@@ -95,7 +92,7 @@ async function replaceFile(folder: string, point: RestorePoint | undefined, file
   const record = (change: object) => {
     if (!point || !entry) return;
     Object.assign(entry, change);
-    writeManifest(folder, point);
+    shelf.writeManifest(id, point);
   };
   record({ sha256: before, nextSha256: after });
   withFileErrors(file, () => rename(temporary, file));
@@ -107,7 +104,7 @@ function trySurvey(file: string, eraser: Eraser, meter: Meter): Survey | undefin
   try {
     return surveyDatabase(file, eraser.blank, meter.within);
   } catch (error) {
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(errnoOf(error) ?? '')) return undefined;
+    if (meansDamage(error)) return undefined;
     throw error;
   }
 }

@@ -1,21 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { STATE_DB } from '@/server/hermes/home-files';
-import { unpinCommit } from '@/server/hermes/updater/checkout';
+import { describeInstall } from '@/server/hermes/install';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
-import {
-  listPoints,
-  pointFolder,
-  removePoint,
-  shelfOf,
-  storedPath,
-  tryReadPoint,
-  withPointsLock,
-  writeManifest,
-  type RestorePoint,
-} from '@/server/storage/restore-points';
+import { shelfOf, withPointsLock, type RestorePoint, type Shelf } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
-import { mayChangeInstall, openToolbox } from '../open-toolbox';
 import { assertIdle, loadRuns } from '../runs';
 import { describePoint } from './list-points';
 import type { PointInput } from './schemas';
@@ -31,10 +20,11 @@ export async function prunePoints(ctx: Context, inUse?: string): Promise<void> {
   const kept = [...needed.map((run) => run?.restorePoint), lastRollback?.savedPoint, inUse];
   const isNeeded = (point: RestorePoint) => kept.includes(point.id);
   await withPointsLock(ctx.dataDirectory, async () => {
-    const automatic = listPoints(shelfOf(ctx)).filter((point) => point.kind !== 'manual');
+    const shelf = shelfOf(ctx);
+    const automatic = shelf.points().filter((point) => point.kind !== 'manual');
     for (const point of automatic.slice(AUTOMATIC_POINTS)) if (!isNeeded(point)) await discard(ctx, point.id);
     const heavy = automatic.slice(0, AUTOMATIC_POINTS).filter((point) => describePoint(ctx, point).conversations);
-    for (const point of heavy.slice(POINTS_WITH_CONVERSATIONS)) if (!isNeeded(point)) dropConversations(ctx, point);
+    for (const point of heavy.slice(POINTS_WITH_CONVERSATIONS)) if (!isNeeded(point)) dropConversations(shelf, point);
   });
 }
 
@@ -45,9 +35,8 @@ export async function deletePoint(ctx: Context, { id }: PointInput): Promise<Poi
 }
 
 export async function assertDeletable(ctx: Context, { id }: PointInput): Promise<void> {
-  pointFolder(shelfOf(ctx), id);
-  await assertIdle(ctx);
-  if ((await loadRuns(ctx)).some((run) => run.state === 'interrupted' && run.restorePoint === id)) {
+  shelfOf(ctx).assertHas(id);
+  if ((await assertIdle(ctx)).some((run) => run.restorePoint === id)) {
     const message = `Restore point ${id} is the way back from an interrupted update. Finish, roll back or dismiss that first.`;
     throw new AppError('restore_point_needed', message, { id });
   }
@@ -58,17 +47,15 @@ export function discardPoint(ctx: Context, id: string): Promise<void> {
 }
 
 async function discard(ctx: Context, id: string): Promise<void> {
-  const directory = tryReadPoint(pointFolder(shelfOf(ctx), id))?.install?.directory;
-  await removePoint(shelfOf(ctx), id);
-  if (directory && mayChangeInstall(ctx, directory)) await unpinCommit(openToolbox(ctx, directory), id);
+  const shelf = shelfOf(ctx);
+  shelf.assertHas(id);
+  const directory = shelf.tryRead(id)?.install?.directory;
+  await shelf.remove(id);
+  if (directory && describeInstall(ctx, directory).mayChange) await new Toolbox(ctx, directory).git.unpin(id);
 }
 
-function dropConversations(ctx: Context, point: RestorePoint): void {
-  const folder = path.join(shelfOf(ctx), point.id);
-  const profiles = point.profiles.map((profile) => ({
-    ...profile,
-    files: profile.files.filter((file) => file.path !== STATE_DB),
-  }));
-  writeManifest(folder, { ...point, profiles });
-  for (const { name } of profiles) fs.rmSync(storedPath(folder, name, { path: STATE_DB }), { force: true });
+function dropConversations(shelf: Shelf, point: RestorePoint): void {
+  for (const profile of point.profiles) profile.files = profile.files.filter((file) => file.path !== STATE_DB);
+  shelf.writeManifest(point.id, point);
+  for (const { name } of point.profiles) fs.rmSync(shelf.storedPath(point.id, name, STATE_DB), { force: true });
 }

@@ -3,7 +3,7 @@ import { FILE_KINDS, POINT_HEALTH, POINT_KINDS } from '@/server/rules/install/up
 import { profileName, timestamp } from '../../schemas';
 import { noticeView } from '../update/schemas';
 
-export const pointId = z.string().min(1).max(200).describe('A restore point, such as "20261225-084500".');
+const pointId = z.string().min(1).max(200).describe('A restore point, such as "20261225-084500".');
 export const pointInput = z.object({ id: pointId });
 
 export const pointView = z

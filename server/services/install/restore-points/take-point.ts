@@ -1,25 +1,24 @@
+import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { readConfig } from '@/server/hermes/config';
 import { listGateways } from '@/server/hermes/gateway';
-import { isDatabaseFile, type HomeFile } from '@/server/hermes/home-files';
+import { isDatabaseFile, totalBytes, type HomeFile } from '@/server/hermes/home-files';
 import type { Install } from '@/server/hermes/install';
 import { listProfiles, type Profile } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
-import { pinCommit } from '@/server/hermes/updater/checkout';
+import { probeImports } from '@/server/hermes/updater/code-checks';
 import { readDefaults, readLatestConfigVersion } from '@/server/hermes/updater/defaults';
-import { readHead } from '@/server/hermes/updater/git';
 import { listPackages } from '@/server/hermes/updater/packages';
-import { readVersionAt } from '@/server/hermes/updater/version-at';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
 import type { PointKind } from '@/server/rules/install/update';
 import { formatBytes } from '@/server/rules/limits';
 import {
-  clearLitter,
-  listPointIds,
   shelfOf,
   withPointsLock,
-  writeManifest,
   type RestorePoint,
+  type Shelf,
   type StoredInstall,
 } from '@/server/storage/restore-points';
 import { freeBytes, syncFolder } from '@/server/system/disk';
@@ -28,37 +27,45 @@ import { rename } from '@/server/system/rename';
 import { ensureDirectory, syncDirectory } from '@/server/system/write-file';
 import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
-import { openToolbox } from '../open-toolbox';
-import { copyProfile, listProfileFiles } from './copy-profile';
-import { checkHealth } from './point-health';
-import { loadRedaction } from './redaction';
+import { copyProfile, listProfileFiles, loadRedaction } from './copy-profile';
 
 /** What must stay free, so that Hermes can still save a conversation. */
 const RESERVE_BYTES = 16 * 1024 * 1024;
 
 /** A point that guards a restore needs no databases, as one that is replaced is kept beside its successor, and no skills. */
-export type PointScope = 'everything' | 'no_conversations' | 'no_databases';
+const SCOPES = {
+  everything: () => true,
+  no_conversations: (file: HomeFile) => file.kind !== 'conversations',
+  no_databases: (file: HomeFile) => !isDatabaseFile(file.path) && file.kind !== 'skills',
+};
 
-export interface PointRequest {
+type PointScope = keyof typeof SCOPES;
+type Listing = { profile: Profile; files: HomeFile[] }[];
+
+interface PointRequest {
   kind: PointKind;
   scope: PointScope;
-  install: Install | undefined;
+  install?: Install;
   label?: string;
   /** The path of a file to hold whatever the scope. */
   guards?: string;
   log?: (line: string) => void;
 }
 
-export function estimatePoint(ctx: Context, scope: PointScope): number {
-  const files = listProfiles(ctx.home).flatMap((profile) => filesInScope(ctx, profile, { scope }));
-  return files.reduce((sum, file) => sum + file.bytes, 0);
+/** All that a point could hold. */
+export function listHome(ctx: Context): Listing {
+  return listProfiles(ctx.home).map((profile) => ({ profile, files: listProfileFiles(ctx, profile) }));
 }
 
-export function assertRoomForPoint(ctx: Context, scope: PointScope): void {
+export function sizeOfPoint(listing: Listing, scope: PointScope): number {
+  return totalBytes(listing.flatMap(({ files }) => files.filter(SCOPES[scope])));
+}
+
+export function assertRoomForPoint(ctx: Context, listing: Listing, scope: PointScope): void {
   const free = freeBytes(ctx.dataDirectory);
-  const needed = estimatePoint(ctx, scope) + (scope === 'no_databases' ? 0 : RESERVE_BYTES);
+  const needed = sizeOfPoint(listing, scope) + (scope === 'no_databases' ? 0 : RESERVE_BYTES);
   if (needed <= free) return;
-  const fitsWithout = scope === 'everything' && estimatePoint(ctx, 'no_conversations') + RESERVE_BYTES <= free;
+  const fitsWithout = scope === 'everything' && sizeOfPoint(listing, 'no_conversations') + RESERVE_BYTES <= free;
   throw notEnoughSpace(ctx.dataDirectory, needed, fitsWithout);
 }
 
@@ -73,21 +80,23 @@ export function notEnoughSpace(place: string, neededBytes: number, fitsWithoutCo
 export async function takePoint(ctx: Context, request: PointRequest): Promise<RestorePoint> {
   const shelf = shelfOf(ctx);
   return withPointsLock(ctx.dataDirectory, async () => {
-    ensureDirectory(shelf);
-    await clearLitter(shelf);
-    assertRoomForPoint(ctx, request.scope);
+    ensureDirectory(shelf.folder);
+    await shelf.clearLitter();
+    const listing = listHome(ctx);
+    assertRoomForPoint(ctx, listing, request.scope);
     const id = nextId(shelf, ctx.now());
-    const partial = path.join(shelf, `.${id}.partial`);
+    const partial = `.${id}.partial`;
     try {
-      const point = await fillPoint(ctx, request, id, partial);
-      await syncFolder(partial);
-      writeManifest(partial, point);
+      const point: RestorePoint = { format: 1, id, ...(await fillPoint(ctx, request, listing, shelf.at(partial))) };
+      await syncFolder(shelf.at(partial));
+      shelf.writeManifest(partial, point);
       await pin(ctx, request, point);
-      withFileErrors(shelf, () => rename(partial, path.join(shelf, id)));
-      syncDirectory(shelf);
+      withFileErrors(shelf.folder, () => rename(shelf.at(partial), shelf.at(id)));
+      syncDirectory(shelf.folder);
+      request.log?.(`Saved as restore point ${id}`);
       return point;
     } catch (error) {
-      await clearLitter(shelf);
+      await shelf.clearLitter();
       throw error;
     }
   });
@@ -97,33 +106,29 @@ export function compactTime(time: Date): string {
   return time.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 }
 
-async function fillPoint(ctx: Context, request: PointRequest, id: string, folder: string): Promise<RestorePoint> {
+async function fillPoint(ctx: Context, request: PointRequest, listing: Listing, folder: string) {
+  const { kind, scope, guards, label } = request;
   const redaction = await loadRedaction(ctx);
   const profiles: RestorePoint['profiles'] = [];
-  const meter = startMeter(ctx, 'copying', estimatePoint(ctx, request.scope));
+  const meter = startMeter(ctx, 'copying', sizeOfPoint(listing, scope));
   ensureDirectory(folder);
-  for (const profile of listProfiles(ctx.home)) {
-    const destination = path.join(folder, 'profiles', profile.name);
-    const files = await copyProfile(profile, filesInScope(ctx, profile, request), destination, { meter, redaction });
-    profiles.push({
-      name: profile.name,
-      key: profile.key,
-      provider: asText(readConfig(profile, ctx.env).get('memory.provider')) ?? '',
-      files,
-    });
+  for (const { profile, files: all } of listing) {
+    const { name } = profile;
+    const wanted = all.filter((file) => file.path === guards || SCOPES[scope](file));
+    const files = await copyProfile(profile, wanted, path.join(folder, 'profiles', name), { meter, redaction });
+    const provider = asText(readConfig(profile, ctx.env).get('memory.provider')) ?? '';
+    profiles.push({ name, key: profile.key, provider, files });
     request.log?.(
-      `${profile.name}: ${files.length} ${files.length === 1 ? 'file' : 'files'}, ${formatBytes(files.reduce((sum, file) => sum + file.bytes, 0))}`,
+      `${name}: ${files.length} ${files.length === 1 ? 'file' : 'files'}, ${formatBytes(totalBytes(files))}`,
     );
   }
   const [install, health] = await Promise.all([
-    request.install && recordInstall(ctx, request.install, request.kind),
+    request.install && recordInstall(ctx, request.install, kind),
     checkHealth(ctx, request.install),
   ]);
   return {
-    format: 1,
-    id,
-    kind: request.kind,
-    label: request.label ? (redaction?.(request.label) ?? request.label) : undefined,
+    kind,
+    label: label ? (redaction?.(label) ?? label) : undefined,
     createdAt: ctx.now().toISOString(),
     install,
     health,
@@ -134,18 +139,19 @@ async function fillPoint(ctx: Context, request: PointRequest, id: string, folder
 
 async function recordInstall(ctx: Context, install: Install, kind: PointKind): Promise<StoredInstall> {
   const { directory, generation } = install;
-  const tools = openToolbox(ctx, directory);
-  const head = install.method === 'git' ? readHead(tools) : Promise.resolve(undefined);
+  const tools = new Toolbox(ctx, directory);
+  const head = install.method === 'git' ? tools.git.head() : Promise.resolve(undefined);
   // An update cannot be undone without its commit. Any other point is still worth having when git is broken.
   const [at, list, defaults] = await Promise.all([
     kind === 'update' ? head : head.catch(() => undefined),
     listPackages(tools),
     readDefaults(tools),
   ]);
+  const version = at ? await tools.git.versionAt(at.commit) : install.version;
   return {
     directory,
     generation,
-    version: at ? await readVersionAt(tools, at.commit) : install.version,
+    version,
     ...at,
     ...list,
     defaults,
@@ -153,27 +159,33 @@ async function recordInstall(ctx: Context, install: Install, kind: PointKind): P
   };
 }
 
+/** Whether Hermes can start as things are now: each config can be read, and its code imports. */
+async function checkHealth(ctx: Context, install: Install | undefined): Promise<RestorePoint['health']> {
+  if (listProfiles(ctx.home).some((profile) => readConfig(profile, ctx.env).problem)) return 'broken';
+  if (!install) return 'good';
+  if (!install.python) return undefined;
+  // Importing Hermes writes to its home, so it is given another.
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-probe-'));
+  try {
+    await probeImports(new Toolbox(ctx, install.directory), install.python, { HERMES_HOME: root });
+    return 'good';
+  } catch {
+    return 'broken';
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true });
+  }
+}
+
 async function pin(ctx: Context, { install, kind }: PointRequest, point: RestorePoint): Promise<void> {
   if (!install?.mayChange || !point.install?.commit) return;
-  const pinned = pinCommit(openToolbox(ctx, install.directory), point.id, point.install.commit);
+  const pinned = new Toolbox(ctx, install.directory).git.pin(point.id, point.install.commit);
   await (kind === 'update' || kind === 'rollback' ? pinned : pinned.catch(() => undefined));
 }
 
-function filesInScope(
-  ctx: Context,
-  profile: Profile,
-  { scope, guards }: Pick<PointRequest, 'scope' | 'guards'>,
-): HomeFile[] {
-  return listProfileFiles(ctx, profile).filter((file) => {
-    if (scope === 'no_databases') return file.path === guards || !(isDatabaseFile(file.path) || file.kind === 'skills');
-    return scope === 'everything' || file.kind !== 'conversations';
-  });
-}
-
 /** Points are ordered, and pruned, by their ids. If the clock has jumped back, the latest id counts on. */
-function nextId(shelf: string, now: Date): string {
+function nextId(shelf: Shelf, now: Date): string {
   const stamp = compactTime(now);
-  const [latest = ''] = listPointIds(shelf);
+  const [latest = ''] = shelf.ids();
   const latestStamp = latest.slice(0, stamp.length);
   return stamp > latestStamp ? stamp : `${latestStamp}-${Number(latest.slice(stamp.length + 1) || 1) + 1}`;
 }

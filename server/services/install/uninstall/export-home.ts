@@ -1,14 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isSound } from '@/server/hermes/database-files';
-import { isDatabaseFile, livePath, type HomeFile } from '@/server/hermes/home-files';
+import { isDatabaseFile, livePath, totalBytes, type HomeFile } from '@/server/hermes/home-files';
 import { requireInstall } from '@/server/hermes/install';
 import { DEFAULT_PROFILE, listProfiles, type Profile } from '@/server/hermes/profiles';
 import { saveEdits } from '@/server/hermes/updater/checkout';
-import { askGit, git, listChanges } from '@/server/hermes/updater/git';
-import { countCommits } from '@/server/hermes/updater/incoming';
-import { listFetched } from '@/server/hermes/updater/shallow';
-import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import { splitLines, type Git } from '@/server/hermes/updater/git';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
 import { hashFile, syncFolder, writeHashed } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
@@ -17,24 +15,22 @@ import { ensureDirectory, syncDirectory, writeFileAtomic } from '@/server/system
 import { startMeter } from '../../background/progress';
 import type { Context } from '../../context';
 import { countRecorded, exportRecorded } from '../../sessions/recorded/export-recorded';
-import { openToolbox } from '../open-toolbox';
 import { copyProfile, listProfileFiles } from '../restore-points/copy-profile';
 import { copyLooseFiles, listLooseFiles } from './loose-files';
-import type { UninstallPlanInput } from './schemas';
+import type { ExportScope } from './schemas';
 
 /** What the user made or taught, beyond what a restore point holds. */
 const EXTRA_FOLDERS = ['plugins', 'hooks', 'scripts', 'byterover'];
 const UNFINISHED = 'INCOMPLETE';
 
-type ExportScope = Pick<UninstallPlanInput, 'full' | 'conversations'>;
 /** The checksum that each file should have, by its name in the export. */
 type Checksums = Map<string, string>;
 
 export async function measureExport(ctx: Context, tools: Toolbox, scope: ExportScope): Promise<number> {
   const state = listProfiles(ctx.home).flatMap((profile) => listExportFiles(ctx, profile, scope));
   // With `full`, the loose files are the whole home.
-  const files = [...state.filter((file) => !scope.full || file.source), ...(await listLooseFiles(ctx, tools, scope))];
-  return files.reduce((sum, file) => sum + file.bytes, 0);
+  const files = [...state.filter((file) => !scope.full || file.source), ...(await listLooseFiles(tools, scope))];
+  return totalBytes(files);
 }
 
 function listExportFiles(ctx: Context, profile: Profile, { full, conversations }: ExportScope): HomeFile[] {
@@ -48,7 +44,7 @@ function listExportFiles(ctx: Context, profile: Profile, { full, conversations }
  * When it returns, all of that is on the disk and has been read back.
  */
 export async function exportHome(ctx: Context, { folder, ...scope }: ExportScope & { folder: string }): Promise<null> {
-  const tools = openToolbox(ctx, requireInstall(ctx.home, ctx.env).directory);
+  const tools = new Toolbox(ctx, requireInstall(ctx).directory);
   ensureDirectory(folder);
   withFileErrors(folder, () => fs.chmodSync(folder, 0o700));
   writeFileAtomic(path.join(folder, UNFINISHED), 'This export was not finished. Nothing was removed.\n');
@@ -66,8 +62,8 @@ export async function exportHome(ctx: Context, { folder, ...scope }: ExportScope
       checksums.set(name, await writeHashed(path.join(folder, name), exportRecorded(ctx, profile)));
     }
   }
-  await copyLooseFiles(await listLooseFiles(ctx, tools, scope), folder, checksums, meter);
-  await bundleLocalWork(tools, path.join(folder, 'local-work.bundle'));
+  await copyLooseFiles(await listLooseFiles(tools, scope), folder, checksums, meter);
+  await bundleLocalWork(tools.git, path.join(folder, 'local-work.bundle'));
   await seal(ctx, folder, checksums);
   return null;
 }
@@ -80,11 +76,8 @@ function checkDatabase(copy: string, original: string): void {
 
 async function seal(ctx: Context, folder: string, checksums: Checksums): Promise<void> {
   const sizeOf = (name: string) => statOf(path.join(folder, name))?.size ?? 0;
-  const meter = startMeter(
-    ctx,
-    'verifying',
-    [...checksums.keys()].reduce((sum, name) => sum + sizeOf(name), 0),
-  );
+  const total = [...checksums.keys()].reduce((sum, name) => sum + sizeOf(name), 0);
+  const meter = startMeter(ctx, 'verifying', total);
   await syncFolder(folder);
   for (const [name, checksum] of checksums) {
     const file = path.join(folder, name);
@@ -107,22 +100,16 @@ function exportDamaged(file: string): AppError {
   return new AppError('export_damaged', message, { path: file });
 }
 
-async function bundleLocalWork(tools: Toolbox, file: string): Promise<void> {
-  const { flat } = currentInstall(tools);
-  const changes = (await listChanges(tools, true)).filter(
-    (change) => !(flat && change.untracked) && !change.path.endsWith('/'),
-  );
-  if (changes.length > 0)
-    await saveEdits(
-      tools,
-      changes.map((change) => change.path),
-    );
+async function bundleLocalWork(git: Git, file: string): Promise<void> {
+  const { flat } = git.tools.install();
+  const changes = (await git.changes(true)).filter((change) => !(flat && change.untracked));
+  const edited = changes.map((change) => change.path).filter((name) => !name.endsWith('/'));
+  if (edited.length > 0) await saveEdits(git, edited);
   // A bundle carries refs, and only the newest stash has one.
-  const stashes = (await askGit(tools, ['stash', 'list', '--format=%H']))?.split('\n').filter(Boolean) ?? [];
-  for (const [index, commit] of stashes.entries())
-    await git(tools, ['update-ref', `refs/heads/memdesk/stash-${index}`, commit]);
-  const range = ['HEAD', '--branches', '--not', '--remotes', ...(await listFetched(tools))];
-  if ((await countCommits(tools, range)) === 0) return;
-  await git(tools, ['bundle', 'create', file, ...range]);
-  await git(tools, ['bundle', 'verify', file]);
+  for (const [index, commit] of splitLines(await git.ask('stash', 'list', '--format=%H')).entries())
+    await git.run(['update-ref', `refs/heads/memdesk/stash-${index}`, commit]);
+  const range = ['HEAD', '--branches', '--not', '--remotes', ...(await git.fetched())];
+  if ((await git.count(range)) === 0) return;
+  await git.run(['bundle', 'create', file, ...range]);
+  await git.run(['bundle', 'verify', file]);
 }

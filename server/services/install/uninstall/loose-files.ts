@@ -2,15 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDatabaseFile } from '@/server/hermes/home-files';
-import { git, splitNames } from '@/server/hermes/updater/git';
 import { MARKER } from '@/server/hermes/updater/marker';
-import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { writeHashed } from '@/server/system/disk';
 import { withFileErrors } from '@/server/system/fs-errors';
+import { linkStatOf } from '@/server/system/read-file';
 import { ensureDirectory } from '@/server/system/write-file';
 import type { Meter } from '../../background/progress';
-import type { Context } from '../../context';
-import type { UninstallPlanInput } from './schemas';
+import type { ExportScope } from './schemas';
 
 /** What an install or a run makes again, wherever it lies. */
 const REBUILT = /^(\.?venv|node_modules|__pycache__|\.\w+_cache|.+\.egg-info|.+\.pid)$/;
@@ -23,7 +22,7 @@ const DOWNLOADS = new Map([
 const CONVERSATIONS = /^home\/(profiles\/[^/]+\/)?(state\.db.*|sessions|state-snapshots|backups)$/;
 const FILES_PER_TURN = 200;
 
-export interface LooseFile {
+interface LooseFile {
   source: string;
   /** Its place in the export, with forward slashes. */
   name: string;
@@ -31,34 +30,24 @@ export interface LooseFile {
 }
 
 /** Whatever else is about to be deleted: all that git does not track in the checkout and, with `full`, the whole home. */
-export async function listLooseFiles(
-  ctx: Context,
-  tools: Toolbox,
-  { full, conversations }: Pick<UninstallPlanInput, 'full' | 'conversations'>,
-): Promise<LooseFile[]> {
-  const { directory, flat } = currentInstall(tools);
+export async function listLooseFiles(tools: Toolbox, { full, conversations }: ExportScope): Promise<LooseFile[]> {
+  const { directory, flat } = tools.install();
   const files: LooseFile[] = [];
   async function walk(source: string, name: string): Promise<void> {
     // The checkout's own history goes into the bundle. Any other repository, one of the home included, is the user's.
-    const isCheckout = source === (flat ? path.join(directory, '.git') : directory);
+    if (source === (flat ? path.join(directory, '.git') : directory)) return;
     // The marker is our own, and would make the exported home look as if it were being updated.
-    if (
-      isCheckout ||
-      name === `home/${MARKER}` ||
-      isRebuilt(source, name) ||
-      (!conversations && CONVERSATIONS.test(name))
-    )
-      return;
-    const stats = withFileErrors(source, () => fs.lstatSync(source, { throwIfNoEntry: false }));
+    if (name === `home/${MARKER}` || isRebuilt(source, name) || (!conversations && CONVERSATIONS.test(name))) return;
+    const stats = withFileErrors(source, () => linkStatOf(source));
     if (stats?.isFile() || stats?.isSymbolicLink()) files.push({ source, name, bytes: stats.size });
     // The server makes the plan, and a home can hold a great many files.
     if (files.length % FILES_PER_TURN === 0) await letOthersRun();
     const children = stats?.isDirectory() ? withFileErrors(source, () => fs.readdirSync(source)) : [];
     for (const child of children) await walk(path.join(source, child), `${name}/${child}`);
   }
-  const untracked = flat ? [] : splitNames(await git(tools, ['ls-files', '--others', '--directory', '-z']));
+  const untracked = flat ? [] : await tools.git.list('ls-files', '--others', '--directory');
   for (const name of untracked) await walk(path.resolve(directory, name), `untracked/${name.replace(/\/$/, '')}`);
-  if (full) await walk(ctx.home.root, 'home');
+  if (full) await walk(tools.home.root, 'home');
   return files;
 }
 
@@ -69,12 +58,7 @@ function isRebuilt(source: string, name: string): boolean {
 }
 
 /** Adds them to an export, with their modes. A database that is there already was copied whole, with its log. */
-export async function copyLooseFiles(
-  files: readonly LooseFile[],
-  folder: string,
-  checksums: Map<string, string>,
-  meter: Meter,
-): Promise<void> {
+export async function copyLooseFiles(files: LooseFile[], folder: string, checksums: Map<string, string>, meter: Meter) {
   const missing = files.filter(({ name }) => !checksums.has(name) && !isLogOfCopied(name, checksums));
   for (const { source, name, bytes } of missing) {
     const destination = path.join(folder, name);

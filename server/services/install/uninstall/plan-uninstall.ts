@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { listGateways } from '@/server/hermes/gateway';
 import { requireInstall, type Install } from '@/server/hermes/install';
-import { findRuntimeRecord, listLaunchers, looksLikeHome } from '@/server/hermes/updater/footprint';
+import { installManaged } from '@/server/hermes/install-method';
+import { listLaunchers, listRuntimeRecords, looksLikeHome } from '@/server/hermes/updater/footprint';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { AppError } from '@/server/rules/errors';
 import { uninstallPhrase } from '@/server/rules/install/update';
 import { freeBytes, measure } from '@/server/system/disk';
 import { resolveUserPath, userHome } from '@/server/system/environment';
 import { isWithin, realPath } from '@/server/system/paths';
 import type { Context } from '../../context';
-import { compactTime, notEnoughSpace } from '../restore-points/take-point';
 import { prepareDemoInstall } from '../demo/prepare-demo';
-import { openToolbox } from '../open-toolbox';
-import { installManaged } from '../update/preflight';
+import { compactTime, notEnoughSpace } from '../restore-points/take-point';
 import { measureExport } from './export-home';
 import type { UninstallPlan, UninstallPlanInput } from './schemas';
 
@@ -28,31 +28,23 @@ const HAZARDS = {
 /** What an uninstall would remove and keep. Throws unless each folder to go is verified to be Hermes's. */
 export async function planUninstall(ctx: Context, input: UninstallPlanInput): Promise<UninstallPlan> {
   await prepareDemoInstall(ctx);
-  const install = requireInstall(ctx.home, ctx.env);
+  const install = requireInstall(ctx);
   assertRemovable(ctx, install, input.full);
-  const { root } = ctx.home;
-  const runtime = findRuntimeRecord(install.directory, ctx.home);
-  const { own, foreign } = listLaunchers(install.directory, ctx.home, ctx.env);
-  const item = async (
-    kind: UninstallPlan['items'][number]['kind'],
-    place: string,
-    remove = true,
-    except: string[] = [],
-  ) => ({
-    kind,
-    path: place,
-    bytes: await measure(place, except),
-    remove,
-  });
+  const tools = new Toolbox(ctx, install.directory);
+  const { own, foreign } = listLaunchers(tools);
+  const code = install.flat ? [] : [install.directory];
+  const runtime = listRuntimeRecords(tools);
+  const item = async (kind: UninstallPlan['items'][number]['kind'], place: string, except?: string[]) => {
+    return { kind, path: place, bytes: await measure(place, except), remove: kind !== 'data' || input.full };
+  };
   const items = await Promise.all([
-    ...(install.flat ? [] : [item('code', install.directory)]),
-    ...(runtime ? [item('runtime', runtime)] : []),
+    ...code.map((folder) => item('code', folder)),
+    ...runtime.map((folder) => item('runtime', folder)),
     ...own.map((launcher) => item('launcher', launcher)),
-    item('data', root, input.full, [...(install.flat ? [] : [install.directory]), ...(runtime ? [runtime] : [])]),
+    item('data', ctx.home.root, [...code, ...runtime]),
   ]);
 
   const exportTo = chooseExportFolder(ctx, install, input.exportTo);
-  const tools = openToolbox(ctx, install.directory);
   const [exportBytes, free] = [await measureExport(ctx, tools, input), freeBytes(exportTo)];
   if (exportBytes > free) {
     const fitsWithout =

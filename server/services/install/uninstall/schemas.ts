@@ -16,15 +16,10 @@ export const uninstallInput = uninstallPlanInput.extend({
   confirm: z.string().max(200).describe('"uninstall", or "delete everything" with `full`.'),
 });
 
+const itemKind = z.enum(['code', 'runtime', 'launcher', 'data']);
+
 export const uninstallPlan = z.object({
-  items: z.array(
-    z.object({
-      kind: z.enum(['code', 'runtime', 'launcher', 'data']),
-      path: z.string(),
-      bytes: z.number(),
-      remove: z.boolean(),
-    }),
-  ),
+  items: z.array(z.object({ kind: itemKind, path: z.string(), bytes: z.number(), remove: z.boolean() })),
   exportTo: z.string(),
   exportBytes: z.number(),
   usesUninstaller: z.boolean().describe("Hermes's own uninstaller is tried first."),
@@ -41,6 +36,7 @@ export const uninstallReport = z.object({
 });
 
 export type UninstallPlanInput = z.infer<typeof uninstallPlanInput>;
+export type ExportScope = Pick<UninstallPlanInput, 'full' | 'conversations'>;
 export type UninstallInput = z.infer<typeof uninstallInput>;
 export type UninstallPlan = z.infer<typeof uninstallPlan>;
 export type UninstallReport = z.infer<typeof uninstallReport>;

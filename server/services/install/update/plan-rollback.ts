@@ -3,30 +3,25 @@ import path from 'node:path';
 import { hasTable, writeStamp } from '@/server/hermes/database-files';
 import { listGateways } from '@/server/hermes/gateway';
 import { memoryFileName, STATE_DB } from '@/server/hermes/home-files';
-import { installNotNamed } from '@/server/hermes/install';
+import { assertMayChange, namedInstall } from '@/server/hermes/install';
 import { providerIn } from '@/server/hermes/keep-provider';
-import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { collectSecrets } from '@/server/hermes/secrets';
 import { listEndangered } from '@/server/hermes/updater/checkout';
 import { diffConfigFile } from '@/server/hermes/updater/config-diff';
 import { readLatestConfigVersion } from '@/server/hermes/updater/defaults';
-import { readHead, resolveCommit } from '@/server/hermes/updater/git';
-import { diffPackages, listPackages, type Package } from '@/server/hermes/updater/packages';
-import { listProviderPackages } from '@/server/hermes/updater/provider-packages';
-import { currentInstall } from '@/server/hermes/updater/toolbox';
-import { readVersionAt } from '@/server/hermes/updater/version-at';
+import { diffPackages, listPackages, listProviderPackages, type Package } from '@/server/hermes/updater/packages';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { nameSome } from '@/server/rules/install/update';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { TARGETS } from '@/server/rules/targets';
-import { findStoredFile, readPoint, shelfOf, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
+import { findStoredFile, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { entriesOf } from '../../memory/history/content';
-import { mayChangeInstall, namedInstall, openToolbox } from '../open-toolbox';
-import { healthOf } from '../restore-points/point-health';
-import { pairProfiles } from '../restore-points/point-profiles';
-import { readVersions } from '../restore-points/put-back';
+import { healthOf, pairProfiles } from '../restore-points/list-points';
+import { SavedProfile, savedProfiles } from '../restore-points/saved-profile';
 import { loadRuns, type Run } from '../runs';
 import { openSessions } from './preflight';
 import { findUndoable } from './read-status';
@@ -44,9 +39,10 @@ export async function planRollback(ctx: Context, input: RollbackInput): Promise<
   const runs = await (input.id === undefined ? loadRuns(ctx) : loadRuns(ctx).catch(() => []));
   const id = input.id ?? findUndoable(ctx, runs);
   if (id instanceof AppError) throw id;
-  const point = readPoint(shelfOf(ctx), id);
+  const shelf = shelfOf(ctx);
+  const point = shelf.read(id);
   for (const { name, files } of point.profiles)
-    for (const file of files) await verifiedPath(shelfOf(ctx), id, { ...file, profile: name });
+    for (const file of files) await shelf.verifiedPath(id, { ...file, profile: name });
 
   const running = listGateways(ctx.home, ctx.now()).map((gateway) => gateway.owner);
   const pairs = pairProfiles(ctx, point);
@@ -66,15 +62,16 @@ export async function planRollback(ctx: Context, input: RollbackInput): Promise<
     notices: openSessions(ctx),
   };
   if (healthOf(point, runs) === 'broken') plan.notices.push(notice('point_broken', { point: id }));
-  for (const { profile } of pairs) if (profile) await planProvider(ctx, point, profile, plan, runs);
+  for (const saved of savedProfiles(ctx, point)) await planProvider(saved, plan, runs);
   await planCode(ctx, point, plan);
   for (const { stored, profile } of pairs) {
     if (!profile) {
       plan.notices.push(notice('profile_gone', { profile: stored.name }));
       continue;
     }
-    await planFiles(ctx, point, profile, plan, input.memory);
-    planDatabase(point, profile, plan, input.conversations);
+    const saved = new SavedProfile(ctx, point, profile);
+    await planFiles(saved, plan, input.memory);
+    planDatabase(saved, plan, input.conversations);
   }
   return plan;
 }
@@ -89,27 +86,24 @@ async function planCode(ctx: Context, point: RestorePoint, plan: RollbackPlan): 
     plan.notices.push(notice('checkout_gone', { path: then.directory }));
     return;
   }
-  const tools = openToolbox(ctx, then.directory);
-  const now = currentInstall(tools);
-  if (!mayChangeInstall(ctx, then.directory)) throw installNotNamed(now);
-  const head = await readHead(tools);
-  if (!(await resolveCommit(tools, then.commit)))
+  const tools = new Toolbox(ctx, then.directory);
+  const now = tools.install();
+  assertMayChange(now);
+  const head = await tools.git.head();
+  if (!(await tools.git.resolve(then.commit)))
     throw mismatch(point.id, `that checkout lacks its commit ${then.commit}`, then.directory);
 
   plan.code = {
     from: head.commit,
     to: then.commit,
-    fromVersion: await readVersionAt(tools, head.commit),
-    toVersion: (await readVersionAt(tools, then.commit)) ?? then.version,
+    fromVersion: await tools.git.versionAt(head.commit),
+    toVersion: (await tools.git.versionAt(then.commit)) ?? then.version,
     branch: then.branch,
   };
   const installed = then.packages && (await listPackages(tools));
-  plan.packages =
-    installed && then.packages
-      ? diffPackages(installed.packages, packagesAfter(ctx, point, plan, installed.packages))
-      : [];
+  if (installed) plan.packages = diffPackages(installed.packages, packagesAfter(ctx, point, plan, installed.packages));
   if (!then.packages && then.generation === 'venv') plan.notices.push(notice('no_package_list', {}));
-  const edited = await listEndangered(tools, [then.commit]);
+  const edited = await listEndangered(tools.git, [then.commit]);
   if (edited.length > 0) plan.notices.push(notice('edits_will_be_kept', { files: nameSome(edited) }));
   if (now.generation === 'pm' && then.generation === 'venv') {
     plan.notices.push(notice('generation_crossed', { path: path.join(then.directory, 'venv') }));
@@ -117,22 +111,15 @@ async function planCode(ctx: Context, point: RestorePoint, plan: RollbackPlan): 
 }
 
 /** Keeps a provider that the owner has turned on since. One that an update chose goes back with that update. */
-async function planProvider(
-  ctx: Context,
-  point: RestorePoint,
-  profile: Profile,
-  plan: RollbackPlan,
-  runs: readonly Run[],
-) {
-  const file = { point, profile, name: 'config.yaml' };
-  const { now, then } = await readVersions(ctx, file);
+async function planProvider(saved: SavedProfile, plan: RollbackPlan, runs: readonly Run[]): Promise<void> {
+  const { now, then } = await saved.versions('config.yaml');
   const provider = providerIn(decodeLeniently(now));
   if (!provider || provider === providerIn(decodeLeniently(then))) return;
   const choseIt = ({ code, values }: Notice) => code === 'provider_changed' && values.after === provider;
-  const updates = runs.filter((run) => run.kind === 'update' && run.restorePoint === point.id);
+  const updates = runs.filter((run) => run.kind === 'update' && run.restorePoint === plan.restorePoint);
   if (updates.some((run) => run.state !== 'done' || run.notices.some(choseIt))) return;
-  const subject = { profile: profile.name, provider };
-  const canKeep = await readVersions(ctx, { ...file, provider }).then(Boolean, () => false);
+  const subject = { profile: saved.profile.name, provider };
+  const canKeep = await saved.versions('config.yaml', provider).then(Boolean, () => false);
   if (canKeep) plan.providers.push(subject);
   plan.notices.push(notice(canKeep ? 'provider_kept' : 'provider_not_kept', subject));
 }
@@ -142,12 +129,7 @@ export function keptProvider({ providers }: RollbackPlan, profile: string): stri
 }
 
 /** The recorded packages. If a provider that stays came with one, nothing is removed: its needs cannot be told apart. */
-export function packagesAfter(
-  ctx: Context,
-  { install }: RestorePoint,
-  plan: RollbackPlan,
-  installed: Package[],
-): Package[] {
+export function packagesAfter(ctx: Context, { install }: RestorePoint, plan: RollbackPlan, installed: Package[]) {
   const recorded = install?.packages ?? [];
   const later = installed.filter(({ name }) => !recorded.some((other) => other.name === name));
   const needed = plan.providers.flatMap(({ profile, provider }) =>
@@ -156,22 +138,17 @@ export function packagesAfter(
   return later.some(({ name }) => needed.includes(name)) ? [...recorded, ...later] : recorded;
 }
 
-async function planFiles(
-  ctx: Context,
-  point: RestorePoint,
-  profile: Profile,
-  plan: RollbackPlan,
-  memory: boolean,
-): Promise<void> {
+async function planFiles(saved: SavedProfile, plan: RollbackPlan, memory: boolean): Promise<void> {
+  const { ctx, profile } = saved;
   const provider = keptProvider(plan, profile.name);
-  for (const name of CONFIG_FILES.filter((file) => findStoredFile(point, profile, file))) {
-    const { now, then, differs } = await readVersions(ctx, { point, profile, name, provider });
+  for (const name of CONFIG_FILES.filter((file) => saved.find(file))) {
+    const { now, then, differs } = await saved.versions(name, provider);
     if (!differs) continue;
     const lines = diffConfigFile(name, decodeLeniently(now), decodeLeniently(then), collectSecrets(ctx.home, ctx.env));
     plan.config.push({ profile: profile.name, file: name, lines });
   }
   for (const name of TARGETS.map(memoryFileName)) {
-    const { now, then, differs } = await readVersions(ctx, { point, profile, name });
+    const { now, then, differs } = await saved.versions(name);
     if (!differs) continue;
     const [lost, regained] = [countMissing(now, then), countMissing(then, now)];
     plan.memory.push({ profile: profile.name, file: name, restore: memory, lost, regained });
@@ -184,7 +161,7 @@ export function countMissing(from: Uint8Array, other: Uint8Array): number {
   return entriesOf(from).filter((entry) => !kept.has(entry)).length;
 }
 
-function planDatabase(point: RestorePoint, profile: Profile, plan: RollbackPlan, chosen: boolean): void {
+function planDatabase({ point, profile }: SavedProfile, plan: RollbackPlan, chosen: boolean): void {
   const file = path.join(profile.path, STATE_DB);
   const stored = findStoredFile(point, profile, STATE_DB);
   if (stored?.stamp === writeStamp(file)) return;

@@ -3,27 +3,23 @@ import { listActiveSessions } from '@/server/hermes/active-sessions';
 import { readConfig } from '@/server/hermes/config';
 import { listGateways } from '@/server/hermes/gateway';
 import { isHomeState } from '@/server/hermes/home-files';
-import { findInstall, installNotNamed, requireInstall, type Install } from '@/server/hermes/install';
-import { installKey } from '@/server/hermes/install-launcher';
-import { detectMethod, UPDATE_COMMANDS, type InstallMethod } from '@/server/hermes/install-method';
+import { assertMayChange, expectInstall, findInstall, launcherMissing, type Install } from '@/server/hermes/install';
+import { detectMethod, installManaged } from '@/server/hermes/install-method';
 import { DEFAULT_PROFILE, listProfiles, resolveProfile } from '@/server/hermes/profiles';
-import { listChanges, readHead, type Change } from '@/server/hermes/updater/git';
+import type { Change } from '@/server/hermes/updater/git';
 import { compareWithTarget } from '@/server/hermes/updater/incoming';
-import { assertNoMarker } from '@/server/hermes/updater/marker';
-import { findInstaller, hasIncompleteMarker } from '@/server/hermes/updater/packages';
+import { findInstaller, INCOMPLETE_MARKER } from '@/server/hermes/updater/packages';
 import { findTarget } from '@/server/hermes/updater/target';
-import type { Toolbox } from '@/server/hermes/updater/toolbox';
-import { readVersionAt } from '@/server/hermes/updater/version-at';
-import { AppError, fromProblem, toProblem } from '@/server/rules/errors';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
+import { AppError, fromProblem, newProblem, toProblem } from '@/server/rules/errors';
 import { nameSome, type Driver } from '@/server/rules/install/update';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
 import { formatBytes } from '@/server/rules/limits';
 import { freeBytes } from '@/server/system/disk';
 import type { Context } from '../../context';
 import { prepareDemoInstall } from '../demo/prepare-demo';
-import { openToolbox } from '../open-toolbox';
-import { assertRoomForPoint, estimatePoint, notEnoughSpace } from '../restore-points/take-point';
-import { assertIdle, loadRuns } from '../runs';
+import { assertRoomForPoint, listHome, notEnoughSpace, sizeOfPoint } from '../restore-points/take-point';
+import { assertMayUpdate } from '../runs';
 import type { Preflight, UpdateInput } from './schemas';
 
 const MIB = 1024 * 1024;
@@ -35,9 +31,7 @@ export async function checkUpdate(ctx: Context, input: UpdateInput): Promise<Pre
   await prepareDemoInstall(ctx);
   const report = await inspectUpdate(ctx, input);
   try {
-    await assertIdle(ctx);
-    if ((await loadRuns(ctx)).some((run) => run.state === 'interrupted')) throw updateUnfinished();
-    assertNoMarker(ctx.home, ctx.now());
+    await assertMayUpdate(ctx);
     return report;
   } catch (error) {
     return { ...report, status: 'blocked', blockers: [toProblem(error), ...report.blockers] };
@@ -46,18 +40,21 @@ export async function checkUpdate(ctx: Context, input: UpdateInput): Promise<Pre
 
 /** The part of the preflight that a job repeats for itself. */
 export async function inspectUpdate(ctx: Context, input: UpdateInput): Promise<Preflight> {
+  const running = listGateways(ctx.home, ctx.now());
   const report: Preflight = {
-    status: 'blocked',
+    status: 'up_to_date',
     blockers: [],
     notices: [],
     uncommitted: [],
-    gateways: listGateways(ctx.home, ctx.now()).map(({ owner, pid, profiles }) => ({
-      profile: owner,
-      pid,
-      serves: profiles,
-    })),
+    gateways: running.map(({ owner, pid, profiles }) => ({ profile: owner, pid, serves: profiles })),
     checkedAt: ctx.now().toISOString(),
   };
+  await inspect(ctx, input, report).catch((error: unknown) => report.blockers.push(toProblem(error)));
+  return report.blockers.length > 0 ? { ...report, status: 'blocked' } : report;
+}
+
+/** Fills in the report as far as it gets. A check under `attempt` blocks the update, and lets the others go on. */
+async function inspect(ctx: Context, { driver, branch, conversations }: UpdateInput, report: Preflight): Promise<void> {
   const attempt = async (check: () => unknown) => {
     try {
       await check();
@@ -65,75 +62,52 @@ export async function inspectUpdate(ctx: Context, input: UpdateInput): Promise<P
       report.blockers.push(toProblem(error));
     }
   };
-  await attempt(async () => {
-    const found = findInstall(ctx.home, ctx.env);
-    const method = found?.method ?? detectMethod(undefined, ctx.home, ctx.env);
-    if (!found && method !== 'unknown') throw installManaged(method);
-    const install = found ?? requireInstall(ctx.home, ctx.env);
-    const { python, ...shown } = install;
-    report.install = shown;
-    if (method !== 'git') throw installManaged(method);
-    if (!install.mayChange) report.blockers.push(toProblem(installNotNamed(install)));
+  const found = findInstall(ctx.home, ctx.env);
+  const method = found?.method ?? detectMethod(undefined, ctx.home, ctx.env);
+  if (!found && method !== 'unknown') throw installManaged(method);
+  const install = found ?? expectInstall(ctx);
+  const { python, ...shown } = install;
+  report.install = shown;
+  if (method !== 'git') throw installManaged(method);
+  await attempt(() => assertMayChange(install));
 
-    const tools = openToolbox(ctx, install.directory);
-    report.head = await readHead(tools);
-    report.install.version = await readVersionAt(tools, report.head.commit);
-    const changes = await listChanges(tools);
-    report.uncommitted = changes.map((change) => change.path);
-    await attempt(() => assertClean(install, changes));
-    if (input.driver === 'git') await attempt(() => assertOlderGeneration(install));
-    report.disk = {
-      free: freeBytes(ctx.dataDirectory),
-      restorePoint: estimatePoint(ctx, 'everything'),
-      withoutConversations: estimatePoint(ctx, 'no_conversations'),
-    };
-    report.target = await findTarget(tools, input.branch);
-    report.comparison = await compareWithTarget(
-      tools,
-      report.head,
-      report.target,
-      downloadCache(ctx, install.directory),
-    );
-    if (isUpToDate(report, install)) return;
+  const tools = new Toolbox(ctx, install.directory);
+  const { git, directory } = tools;
+  const head = (report.head = await git.head());
+  shown.version = await git.versionAt(head.commit);
+  const changes = await git.changes();
+  report.uncommitted = changes.map((change) => change.path);
+  await attempt(() => assertClean(install, changes));
+  if (driver === 'git' && install.generation !== 'venv') {
+    const message = 'This install manages its own packages, which the git driver cannot do. Use the hermes driver.';
+    report.blockers.push(newProblem('driver_unsupported', message));
+  }
+  const listing = listHome(ctx);
+  report.disk = {
+    free: freeBytes(ctx.dataDirectory),
+    restorePoint: sizeOfPoint(listing, 'everything'),
+    withoutConversations: sizeOfPoint(listing, 'no_conversations'),
+  };
+  const target = (report.target = await findTarget(git, branch));
+  report.comparison = await compareWithTarget(git, head.commit, target, ctx.dataDirectory);
+  const { relation, localCount } = report.comparison;
+  const isOnTarget = target.kind === 'channel' || head.branch === target.name;
+  const isIncomplete = tools.has(INCOMPLETE_MARKER);
+  if (relation === 'current' && isOnTarget && !isIncomplete) return;
 
-    report.status = 'available';
-    report.notices = listNotices(ctx, report, install);
-    await attempt(() => assertDriverCanRun(ctx, tools, install, input.driver));
-    await attempt(() => assertRoomForPoint(ctx, input.conversations ? 'everything' : 'no_conversations'));
-    if (freeBytes(install.directory) < MIN_INSTALL_SPACE)
-      throw notEnoughSpace(install.directory, MIN_INSTALL_SPACE, false);
-  });
-  if (report.blockers.length > 0) return { ...report, status: 'blocked' };
-  return report.status === 'available' ? report : { ...report, status: 'up_to_date' };
-}
-
-export function downloadCache(ctx: Context, directory: string): string {
-  return path.join(ctx.dataDirectory, 'incoming', installKey(directory));
-}
-
-export function updateUnfinished(): AppError {
-  const message =
-    'An earlier run was interrupted. Finish it with "memdesk update finish", or undo it with "memdesk rollback". ' +
-    'If you have put things right by hand, run "memdesk update dismiss".';
-  return new AppError('update_unfinished', message);
-}
-
-export function launcherMissing(directory: string, advice = 'Run the Hermes installer again to get one.'): AppError {
-  return new AppError('launcher_missing', `The install at ${directory} has no hermes launcher of its own. ${advice}`, {
-    path: directory,
-  });
-}
-
-export function installManaged(method: InstallMethod): AppError {
-  const command = UPDATE_COMMANDS[method];
-  const how =
-    method === 'docker'
-      ? 'seems to run in Docker, so memdesk does not change it. Pull the image, then create the container anew'
-      : `is managed by ${method}, so memdesk does not change it. To update it, run`;
-  const message = command
-    ? `This Hermes ${how}: ${command}`
-    : 'This Hermes is not a git checkout, so memdesk does not change it. Use the app or package manager that installed it.';
-  return new AppError('install_managed', message, { method, command: command ?? '' });
+  report.status = 'available';
+  const { notices } = report;
+  const free = freeBytes(directory);
+  if (head.branch && head.branch !== (target.kind === 'branch' ? target.name : 'main'))
+    notices.push(notice('parked_branch', { branch: head.branch, target: target.name }));
+  if (relation === 'unrelated') notices.push(notice('unrelated_history', { target: target.name }));
+  if (localCount) notices.push(notice('local_commits', { count: localCount }));
+  if (isIncomplete) notices.push(notice('dependencies_incomplete', {}));
+  if (free < LOW_INSTALL_SPACE) notices.push(notice('low_disk', { free: formatBytes(free) }));
+  notices.push(...openSessions(ctx));
+  await attempt(() => assertDriverCanRun(tools, install, driver));
+  await attempt(() => assertRoomForPoint(ctx, listing, conversations ? 'everything' : 'no_conversations'));
+  if (free < MIN_INSTALL_SPACE) throw notEnoughSpace(directory, MIN_INSTALL_SPACE, false);
 }
 
 /** Hermes would stash these changes, and with `non_interactive_local_changes: discard` throw them away. */
@@ -152,13 +126,7 @@ function assertClean({ directory, flat }: Install, changes: readonly Change[]): 
   throw new AppError('dirty_checkout', message, { path: directory, files });
 }
 
-function assertOlderGeneration({ generation }: Install): void {
-  if (generation === 'venv') return;
-  const message = 'This install manages its own packages, which the git driver cannot do. Use the hermes driver.';
-  throw new AppError('driver_unsupported', message);
-}
-
-async function assertDriverCanRun(ctx: Context, tools: Toolbox, install: Install, driver: Driver): Promise<void> {
+async function assertDriverCanRun(tools: Toolbox, install: Install, driver: Driver): Promise<void> {
   if (driver === 'git') {
     if (install.generation === 'venv') await findInstaller(tools);
     return;
@@ -166,26 +134,8 @@ async function assertDriverCanRun(ctx: Context, tools: Toolbox, install: Install
   if (!install.launcher)
     throw launcherMissing(install.directory, install.generation === 'venv' ? 'Use --driver git.' : undefined);
   // Older releases take a broken config for a current one, and go on to rewrite .env.
-  const { problem } = readConfig(resolveProfile(ctx.home, DEFAULT_PROFILE), ctx.env);
+  const { problem } = readConfig(resolveProfile(tools.home, DEFAULT_PROFILE), tools.env);
   if (problem) throw fromProblem(problem);
-}
-
-function isUpToDate({ head, target, comparison }: Preflight, install: Install): boolean {
-  const isOnTarget = target?.kind === 'channel' || head?.branch === target?.name;
-  return comparison?.relation === 'current' && isOnTarget && !hasIncompleteMarker(install.directory);
-}
-
-function listNotices(ctx: Context, { head, target, comparison }: Preflight, install: Install): Notice[] {
-  const notices: Notice[] = [];
-  const home = target?.kind === 'branch' ? target.name : 'main';
-  if (head?.branch && head.branch !== home)
-    notices.push(notice('parked_branch', { branch: head.branch, target: target?.name ?? home }));
-  if (comparison?.relation === 'unrelated') notices.push(notice('unrelated_history', { target: target?.name ?? home }));
-  if (comparison?.localCount) notices.push(notice('local_commits', { count: comparison.localCount }));
-  if (hasIncompleteMarker(install.directory)) notices.push(notice('dependencies_incomplete', {}));
-  const free = freeBytes(install.directory);
-  if (free < LOW_INSTALL_SPACE) notices.push(notice('low_disk', { free: formatBytes(free) }));
-  return [...notices, ...openSessions(ctx)];
 }
 
 export function openSessions(ctx: Context): Notice[] {

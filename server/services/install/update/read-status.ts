@@ -1,5 +1,5 @@
 import { AppError } from '@/server/rules/errors';
-import { listPointIds, listPoints, shelfOf } from '@/server/storage/restore-points';
+import { shelfOf } from '@/server/storage/restore-points';
 import type { Context } from '../../context';
 import { loadRun, loadRuns, viewOf, type Run } from '../runs';
 import type { RunInput, RunView, UpdateStatus } from './schemas';
@@ -10,14 +10,8 @@ const LISTED_RUNS = 20;
 export async function readStatus(ctx: Context): Promise<UpdateStatus> {
   const runs = await loadRuns(ctx);
   const undoable = findUndoable(ctx, runs);
-  const last = runs.find(
-    (run) =>
-      run.kind !== 'restart' &&
-      run.state === 'done' &&
-      run.changing &&
-      run.outcome !== 'up_to_date' &&
-      run.outcome !== 'refused',
-  );
+  const changed = runs.filter((run) => run.kind !== 'restart' && run.state === 'done' && run.changing);
+  const last = changed.find((run) => run.outcome !== 'up_to_date' && run.outcome !== 'refused');
   return {
     unseen: last && !last.settled ? last.id : undefined,
     demo: ctx.home.source === 'demo',
@@ -25,7 +19,7 @@ export async function readStatus(ctx: Context): Promise<UpdateStatus> {
       const { steps, recovery, notices, diffs, error, recoveryError, ...summary } = viewOf(run);
       return summary;
     }),
-    undoable: typeof undoable === 'string' && listPointIds(shelfOf(ctx)).includes(undoable) ? undoable : undefined,
+    undoable: typeof undoable === 'string' && shelfOf(ctx).ids().includes(undoable) ? undoable : undefined,
   };
 }
 
@@ -55,8 +49,8 @@ export function findUndoable(ctx: Context, runs: readonly Run[]): string | AppEr
       return nothingToRollBack('unchanged');
   }
   // The points outlive a history that was moved aside.
-  const orphan = runs.length === 0 ? listPoints(shelfOf(ctx)).find((point) => point.kind === 'update') : undefined;
-  return orphan?.id ?? nothingToRollBack('none');
+  const orphans = runs.length === 0 ? shelfOf(ctx).points() : [];
+  return orphans.find((point) => point.kind === 'update')?.id ?? nothingToRollBack('none');
 }
 
 function nothingToRollBack(why: 'undone' | 'unchanged' | 'none'): AppError {

@@ -1,19 +1,26 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import { requireInstall } from '@/server/hermes/install';
+import { launcherMissing, requireInstall } from '@/server/hermes/install';
 import { homeKey } from '@/server/hermes/profiles';
-import { assertNoMarker } from '@/server/hermes/updater/marker';
 import { AppError } from '@/server/rules/errors';
 import { assertBranchName, ROLLBACK_STEPS, UPDATE_STEPS } from '@/server/rules/install/update';
 import { withLock } from '@/server/system/lock';
 import { packagePath } from '@/server/system/package-root';
-import { inspectProcess } from '@/server/system/process-info';
 import type { Context } from '../../context';
 import { announceChange } from '../../watcher';
 import { prepareDemoInstall } from '../demo/prepare-demo';
-import { assertIdle, loadRuns, newSteps, settleRuns, type Run, type RunRecord, type RunRequest } from '../runs';
+import {
+  assertIdle,
+  assertMayUpdate,
+  identifyProcess,
+  loadRuns,
+  newSteps,
+  settleRuns,
+  type Run,
+  type RunRecord,
+  type RunRequest,
+} from '../runs';
 import { planRollback } from './plan-rollback';
-import { launcherMissing, updateUnfinished } from './preflight';
 import { readStatus, showRun } from './read-status';
 import type { RollbackInput, RunView, UpdateInput, UpdateStatus } from './schemas';
 
@@ -27,9 +34,7 @@ export type Handover = Pick<Context, 'home' | 'dataDirectory'> & { id: number };
 export async function startUpdate(ctx: Context, input: UpdateInput): Promise<RunView> {
   if (input.branch !== undefined) assertBranchName(input.branch);
   await prepareDemoInstall(ctx);
-  await assertIdle(ctx);
-  if (await findInterrupted(ctx)) throw updateUnfinished();
-  assertNoMarker(ctx.home, ctx.now());
+  await assertMayUpdate(ctx);
   return launch(ctx, { kind: 'update', ...input });
 }
 
@@ -45,7 +50,7 @@ export async function startRestart(ctx: Context): Promise<RunView> {
 }
 
 export function assertRestartable(ctx: Context): void {
-  const install = requireInstall(ctx.home, ctx.env);
+  const install = requireInstall(ctx);
   if (!install.launcher) throw launcherMissing(install.directory);
 }
 
@@ -63,13 +68,8 @@ export async function dismissRun(ctx: Context): Promise<UpdateStatus> {
   return readStatus(ctx);
 }
 
-async function findInterrupted(ctx: Context): Promise<Run | undefined> {
-  return (await loadRuns(ctx)).find((run) => run.state === 'interrupted');
-}
-
 export async function requireInterrupted(ctx: Context): Promise<Run> {
-  await assertIdle(ctx);
-  const run = await findInterrupted(ctx);
+  const [run] = await assertIdle(ctx);
   if (!run) throw new AppError('nothing_to_finish', 'No update or rollback is interrupted.');
   return run;
 }
@@ -92,9 +92,8 @@ async function launch(ctx: Context, request: RunRequest): Promise<RunView> {
     let handover = '';
     try {
       const record = JSON.stringify(newRecord(ctx, request, child.pid ?? 0));
-      const row = await database.updateRun.create({
-        data: { homePath: homeKey(ctx.home), record, createdAt: ctx.now() },
-      });
+      const data = { homePath: homeKey(ctx.home), record, createdAt: ctx.now() };
+      const row = await database.updateRun.create({ data });
       handover = JSON.stringify({ id: row.id, home: ctx.home, dataDirectory: ctx.dataDirectory } satisfies Handover);
       return row.id;
     } finally {
@@ -106,12 +105,11 @@ async function launch(ctx: Context, request: RunRequest): Promise<RunView> {
 }
 
 function newRecord(ctx: Context, request: RunRequest, pid: number): RunRecord {
-  const { startedAt, startTicks } = inspectProcess(pid) ?? {};
   return {
     request,
     kind: request.kind,
     driver: request.kind === 'update' ? request.driver : undefined,
-    worker: { pid, startedAt, startTicks },
+    worker: identifyProcess(pid),
     outcome: null,
     from: null,
     to: null,
@@ -129,9 +127,10 @@ function newRecord(ctx: Context, request: RunRequest, pid: number): RunRecord {
 /** A nightly update adds a run each time, so only those since the last real change are sure to matter. */
 async function forgetOldRuns(ctx: Context): Promise<void> {
   const runs = await loadRuns(ctx);
-  const lasting = (['updated', 'rolled_back'] as const).map((outcome) =>
-    runs.find((run) => run.outcome === outcome && (outcome === 'updated' || run.kind === 'rollback')),
-  );
+  const lasting = [
+    runs.find((run) => run.outcome === 'updated'),
+    runs.find((run) => run.outcome === 'rolled_back' && run.kind === 'rollback'),
+  ];
   const ids = runs.slice(KEPT_RUNS).flatMap((run) => (run.state === 'done' && !lasting.includes(run) ? [run.id] : []));
   if (ids.length > 0) await (await ctx.db()).updateRun.deleteMany({ where: { id: { in: ids } } });
 }

@@ -1,14 +1,13 @@
+import { launcherMissing } from '@/server/hermes/install';
 import { syntaxCheckFailed } from '@/server/hermes/updater/code-checks';
-import { askGit, listChanges, readHead, resolveCommit, tryGit, type Head } from '@/server/hermes/updater/git';
+import type { Head } from '@/server/hermes/updater/git';
 import { fetchTarget } from '@/server/hermes/updater/incoming';
 import { partialityIn, runOwnUpdater, stepOfLine } from '@/server/hermes/updater/own-updater';
-import { dependenciesFailed, hasIncompleteMarker } from '@/server/hermes/updater/packages';
-import { currentInstall } from '@/server/hermes/updater/toolbox';
+import { dependenciesFailed, INCOMPLETE_MARKER } from '@/server/hermes/updater/packages';
 import { AppError } from '@/server/rules/errors';
 import { shortCommit, type StepName } from '@/server/rules/install/update';
 import { notice } from '@/server/rules/install/update-notices';
 import { describeFailure } from '@/server/system/run-process';
-import { downloadCache, launcherMissing } from '../preflight';
 import { confirmGateways, restartGateways } from './restart-gateways';
 import { configStep, dependenciesStep, moveCheckout, protectCommits, syntaxStep, type Update } from './update-steps';
 
@@ -21,45 +20,42 @@ export async function driveWithHermes(update: Update): Promise<void> {
   // The updater takes a checkout that is at the target to be complete, so what it skips then is left to us.
   let hadNothingToPull = false;
   await job.step('code', async () => {
-    await fetchTarget(tools, target, downloadCache(job.ctx, tools.directory));
+    await fetchTarget(tools.git, target, job.ctx.dataDirectory);
     await protectCommits(update);
     const start = await leaveParkedBranch(update);
-    hadNothingToPull = (await tryGit(tools, ['merge-base', '--is-ancestor', target.commit, start.commit])).ok;
+    hadNothingToPull = await tools.git.isAncestor(target.commit, start.commit);
     result = await followUpdater(update, start);
     await judge(update, result, start, hadNothingToPull);
-    return undefined;
   });
   if (update.heldBack || !result) return;
   const ourselves = hadNothingToPull || update.resumed;
   const unfinished = !result.ok && result.receipt?.outcome !== 'partial' && !ourselves;
 
   await syntaxStep(update);
-  if (!ourselves && hasIncompleteMarker(tools.directory) && !wasKilled(result)) {
+  if (!ourselves && tools.has(INCOMPLETE_MARKER) && !wasKilled(result)) {
     const reason = result.ok ? 'the updater left them marked as incomplete' : describeFailure(result);
-    await job.step('dependencies', () => Promise.reject(dependenciesFailed(reason)));
+    await job.step('dependencies', () => Promise.reject<undefined>(dependenciesFailed(reason)));
   }
-  if (unfinished && hasIncompleteMarker(tools.directory)) throw stoppedHalfWay(result);
+  if (unfinished && tools.has(INCOMPLETE_MARKER)) throw stoppedHalfWay(result);
   await dependenciesStep(update, ourselves);
   if (unfinished) throw stoppedHalfWay(result);
   if (!job.record.partial && (!result.ok || result.receipt?.outcome === 'partial'))
     job.leftUndone('code', notice('updater_partial', { reason: describeFailure(result) }));
   await configStep(update, ourselves);
-  const { commit } = await readHead(tools);
-  await job.step('restart', () =>
-    ourselves ? restartGateways(job, tools, commit) : confirmGateways(job, tools, commit),
-  );
+  const { commit } = await tools.git.head();
+  await job.step('restart', () => (ourselves ? restartGateways : confirmGateways)(job, tools, commit));
 }
 
 /** Some releases refuse a parked branch, and some merge into it. None gets to see one. */
 async function leaveParkedBranch(update: Update): Promise<Head> {
   const { tools, target, resumed } = update;
-  const head = await readHead(tools);
+  const head = await tools.git.head();
   let start = head;
   if (target.kind === 'channel') {
     if (head.branch !== 'main') start = { commit: head.commit };
   } else if (head.branch !== target.name) {
-    const fork = await askGit(tools, ['merge-base', head.commit, target.commit]);
-    start = { commit: (await resolveCommit(tools, target.ref)) ?? fork ?? target.commit, branch: target.name };
+    const fork = await tools.git.ask('merge-base', head.commit, target.commit);
+    start = { commit: (await tools.git.resolve(target.ref)) ?? fork ?? target.commit, branch: target.name };
   }
   if (resumed || start.branch !== head.branch) await moveCheckout(update, start);
   return start;
@@ -68,7 +64,7 @@ async function leaveParkedBranch(update: Update): Promise<Head> {
 /** Runs the updater, and files each line of its log under the step that it belongs to. */
 async function followUpdater(update: Update, start: Head): Promise<UpdaterResult> {
   const { job, tools, branch } = update;
-  const { launcher } = currentInstall(tools);
+  const { launcher } = tools.install();
   let current: StepName = 'code';
   const onLine = (line: string) => {
     const next = stepOfLine(line, current);
@@ -85,17 +81,16 @@ async function followUpdater(update: Update, start: Head): Promise<UpdaterResult
   };
   // A kill in the middle of pip can take the launcher with it. Installing the dependencies brings it back.
   if (!launcher && start.commit !== update.target.commit) throw launcherMissing(tools.directory);
-  const nothing = { ok: true, code: 0, timedOut: false, lines: [], stdout: '' };
-  const result: UpdaterResult = launcher ? await runOwnUpdater({ ...tools, onLine }, launcher, branch) : nothing;
+  const nothing = { ok: true, code: 0, timedOut: false, lines: [], stdout: '', receipt: undefined };
+  const result: UpdaterResult = launcher ? await runOwnUpdater(tools, launcher, onLine, branch) : nothing;
   // Newer releases stop the gateways before they move the code, so even an early failure can leave those down.
   update.touched ||=
     current !== 'code' ||
-    (await listChanges(tools)).length > 0 ||
+    (await tools.git.changes()).length > 0 ||
     result.lines.some((line) => /stopp|paus/i.test(line));
   job.find(current).status = 'pending';
   job.enter('code');
-  for (const { name, ok, detail } of result.receipt?.steps ?? [])
-    job.log(`Receipt: ${name} ${ok ? 'ok' : 'FAILED'} ${detail}`.trim());
+  for (const step of result.receipt?.steps ?? []) job.log(`Receipt: ${step}`.trim());
   for (const followup of result.receipt?.followups ?? []) job.leftUndone('code', notice('updater_followup', followup));
   return result;
 }
@@ -103,7 +98,7 @@ async function followUpdater(update: Update, start: Head): Promise<UpdaterResult
 /** Goes by where HEAD is, and not by the exit code alone. */
 async function judge(update: Update, result: UpdaterResult, start: Head, hadNothingToPull: boolean): Promise<void> {
   const { job, tools, target, point } = update;
-  const { commit, branch } = await readHead(tools);
+  const { commit, branch } = await tools.git.head();
   if (commit !== start.commit) {
     if (commit !== target.commit)
       job.warn(notice('unexpected_commit', { actual: shortCommit(commit), expected: shortCommit(target.commit) }));
@@ -130,9 +125,8 @@ function wasKilled({ code, timedOut, receipt }: UpdaterResult): boolean {
 }
 
 function updaterFailed(reason: string): AppError {
-  return new AppError('updater_failed', `Hermes's updater failed: ${reason}. Read its log, or try the git driver.`, {
-    reason,
-  });
+  const message = `Hermes's updater failed: ${reason}. Read its log, or try the git driver.`;
+  return new AppError('updater_failed', message, { reason });
 }
 
 function stoppedHalfWay(result: UpdaterResult): AppError {

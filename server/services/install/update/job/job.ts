@@ -1,17 +1,17 @@
-import type { Toolbox } from '@/server/hermes/updater/toolbox';
+import { Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
 import type { StepName } from '@/server/rules/install/update';
-import type { Notice } from '@/server/rules/install/update-notices';
-import { inspectProcess } from '@/server/system/process-info';
+import { notice, type Notice } from '@/server/rules/install/update-notices';
 import type { Context } from '../../../context';
-import { openToolbox } from '../../open-toolbox';
-import { loadRedaction } from '../../restore-points/redaction';
-import { rewriteRecord } from '../../rewrite-record';
-import type { RunRecord } from '../../runs';
+import { loadRedaction } from '../../restore-points/copy-profile';
+import { encodeRecord, identifyProcess, type RunRecord } from '../../runs';
 import type { StepView } from '../schemas';
 
 const KEPT_LINES = 300;
 const SAVE_DELAY_MS = 150;
+
+/** Why a step had nothing to do. */
+export type Skipped = 'not_needed' | 'no_gateways' | 'no_launcher' | 'no_python';
 
 /** A run as its own process sees it: the record, and the means to add to it. */
 export class Job {
@@ -28,21 +28,19 @@ export class Job {
 
   /** Programs run through it write to the current step's log. */
   toolbox(directory: string): Toolbox {
-    const onSpawn = (pid: number) => {
-      const { startedAt, startTicks } = inspectProcess(pid) ?? {};
-      this.record.child = { pid, startedAt, startTicks };
+    return new Toolbox(this.ctx, directory, this.log, (pid) => {
+      this.record.child = identifyProcess(pid);
       void this.saveIfPossible();
-    };
-    return { ...openToolbox(this.ctx, directory), onLine: (line) => this.log(line), onSpawn };
+    });
   }
 
-  /** Runs one step. `work` may return the reason for which it was skipped. */
-  async step(name: StepName, work: () => Promise<Notice | undefined>): Promise<void> {
+  async step(name: StepName, work: () => Promise<Skipped | undefined> | Promise<void>): Promise<void> {
     const step = this.enter(name);
     await this.saveIfPossible();
     try {
-      step.reason = await work();
-      step.status = step.reason ? 'skipped' : this.warned.has(step) ? 'warning' : 'ok';
+      const skipped = await work();
+      step.status = this.warned.has(step) ? 'warning' : 'ok';
+      if (skipped) Object.assign(step, { status: 'skipped', reason: notice(skipped, {}) });
     } catch (error) {
       step.status = 'failed';
       this.log(toProblem(error).message);
@@ -67,12 +65,12 @@ export class Job {
     return step;
   }
 
-  log(line: string): void {
+  readonly log = (line: string): void => {
     if (!this.current) return;
     this.current.lineCount++;
     if (this.current.log.push(line) > KEPT_LINES) this.current.log.shift();
     this.saveSoon();
-  }
+  };
 
   /** Tells the owner something, and leaves the step's status alone. */
   inform(...notices: Notice[]): void {
@@ -122,8 +120,7 @@ export class Job {
   }
 
   private async write(): Promise<void> {
-    const redaction = await loadRedaction(this.ctx);
-    const record = JSON.stringify(redaction ? rewriteRecord(this.record, redaction) : this.record);
+    const record = encodeRecord(this.record, await loadRedaction(this.ctx));
     await (await this.ctx.db()).updateRun.updateMany({ where: { id: this.id }, data: { record } });
   }
 }

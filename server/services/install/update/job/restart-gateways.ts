@@ -1,6 +1,5 @@
 import { listGateways } from '@/server/hermes/gateway';
 import { requireInstall } from '@/server/hermes/install';
-import { readHead } from '@/server/hermes/updater/git';
 import {
   awaitGateway,
   proveGateway,
@@ -8,12 +7,11 @@ import {
   type KnownGateway,
   type Proof,
 } from '@/server/hermes/updater/gateway-control';
-import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
-import { readVersionAt } from '@/server/hermes/updater/version-at';
+import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { shortCommit, type Outcome } from '@/server/rules/install/update';
-import { notice, type Notice } from '@/server/rules/install/update-notices';
+import { notice } from '@/server/rules/install/update-notices';
 import { loadRuns } from '../../runs';
-import type { Job } from './job';
+import type { Job, Skipped } from './job';
 
 /** Records the gateways as they run now, and keeps any others that are owed a start. */
 export function noteGateways(job: Job, alsoOwed: readonly string[] = []): void {
@@ -32,13 +30,13 @@ export function noteGateways(job: Job, alsoOwed: readonly string[] = []): void {
 }
 
 /** Restarts each recorded gateway that does not run `commit` yet. Returns why not, if none could be. */
-export async function restartGateways(job: Job, tools: Toolbox, commit: string): Promise<Notice | undefined> {
+export async function restartGateways(job: Job, tools: Toolbox, commit: string): Promise<Skipped | undefined> {
   const { gateways } = job.record;
-  const { launcher } = currentInstall(tools);
-  if (gateways.length === 0) return notice('no_gateways', {});
+  const { launcher } = tools.install();
+  if (gateways.length === 0) return 'no_gateways';
   if (!launcher) {
     job.warn(...gateways.map(({ profile }) => notice('gateway_by_hand', { profile })));
-    return notice('no_launcher', {});
+    return 'no_launcher';
   }
   for (const gateway of gateways) {
     // A new pid alone proves nothing here: it may have started before the dependencies were ready.
@@ -51,25 +49,22 @@ export async function restartGateways(job: Job, tools: Toolbox, commit: string):
 }
 
 /** Looks for proof of the restart that Hermes's updater has made. */
-export async function confirmGateways(job: Job, tools: Toolbox, commit: string): Promise<Notice | undefined> {
+export async function confirmGateways(job: Job, tools: Toolbox, commit: string): Promise<Skipped | undefined> {
   const { gateways } = job.record;
   await Promise.all(gateways.map(async (gateway) => report(job, gateway, await awaitGateway(tools, gateway, commit))));
-  return gateways.length === 0 ? notice('no_gateways', {}) : undefined;
+  return gateways.length === 0 ? 'no_gateways' : undefined;
 }
 
 /** A run of its own: restarts the running gateways, and starts those that the last run left down. */
 export async function runRestart(job: Job): Promise<Outcome> {
   const { ctx, record } = job;
-  const install = requireInstall(ctx.home, ctx.env);
-  const tools = job.toolbox(install.directory);
+  const tools = job.toolbox(requireInstall(ctx).directory);
   const last = (await loadRuns(ctx)).find((run) => run.id !== job.id && run.gateways.length > 0);
   const leftDown = last?.notices.filter(({ code }) => code === 'gateway_down') ?? [];
-  noteGateways(
-    job,
-    leftDown.map(({ values }) => String(values.profile)),
-  );
-  const { commit } = await readHead(tools);
-  const version = await readVersionAt(tools, commit);
+  const owed = leftDown.map(({ values }) => String(values.profile));
+  noteGateways(job, owed);
+  const { commit } = await tools.git.head();
+  const version = await tools.git.versionAt(commit);
   Object.assign(record, { from: commit, to: commit, fromVersion: version, toVersion: version });
   await job.step('restart', () => restartGateways(job, tools, commit));
   return job.find('restart').status === 'warning' ? 'failed' : 'up_to_date';

@@ -6,26 +6,25 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { clearGitLocks, forceTo, keepLocalCommits } from '@/server/hermes/updater/checkout';
 import { probeImports } from '@/server/hermes/updater/code-checks';
 import { stopGateway } from '@/server/hermes/updater/gateway-control';
-import { readHead } from '@/server/hermes/updater/git';
 import {
   ensureVenv,
-  hasIncompleteMarker,
+  INCOMPLETE_MARKER,
   installDependencies,
   listPackages,
   restorePackages,
 } from '@/server/hermes/updater/packages';
-import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
+import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { toProblem } from '@/server/rules/errors';
 import type { Outcome } from '@/server/rules/install/update';
-import { notice, type Notice, type NoticeCode } from '@/server/rules/install/update-notices';
-import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
+import { notice, type NoticeCode } from '@/server/rules/install/update-notices';
+import { shelfOf, type RestorePoint } from '@/server/storage/restore-points';
 import { judgeRollback } from '../../config/judge-home';
-import { putBack } from '../../restore-points/put-back';
+import { SavedProfile, savedProfiles } from '../../restore-points/saved-profile';
 import { takePoint } from '../../restore-points/take-point';
 import type { Run } from '../../runs';
 import { keptProvider, packagesAfter, planRollback } from '../plan-rollback';
 import type { RollbackInput, RollbackPlan } from '../schemas';
-import type { Job } from './job';
+import type { Job, Skipped } from './job';
 import { noteGateways, restartGateways } from './restart-gateways';
 import { withPython, type Update } from './update-steps';
 
@@ -47,19 +46,15 @@ interface Rollback {
 export async function runRollback(job: Job, input: RollbackInput, interrupted: readonly Run[]): Promise<Outcome> {
   const { ctx, record } = job;
   const plan = await planRollback(ctx, input);
-  const point = readPoint(shelfOf(ctx), plan.restorePoint);
+  const point = shelfOf(ctx).read(plan.restorePoint);
   const { code } = plan;
   const tools = job.toolbox(code && point.install ? point.install.directory : ctx.home.root);
   const [cutOff] = interrupted;
-  Object.assign(record, {
-    from: code?.from ?? null,
-    to: code?.from ?? null,
-    fromVersion: code?.fromVersion,
-    target: cutOff?.target,
-  });
-  if (code && cutOff) await clearGitLocks(tools, [code.branch, cutOff.target?.name]);
+  const from = code?.from ?? null;
+  Object.assign(record, { from, to: from, fromVersion: code?.fromVersion, target: cutOff?.target });
+  if (code && cutOff) await clearGitLocks(tools.git, [code.branch, cutOff.target?.name]);
   const mayDiffer = code?.from !== code?.to || plan.packages.length > 0 || cutOff !== undefined;
-  const reinstall = mayDiffer || hasIncompleteMarker(tools.directory);
+  const reinstall = mayDiffer || tools.has(INCOMPLETE_MARKER);
   await rollBack({ job, tools, point, plan, halfApplied: cutOff?.target?.commit, reinstall, restart: true });
   return 'rolled_back';
 }
@@ -79,41 +74,33 @@ export async function undoUpdate({ job, tools, point, target, touched, resumed }
 async function rollBack(rollback: Rollback): Promise<void> {
   const { job, tools, plan, restart } = rollback;
   const { code } = plan;
-  const notNeeded = notice('not_needed', {});
   job.inform(...plan.notices.filter((shown) => !PREVIEW_ONLY.includes(shown.code)));
   if (restart && code) noteGateways(job, plan.gateways);
 
   await job.step('save', () => save(rollback));
-  await job.step('stop', async () => (restart ? stop(rollback) : notNeeded));
-  await job.step('code', async () => (code ? restoreCode(rollback, code) : notNeeded));
+  await job.step('stop', () => stop(rollback));
+  await job.step('code', () => restoreCode(rollback));
   // Whether or not the packages come right, the files must match the code, and the gateways get their chance.
   let failure: Error | undefined;
-  await job
-    .step('dependencies', async () => (code ? restoreDependencies(rollback) : notNeeded))
-    .catch((error: Error) => (failure = error));
+  await job.step('dependencies', () => restoreDependencies(rollback)).catch((error: Error) => (failure = error));
   await job.step('files', () => restoreFiles(rollback));
-  await job.step('restart', async () => (restart && code ? restartGateways(job, tools, code.to) : notNeeded));
+  await job.step('restart', async () => (restart && code ? restartGateways(job, tools, code.to) : 'not_needed'));
   if (failure) throw failure;
 }
 
-async function save({ job, tools, plan }: Rollback): Promise<Notice | undefined> {
+async function save({ job, tools, plan }: Rollback): Promise<Skipped | undefined> {
   // An update that undoes itself has a point from moments ago, and may be short of disk.
-  if (job.record.kind === 'update' && plan.config.length === 0) return notice('not_needed', {});
-  const install = plan.code && currentInstall(tools);
-  const saved = await takePoint(job.ctx, {
-    kind: 'rollback',
-    scope: 'no_databases',
-    install,
-    log: (line) => job.log(line),
-  });
+  if (job.record.kind === 'update' && plan.config.length === 0) return 'not_needed';
+  const install = plan.code && tools.install();
+  const saved = await takePoint(job.ctx, { kind: 'rollback', scope: 'no_databases', install, log: job.log });
   job.record.savedPoint = saved.id;
-  job.log(`Saved as restore point ${saved.id}`);
   return undefined;
 }
 
-async function stop({ job, tools, plan }: Rollback): Promise<Notice | undefined> {
+async function stop({ job, tools, plan, restart }: Rollback): Promise<Skipped | undefined> {
+  if (!restart) return 'not_needed';
   const { ctx, record } = job;
-  const launcher = plan.code && currentInstall(tools).launcher;
+  const launcher = plan.code && tools.install().launcher;
   const gateways = listGateways(ctx.home, ctx.now());
   const wasChanging = record.changing;
   await job.beginChanging();
@@ -128,8 +115,8 @@ async function stop({ job, tools, plan }: Rollback): Promise<Notice | undefined>
     record.changing = wasChanging;
     throw error;
   }
-  if (gateways.length === 0) return notice('no_gateways', {});
-  return mustStop ? undefined : notice('no_launcher', {});
+  if (gateways.length === 0) return 'no_gateways';
+  return mustStop ? undefined : 'no_launcher';
 }
 
 async function assertStopped({ ctx }: Job, name: string): Promise<void> {
@@ -140,25 +127,24 @@ async function assertStopped({ ctx }: Job, name: string): Promise<void> {
   await assertClosed(file);
 }
 
-async function restoreCode(
-  { job, tools, halfApplied }: Rollback,
-  code: NonNullable<RollbackPlan['code']>,
-): Promise<undefined> {
+async function restoreCode({ job, tools: { git }, plan: { code }, halfApplied }: Rollback) {
+  if (!code) return 'not_needed';
   const destination = { commit: code.to, branch: code.branch };
-  const kept = await keepLocalCommits(tools, await readHead(tools), destination);
-  job.inform(...kept.map((branch) => notice('commits_kept', { branch })));
-  const edits = await forceTo(tools, destination, halfApplied);
-  if (edits) job.inform(notice('edits_kept', { branch: edits }));
+  job.inform(...(await keepLocalCommits(git, await git.head(), destination)));
+  job.inform(...(await forceTo(git, destination, halfApplied)));
   Object.assign(job.record, { to: code.to, toVersion: code.toVersion });
+  return undefined;
 }
 
 /** Whatever the installer reports, the import probe has the last word: the index may be out of reach. */
-async function restoreDependencies({ job, tools, point, plan, reinstall }: Rollback): Promise<Notice | undefined> {
-  const inVenv = currentInstall(tools).generation === 'venv';
+async function restoreDependencies({ job, tools, point, plan, reinstall }: Rollback): Promise<Skipped | undefined> {
+  if (!plan.code) return 'not_needed';
+  const { generation, python } = tools.install();
+  const inVenv = generation === 'venv';
   const recorded = inVenv ? point.install?.packages : undefined;
   try {
     if (reinstall) {
-      if (inVenv && (recorded || !currentInstall(tools).python)) await ensureVenv(tools, point.install?.basePython);
+      if (inVenv && (recorded || !python)) await ensureVenv(tools, point.install?.basePython);
       const installed = plan.providers.length > 0 ? (await listPackages(tools))?.packages : undefined;
       const unrestored =
         recorded && (await restorePackages(tools, packagesAfter(job.ctx, point, plan, installed ?? [])));
@@ -168,14 +154,13 @@ async function restoreDependencies({ job, tools, point, plan, reinstall }: Rollb
       else if (extras && !recorded) job.warn(notice('extras_failed', { reason: extras }));
     }
   } catch (error) {
-    job.warn(
-      notice('packages_not_restored', { reason: String(toProblem(error).details.reason ?? toProblem(error).message) }),
-    );
+    const { details, message } = toProblem(error);
+    job.warn(notice('packages_not_restored', { reason: String(details.reason ?? message) }));
   }
   return withPython(job, tools, probeImports);
 }
 
-async function restoreFiles({ job, tools, point, plan }: Rollback): Promise<Notice | undefined> {
+async function restoreFiles({ job, tools, point, plan }: Rollback): Promise<Skipped | undefined> {
   // Config comes first: a memory file cannot be written while its profile's config is broken.
   const files: { profile: string; file: string; provider?: string }[] = [
     ...plan.config.map(({ profile, file }) => ({ profile, file, provider: keptProvider(plan, profile) })),
@@ -183,15 +168,10 @@ async function restoreFiles({ job, tools, point, plan }: Rollback): Promise<Noti
     ...plan.memory.filter(({ restore }) => restore),
   ];
   for (const { profile, file, provider } of files) {
-    job.inform(
-      ...(await putBack(
-        job.ctx,
-        { point, profile: resolveProfile(job.ctx.home, profile), name: file, provider },
-        'rollback',
-      )),
-    );
+    const saved = new SavedProfile(job.ctx, point, resolveProfile(job.ctx.home, profile));
+    job.inform(...(await saved.putBack(file, 'rollback', provider)));
     job.log(`${profile}: restored ${file}`);
   }
-  if (plan.code) job.leftUndone('files', ...(await judgeRollback(job.ctx, tools, point)));
-  return files.length === 0 ? notice('not_needed', {}) : undefined;
+  if (plan.code) job.leftUndone('files', ...(await judgeRollback(tools, savedProfiles(job.ctx, point))));
+  return files.length === 0 ? 'not_needed' : undefined;
 }

@@ -1,32 +1,30 @@
-import { installNotNamed, requireInstall } from '@/server/hermes/install';
+import { assertMayChange, requireInstall } from '@/server/hermes/install';
 import { clearGitLocks } from '@/server/hermes/updater/checkout';
-import { readHead } from '@/server/hermes/updater/git';
 import type { Target } from '@/server/hermes/updater/target';
-import { currentInstall, type Toolbox } from '@/server/hermes/updater/toolbox';
-import { readVersionAt } from '@/server/hermes/updater/version-at';
 import { AppError, fromProblem, hasCode, toProblem } from '@/server/rules/errors';
 import { ROLLBACK_STEPS, type Outcome } from '@/server/rules/install/update';
 import { notice } from '@/server/rules/install/update-notices';
-import { readPoint, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
-import { takeBaseline } from '../../config/judge-home';
+import { shelfOf } from '@/server/storage/restore-points';
+import { takeBaseline, type Baseline } from '../../config/judge-home';
 import { discardPoint } from '../../restore-points/prune-points';
+import { savedProfiles } from '../../restore-points/saved-profile';
 import { takePoint } from '../../restore-points/take-point';
-import { mayChangeInstall } from '../../open-toolbox';
-import { inspectUpdate, openSessions } from '../preflight';
 import { closeSteps, newSteps, type Run } from '../../runs';
+import { inspectUpdate, openSessions } from '../preflight';
 import type { UpdateInput } from '../schemas';
-import { driveWithGit } from './git-driver';
 import { driveWithHermes } from './hermes-driver';
 import type { Job } from './job';
 import { noteGateways } from './restart-gateways';
 import { undoUpdate } from './run-rollback';
-import type { Update } from './update-steps';
+import { driveWithGit, type Update } from './update-steps';
 import { verifyHome } from './verify-home';
 
 /** Preflight, restore point, one of the two drivers, and then our own verification or a rollback. */
 export async function runUpdate(job: Job, input: UpdateInput, resumed: Run | undefined): Promise<Outcome> {
   const update = resumed ? await resume(job, input, resumed) : await begin(job, input);
   if (!update) return 'up_to_date';
+  const { ctx, record } = job;
+  const { tools, point } = update;
   await job.beginChanging();
   try {
     await (input.driver === 'git' ? driveWithGit(update) : driveWithHermes(update));
@@ -35,73 +33,59 @@ export async function runUpdate(job: Job, input: UpdateInput, resumed: Run | und
     if (hasCode(error, 'update_interrupted')) throw error;
     return await recover(update, error);
   } finally {
-    await noteWhereItStands(job, update.tools);
+    record.to = (await tools.git.head().catch(() => undefined))?.commit ?? null;
+    record.toVersion = record.to === null ? undefined : await tools.git.versionAt(record.to);
   }
   if (update.heldBack) {
     await dropPoint(update);
     return 'up_to_date';
   }
-  job.inform(...(await verifyHome(job.ctx, update.tools, update.point)), ...openSessions(job.ctx));
+  job.inform(...(await verifyHome(ctx, tools, point)), ...openSessions(ctx));
   return 'updated';
-}
-
-async function noteWhereItStands({ record }: Job, tools: Toolbox): Promise<void> {
-  record.to = (await readHead(tools).catch(() => undefined))?.commit ?? null;
-  record.toVersion = record.to === null ? undefined : await readVersionAt(tools, record.to);
 }
 
 async function begin(job: Job, input: UpdateInput): Promise<Update | undefined> {
   const { ctx, record } = job;
   const { status, blockers, head, target, comparison, install: found } = await inspectUpdate(ctx, input);
-  const at = {
-    from: head?.commit ?? null,
-    to: head?.commit ?? null,
-    fromVersion: found?.version,
-    toVersion: found?.version,
-  };
-  Object.assign(record, at, { target });
+  const from = head?.commit ?? null;
+  Object.assign(record, { from, to: from, fromVersion: found?.version, toVersion: found?.version, target });
   if (blockers[0]) throw fromProblem(blockers[0]);
   if (status === 'up_to_date' || !target) return undefined;
   if (comparison?.relation === 'unrelated') job.inform(notice('unrelated_history', { target: target.name }));
 
-  const install = requireInstall(ctx.home, ctx.env);
-  let readings: Update['readings'] = new Map();
+  const install = requireInstall(ctx);
+  let baseline: Baseline = new Map();
   await job.step('restore_point', async () => {
     const scope = input.conversations ? 'everything' : 'no_conversations';
-    const taken = await takePoint(ctx, { kind: 'update', scope, install, log: (line) => job.log(line) });
+    const taken = await takePoint(ctx, { kind: 'update', scope, install, log: job.log });
     record.restorePoint = taken.id;
-    job.log(`Saved as restore point ${taken.id}`);
     if (!taken.install?.packages) job.warn(notice('no_package_list', {}));
-    ({ readings } = await takeBaseline(ctx, job.toolbox(install.directory), taken));
-    return undefined;
+    baseline = await takeBaseline(job.toolbox(install.directory), savedProfiles(ctx, taken));
   });
   noteGateways(job);
-  return { ...describe(job, input, readPoint(shelfOf(ctx), record.restorePoint ?? ''), target, false), readings };
+  return { ...describe(job, input, record.restorePoint ?? '', target, false), baseline };
 }
 
 /** Goes on towards the same commit from the same restore point, so it needs no preflight. */
-async function resume(
-  job: Job,
-  input: UpdateInput,
-  { restorePoint, target, from, fromVersion, gateways }: Run,
-): Promise<Update> {
+async function resume(job: Job, input: UpdateInput, interrupted: Run): Promise<Update> {
+  const { restorePoint, target, from, fromVersion, gateways } = interrupted;
   if (!restorePoint || !target) throw new AppError('nothing_to_finish', 'The interrupted update had not begun.');
-  const point = readPoint(shelfOf(job.ctx), restorePoint);
-  const update = describe(job, input, point, target, true);
-  if (!mayChangeInstall(job.ctx, update.tools.directory)) throw installNotNamed(currentInstall(update.tools));
+  const update = describe(job, input, restorePoint, target, true);
+  const { tools, point } = update;
+  assertMayChange(tools.install());
   Object.assign(job.record, { restorePoint, target, from, fromVersion, gateways });
   noteGateways(job);
   await job.step('restore_point', async () => {
     job.log(`Keeping restore point ${point.id}`);
-    await clearGitLocks(update.tools, [target.name, point.install?.branch]);
-    return undefined;
+    await clearGitLocks(tools.git, [target.name, point.install?.branch]);
   });
   return update;
 }
 
-function describe(job: Job, { branch }: UpdateInput, point: RestorePoint, target: Target, resumed: boolean): Update {
+function describe(job: Job, { branch }: UpdateInput, pointId: string, target: Target, resumed: boolean): Update {
+  const point = shelfOf(job.ctx).read(pointId);
   const tools = job.toolbox(point.install?.directory ?? '');
-  return { job, tools, point, readings: new Map(), target, branch, resumed, touched: resumed };
+  return { job, tools, point, baseline: new Map(), target, branch, resumed, touched: resumed };
 }
 
 async function recover(update: Update, error: unknown): Promise<Outcome> {
@@ -110,7 +94,7 @@ async function recover(update: Update, error: unknown): Promise<Outcome> {
   record.error = toProblem(error);
   delete record.partial;
   closeSteps(record);
-  const head = await readHead(tools).catch(() => undefined);
+  const head = await tools.git.head().catch(() => undefined);
   const hasMoved = head?.commit !== point.install?.commit || head?.branch !== point.install?.branch;
   try {
     if (hasMoved || update.touched) {

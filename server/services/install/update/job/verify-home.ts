@@ -2,19 +2,17 @@ import fs from 'node:fs';
 import { readConfig } from '@/server/hermes/config';
 import { isSound } from '@/server/hermes/database-files';
 import { isDatabaseFile, livePath, memoryTargetOf } from '@/server/hermes/home-files';
-import type { Profile } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
-import { listPackages, type Package } from '@/server/hermes/updater/packages';
-import { listProviderPackages } from '@/server/hermes/updater/provider-packages';
+import { listPackages, listProviderPackages, type Package } from '@/server/hermes/updater/packages';
 import type { Toolbox } from '@/server/hermes/updater/toolbox';
 import { decodeLeniently } from '@/server/rules/encoding';
 import { toProblem } from '@/server/rules/errors';
 import { notice, type Notice } from '@/server/rules/install/update-notices';
-import { isRecord } from '@/server/rules/text';
+import { isRecord, parseJson } from '@/server/rules/text';
 import type { RestorePoint, StoredFile } from '@/server/storage/restore-points';
 import type { Context } from '../../../context';
-import { pairProfiles } from '../../restore-points/point-profiles';
-import { readVersions } from '../../restore-points/put-back';
+import { pairProfiles } from '../../restore-points/list-points';
+import { SavedProfile } from '../../restore-points/saved-profile';
 import { countMissing } from '../plan-rollback';
 
 /** Requests to pair and their rate limits expire by themselves. */
@@ -30,24 +28,19 @@ export async function verifyHome(ctx: Context, tools: Toolbox, point: RestorePoi
       notices.push(notice('profile_gone', { profile: name }));
       continue;
     }
-    notices.push(...checkProvider(ctx, point, profile, provider, installed));
+    const saved = new SavedProfile(ctx, point, profile);
+    notices.push(...checkProvider(saved, provider, installed));
     for (const file of files) {
       const unchecked = (error: unknown) =>
         notice('not_verified', { profile: name, file: file.path, reason: toProblem(error).message });
-      const found = await checkFile(ctx, point, profile, file).catch(unchecked);
+      const found = await checkFile(saved, file).catch(unchecked);
       if (found) notices.push(found);
     }
   }
   return notices;
 }
 
-function checkProvider(
-  ctx: Context,
-  { install }: RestorePoint,
-  profile: Profile,
-  before: string,
-  installed?: Package[],
-): Notice[] {
+function checkProvider({ ctx, point: { install }, profile }: SavedProfile, before: string, installed?: Package[]) {
   const config = readConfig(profile, ctx.env);
   const after = asText(config.get('memory.provider')) ?? '';
   if (config.problem) return [];
@@ -58,17 +51,12 @@ function checkProvider(
   const lost = listProviderPackages(after, profile, install.directory).filter(
     (name) => lacks(installed, name) && !(install.packages && lacks(install.packages, name)),
   );
-  return lost.length === 0
-    ? []
-    : [notice('provider_package_missing', { profile: profile.name, provider: after, packages: lost.join(', ') })];
+  if (lost.length === 0) return [];
+  return [notice('provider_package_missing', { profile: profile.name, provider: after, packages: lost.join(', ') })];
 }
 
-async function checkFile(
-  ctx: Context,
-  point: RestorePoint,
-  profile: Profile,
-  file: StoredFile,
-): Promise<Notice | undefined> {
+async function checkFile(saved: SavedProfile, file: StoredFile): Promise<Notice | undefined> {
+  const { point, profile } = saved;
   const subject = { profile: profile.name, file: file.path, point: point.id };
   const live = livePath(profile, file);
   const isCounted = COUNTED_FILES.test(file.path);
@@ -79,7 +67,7 @@ async function checkFile(
   if (isDatabaseFile(file.path)) return isSound(live) ? undefined : notice('database_damaged', subject);
   if (!isCounted && !isMemory) return undefined;
 
-  const { now, then } = await readVersions(ctx, { point, profile, name: file.path });
+  const { now, then } = await saved.versions(file.path);
   if (isMemory) {
     const count = countMissing(then, now);
     return count > 0 ? notice('memory_changed', { ...subject, count }) : undefined;
@@ -90,11 +78,7 @@ async function checkFile(
 
 /** Jobs are a list, bare or under "jobs". Paired users are the keys of a mapping. */
 function countRecords(bytes: Uint8Array): number {
-  try {
-    const data: unknown = JSON.parse(decodeLeniently(bytes));
-    const records = isRecord(data) ? (data.jobs ?? data.approved ?? data) : data;
-    return typeof records === 'object' && records !== null ? Object.keys(records).length : 0;
-  } catch {
-    return 0;
-  }
+  const data = parseJson(decodeLeniently(bytes));
+  const records = isRecord(data) ? (data.jobs ?? data.approved ?? data) : data;
+  return typeof records === 'object' && records !== null ? Object.keys(records).length : 0;
 }

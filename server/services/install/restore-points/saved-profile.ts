@@ -11,85 +11,80 @@ import { without } from '@/server/rules/memory/changes';
 import { dedupe, joinEntries } from '@/server/rules/memory/entries';
 import { rewriteDeeply } from '@/server/rules/rewrite-text';
 import { ERASED_MARK } from '@/server/storage/erasures';
-import { findStoredFile, shelfOf, storedPath, verifiedPath, type RestorePoint } from '@/server/storage/restore-points';
+import { findStoredFile, shelfOf, type RestorePoint } from '@/server/storage/restore-points';
 import { withLock } from '@/server/system/lock';
 import { readBytes, statOf } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import type { Context } from '../../context';
 import { entriesOf } from '../../memory/history/content';
 import { writeStore } from '../../memory/write-store';
-import { MAX_PLAIN_FILE_BYTES, rewriteBytes } from './copy-profile';
-import { loadRedaction } from './redaction';
+import { loadRedaction, MAX_PLAIN_FILE_BYTES, rewriteBytes } from './copy-profile';
+import { pairProfiles } from './list-points';
 import { compactTime } from './take-point';
 
-/** One file of one profile in a point. */
-export interface PointFile {
-  point: RestorePoint;
-  profile: Profile;
-  name: string;
-  /** A memory provider that is to stay as it is set up today. */
-  provider?: string;
-}
+/** A profile as it is today, beside what a point holds of it. A `provider` is one that is to stay as it is set up today. */
+export class SavedProfile {
+  constructor(
+    readonly ctx: Context,
+    readonly point: RestorePoint,
+    readonly profile: Profile,
+  ) {}
 
-export interface Versions {
-  /** Empty where there is no such file. */
-  now: Uint8Array;
-  then: Uint8Array;
-  differs: boolean;
-  /** The restored file would have a blank where the present one has none. */
-  blanked: boolean;
-}
-
-/** A file as it is, and as a restore would leave it. Not for databases. */
-export async function readVersions(ctx: Context, { point, profile, name, provider }: PointFile): Promise<Versions> {
-  const stored = findStoredFile(point, profile, name);
-  const copy = stored && (await verifiedPath(shelfOf(ctx), point.id, stored));
-  const present = readBytes(path.join(profile.path, name), MAX_PLAIN_FILE_BYTES);
-  const now = present ?? Buffer.alloc(0);
-  const saved = (copy && readBytes(copy, MAX_PLAIN_FILE_BYTES)) || Buffer.alloc(0);
-  let then = saved.includes(ERASED_MARK) ? await fillBlanks(ctx, name, saved, now) : saved;
-  if (memoryTargetOf(name)) then = withoutBlanks(then, now);
-  if (provider) {
-    const older = decodeLeniently(then);
-    const carried = keepProvider(name, older, decodeLeniently(now), provider);
-    if (carried !== older) then = Buffer.from(carried);
+  find(name: string) {
+    return findStoredFile(this.point, this.profile, name);
   }
-  const differs = !now.equals(then) || (stored !== undefined && present === undefined);
-  return { now, then, differs, blanked: then.includes(ERASED_MARK) && !now.includes(ERASED_MARK) };
-}
 
-/** Writes one file back, each kind by its own safe way. */
-export async function putBack(ctx: Context, file: PointFile, cause: 'rollback' | 'restore'): Promise<Notice[]> {
-  const { point, profile, name } = file;
-  const stored = findStoredFile(point, profile, name);
-  const destination = livePath(profile, stored ?? { path: name });
-  const stamp = `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`;
-  if (stored && isDatabaseFile(name)) {
-    const copy = await verifiedPath(shelfOf(ctx), point.id, stored);
-    const aside = await replaceDatabase(destination, copy, stamp);
-    return aside ? [notice('database_kept', { profile: profile.name, path: aside })] : [];
+  /** A file as it is and as a restore would leave it, each empty if there is none. Not for databases. */
+  async versions(name: string, provider?: string) {
+    const { ctx, point, profile } = this;
+    const stored = this.find(name);
+    const copy = stored && (await shelfOf(ctx).verifiedPath(point.id, stored));
+    const present = readBytes(path.join(profile.path, name), MAX_PLAIN_FILE_BYTES);
+    const now = present ?? Buffer.alloc(0);
+    const saved = (copy && readBytes(copy, MAX_PLAIN_FILE_BYTES)) || Buffer.alloc(0);
+    let then = saved.includes(ERASED_MARK) ? await fillBlanks(ctx, name, saved, now) : saved;
+    if (memoryTargetOf(name)) then = withoutBlanks(then, now);
+    if (provider) {
+      const older = decodeLeniently(then);
+      const carried = keepProvider(name, older, decodeLeniently(now), provider);
+      if (carried !== older) then = Buffer.from(carried);
+    }
+    const differs = !now.equals(then) || (stored !== undefined && present === undefined);
+    return { now, then, differs, gainsBlank: then.includes(ERASED_MARK) && !now.includes(ERASED_MARK) };
   }
-  const { now, then, blanked } = await readVersions(ctx, file);
-  const notices = blanked ? [notice('erased_text', { profile: profile.name, file: name })] : [];
-  const target = memoryTargetOf(name);
-  if (target) {
-    await writeStore(ctx, {
-      profile,
-      target,
-      cause,
-      reference: `restore-point:${point.id}`,
-      change: () => ({ bytes: then }),
-    });
-  } else {
+
+  /** Writes one file back, each kind by its own safe way. */
+  async putBack(name: string, cause: 'rollback' | 'restore', provider?: string): Promise<Notice[]> {
+    const { ctx, point, profile } = this;
+    const stored = this.find(name);
+    const destination = livePath(profile, stored ?? { path: name });
+    const stamp = `${compactTime(ctx.now())}-${crypto.randomUUID().slice(0, 4)}`;
+    if (stored && isDatabaseFile(name)) {
+      const aside = await replaceDatabase(destination, await shelfOf(ctx).verifiedPath(point.id, stored), stamp);
+      return aside ? [notice('database_kept', { profile: profile.name, path: aside })] : [];
+    }
+    const { now, then, gainsBlank } = await this.versions(name, provider);
+    const notices = gainsBlank ? [notice('erased_text', { profile: profile.name, file: name })] : [];
+    const target = memoryTargetOf(name);
+    if (target) {
+      const reference = `restore-point:${point.id}`;
+      await writeStore(ctx, { profile, target, cause, reference, change: () => ({ bytes: then }) });
+      return notices;
+    }
     if (await losesErasedText(ctx, name, now, then)) {
       const aside = `${destination}.before-restore-${stamp}`;
       writeFileAtomic(aside, now);
       notices.push(notice('file_kept', { profile: profile.name, file: name, path: aside }));
     }
-    const copy = storedPath(path.join(shelfOf(ctx), point.id), stored?.profile ?? profile.name, { path: name });
+    const copy = shelfOf(ctx).storedPath(point.id, stored?.profile ?? profile.name, name);
     await withLock(path.join(ctx.dataDirectory, 'config.lock'), () => writeLike(copy, destination, then));
+    return notices;
   }
-  return notices;
+}
+
+/** Those of a point's profiles that still exist. */
+export function savedProfiles(ctx: Context, point: RestorePoint): SavedProfile[] {
+  return pairProfiles(ctx, point).flatMap(({ profile }) => (profile ? new SavedProfile(ctx, point, profile) : []));
 }
 
 /** A script that is made anew can be run, if the stored copy can. */
@@ -129,11 +124,8 @@ async function fillBlanks(ctx: Context, name: string, saved: Buffer, now: Buffer
   const originals = new Map(lines.map((line) => [rewriteDeeply(line, redaction), line]));
   if (lines.length === blankedLines.length)
     lines.forEach((line, place) => originals.set(blankedLines[place] ?? line, line));
-  return Buffer.from(
-    linesOf(saved)
-      .map((line) => originals.get(line) ?? line)
-      .join('\n'),
-  );
+  const filled = linesOf(saved).map((line) => originals.get(line) ?? line);
+  return Buffer.from(filled.join('\n'));
 }
 
 function linesOf(bytes: Uint8Array): string[] {
