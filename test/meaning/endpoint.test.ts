@@ -91,6 +91,28 @@ test("Hermes's own model is offered, and its key is sent only there and never sh
   expect(fs.statSync(`${home.dataDirectory}/judge.json`).mode & 0o777).toBe(0o600);
 });
 
+test('a borrowed key follows its profile through a rename, and a setting that only names the profile still works', async () => {
+  const server = await loopback(model({ relation: 'neither' }));
+  const chatsWith = (key) => `model:\n  default: m\n  base_url: ${server.url}\n  api_key: ${key}\n`;
+  const home = doctorHome({ [USER]: VEGETARIAN, 'profiles/work/config.yaml': chatsWith('key-of-work') });
+  const endpoint = { url: server.url, model: 'm', timeoutSeconds: 3 };
+  const keySentFor = async (fact) => {
+    await home.ask(fact);
+    return server.requests.at(-1).headers.authorization;
+  };
+  await chooseJudge(home.ctx, { judge: 'endpoint', endpoint: { ...endpoint, keyFrom: 'work' } });
+  fs.renameSync(home.at('profiles/work'), home.at('profiles/job'));
+  expect(await keySentFor('I am a teacher')).toBe('Bearer key-of-work');
+
+  home.write('profiles/work/config.yaml', chatsWith('key-of-another'));
+  await chooseJudge(home.ctx, { judge: 'endpoint', endpoint });
+  expect(await keySentFor('I am a baker')).toBe('Bearer key-of-work');
+
+  const byName = { judge: 'endpoint', endpoint: { ...endpoint, keyFrom: 'work' } };
+  fs.writeFileSync(`${home.dataDirectory}/judge.json`, JSON.stringify(byName));
+  expect(await keySentFor('I am a sailor')).toBe('Bearer key-of-another');
+});
+
 test('a tighter wording says what it drops, and one that is longer or trips the scan is not offered', async () => {
   const entries = [
     'The build server is called elm, and it listens on port 8090 at all hours.',

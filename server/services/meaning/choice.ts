@@ -37,8 +37,9 @@ export function modelsFolder(ctx: Context, { folder }: Pick<Choice, 'folder'>): 
 /** A key from Hermes is read when it is needed, and never copied. */
 export function endpointAddress(ctx: Context, { endpoint }: Pick<Choice, 'endpoint'>): EndpointAddress {
   if (!endpoint) throw new AppError('endpoint_not_set', 'No endpoint is set. Give its address and its model.');
-  const { keyFrom, ...address } = endpoint;
-  const profile = keyFrom === undefined ? undefined : listProfiles(ctx.home).find(({ name }) => name === keyFrom);
+  const { keyFrom, keyFromId, ...address } = endpoint;
+  const profiles = keyFrom === undefined ? [] : listProfiles(ctx.home);
+  const profile = profiles.find(({ key }) => key === keyFromId) ?? profiles.find(({ name }) => name === keyFrom);
   const own = profile && readChatModel(profile, ctx.env);
   return { ...address, key: address.key || (own?.url === address.url ? own.key : undefined) };
 }

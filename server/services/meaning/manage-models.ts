@@ -1,5 +1,5 @@
 import { readChatModel } from '@/server/hermes/chat-model';
-import { resolveProfile } from '@/server/hermes/profiles';
+import { findProfile, resolveProfile } from '@/server/hermes/profiles';
 import { askModel } from '@/server/models/endpoint-judge';
 import * as files from '@/server/models/install-models';
 import { AppError, toProblem, type Problem } from '@/server/rules/errors';
@@ -94,9 +94,9 @@ export async function chooseJudge(ctx: Context, { judge, endpoint }: ChooseInput
   }
   // A key that is left out stays, but never for another address.
   const kept = endpoint?.url === choice.endpoint?.url ? choice.endpoint : undefined;
-  const next = endpoint
-    ? { ...endpoint, key: endpoint.key ?? kept?.key, keyFrom: endpoint.keyFrom ?? kept?.keyFrom }
-    : choice.endpoint;
+  const keyFrom = endpoint?.keyFrom ?? kept?.keyFrom;
+  const keyFromId = endpoint?.keyFrom === undefined ? kept?.keyFromId : findProfile(ctx.home, endpoint.keyFrom)?.key;
+  const next = endpoint ? { ...endpoint, key: endpoint.key ?? kept?.key, keyFrom, keyFromId } : choice.endpoint;
   if (judge === 'endpoint') {
     await askModel(await openEndpoint(ctx, { endpoint: next }), [{ statement: PROBE.statement, texts: [PROBE.note] }]);
   }

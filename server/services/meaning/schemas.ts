@@ -33,7 +33,8 @@ const endpointSetting = endpoint.extend({
 export const choice = z.object({
   judge: judge.default('words'),
   folder: z.string().optional(),
-  endpoint: endpointSetting.optional(),
+  /** `keyFromId` is that profile's identity, which survives a rename. */
+  endpoint: endpointSetting.extend({ keyFromId: z.string().optional() }).optional(),
 });
 
 export const statusInput = z.object({ profile: profileName.optional() });
