@@ -2,7 +2,8 @@ import path from 'node:path';
 import { decodeUtf8, guessEncoding } from '@/server/rules/encoding';
 import { encodingLabel } from '@/server/rules/encoding-names';
 import { toProblem, type Problem } from '@/server/rules/errors';
-import { parseEntries } from '@/server/rules/memory/entries';
+import { assertStorable } from '@/server/rules/memory/batch';
+import { joinEntries, parseEntries } from '@/server/rules/memory/entries';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
 import { Refusal } from '@/server/rules/memory/refusal';
 import { repairCommand, STORES, TARGETS, type Target } from '@/server/rules/targets';
@@ -51,4 +52,10 @@ export function decodeEntries(bytes: Uint8Array, target: Target): string[] {
     `Refusing to write or read ${details.file}: it looks like ${details.encoding}, not UTF-8, so Hermes cannot read it ` +
     `either. Convert it in the Memory page or with ${repairCommand(target)}.`;
   throw new Refusal('read_failed', message, details);
+}
+
+/** The file's bytes in canonical form. Throws if an entry would not be read back as it is. */
+export function encodeEntries(entries: readonly string[]): Buffer {
+  assertStorable(entries);
+  return Buffer.from(joinEntries(entries));
 }

@@ -30,7 +30,7 @@ export type Fault =
 
 export type Proposal =
   | { kind: 'memory'; payload: Payload }
-  | { kind: 'skills'; writes: SkillWrite[]; batch: boolean }
+  | { kind: 'skills'; writes: SkillWrite[] }
   | { kind: 'unsupported' }
   | { kind: 'invalid'; cause: InvalidCause; fault?: Fault };
 
@@ -110,8 +110,7 @@ function memoryProposal(payload: Record<string, unknown>): Proposal {
 }
 
 function skillProposal(payload: Record<string, unknown>): Proposal {
-  const batch = payload.action === 'batch';
-  const items = batch ? asList(payload.operations) : [payload];
+  const items = payload.action === 'batch' ? asList(payload.operations) : [payload];
   if (items.length === 0) return { kind: 'invalid', cause: 'payload' };
   const writes: SkillWrite[] = [];
   for (const item of items) {
@@ -125,7 +124,7 @@ function skillProposal(payload: Record<string, unknown>): Proposal {
     const isRewrite = action === 'patch' && item.content && !item.old_string && typeof item.new_string !== 'string';
     writes.push(readSkillWrite(isRewrite ? 'edit' : action, name, item));
   }
-  return { kind: 'skills', writes, batch };
+  return { kind: 'skills', writes };
 }
 
 /** Models often fill in the fields of other actions too, which Hermes ignores. */

@@ -5,8 +5,8 @@ import type { Profile } from '@/server/hermes/profiles';
 import { afterAll } from '@/server/rules/clock';
 import type { Step } from '@/server/rules/memory/operation';
 import { parsePayload, type Payload } from '@/server/rules/memory/payload';
-import type { ToolResult } from '@/server/rules/memory/tool-result';
 import { MAX_QUEUED_WRITES } from '@/server/rules/sessions/agent-limits';
+import type { ToolResult } from '../memory/schemas';
 import type { AgentContext } from './identity';
 
 const ORIGIN_PREFIX = 'agent:';

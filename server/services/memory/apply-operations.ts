@@ -2,9 +2,9 @@ import { resolveProfile } from '@/server/hermes/profiles';
 import { applyBatch, rethrowPlainly } from '@/server/rules/memory/batch';
 import { parsePayload, type Payload } from '@/server/rules/memory/payload';
 import { isRefusal } from '@/server/rules/memory/refusal';
-import { refusedResult, savedResult, type ToolResult } from '@/server/rules/memory/tool-result';
 import type { Context } from '../context';
-import type { SaveInput } from './schemas';
+import type { SaveInput, ToolResult } from './schemas';
+import { refusedResult, savedResult } from './tool-result';
 import { writeStore } from './write-store';
 
 /** Saves a batch under the rules for the context's actor. A refusal is thrown. */

@@ -1,9 +1,8 @@
-import { readMemoryBytes } from '@/server/hermes/memory-file';
+import { encodeEntries, readMemoryBytes } from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { assertStorable } from '@/server/rules/memory/batch';
 import { decodeAs, decodeUtf8, guessEncoding } from '@/server/rules/encoding';
-import { countUsed, findOversized, joinEntries, parseEntries } from '@/server/rules/memory/entries';
+import { countUsed, findOversized, parseEntries } from '@/server/rules/memory/entries';
 import { AppError } from '@/server/rules/errors';
 import { hasPaddedSeparator, splitAtPaddedSeparators, splitOversized } from '@/server/rules/memory/split';
 import { STORES } from '@/server/rules/targets';
@@ -26,8 +25,7 @@ export async function repairMemory(ctx: Context, input: RepairInput): Promise<Re
     cause: 'repair',
     change({ bytes, limit }) {
       const plan = planRepair(bytes, limit, input);
-      assertStorable(plan.entries);
-      return { plan, bytes: Buffer.from(joinEntries(plan.entries)) };
+      return { plan, bytes: encodeEntries(plan.entries) };
     },
   });
   return { ...outcome.plan, revision };

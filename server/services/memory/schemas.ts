@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { ENCODINGS } from '@/server/rules/encoding-names';
 import { MAX_OPERATIONS } from '@/server/rules/limits';
 import { ACTIONS } from '@/server/rules/memory/payload';
-import type { ToolResult } from '@/server/rules/memory/tool-result';
 import { TARGETS } from '@/server/rules/targets';
 import { problem, profileName, storeInput, target } from '../schemas';
 
@@ -42,6 +41,7 @@ export const toolPayloadInput = z.looseObject({
 const texts = z.array(z.string()).optional();
 const textByNumber = z.record(z.string(), z.string()).optional();
 
+/** Hermes's keys, plus `code`, `revision` and `warnings`. */
 export const toolResult = z
   .object({
     success: z.boolean(),
@@ -68,7 +68,7 @@ export const toolResult = z
     patched_entries: textByNumber,
     patched_entries_after: textByNumber,
   })
-  .meta({ id: 'ToolResult' }) satisfies z.ZodType<ToolResult>;
+  .meta({ id: 'ToolResult' });
 
 export const saveInput = storeInput.extend({ operations });
 
@@ -87,6 +87,7 @@ export const repairPlan = z.object({
   revision: z.number().optional(),
 });
 
+export type ToolResult = z.infer<typeof toolResult>;
 export type StoreView = z.infer<typeof storeView>;
 export type RepairInput = z.infer<typeof repairInput>;
 export type RepairPlan = z.infer<typeof repairPlan>;

@@ -1,11 +1,17 @@
 import path from 'node:path';
-import { decodeEntries, memoryFilePath, memoryLockPath, readMemoryBytes } from '@/server/hermes/memory-file';
+import {
+  decodeEntries,
+  encodeEntries,
+  memoryFilePath,
+  memoryLockPath,
+  readMemoryBytes,
+} from '@/server/hermes/memory-file';
 import { readMemorySettings } from '@/server/hermes/memory-settings';
 import { readRelease } from '@/server/hermes/release';
 import { AppError, fromProblem } from '@/server/rules/errors';
 import { MAX_MEMORY_FILE_BYTES } from '@/server/rules/limits';
-import { assertStorable, type StoreRules } from '@/server/rules/memory/batch';
-import { joinEntries, sameEntries } from '@/server/rules/memory/entries';
+import type { StoreRules } from '@/server/rules/memory/batch';
+import { sameEntries } from '@/server/rules/memory/entries';
 import { findMoves } from '@/server/rules/memory/moves';
 import { withWriteLock, type Transaction } from '@/server/storage/database';
 import { keepsChanging } from '@/server/system/fs-errors';
@@ -90,24 +96,17 @@ export async function writeStores<const Changes extends readonly StoreChange[]>(
       await observeStore(ctx, profile, target);
     }
     for (let attempt = 1; ; attempt++) {
-      const planned: PlannedWrite[] = [];
-      const disturbed = await tryWrite(ctx, writes, origin, planned);
-      if (disturbed === undefined) {
-        return planned.map(({ rules, outcome, revision }) => ({ ...rules, outcome, revision })) as AllWritten<Changes>;
-      }
-      if (attempt === ATTEMPTS) throw keepsChanging(disturbed);
+      const { written, disturbed } = await tryWrite(ctx, writes, origin);
+      if (!disturbed) return written as AllWritten<Changes>;
+      if (attempt === ATTEMPTS) throw keepsChanging(memoryFilePath(disturbed.profile, disturbed.target));
     }
   });
 }
 
-/** Fills in `planned`. Gives the path of a file that changed under its lock, in which case nothing was written. */
-async function tryWrite(
-  ctx: Context,
-  writes: readonly Write[],
-  origin: Origin,
-  planned: PlannedWrite[],
-): Promise<string | undefined> {
+/** Writes nothing if a file has changed under its lock, and then names that store as `disturbed`. */
+async function tryWrite(ctx: Context, writes: readonly Write[], origin: Origin) {
   const database = await ctx.db();
+  const planned: PlannedWrite[] = [];
   let renamed = 0;
   let isWhole = false;
   try {
@@ -123,13 +122,13 @@ async function tryWrite(
     );
     // A text editor takes no lock, and may have saved while we were syncing.
     const disturbed = planned.find(({ store, bytes }) => !readMemoryBytes(store.profile, store.target).equals(bytes));
-    if (disturbed) return memoryFilePath(disturbed.store.profile, disturbed.store.target);
+    if (disturbed) return { disturbed: disturbed.store };
     for (const staged of takersFirst(planned).flatMap((write) => write.staged ?? [])) {
       staged.commit();
       renamed++;
     }
     isWhole = true;
-    return undefined;
+    return { written: planned.map(({ rules, outcome, revision }) => ({ ...rules, outcome, revision })) };
   } finally {
     // If this fails, or only some files were written, the next holder of history settles it from the same evidence.
     const rows = planned.map(({ revision, staged }) => ({ id: revision, tempFile: staged?.tempPath }));
@@ -158,9 +157,7 @@ async function stageAndRecord(ctx: Context, transaction: Transaction, write: Pla
 
 function contentToWrite(next: NextState, state: StoreState): Uint8Array | undefined {
   if ('bytes' in next) return state.bytes.equals(next.bytes) ? undefined : next.bytes;
-  if (sameEntries(next.entries, state.entries())) return undefined;
-  assertStorable(next.entries);
-  return Buffer.from(joinEntries(next.entries));
+  return sameEntries(next.entries, state.entries()) ? undefined : encodeEntries(next.entries);
 }
 
 /** An entry that moves reaches its new file before it leaves the old one. */

@@ -24,6 +24,7 @@ import {
 } from './review-record';
 import type { ApproveInput, Decided, StoreSnapshot } from './schemas';
 
+type SkillRecord = PendingRecord & StagedWrites;
 type Approval = ApproveInput & {
   /** For approving in bulk, where nobody reads a warning in time. */
   refuseLoss?: boolean;
@@ -71,12 +72,7 @@ async function approveMemoryWrite(ctx: Context, profile: Profile, record: Memory
   });
 }
 
-async function approveSkillWrites(
-  ctx: Context,
-  profile: Profile,
-  record: PendingRecord & StagedWrites,
-  input: Approval,
-) {
+async function approveSkillWrites(ctx: Context, profile: Profile, record: SkillRecord, input: Approval) {
   const { operations, skillEdit, nearest, action } = input;
   if (operations) throw new AppError('invalid_input', '"operations" can only edit a memory write.');
   const reviewer = new SkillReviewer(profile, ctx.env);

@@ -1,8 +1,8 @@
+import { encodeEntries } from '@/server/hermes/memory-file';
 import type { Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
-import { assertStorable } from '@/server/rules/memory/batch';
 import { revertChange, without } from '@/server/rules/memory/changes';
-import { countUsed, dedupe, joinEntries } from '@/server/rules/memory/entries';
+import { countUsed, dedupe } from '@/server/rules/memory/entries';
 import { findMoves } from '@/server/rules/memory/moves';
 import { shortUsage } from '@/server/rules/memory/usage';
 import type { Database } from '@/server/storage/database';
@@ -12,7 +12,7 @@ import { listArrivals } from '../history/arrivals';
 import { loadUnblanker, type Unblanker } from '../history/blanks';
 import { entriesOf } from '../history/content';
 import { filterStanding, listSteps, loadRuns, requireStore, storeKey, type Run, type Step } from '../history/revisions';
-import { describeRewind, restorable, type Rewind } from '../history/rewind';
+import { describeRewind, restorable, rewind, type Rewind } from '../history/rewind';
 import type { StoreWrite } from '../history/schemas';
 import type { StoreState } from '../write-store';
 import { performAction } from './perform-action';
@@ -60,19 +60,16 @@ export async function undoAction(
 
   const stores: Rewind[] = [];
   for (const last of lastStates) {
-    const store = requireStore(ctx, last);
     const own = runs.filter(({ after }) => storeKey(after) === storeKey(last));
     const relied: string[] = [];
     for (const { entry, wasThere, step } of await listArrivals(ctx, last)) {
       if (wasThere && (await filterStanding(database, [step])).length > 0) relied.push(...unblank.entry(entry));
     }
     const owed = movesBack.flatMap(({ entry, to }) => (to === storeKey(last) ? unblank.entry(entry) : []));
-    const reversal = { runs: own, relied, owed, unblank };
     stores.push({
-      ...store,
+      ...rewind(requireStore(ctx, last), (state) => revert(state, { runs: own, relied, owed, unblank }, force)),
       alwaysRecord: true,
       undoes: own.flatMap(({ steps }) => steps.map(({ id }) => id)),
-      change: (state) => ({ store, replaced: state.bytes, bytes: revert(state, reversal, force) }),
     });
   }
   const switches = effects.map(({ kind, subject, on }) => ({ kind, subject, on: !on }));
@@ -96,6 +93,5 @@ function revert(state: StoreState, { runs, relied, owed, unblank }: Reversal, fo
     const message = `Undoing this would put memory at ${shortUsage(usedAfter, limit)} chars. Make room first, or force it.`;
     throw new AppError('over_budget', message, { used, usedAfter, limit, over: usedAfter - limit });
   }
-  assertStorable(entries);
-  return Buffer.from(joinEntries(entries));
+  return encodeEntries(entries);
 }

@@ -1,12 +1,10 @@
-import { readMemoryBytes } from '@/server/hermes/memory-file';
 import { AppError } from '@/server/rules/errors';
 import { without } from '@/server/rules/memory/changes';
 import { dedupe } from '@/server/rules/memory/entries';
 import { truncate } from '@/server/rules/text';
 import { ERASED_MARK, loadErasures, redact } from '@/server/storage/erasures';
 import type { Context } from '../../context';
-import { entriesOf } from './content';
-import type { Store } from './revisions';
+import { liveEntries, type Store } from './revisions';
 
 /** History has a blank where a text was erased. A blank is never written back, but a file may still have the entry. */
 export interface Unblanker {
@@ -18,7 +16,7 @@ export interface Unblanker {
 
 export async function loadUnblanker(ctx: Context, stores: readonly Store[]): Promise<Unblanker> {
   const erasures = await loadErasures(await ctx.db());
-  const live = dedupe(stores.flatMap(({ profile, target }) => entriesOf(readMemoryBytes(profile, target))));
+  const live = dedupe(stores.flatMap(liveEntries));
   const blanked = live.map((text) => redact(text, erasures));
   const entry = (recorded: string) =>
     erasures.length > 0 && recorded.includes(ERASED_MARK)

@@ -1,8 +1,7 @@
-import { readMemoryBytes } from '@/server/hermes/memory-file';
+import { encodeEntries } from '@/server/hermes/memory-file';
 import { resolveProfile } from '@/server/hermes/profiles';
-import { assertStorable } from '@/server/rules/memory/batch';
 import { diffEntries, without } from '@/server/rules/memory/changes';
-import { dedupe, joinEntries } from '@/server/rules/memory/entries';
+import { dedupe } from '@/server/rules/memory/entries';
 import type { Revision } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
 import { holdHistory } from '../actions/hold-history';
@@ -12,8 +11,8 @@ import { listArrivals } from './arrivals';
 import { loadUnblanker } from './blanks';
 import { entriesOf } from './content';
 import { describeChange } from './describe-change';
-import { findStore, loadRevision, requireStore, storeKey, type Store } from './revisions';
-import { describeRewind, restorable, type Rewind } from './rewind';
+import { findStore, liveEntries, loadRevision, requireStore, storeKey, type Store } from './revisions';
+import { describeRewind, restorable, rewind } from './rewind';
 import type { HistoryWrite, RevisionDetail, RevisionInput } from './schemas';
 
 interface RestorePlan {
@@ -49,15 +48,12 @@ export function restoreRevision(ctx: Context, input: RevisionInput): Promise<His
   const profile = resolveProfile(ctx.home, input.profile);
   return holdHistory(ctx, async (ctx) => {
     const row = await loadRevision(await ctx.db(), profile, input.id);
-    const store = requireStore(ctx, row);
     const { bytes, returns, switches, toSkills, leftOut } = await planRestore(ctx, row);
-    const own: Rewind = { ...store, change: (state) => ({ store, replaced: state.bytes, bytes }) };
-    const others = returns.map(({ entries, ...other }): Rewind => ({
-      ...other,
+    const others = returns.map(({ entries, ...other }) => ({
+      ...rewind(other, (state) => encodeEntries(dedupe([...state.entries(), ...entries]))),
       alwaysRecord: true,
-      change: (state) => ({ store: other, replaced: state.bytes, bytes: fileOf([...state.entries(), ...entries]) }),
     }));
-    const stores = [own, ...others] as const;
+    const stores = [rewind(requireStore(ctx, row), () => bytes), ...others] as const;
     const [written, ...also] = await performAction(ctx, { profile, cause: 'restore', stores, switches });
     return { ...describeRewind(written), also: also.map(describeRewind), toSkills, leftOut };
   });
@@ -89,19 +85,10 @@ async function planRestore(ctx: Context, row: Revision): Promise<RestorePlan> {
     else homeless.push(...entries);
   }
   return {
-    bytes: intact && homeless.length === 0 ? intact : fileOf([...wanted, ...homeless]),
+    bytes: intact && homeless.length === 0 ? intact : encodeEntries(dedupe([...wanted, ...homeless])),
     returns: [...returns.values()],
     switches: (await loadSideEffects(ctx, [...switches.values()])).filter(({ effect }) => !effect.isOn),
     toSkills,
     leftOut: intact ? [] : recorded.filter((entry) => unblank.entry(entry).length === 0),
   };
-}
-
-function liveEntries({ profile, target }: Store): string[] {
-  return entriesOf(readMemoryBytes(profile, target));
-}
-
-function fileOf(entries: readonly string[]): Buffer {
-  assertStorable(dedupe(entries));
-  return Buffer.from(joinEntries(dedupe(entries)));
 }

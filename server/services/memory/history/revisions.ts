@@ -1,9 +1,11 @@
+import { readMemoryBytes } from '@/server/hermes/memory-file';
 import { listProfiles, type Profile } from '@/server/hermes/profiles';
 import { AppError } from '@/server/rules/errors';
 import type { Target } from '@/server/rules/targets';
 import type { Database } from '@/server/storage/database';
 import type { Revision } from '@/server/storage/generated/client';
 import type { Context } from '../../context';
+import { entriesOf } from './content';
 
 export interface Store {
   profile: Profile;
@@ -40,6 +42,11 @@ export function requireStore(ctx: Context, step: Step): Store {
   const message =
     'This change also wrote to a profile that is gone, so it cannot be undone whole. Restore a state instead.';
   throw new AppError('undo_profile_gone', message);
+}
+
+/** What the file holds now, read as history would show it. */
+export function liveEntries({ profile, target }: Store): string[] {
+  return entriesOf(readMemoryBytes(profile, target));
 }
 
 export function storeKey({ profilePath, target }: Step): string {

@@ -4,13 +4,17 @@ import { countUsed, findUnsafeEntry, joinEntries, parseEntries } from '@/server/
 import { ERASED_MARK } from '@/server/storage/erasures';
 import type { Revision } from '@/server/storage/generated/client';
 import { sha256 } from '@/server/system/hash';
-import type { StoreChange, Written } from '../write-store';
+import type { StoreChange, StoreState, Written } from '../write-store';
 import { entriesOf } from './content';
 import type { Store } from './revisions';
 import type { StoreWrite } from './schemas';
 
 /** What an undo or a restore does to one store. */
 export type Rewind = StoreChange<{ store: Store; replaced: Buffer; bytes: Uint8Array }>;
+
+export function rewind(store: Store, next: (state: StoreState) => Uint8Array): Rewind {
+  return { ...store, change: (state) => ({ store, replaced: state.bytes, bytes: next(state) }) };
+}
 
 export function describeRewind({ outcome, revision, limit }: Written<ReturnType<Rewind['change']>>): StoreWrite {
   const { profile, target } = outcome.store;

@@ -1,45 +1,16 @@
-import type { BatchOutcome, StoreRules } from './batch';
-import { countUsed } from './entries';
-import type { Step } from './operation';
-import type { Action, Payload } from './payload';
-import type { Refusal } from './refusal';
-import type { Release } from '../release';
-import { blockingRules } from './scan';
-import type { Target } from '../targets';
-import { truncate } from '../text';
-import { longUsage } from './usage';
+import type { BatchOutcome, StoreRules } from '@/server/rules/memory/batch';
+import { countUsed } from '@/server/rules/memory/entries';
+import type { Step } from '@/server/rules/memory/operation';
+import type { Action, Payload } from '@/server/rules/memory/payload';
+import type { Refusal } from '@/server/rules/memory/refusal';
+import { blockingRules } from '@/server/rules/memory/scan';
+import { longUsage } from '@/server/rules/memory/usage';
+import type { Release } from '@/server/rules/release';
+import { truncate } from '@/server/rules/text';
+import type { ToolResult } from './schemas';
 
 /** The details that Hermes adds to a failed result, so that a model can correct itself. */
 const HINTS = ['closest_entries', 'matches', 'current_entries', 'usage'];
-
-type ByOperationNumber = Record<string, string>;
-
-/** Hermes's keys, plus `code`, `revision` and `warnings`. */
-export interface ToolResult {
-  success: boolean;
-  code: string;
-  error?: string;
-  message?: string;
-  done?: boolean;
-  target?: Target;
-  usage?: string;
-  entry_count?: number;
-  current_entries?: string[];
-  closest_entries?: string[];
-  matches?: string[];
-  staged?: boolean;
-  pending_id?: string;
-  revision?: number;
-  warnings?: string[];
-  removed_entry?: string;
-  replaced_entry?: string;
-  patched_entry_before?: string;
-  patched_entry_after?: string;
-  removed_entries?: ByOperationNumber;
-  replaced_entries?: ByOperationNumber;
-  patched_entries?: ByOperationNumber;
-  patched_entries_after?: ByOperationNumber;
-}
 
 export function refusedResult({ code, message, details }: Refusal): ToolResult {
   const hints = Object.entries(details).filter(([name]) => HINTS.includes(name));
