@@ -116,7 +116,7 @@ export function Switch(props: ComponentProps<typeof RadixSwitch.Root>) {
 }
 
 /** Labels the one control inside it. */
-export function Field({ label, hint, children }: Labelled & { children: ReactNode }) {
+function Field({ label, hint, children }: Labelled & { children: ReactNode }) {
   if (label === undefined) return children;
   return (
     <div className="flex min-w-0 flex-col gap-1">
