@@ -1,4 +1,6 @@
-import { en, zh, type ParsedResult } from 'chrono-node';
+import type { ParsedResult } from 'chrono-node';
+import { casual as english } from 'chrono-node/en';
+import { casual as chinese } from 'chrono-node/zh/hans';
 import { splitSentences } from '../meaning/sentences';
 import { PAST_VERB } from '../meaning/vocabulary';
 import { leaving, withoutSentences, type Entry, type Finding } from './finding';
@@ -42,7 +44,7 @@ function datesIn(sentence: string, now: Date): ParsedResult[] {
     /\d{4}|\p{L}/u.test(text) &&
     !/\b(?:ago|later|in|for|after|within|next|last)\b|[天周内后前]/i.test(text);
   if (!/\d/.test(sentence)) return [];
-  return (/\d\s?月/.test(sentence) ? zh.hans : en.casual).parse(sentence, now).filter(isAbsolute);
+  return (/\d\s?月/.test(sentence) ? chinese : english).parse(sentence, now).filter(isAbsolute);
 }
 
 /** A date in brackets, or before a colon, says when the note was written. */
