@@ -19,7 +19,7 @@ const REFUSALS = {
 
 export type RefusalCode = keyof typeof REFUSALS;
 
-export const ERROR_STATUS = {
+const GENERAL = {
   invalid_input: 400 as Status<{ field?: string; fault?: string; limit?: number; setting?: string }>,
   unauthorized: 401,
   forbidden: 403,
@@ -53,7 +53,9 @@ export const ERROR_STATUS = {
   cancelled: 409 as Status<{ kind: string }>,
   lock_timeout: 503 as Status<{ path: string; seconds: number }>,
   disk_full: 507 as Status<{ path: string }>,
-  // memory
+};
+
+const MEMORY = {
   revision_not_found: 404 as Status<{ id: number }>,
   nothing_to_undo: 409,
   undo_conflict: 409 as Status<{ entry: string }>,
@@ -64,14 +66,18 @@ export const ERROR_STATUS = {
   move_incomplete: 409 as Status<{ reason: string }>,
   invalid_import: 400 as Status<{ kind: string; cause: string }>,
   ...REFUSALS,
-  // settings
+};
+
+const SETTINGS = {
   config_uneditable: 409 as Status<{ key: string; path: string }>,
   config_managed: 409 as Status<{ key: string }>,
   config_changed: 409 as Status<{ id: number; keys: string[] }>,
   config_backup_not_found: 404,
   config_backup_erased: 409 as Status<{ id: number }>,
   config_value_unknown: 409 as Status<{ key: string }>,
-  // meaning
+};
+
+const MEANING = {
   models_not_installed: 409,
   models_install_running: 409,
   models_download_failed: 502 as Status<{ source: string; reason: string }>,
@@ -80,10 +86,14 @@ export const ERROR_STATUS = {
   models_failed: 502 as Status<{ reason: string }>,
   endpoint_not_set: 409,
   endpoint_failed: 502 as Status<{ address: string; reason: string }>,
-  // checkup
+};
+
+const CHECKUP = {
   finding_not_found: 404 as Status<{ id: string }>,
   room_batch_not_found: 404,
-  // pending
+};
+
+const PENDING = {
   pending_not_found: 404 as Status<{ id: string }>,
   pending_decided: 409 as Status<{ id: string; outcome: string }>,
   pending_claimed: 409 as Status<{ id: string }>,
@@ -103,7 +113,9 @@ export const ERROR_STATUS = {
   decision_not_found: 404,
   decision_undone: 409 as Status<{ id?: number }>,
   decision_not_kept: 409 as Status<{ id: string }>,
-  // skills
+};
+
+const SKILLS = {
   skill_invalid: 400 as Status<{ name: string; cause: string }>,
   skill_exists: 409 as Status<{ name: string; path: string }>,
   skill_changed: 409 as Status<{ name: string }>,
@@ -112,7 +124,9 @@ export const ERROR_STATUS = {
   skill_guess: 409 as Status<{ name: string; file: string; line: number }>,
   skill_waits: 409 as Status<{ earlier: string }>,
   skill_change_not_found: 404 as Status<{ id: number }>,
-  // sessions
+};
+
+const SESSIONS = {
   session_not_found: 404 as Status<{ id: string; profile: string }>,
   message_not_found: 404 as Status<{ messageId: number }>,
   state_db_missing: 404 as Status<{ path: string }>,
@@ -122,7 +136,9 @@ export const ERROR_STATUS = {
   session_ended: 409 as Status<{ id: string; next?: string }>,
   session_full: 409 as Status<{ limit: string }>,
   session_read_only: 409 as Status<{ id: string }>,
-  // install
+};
+
+const INSTALL = {
   install_not_found: 404 as Status<{ path: string }>,
   not_an_install: 400 as Status<{ path: string }>,
   install_not_named: 409 as Status<{ path: string }>,
@@ -166,16 +182,22 @@ export const ERROR_STATUS = {
   export_place_invalid: 400 as Status<{ path: string }>,
   export_damaged: 500 as Status<{ path: string }>,
   demo_install_failed: 500 as Status<{ reason: string }>,
-  // doctor
+};
+
+const DOCTOR = {
   verdict_changed: 409 as Status<{ verdict: string }>,
   fix_not_automatic: 409 as Status<{ verdict: string }>,
   lost_not_found: 404 as Status<{ id: string }>,
-  // agents
+};
+
+const AGENTS = {
   owner_only: 403,
   profile_not_granted: 403 as Status<{ profile: string }>,
   token_exists: 409 as Status<{ name: string }>,
   token_not_found: 404 as Status<{ id: string }>,
-  // providers
+};
+
+const PROVIDERS = {
   unknown_provider: 404 as Status<{
     provider: string;
     known: (
@@ -220,18 +242,24 @@ export const ERROR_STATUS = {
   plugin_install_failed: 502 as Status<{ name: string; reason: string }>,
   plugin_not_verified: 502 as Status<{ name: string; path: string }>,
   provider_demo_sealed: 409,
-  // access
+};
+
+const ACCESS = {
   too_many_attempts: 429 as Status<{ seconds: number }>,
   browser_not_found: 404 as Status<{ id: string }>,
   no_outside_address: 409,
   host_unavailable: 409 as Status<{ host: string }>,
-  // service
+};
+
+const SERVICE = {
   service_unsupported: 409,
   service_not_ours: 409 as Status<{ path: string }>,
   service_is_self: 409,
   service_failed: 500 as Status<{ command: string; cause: string }>,
   service_not_started: 500 as Status<{ logs: string }>,
-  // notifications
+};
+
+const NOTIFICATIONS = {
   channel_not_found: 404 as Status<{ id: number }>,
   channel_exists: 409 as Status<{ id: number }>,
   channel_address_invalid: 400 as Status<{ fault: 'malformed' | 'no_topic' }>,
@@ -243,4 +271,22 @@ export const ERROR_STATUS = {
     /** The wait that it asked for. */
     seconds?: number;
   }>,
+};
+
+export const ERROR_STATUS = {
+  ...GENERAL,
+  ...MEMORY,
+  ...SETTINGS,
+  ...MEANING,
+  ...CHECKUP,
+  ...PENDING,
+  ...SKILLS,
+  ...SESSIONS,
+  ...INSTALL,
+  ...DOCTOR,
+  ...AGENTS,
+  ...PROVIDERS,
+  ...ACCESS,
+  ...SERVICE,
+  ...NOTIFICATIONS,
 };
