@@ -80,6 +80,17 @@ describe.runIf(process.platform === 'linux')('with systemd', () => {
     expect(fs.existsSync(box.at(UNIT))).toBe(false);
   });
 
+  it('still starts after its profile was renamed, and says so in its log', async () => {
+    const box = home();
+    box.write('profiles/work/config.yaml', '');
+    await box.service('install', '--profile', 'work', '--port', String(await freePort()));
+    fs.renameSync(box.at('profiles/work'), box.at('profiles/office'));
+    execFileSync(box.at('../bin/systemctl'), ['--user', 'restart'], { env: box.env });
+    const sinceRestart = () => box.read('../journal').replace(/^[^]*?Listening on/, '');
+    await expect.poll(sinceRestart, { timeout: 30_000 }).toContain('Listening on');
+    expect(sinceRestart()).toContain("no profile 'work'");
+  });
+
   it('does not call it a success when the server cannot start', async () => {
     const box = home();
     const squatter = createServer().listen(0, '127.0.0.1');

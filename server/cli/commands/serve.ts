@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import { isLoopbackName } from '@/server/rules/access/reach';
-import { AppError } from '@/server/rules/errors';
+import { AppError, hasCode } from '@/server/rules/errors';
 import type { Workspace } from '@/server/services/home/workspace';
 import type { Command, GlobalOptions } from '../command';
 import { note, paint } from '../format';
@@ -36,7 +36,13 @@ async function serve(options: ServeOptions, [unknownCommand]: string[]): Promise
   const { Workspace } = await import('@/server/services/home/workspace');
   const { findTwin } = await import('@/server/services/home/find-twin');
   const install = options.installDir && { MEMDESK_INSTALL_DIR: options.installDir };
-  const workspace = await Workspace.open(options, { ...process.env, ...install });
+  const env = { ...process.env, ...install };
+  const workspace = await Workspace.open(options, env).catch((error: unknown) => {
+    // The unit outlives the name of its profile, and would otherwise fail at each start.
+    if (!options.service || !hasCode(error, 'profile_not_found')) throw error;
+    note(`${error.message} Until the service is installed again, the page opens on Hermes's active profile.`);
+    return Workspace.open({ ...options, profile: undefined }, env);
+  });
   const { path, demo } = workspace.describe();
   const twin = options.service ? undefined : await findTwin(workspace, options);
   if (twin) {
