@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { orNothing } from '@/server/rules/errors';
 import { errnoOf } from '@/server/system/fs-errors';
 import type { Profile } from '../profiles';
 
@@ -29,10 +30,6 @@ export function stateDbStamp(profile: Profile): string | undefined {
 }
 
 export function stateDbIdentity(profile: Profile): string {
-  try {
-    const { dev, ino } = fs.statSync(stateDbPath(profile));
-    return `${dev}:${ino}`;
-  } catch {
-    return 'unknown';
-  }
+  const stats = orNothing(() => fs.statSync(stateDbPath(profile)));
+  return stats ? `${stats.dev}:${stats.ino}` : 'unknown';
 }

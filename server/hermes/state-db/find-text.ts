@@ -17,12 +17,11 @@ export async function findSessionsHolding(state: StateDb, text: string): Promise
   const hashes = await scan(state, 'system_prompts', 'hash', forms);
   const sql = `SELECT id FROM sessions WHERE ${state.column('sessions', 'system_prompt_hash')} IN (SELECT value FROM json_each(?))`;
   const prompted = hashes.length > 0 ? await state.all(sql, JSON.stringify(hashes)) : [];
-  const ids = [
+  const named = [
     ...(await scan(state, 'messages', 'session_id', forms)),
     ...(await scan(state, 'sessions', 'id', forms)),
-    ...prompted.map((row) => String(row.id)),
   ];
-  return [...new Set(ids)];
+  return [...new Set([...named, ...prompted.map((row) => String(row.id))])];
 }
 
 async function scan(state: StateDb, table: keyof typeof TEXT_COLUMNS, key: string, forms: string[]): Promise<string[]> {

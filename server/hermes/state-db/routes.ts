@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isRecord, parseJson } from '@/server/rules/text';
+import { asRecord, isRecord, parseJson } from '@/server/rules/text';
 import type { Profile } from '../profiles';
 import { asNumber, asText, readStatusRecord } from '../status-file';
 import { textCell, type StateDb } from './connection';
@@ -24,7 +24,7 @@ export async function readGatewayRoutes(state: StateDb, profile: Profile) {
   return [...entries.values()].filter(isRecord).flatMap((entry) => {
     const sessionId = asText(entry.session_id);
     if (sessionId === undefined) return [];
-    const name = asText(entry.display_name) ?? asText(isRecord(entry.origin) ? entry.origin.chat_name : undefined);
+    const name = asText(entry.display_name) ?? asText(asRecord(entry.origin).chat_name);
     return [{ sessionId, name, promptTokens: asNumber(entry.last_prompt_tokens) || undefined }];
   });
 }

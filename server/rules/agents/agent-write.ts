@@ -1,33 +1,22 @@
-import { applyBatch, assertNoFreeText, runOperations, type BatchOutcome, type StoreRules } from '../memory/batch';
+import { applyBatch, assertNoFreeText, runOperations, type StoreRules } from '../memory/batch';
 import { cleanEntry, sameEntries } from '../memory/entries';
 import { findMatches } from '../memory/match';
 import type { Step } from '../memory/operation';
 import type { Payload } from '../memory/payload';
 import { Refusal } from '../memory/refusal';
 
-export interface AgentWrite {
-  outcome: BatchOutcome;
-  changes: boolean;
-  /** The agent's own operations, each tied to the entry that it was checked against. */
-  pinned: Payload;
-}
-
-/** Dry-runs an agent's payload. A refusal is thrown. */
-export function planAgentWrite(current: readonly string[], sent: Payload, rules: StoreRules): AgentWrite {
+/** Dry-runs an agent's payload, and pins each operation to the entry that it was checked against. A refusal is thrown. */
+export function planAgentWrite(current: readonly string[], sent: Payload, rules: StoreRules) {
   assertNoFreeText(current, sent, rules);
   // A pin is ours to set: one sent by the agent would stand in for quoting the entry.
   const payload = { ...sent, operations: sent.operations.map(({ matched_entry, ...operation }) => operation) };
   assertWholeReplacements(payload, runOperations(current, payload, rules.limit).steps);
   const outcome = applyBatch(current, payload, { ...rules, role: 'agent' });
-  const pinned = payload.operations.map((operation, index) => ({
-    ...operation,
+  const operations = payload.operations.map((each, index) => ({
+    ...each,
     matched_entry: outcome.steps[index]?.before,
   }));
-  return {
-    outcome,
-    changes: !sameEntries(current, outcome.entries),
-    pinned: { ...payload, operations: pinned },
-  };
+  return { outcome, changes: !sameEntries(current, outcome.entries), pinned: { ...payload, operations } };
 }
 
 /** Models take `replace` for find-and-replace, and so lose the rest of the entry. */

@@ -10,14 +10,6 @@ export interface Entry {
   text: string;
 }
 
-/** How what a chat has been told differs from the files. */
-export interface Difference {
-  /** In the files, and unknown to it. */
-  missing: Entry[];
-  /** Known to it, and since deleted or changed by somebody else. */
-  outdated: Entry[];
-}
-
 /** A memory file as it is now. One that cannot be read is left out, since nothing can be said of it. */
 export interface CurrentStore {
   target: Target;
@@ -27,13 +19,16 @@ export interface CurrentStore {
 
 const BLOCK_HEADER = /^═{46}\n(.+) \[\d+% — ([\d,]+)\/[\d,]+ chars\]\n═{46}\n/gm;
 
-/** `calls` are those still in the chat's context: it knows what it wrote, though its prompt does not. */
+/**
+ * The entries that a chat has not been told of, and those that it knows but somebody else has since deleted or changed.
+ * `calls` are those still in its context: it knows what it wrote, though its prompt does not.
+ */
 export function compareWithFiles(
   prompt: string,
   calls: readonly MemoryCall[],
   stores: readonly CurrentStore[],
   release: Release,
-): Difference {
+): { missing: Entry[]; outdated: Entry[] } {
   const frozen = normalizeNewlines(prompt);
   const given = readPromptEntries(frozen);
   const { seen, believed } = followCalls(given ?? [], calls);

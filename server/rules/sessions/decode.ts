@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../text';
+import { asRecord, isRecord, parseJson } from '../text';
 import type { StoredSession, StoredToolCall } from './stored';
 
 const MULTIMODAL_PREFIX = '\0json:';
@@ -53,8 +53,8 @@ export function decodeToolCalls(value: unknown): StoredToolCall[] {
 
 /** A continuation inherits its parent's markers, so one counts only if it names this session's own parent. */
 export function decodeLink(modelConfig: unknown, parentId: string | null | undefined): StoredSession['link'] {
-  const config = parseJson(modelConfig);
-  if (!isRecord(config) || !parentId) return undefined;
+  if (!parentId) return undefined;
+  const config = asRecord(parseJson(modelConfig));
   return Object.entries(LINKS).find(([marker]) => config[marker] === parentId)?.[1];
 }
 

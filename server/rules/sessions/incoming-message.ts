@@ -85,10 +85,10 @@ export function readTime(value: unknown): number | null {
   return decodeTime(typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value) / 1000 : value);
 }
 
-export function readText(value: unknown): string | null {
-  return typeof value === 'string' && value !== '' ? value : null;
-}
-
 function invalid(message: string): AppError {
   return new AppError('invalid_input', message);
+}
+
+export function readText(value: unknown): string | null {
+  return typeof value === 'string' && value !== '' ? value : null;
 }

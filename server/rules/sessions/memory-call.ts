@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../text';
+import { asList, asRecord, isRecord, parseJson } from '../text';
 
 export const MEMORY_TOOL = 'memory';
 /** `unknown` means that the tool's own answer was not stored, so the write may or may not have happened. */
@@ -27,8 +27,8 @@ export interface MemoryCall {
 export function readMemoryCall(argumentsText: string, resultText?: string): MemoryCall {
   const parsed = parseJson(argumentsText);
   const payload = isRecord(parsed) ? parsed : { content: argumentsText };
-  const list = parseJson(payload.operations);
-  const items = Array.isArray(list) && list.length > 0 ? list.filter(isRecord) : [payload];
+  const list = asList(parseJson(payload.operations));
+  const items = list.length > 0 ? list.filter(isRecord) : [payload];
   const operations = items.map((item) => ({
     action: textOf(item.action) ?? 'unknown',
     content: textOf(item.content) ?? textOf(item.new_text),
@@ -43,8 +43,7 @@ export function memoryCallText({ operations }: Pick<MemoryCall, 'operations'>): 
 
 function readOutcome(resultText = ''): Pick<MemoryCall, 'outcome' | 'error' | 'pendingId'> {
   // Hermes may append a warning of its own after the JSON.
-  const result = parseJson(resultText) ?? parseJson(resultText.split('\n')[0]);
-  if (!isRecord(result)) return { outcome: 'unknown' };
+  const result = asRecord(parseJson(resultText) ?? parseJson(resultText.split('\n')[0]));
   if (result.success === true) {
     return result.staged === true ? { outcome: 'staged', pendingId: textOf(result.pending_id) } : { outcome: 'saved' };
   }

@@ -23,7 +23,7 @@ export interface Message extends Unwrapped {
   copies?: number[];
 }
 
-export type DistinctMessage = StoredMessage & { copies?: number[] };
+type DistinctMessage = StoredMessage & Pick<Message, 'copies'>;
 
 /**
  * Compaction writes the rows that it keeps a second time. The live copy wins, and else the latest;

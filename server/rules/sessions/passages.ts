@@ -8,7 +8,7 @@ export type SearchRole = (typeof SEARCH_ROLES)[number];
 
 const MAX_TOOL_OUTPUT_CHARS = 8192;
 
-export interface Passage {
+interface Passage {
   role: SearchRole;
   text: string;
 }

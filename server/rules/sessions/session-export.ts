@@ -1,4 +1,4 @@
-import { groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
+import { asRecord, groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
 import { liftToolBlocks } from './content-blocks';
 import { decodeLink, decodeToolCalls, speakerOf } from './decode';
@@ -28,15 +28,9 @@ export interface ExportedSession {
 
 /** The conversations in a file's text, one to a line. An older Hermes spread a single one over many lines. */
 export function splitExport(text: string): string[] {
-  const whole = /^\s*\{\s*\n/.test(text) ? parseJson(text.trim()) : undefined;
-  return whole === undefined
-    ? text.split('\n')
-    : [
-        text
-          .split('\n')
-          .map((line) => line.trim())
-          .join(''),
-      ];
+  const lines = text.split('\n');
+  const isSpread = /^\s*\{\s*\n/.test(text) && parseJson(text.trim()) !== undefined;
+  return isSpread ? [lines.map((line) => line.trim()).join('')] : lines;
 }
 
 /** One line of Hermes's JSONL export or of ours, or one of the JSON files of an older Hermes. */
@@ -63,6 +57,7 @@ function readLine(line: string): ExportedSession | LineFault {
   const messages = items.filter(isVisible).flatMap(readExportedMessages);
   const parentId = readText(row.parent_session_id);
   const startedAt = readExportedTime(row.started_at ?? row.session_start) ?? messages[0]?.timestamp ?? null;
+  const lastSaidAt = messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp;
   const session = {
     id,
     source: readText(row.source === 'local' && row.created_source) ?? readText(row.source ?? row.platform) ?? 'import',
@@ -71,15 +66,26 @@ function readLine(line: string): ExportedSession | LineFault {
     startedAt,
     endedAt: readExportedTime(row.ended_at),
     endReason: readText(row.end_reason),
-    lastActiveAt:
-      messages.findLast(({ timestamp }) => timestamp !== null)?.timestamp ??
-      readExportedTime(row.last_updated) ??
-      startedAt,
+    lastActiveAt: lastSaidAt ?? readExportedTime(row.last_updated) ?? startedAt,
     parentId,
     link: decodeLink(row.model_config, parentId),
     chatKey: readText(row.session_key),
   };
   return { session, messages };
+}
+
+/** As `hermes sessions export` writes one. */
+export function toExportedMessage(message: IncomingMessage) {
+  return {
+    role: message.role,
+    content: message.content,
+    timestamp: message.timestamp,
+    tool_calls: message.toolCalls?.map(({ id, ...call }) => ({ id, type: 'function', function: call })) ?? null,
+    tool_call_id: message.toolCallId ?? null,
+    tool_name: message.toolName ?? null,
+    active: message.compacted ? 0 : 1,
+    compacted: message.compacted ? 1 : 0,
+  };
 }
 
 function readExportedMessages(item: Record<string, unknown>): IncomingMessage[] {
@@ -106,8 +112,7 @@ function isMessage(item: unknown): item is Record<string, unknown> {
 
 /** A turn that is neither live nor compacted was rewound. */
 function isVisible(item: Record<string, unknown>): boolean {
-  const metadata = parseJson(item.display_metadata);
-  if (item.display_kind === 'hidden' || (isRecord(metadata) && metadata.model_only)) return false;
+  if (item.display_kind === 'hidden' || asRecord(parseJson(item.display_metadata)).model_only) return false;
   return Boolean(item.active ?? true) || isCompacted(item);
 }
 

@@ -32,10 +32,7 @@ export function readHermesConnection(ctx: Context, input: ProfileInput): HermesC
 }
 
 /** Sets the entry value by value, so that other servers stay, and so does whatever the owner has added to this one. */
-export async function connectHermes(
-  ctx: Context,
-  input: ProfileInput,
-): Promise<HermesConnection & { backup?: number }> {
+export async function connectHermes(ctx: Context, input: ProfileInput) {
   const { backup } = await writeConfigValues(ctx, resolveProfile(ctx.home, input.profile), entryValues(ctx, input));
   return { ...readHermesConnection(ctx, input), backup };
 }

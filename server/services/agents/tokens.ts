@@ -20,16 +20,14 @@ export async function listTokens(ctx: Context, input: ProfileInput): Promise<{ t
 export async function createToken(ctx: Context, { profile, name }: CreateTokenInput): Promise<CreatedToken> {
   const token = TOKEN_PREFIX + randomBytes(32).toString('base64url');
   const { tokens } = await listTokens(ctx, { profile });
+  const earlier = tokens.map(({ createdAt }) => Date.parse(createdAt));
   const data = {
     id: randomBytes(6).toString('hex'),
     profilePath: resolveProfile(ctx.home, profile).key,
     name,
     hash: sha256(token),
     hint: token.slice(-4),
-    createdAt: afterAll(
-      ctx.now(),
-      tokens.map(({ createdAt }) => Date.parse(createdAt)),
-    ),
+    createdAt: afterAll(ctx.now(), earlier),
   };
   try {
     return { ...describeToken(await (await ctx.db()).agentToken.create({ data })), token };

@@ -62,16 +62,13 @@ Habits:
 - After an overflow, retry as ONE batch that frees room and adds the new entry. Only the batch's result must fit.
 - Change part of an entry with 'patch'. 'replace' overwrites a whole entry, and old_text must quote all of it.
 - A result with "staged": true is NOT saved: it waits for the owner's approval. Say so, and do not send it again.`;
+  const text = z.string().optional();
   const operation = z.object({
     action: z.enum(ACTIONS),
-    content: z
-      .string()
-      .optional()
-      .describe('add, replace: the whole entry. patch: the text that takes the place of old_text.'),
-    old_text: z
-      .string()
-      .optional()
-      .describe('Copied exactly. patch: the span to change. remove: a unique part of the entry. replace: all of it.'),
+    content: text.describe('add, replace: the whole entry. patch: the text that takes the place of old_text.'),
+    old_text: text.describe(
+      'Copied exactly. patch: the span to change. remove: a unique part of the entry. replace: all of it.',
+    ),
   });
   const parameters = z.object({
     target: z.enum(targets),

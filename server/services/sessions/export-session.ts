@@ -1,6 +1,7 @@
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { memoryCallText, OUTCOME_WORDS } from '@/server/rules/sessions/memory-call';
 import { removeCopies, toMessages, type Message, type ToolCall } from '@/server/rules/sessions/messages';
+import { toExportedMessage } from '@/server/rules/sessions/session-export';
 import type { StoredMessage } from '@/server/rules/sessions/stored';
 import type { Context } from '../context';
 import { readRows, withConversation } from './read-conversation';
@@ -21,17 +22,7 @@ export function exportSession(ctx: Context, input: ExportInput): Promise<Session
 
 /** In the shape of `hermes sessions export`: one line for the whole conversation. */
 function toJsonLine(conversation: Conversation, rows: readonly StoredMessage[]): string {
-  const messages = removeCopies(rows).map((row) => ({
-    id: row.id,
-    role: row.role,
-    content: row.content,
-    timestamp: row.timestamp,
-    tool_calls: row.toolCalls?.map(({ id, ...call }) => ({ id, type: 'function', function: call })) ?? null,
-    tool_call_id: row.toolCallId ?? null,
-    tool_name: row.toolName ?? null,
-    active: row.compacted ? 0 : 1,
-    compacted: row.compacted ? 1 : 0,
-  }));
+  const messages = removeCopies(rows).map((row) => ({ id: row.id, ...toExportedMessage(row) }));
   const session = {
     id: conversation.sessionId,
     source: conversation.source,
@@ -49,18 +40,9 @@ function toJsonLine(conversation: Conversation, rows: readonly StoredMessage[]):
 
 function toMarkdown(conversation: Conversation, messages: readonly Message[]): string {
   const { title, sessionId, profile, source, model, startedAt } = conversation;
-  const facts = Object.entries({
-    Session: sessionId,
-    Profile: profile,
-    Source: source,
-    Model: model,
-    Started: startedAt,
-  });
-  const blocks = [
-    `# ${inline(title ?? sessionId)}`,
-    facts.map(([name, value]) => `- ${name}: ${inline(value ?? 'unknown')}`).join('\n'),
-    ...messages.flatMap(messageBlocks),
-  ];
+  const facts = { Session: sessionId, Profile: profile, Source: source, Model: model, Started: startedAt };
+  const list = Object.entries(facts).map(([name, value]) => `- ${name}: ${inline(value ?? 'unknown')}`);
+  const blocks = [`# ${inline(title ?? sessionId)}`, list.join('\n'), ...messages.flatMap(messageBlocks)];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 

@@ -6,19 +6,16 @@ import { routesFilePath } from '@/server/hermes/state-db/routes';
 import { terminalSessionsFolder } from '@/server/hermes/terminal';
 import { TARGETS } from '@/server/rules/targets';
 import type { Feature } from '../feature';
-import { eraseFromIndex, findInConversations } from './erase';
+import { eraseFromSessions, findInConversations } from './erase';
 import { indexer } from './indexing/indexer';
-import { removeOrphanIndexes } from './indexing/remove-indexes';
-import { eraseFromSessions } from './recorded/erase-sessions';
 import { allScopes } from './scopes';
+import { removeOrphanIndexes } from './update-index';
 
 export const sessionsFeature: Feature = {
-  async erase(ctx, eraser) {
-    await eraseFromIndex(ctx, eraser);
-    await eraseFromSessions(ctx, eraser);
-  },
+  erase: eraseFromSessions,
   findHolders: findInConversations,
-  mergeRecords: async (ctx, from, to) => (await import('./recorded/merge-sessions')).mergeSessions(ctx, from, to),
+  mergeRecords: async (ctx, from, to) =>
+    (await import('./recorded/merge-sessions')).mergeSessions(ctx, from.key, to.key),
   watches: [
     // The indexer polls state.db itself: the watcher would take our own reading of its log for a change.
     {

@@ -63,7 +63,7 @@ const ownSource: SessionSource = {
 export const archiveSource: SessionSource = {
   name: 'archive',
   stamp(ctx, profile) {
-    const setting = fingerprint(archiveSettingPath(ctx, profile));
+    const setting = fingerprint(archiveSettingPath(ctx, profile.key));
     return setting === 'missing' ? undefined : [setting, ownSource.stamp(ctx, profile), stateDbStamp(profile)].join();
   },
   identity: (profile) => profile.key,

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orNothing } from '@/server/rules/errors';
 import { refuseNewerData } from '@/server/storage/migrate';
-import { indexBytes } from '@/server/storage/search-index/files';
+import { indexBytes, listIndexFiles, readIndex, removeIndex, withIndexLock } from '@/server/storage/search-index/files';
 import { readSearchSettings, writeSearchSettings } from '@/server/storage/search-index/settings';
 import type { Context } from '../context';
 import { indexer } from './indexing/indexer';
 import { readProgress, requireReadable } from './indexing/progress';
-import { removeIndexes, removeOrphanIndexes } from './indexing/remove-indexes';
 import type { IndexInput, IndexStatus } from './schemas';
-import { findScopes, isArchive, ScopeSet, type Scope } from './scopes';
+import { allScopes, findScopes, isArchive, ScopeSet, type Scope } from './scopes';
 import { hermesSource } from './sources';
 
 export interface UpdateOptions extends IndexInput {
@@ -104,4 +104,20 @@ async function summarize(ctx: Context, set: ScopeSet): Promise<IndexStatus> {
     });
   }
   return { ...status, ...readSearchSettings(ctx.dataDirectory), problems: set.problems, indexing: set.indexing };
+}
+
+export async function removeIndexes(ctx: Context, choose: (file: string) => boolean): Promise<void> {
+  await withIndexLock(ctx.dataDirectory, () => listIndexFiles(ctx.dataDirectory).filter(choose).forEach(removeIndex));
+}
+
+/** The words of a profile or a database that has been deleted must not live on in our folder. */
+export async function removeOrphanIndexes(ctx: Context): Promise<void> {
+  const scopes = allScopes(ctx);
+  const isOrphan = (file: string) => {
+    const scope = scopes.find((candidate) => candidate.file === file);
+    if (scope) return scope.stamp() === undefined;
+    // It may belong to another home.
+    return !orNothing(() => readIndex(file, (_database, state) => fs.existsSync(state.profilePath)));
+  };
+  if (listIndexFiles(ctx.dataDirectory).some(isOrphan)) await removeIndexes(ctx, isOrphan);
 }

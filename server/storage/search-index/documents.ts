@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import { SEARCH_ROLES } from '@/server/rules/sessions/passages';
 import { IndexDamage } from './files';
 
@@ -13,6 +12,7 @@ export interface IndexedDocument {
   /** The row in `terms`. Never reused. */
   id: number;
   messageId: number;
+  /** The text's CRC-32. */
   checksum: number;
   /** Whole Unix seconds, and 0 for unknown. */
   time: number;
@@ -24,10 +24,6 @@ export interface IndexedDocument {
 
 const RECORD_BYTES = 23;
 const MAX_LENGTH = 0xffff;
-
-export function checksumOf(text: string): number {
-  return crc32(text);
-}
 
 export function packDocuments(documents: readonly IndexedDocument[]): Buffer {
   const packed = Buffer.alloc(documents.length * RECORD_BYTES);

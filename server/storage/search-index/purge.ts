@@ -40,12 +40,8 @@ function mergeSegments(database: Sqlite.Database): void {
 /** Checks the next few words, and returns the last of them. Undefined after the end. */
 function dropUnusedWords(database: Sqlite.Database, after: string): string | undefined {
   const isUnused = (column: string) => `NOT EXISTS (SELECT 1 FROM terms WHERE terms MATCH '"' || ${column} || '"')`;
-  const last = database
-    .prepare<[string], string | null>(
-      `SELECT max(word) FROM (SELECT word FROM words WHERE word > ? ORDER BY word LIMIT ${WORDS_PER_STEP})`,
-    )
-    .pluck()
-    .get(after);
+  const sql = `SELECT max(word) FROM (SELECT word FROM words WHERE word > ? ORDER BY word LIMIT ${WORDS_PER_STEP})`;
+  const last = database.prepare<[string], string | null>(sql).pluck().get(after);
   if (last) database.prepare(`DELETE FROM words WHERE word > ? AND word <= ? AND ${isUnused('stem')}`).run(after, last);
   else database.exec(`DELETE FROM common WHERE ${isUnused('term')}`);
   return last ?? undefined;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isRecord, parseJson } from '@/server/rules/text';
+import { asRecord, parseJson } from '@/server/rules/text';
 import { readBytes } from '@/server/system/read-file';
 import { ensureDirectory, writeFileAtomic } from '@/server/system/write-file';
 import { refuseNewerData } from '../migrate';
@@ -17,7 +17,7 @@ function settingsPath(dataDirectory: string): string {
 
 export function readSearchSettings(dataDirectory: string): SearchSettings {
   const saved = parseJson(readBytes(settingsPath(dataDirectory), MAX_BYTES)?.toString('utf8'));
-  return { toolOutput: isRecord(saved) && saved.toolOutput === true };
+  return { toolOutput: asRecord(saved).toolOutput === true };
 }
 
 export function writeSearchSettings(dataDirectory: string, settings: SearchSettings): void {

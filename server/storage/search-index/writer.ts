@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import type Sqlite from 'better-sqlite3';
 import { remembering } from '@/server/rules/remembering';
 import { isSpellable } from '@/server/rules/sessions/search/spelling';
 import { analyze, stem } from '@/server/rules/sessions/search/terms';
 import { redact, type Erasure } from '../erasures';
 import {
-  checksumOf,
   DOCUMENT_ROLES,
   MEMORY_CALL_TERM,
   packDocuments,
@@ -118,13 +118,12 @@ export class IndexWriter {
     const spare = new Map<string, IndexedDocument[]>();
     for (const document of unpackDocuments(before).reverse()) {
       const key = `${document.role}:${document.checksum}`;
-      const same = spare.get(key);
-      if (same) same.push(document);
-      else spare.set(key, [document]);
+      if (!spare.has(key)) spare.set(key, []);
+      spare.get(key)?.push(document);
     }
     const documents = wanted.map((document): IndexedDocument => {
       const role = DOCUMENT_ROLES.indexOf(document.role);
-      const checksum = checksumOf(document.text);
+      const checksum = crc32(document.text);
       const { id, length } = spare.get(`${role}:${checksum}`)?.pop() ?? this.addTerms(document);
       return { id, length, role, checksum, messageId: document.messageId, time: Math.floor(document.time ?? 0) };
     });

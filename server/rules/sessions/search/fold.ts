@@ -1,3 +1,4 @@
+import { remembering } from '../../remembering';
 import { unifyChinese } from './chinese-forms';
 
 const ASCII = /^[\0-\x7f]*$/;
@@ -30,14 +31,8 @@ export function fold(text: string): string {
     .normalize('NFC');
 }
 
-const foldedUnits = new Map<string, string>();
-
-/** Remembered, since a Chinese text has the same few commas and stops again and again. */
-function foldUnit(unit: string): string {
-  const plain = foldedUnits.get(unit) ?? fold(unit);
-  foldedUnits.set(unit, plain);
-  return plain;
-}
+/** A Chinese text has the same few commas and stops again and again. */
+const foldUnit = remembering(fold);
 
 export interface Range {
   start: number;

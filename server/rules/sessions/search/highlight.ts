@@ -1,3 +1,4 @@
+import { remembering } from '../../remembering';
 import { foldTraceably, type Range } from './fold';
 import type { Query } from './query';
 import { fold, stem, tokenize, WORD_CHARACTER } from './terms';
@@ -5,14 +6,8 @@ import { BASE_FORMS } from './words';
 
 export type { Range };
 
-export interface TextMatch {
-  /** In order, and apart from each other. */
-  marks: Range[];
-  /** The query's phrases that the text holds exactly. */
-  phrases: string[];
-}
-
-export type Matcher = (text: string) => TextMatch;
+/** Gives marks that are in order and apart from each other, and the query's phrases that the text holds exactly. */
+export type Matcher = (text: string) => { marks: Range[]; phrases: string[] };
 
 const MAX_MARKS = 500;
 const IS_WORD_CHARACTER = new RegExp(`^${WORD_CHARACTER}$`, 'u');
@@ -26,15 +21,9 @@ export function createMatcher({ clauses, phrases }: Query): Matcher {
   const stems = new Set(terms.filter((term) => !cjkTerms.includes(term)));
   const patterns = phrases.map((phrase) => ({ phrase, pattern: exactPattern(phrase) }));
   const initials = new Set([...stems, ...prefixes].map((text) => text[0]));
-  const verdicts = new Map<string, boolean>();
-
-  function isWanted(word: string): boolean {
-    // Stemming is slow, and keeps the first letter of all but irregular forms.
-    if (!initials.has(word[0]) && !BASE_FORMS.has(word)) return false;
-    const verdict = verdicts.get(word) ?? (stems.has(stem(word)) || prefixes.some((start) => word.startsWith(start)));
-    verdicts.set(word, verdict);
-    return verdict;
-  }
+  const isForm = remembering((word) => stems.has(stem(word)) || prefixes.some((start) => word.startsWith(start)));
+  // Stemming is slow, and keeps the first letter of all but irregular forms.
+  const isWanted = (word: string) => (initials.has(word[0]) || BASE_FORMS.has(word)) && isForm(word);
 
   return (text) => {
     const { folded, trace } = foldTraceably(text);

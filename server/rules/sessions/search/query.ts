@@ -126,10 +126,9 @@ function cjkClauses(run: string, stopWords: ReadonlySet<string>, isFragment: boo
   const singles = letters
     .filter((letter) => !letter.stop)
     .map(({ text, alone }) => term(text, alone && isSentence ? 'enough' : 'bonus'));
-  const pairs = pairsOf(characters).flatMap((pair, index) => {
-    const stops = letters.slice(index, index + 2).filter((letter) => letter.stop).length;
-    return stops === 0 ? [term(pair, 'enough')] : [];
-  });
+  const pairs = pairsOf(characters).flatMap((pair, index) =>
+    letters.slice(index, index + 2).some((letter) => letter.stop) ? [] : term(pair, 'enough'),
+  );
   // A name may hold a stop word, and then only the whole of it tells it from its parts.
   const whole: Clause[] = characters.length < SENTENCE_CHARS ? [{ type: 'pairs', text: run, strength: 'bonus' }] : [];
   return [...pairs, ...singles, ...whole];

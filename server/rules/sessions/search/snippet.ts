@@ -1,17 +1,12 @@
 import type { Range } from './fold';
 import { splitAtMarks } from './highlight';
 
-export interface Snippet {
-  snippet: string;
-  marks: Range[];
-}
-
 const SNIPPET_CHARS = 180;
 /** Short, so that the first mark is on the first line of a narrow list, in Chinese too. */
 const LEAD_CHARS = 24;
 
 /** One line around the stretch of a text that holds the most different marks. */
-export function makeSnippet(text: string, marks: readonly Range[]): Snippet {
+export function makeSnippet(text: string, marks: readonly Range[]): { snippet: string; marks: Range[] } {
   const focus = bestStart(text, marks);
   const start = focus <= LEAD_CHARS * 1.5 ? 0 : cutPoint(text, focus - LEAD_CHARS);
   const end = start + SNIPPET_CHARS >= text.length ? text.length : cutPoint(text, start + SNIPPET_CHARS);

@@ -38,14 +38,11 @@ export function pairsOf(characters: readonly string[]): string[] {
   return characters.slice(1).map((character, index) => `${characters[index]}${character}`);
 }
 
-export interface Analysis {
-  /** Stems and single CJK characters in the text's order, so that a phrase is a run of them. */
-  sequence: string[];
-  /** Each two CJK characters that touch. */
-  pairs: string[];
-}
-
-export function analyze(text: string, stemOf: (word: string) => string = stem): Analysis {
+/**
+ * `sequence` is the stems and single CJK characters in the text's order, so that a phrase is a run of them.
+ * `pairs` is each two CJK characters that touch.
+ */
+export function analyze(text: string, stemOf: (word: string) => string = stem) {
   const sequence: string[] = [];
   const pairs: string[] = [];
   for (const token of tokenize(fold(text))) {

@@ -43,12 +43,9 @@ export function parseBound(name: string, value: string | undefined, now: Date): 
 
 /** A `memory` call is part of the assistant's turn, but the index gives it a role of its own. */
 export function parseRoles(filter = 'user,assistant'): ((typeof ROLES)[number] | 'memory')[] {
-  const names = filter
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  const roles = ROLES.filter((role) => names.includes(role));
-  if (roles.length === 0 || roles.length < new Set(names).size) {
+  const names = new Set(filter.toLowerCase().match(/[^\s,]+/g));
+  const roles = ROLES.filter((role) => names.has(role));
+  if (roles.length === 0 || roles.length < names.size) {
     throw invalid(`role_filter: use one or more of ${ROLES.join(', ')}, with commas between.`);
   }
   return roles.includes('assistant') ? [...roles, 'memory'] : roles;

@@ -1,4 +1,4 @@
-import { fromProblem, hasCode } from '@/server/rules/errors';
+import { hasCode } from '@/server/rules/errors';
 import { hasId } from '@/server/rules/sessions/messages';
 import { MAX_QUERY_CHARS } from '@/server/rules/sessions/search/query';
 import { truncate } from '@/server/rules/text';
@@ -9,7 +9,7 @@ import type { Message, SearchResult as FoundConversation } from '../../sessions/
 import { searchSessions } from '../../sessions/search-sessions';
 import { clamp, parseBound, parseRoles } from './arguments';
 import type { Discovered, SearchArguments, SearchResult } from './schemas';
-import { markSnippet, realProblems, sessionLink, sessionMeta, shapeMessage, withinBudget } from './shape';
+import { checkProblems, markSnippet, sessionLink, sessionMeta, shapeMessage, withinBudget } from './shape';
 
 const WINDOW = 5;
 const BOOKEND = 3;
@@ -33,8 +33,7 @@ export async function discover(ctx: Context, profile: string, args: SearchArgume
     exclude: args.exclude_session_ids,
   };
   const found = await searchSessions(ctx, input, undefined, INDEX_WAIT_MS);
-  const problems = realProblems(found.problems);
-  if (problems[0] && found.results.length === 0) throw fromProblem(problems[0]);
+  const problems = checkProblems(found.problems, found.results);
 
   const conversations: [FoundConversation, Message[]][] = [];
   const isFull = (rank: number) => detail === 'full' || rank === 0;

@@ -114,5 +114,4 @@ export const searchResult = z
 export type SearchArguments = z.infer<typeof searchArguments>;
 export type SearchResult = z.infer<typeof searchResult>;
 export type SearchMessage = z.infer<typeof message>;
-export type SessionMeta = z.infer<typeof sessionMeta>;
 export type Discovered = z.infer<typeof discovered>;

@@ -1,9 +1,9 @@
+import { fromProblem, type Problem } from '@/server/rules/errors';
 import { MAX_SEARCH_OUTPUT_CHARS } from '@/server/rules/sessions/agent-limits';
-import type { Problem } from '@/server/rules/errors';
 import { toSeconds } from '@/server/rules/sessions/decode';
 import { countChars, truncate } from '@/server/rules/text';
-import type { Conversation, Message } from '../../sessions/schemas';
-import type { SearchMessage, SearchResult, SessionMeta } from './schemas';
+import type { Conversation, Hit, Message } from '../../sessions/schemas';
+import type { SearchMessage, SearchResult } from './schemas';
 
 const MESSAGE_CHARS = 4000;
 const LEAST_MESSAGE_CHARS = 60;
@@ -49,7 +49,7 @@ export function shapeMessage(message: Message, maxChars: number, anchor = false)
   };
 }
 
-export function sessionMeta({ startedAt, source, model, title }: Conversation): SessionMeta {
+export function sessionMeta({ startedAt, source, model, title }: Conversation) {
   const when = startedAt === null ? 'unknown' : WHEN.format(new Date(startedAt));
   return { when, source: truncate(source, LABEL_CHARS), model: label(model), title: label(title) };
 }
@@ -58,16 +58,18 @@ export function sessionLink({ profile, sessionId }: Conversation): string {
   return `@session:${profile}/${sessionId}`;
 }
 
-export function markSnippet({ snippet, marks }: { snippet: string; marks: { start: number; end: number }[] }): string {
+export function markSnippet({ snippet, marks }: Hit): string {
   return marks.reduceRight(
     (text, { start, end }) => `${text.slice(0, start)}>>>${text.slice(start, end)}<<<${text.slice(end)}`,
     snippet,
   );
 }
 
-/** A profile that has had no conversation yet has nothing wrong with it. */
-export function realProblems(problems: readonly Problem[]): Problem[] {
-  return problems.filter(({ code }) => code !== 'state_db_missing');
+/** Gives the real problems, or throws the first if nothing was found. Having no conversation yet is not one. */
+export function checkProblems(problems: readonly Problem[], found: readonly unknown[]): Problem[] {
+  const real = problems.filter(({ code }) => code !== 'state_db_missing');
+  if (real[0] && found.length === 0) throw fromProblem(real[0]);
+  return real;
 }
 
 function label(text: string | null | undefined): string | null {

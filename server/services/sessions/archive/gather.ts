@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { Profile } from '@/server/hermes/profiles';
 import { stateDbIdentity } from '@/server/hermes/state-db/file';
 import { hasCode } from '@/server/rules/errors';
@@ -5,7 +6,6 @@ import { sessionsOf } from '@/server/rules/sessions/lineage';
 import { inBatches } from '@/server/rules/sessions/lists';
 import type { SessionReader, StoreMark } from '@/server/rules/sessions/stored';
 import type { AgentSession } from '@/server/storage/generated/client';
-import { checksumOf } from '@/server/storage/search-index/documents';
 import type { Gathered } from '@/server/storage/search-index/files';
 import { fingerprint } from '@/server/system/read-file';
 import type { Context } from '../../context';
@@ -27,7 +27,7 @@ export async function gather(
   earlier: Gathered | undefined,
   deadline: number,
 ): Promise<Gathered> {
-  const basis = `${fingerprint(archiveSettingPath(ctx, profile))} ${stateDbIdentity(profile)}`;
+  const basis = `${fingerprint(archiveSettingPath(ctx, profile.key))} ${stateDbIdentity(profile)}`;
   const rest = (earlier?.mark?.sessions ?? 0) * REST_MS_PER_SESSION;
   const kept = earlier?.basis === basis && Math.abs(Date.now() - earlier.listedAt) < rest ? earlier : undefined;
   const listedAt = kept?.listedAt ?? Date.now();
@@ -58,7 +58,7 @@ async function compare(ctx: Context, profile: Profile, reader: SessionReader, si
   const due = sessions.flatMap(({ id, source, endedAt, title }) => {
     const row = unseen.get(id);
     unseen.delete(id);
-    const version = `${versions.get(id)}:${endedAt}:${checksumOf(title ?? '')}`;
+    const version = `${versions.get(id)}:${endedAt}:${crc32(title ?? '')}`;
     const isBack = row?.archiveState === 'pruned';
     // A session that was imported under this id stays as it is.
     if (row?.archiveState === null) return [];

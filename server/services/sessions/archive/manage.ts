@@ -38,8 +38,8 @@ export async function setArchive(ctx: Context, input: SetArchiveInput): Promise<
     if (isArchiveOn(ctx, profile) === input.enabled) continue;
     // Only the first time, so that what the user has deleted since does not come back.
     const isFirstTime = scope.stamp() === undefined;
-    ensureDirectory(path.dirname(archiveSettingPath(ctx, profile)));
-    writeFileAtomic(archiveSettingPath(ctx, profile), input.enabled ? 'on' : 'off');
+    ensureDirectory(path.dirname(archiveSettingPath(ctx, profile.key)));
+    writeFileAtomic(archiveSettingPath(ctx, profile.key), input.enabled ? 'on' : 'off');
     if (isFirstTime && countOlderFiles(profile) > 0)
       imports.push({ ...(await importSessionFiles(ctx, { profile: profile.name })), profile: profile.name });
   }
@@ -64,9 +64,9 @@ export async function clearArchive(ctx: Context, input: ProfileInput): Promise<A
   await withIndexLock(ctx.dataDirectory, async () => {
     const where = { profilePath: profile.key, archiveState: { not: null } };
     const ids = (await agentSession.findMany({ where, select: { id: true } })).map(({ id }) => id);
-    if (ids.length > 0) await changeSessions(ctx, profile.key, () => deleteForGood(ctx, profile, ids));
+    if (ids.length > 0) await changeSessions(ctx, profile.key, () => deleteForGood(ctx, profile.key, ids));
     for (const { file } of archivesOf(ctx, input)) removeIndex(file);
-    fs.rmSync(archiveSettingPath(ctx, profile), { force: true });
+    fs.rmSync(archiveSettingPath(ctx, profile.key), { force: true });
   });
   return readArchive(ctx, input);
 }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { hasCode } from '@/server/rules/errors';
 import { sessionsOf } from '@/server/rules/sessions/lineage';
 import { removeCopies } from '@/server/rules/sessions/messages';
 import { passagesOf } from '@/server/rules/sessions/passages';
 import type { SessionReader, StoredSession, StoreMark } from '@/server/rules/sessions/stored';
 import { isPackingDue, packCommonTerms } from '@/server/storage/search-index/common-terms';
-import { checksumOf } from '@/server/storage/search-index/documents';
 import { readErasures } from '@/server/storage/search-index/erased-texts';
 import {
   countSessions,
@@ -131,7 +131,7 @@ async function listSessions(reader: SessionReader, writer: IndexWriter, since?: 
       source: root.source,
       startedAt: root.startedAt,
       lastActiveAt,
-      version: `${versions.get(id)}:${checksumOf(title ?? '')}`,
+      version: `${versions.get(id)}:${crc32(title ?? '')}`,
     })),
   );
   listed.sort((a, b) => (a.lastActiveAt ?? 0) - (b.lastActiveAt ?? 0));

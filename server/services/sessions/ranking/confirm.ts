@@ -1,10 +1,11 @@
+import { crc32 } from 'node:zlib';
 import { toIsoTime } from '@/server/rules/sessions/decode';
 import { groupLineages, type Lineage } from '@/server/rules/sessions/lineage';
 import { passagesOf } from '@/server/rules/sessions/passages';
 import type { Matcher } from '@/server/rules/sessions/search/highlight';
 import { makeSnippet } from '@/server/rules/sessions/search/snippet';
 import type { SessionReader, StoredMessage } from '@/server/rules/sessions/stored';
-import { checksumOf, DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
+import { DOCUMENT_ROLES, type DocumentRole } from '@/server/storage/search-index/documents';
 import { holds } from '@/server/storage/search-index/id-lists';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
 import { describeLineage } from '../catalog';
@@ -129,7 +130,7 @@ export async function readDocuments(
     const session = lineage.members.find((member) => member.id === message?.sessionId);
     const passage = message && session && passagesOf(message).find((candidate) => candidate.role === role);
     const text = role === 'title' ? session?.title : passage?.text;
-    if (!text || checksumOf(text) !== columns.checksum[id]) nudgeIndex(scope, indexed.sessionIds);
+    if (!text || crc32(text) !== columns.checksum[id]) nudgeIndex(scope, indexed.sessionIds);
     return message && text ? [{ role, text, message }] : [];
   });
 }

@@ -2,9 +2,8 @@ import { sum } from '@/server/rules/sessions/lists';
 import { isNearDate } from '@/server/rules/sessions/search/dates';
 import type { Query } from '@/server/rules/sessions/search/query';
 import type { IndexedConversation } from '@/server/storage/search-index/view';
-import { rarity, saturate } from './bm25';
 import type { Lookup } from './look-up';
-import { countByConversation, Sheet } from './sheet';
+import { countByConversation, rarity, saturate, Sheet } from './sheet';
 
 // A conversation's score is its own BM25 plus that of its best message, each as a share of the top one,
 // and a bonus if it was held on a date that the query names. Every match is scored, however old. Rarity and

@@ -1,10 +1,14 @@
 import { sum } from '@/server/rules/sessions/lists';
-import { saturate } from './bm25';
 import type { Lookup } from './look-up';
 
 // The loops here run over every document that has any term of a query, so they use typed arrays and no objects, and
 // each is a function of its own, which is compiled once and stays so.
 
+/** BM25's usual constants. */
+const K1 = 1.2;
+const B = 0.75;
+/** Above 1, so that a name outweighs the several ordinary words of a question around it. */
+const RARITY_POWER = 1.5;
 /** An answer seldom repeats the question, so a message gets this much of a term that only its neighbour has. */
 const NEIGHBOUR_SHARE = 0.5;
 /** Most messages have fewer words than this, so what their length does to a score is worked out once. */
@@ -152,4 +156,12 @@ export function countByConversation({ conversations, conversationOf, columns }: 
     counts[place] = count + to - from;
   }
   return { counts, holders };
+}
+
+export function rarity(holders: number, total: number): number {
+  return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5)) ** RARITY_POWER;
+}
+
+export function saturate(count: number, relativeLength: number): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }

@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { resolveProfile, type Profile } from '@/server/hermes/profiles';
+import { resolveProfile } from '@/server/hermes/profiles';
 import { sessionsOf } from '@/server/rules/sessions/lineage';
 import { inBatches } from '@/server/rules/sessions/lists';
 import type { Context } from '../../context';
@@ -20,22 +20,18 @@ export async function deleteSession(ctx: Context, input: SessionInput): Promise<
   return changeSessions(ctx, profile.key, async () => {
     const { id } = await requireOwnSession(ctx, profile, input.id);
     const archived = sessionsOf(await readLineagesOf(createReader(ctx, profile, 'pruned'), [id]));
-    return { id, messages: await deleteForGood(ctx, profile, [id, ...archived.map((session) => session.id)]) };
+    return { id, messages: await deleteForGood(ctx, profile.key, [id, ...archived.map((session) => session.id)]) };
   });
 }
 
 /** Leaves none of their text in the database's files. Counts the messages. */
-export async function deleteForGood(
-  ctx: Context,
-  profile: Pick<Profile, 'key'>,
-  ids: readonly string[],
-): Promise<number> {
+export async function deleteForGood(ctx: Context, profilePath: string, ids: readonly string[]): Promise<number> {
   const database = await ctx.db();
   // Zeroes the freed pages, which would otherwise keep the text.
   await database.$queryRaw`PRAGMA secure_delete = ON`;
   let count = 0;
   for (const chunk of inBatches(ids, SESSIONS_PER_TRANSACTION)) {
-    const session = { profilePath: profile.key, id: { in: chunk } };
+    const session = { profilePath, id: { in: chunk } };
     const [messages] = await database.$transaction([
       database.agentMessage.deleteMany({ where: { session } }),
       database.agentSession.deleteMany({ where: session }),

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Profile } from '@/server/hermes/profiles';
 import { LINKS } from '@/server/rules/sessions/decode';
+import { toExportedMessage } from '@/server/rules/sessions/session-export';
 import { databasePath } from '@/server/storage/data-directory';
 import type { Context } from '../../context';
 import { toolCallsOf } from './rows';
@@ -13,10 +14,7 @@ export async function countRecorded(ctx: Context, profile: Profile): Promise<num
 /** Every session of a profile that our own database holds, a line each, as "sessions import" reads them. */
 export async function* exportRecorded(ctx: Context, profile: Profile): AsyncGenerator<string> {
   const { agentSession, agentMessage } = await ctx.db();
-  for (const session of await agentSession.findMany({
-    where: heldOf(profile),
-    omit: { snapshot: true },
-  })) {
+  for (const session of await agentSession.findMany({ where: heldOf(profile), omit: { snapshot: true } })) {
     const rows = await agentMessage.findMany({ where: { sessionKey: session.key }, orderBy: { id: 'asc' } });
     const marker = Object.entries(LINKS).find(([, link]) => link === session.link)?.[0];
     const line = {
@@ -30,17 +28,9 @@ export async function* exportRecorded(ctx: Context, profile: Profile): AsyncGene
       started_at: session.startedAt,
       ended_at: session.endedAt,
       end_reason: session.endReason,
-      messages: rows.map((row) => ({
-        role: row.role,
-        content: row.content,
-        timestamp: row.timestamp,
-        tool_calls:
-          row.toolCalls && toolCallsOf(row).map(({ id, ...call }) => ({ id, type: 'function', function: call })),
-        tool_call_id: row.toolCallId,
-        tool_name: row.toolName,
-        active: Number(!row.compacted),
-        compacted: Number(row.compacted),
-      })),
+      messages: rows.map((row) =>
+        toExportedMessage({ ...row, toolCalls: row.toolCalls ? toolCallsOf(row) : undefined }),
+      ),
     };
     yield `${JSON.stringify(line)}\n`;
   }

@@ -17,10 +17,8 @@ export async function requireOwnSession(ctx: Context, profile: Profile, id: stri
     const message = `Session '${shown}' is Hermes's own, which memdesk only reads. Type /new in that chat to renew it, or delete it in Hermes.`;
     throw new AppError('session_read_only', message, { id: shown });
   }
-  throw new AppError('session_not_found', `There is no session '${shown}' in profile '${profile.name}'.`, {
-    id: shown,
-    profile: profile.name,
-  });
+  const message = `There is no session '${shown}' in profile '${profile.name}'.`;
+  throw new AppError('session_not_found', message, { id: shown, profile: profile.name });
 }
 
 export async function hermesSessionIds(ctx: Context, profile: Profile, among?: string[]): Promise<Set<string>> {

@@ -16,10 +16,8 @@ export async function importSessionFiles(
 ): Promise<ImportReport> {
   const files = input.files ?? listSessionFiles(sessionFilesFolder(resolveProfile(ctx.home, input.profile)));
   const report = await importSessions(ctx, { ...input, lines: readEach(files) });
-  return {
-    ...report,
-    errors: report.errors.map((error) => ({ ...error, file: path.basename(files[error.line - 1] ?? '') })),
-  };
+  for (const error of report.errors) error.file = path.basename(files[error.line - 1] ?? '');
+  return report;
 }
 
 /** The session files among several names, or in the one folder or home that is named. Undefined for a single file. */

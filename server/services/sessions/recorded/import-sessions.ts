@@ -117,13 +117,8 @@ function withoutKnown(rows: readonly MessageRow[], known: readonly MessageRow[])
 
 /** Ids differ between databases, and exports differ in how finely they give the time. */
 function identify({ role, content, toolCalls, toolCallId, timestamp }: MessageRow): string {
-  return JSON.stringify([
-    role,
-    content,
-    toolCalls,
-    toolCallId,
-    timestamp && Math.floor(Math.round(timestamp * 1000) / 1000),
-  ]);
+  const seconds = timestamp && Math.floor(Math.round(timestamp * 1000) / 1000);
+  return JSON.stringify([role, content, toolCalls, toolCallId, seconds]);
 }
 
 function countLive(rows: readonly MessageRow[]): number {
