@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { splitExport } from '@/server/rules/sessions/session-export';
+import { callSearchTool } from '@/server/services/agents/search/search-tool';
 import { eraseText } from '@/server/services/erase/erase-text';
 import { clearArchive, readArchive, setArchive } from '@/server/services/sessions/archive/manage';
 import { exportSession } from '@/server/services/sessions/export-session';
@@ -11,6 +13,7 @@ import { deleteSession } from '@/server/services/sessions/recorded/delete-sessio
 import { importSessions } from '@/server/services/sessions/recorded/import-sessions';
 import { findScopes } from '@/server/services/sessions/scopes';
 import { updateArchives, updateIndex, waitForWholeIndex } from '@/server/services/sessions/update-index';
+import { withIndexLock } from '@/server/storage/search-index/files';
 import { snapshot } from '../support/home';
 import { addSessions, chat, memoryCall, runSql, stateDbFile, toolCall, turns } from '../support/state-db';
 import { homeWith } from './support';
@@ -262,4 +265,22 @@ describe("an older home's files", () => {
       errors: [{ file: 'session_cut.json', code: 'not_json' }],
     });
   });
+});
+
+test('a transcript and the search tool wait longer for a busy index than a list does', async () => {
+  const home = homeWith([chat('a', 'heron')]);
+  await setArchive(home.ctx, { enabled: true });
+  await updateArchives(home.ctx, {});
+  prune(home, 'a');
+  const [transcript, found] = await withIndexLock(home.dataDirectory, async () => {
+    expect((await listSessions(home.ctx, {})).total).toBe(0);
+    const asked = [
+      readTranscript(home.ctx, { profile, id: 'a' }),
+      callSearchTool(home.ctx, profile, { query: 'heron' }),
+    ];
+    await sleep(2000);
+    return asked;
+  });
+  expect(await transcript).toMatchObject({ conversation: { store: 'archive' } });
+  expect(await found).toMatchObject({ results: [{ session_id: 'a' }] });
 });
