@@ -1,13 +1,14 @@
 import { linkOrigin } from '@/server/rules/access/reach';
 import { CHANNEL_KINDS, EVENT_KINDS, LANGUAGES, type ChannelKind } from '@/server/rules/notifications/events';
 import { composeMessage } from '@/server/rules/notifications/message';
-import { listServers } from '@/server/services/access/running-servers';
+
 import type { ChannelView } from '@/server/services/notifications/schemas';
 import { command, wholeNumber, type Command } from '../command';
 import { formatTime, note, printable, table } from '../format';
 import { textArgument } from '../input';
 
 const loadChannels = () => import('@/server/services/notifications/channels');
+const loadServers = () => import('@/server/services/access/running-servers');
 const schemas = () => import('@/server/services/notifications/schemas');
 
 export function registerNotifications(program: Command): void {
@@ -39,7 +40,7 @@ export function registerNotifications(program: Command): void {
       const channel = await addChannel(ctx, await parse((await schemas()).newChannel, input));
       print(channel, renderChannel);
       note(`Try it with "memdesk notifications test ${channel.id}".`);
-      if (listServers(ctx).length === 0)
+      if ((await loadServers()).listServers(ctx).length === 0)
         note('Nothing is sent while memdesk is not running. "memdesk service install" keeps it running.');
     });
 
@@ -53,7 +54,7 @@ export function registerNotifications(program: Command): void {
   forChannel('test', 'send a test message now')
     .examples('test 1')
     .run(async ({ ctx, print }, id: number) => {
-      const [server] = listServers(ctx);
+      const [server] = (await loadServers()).listServers(ctx);
       const channel = await (await loadChannels()).testChannel(ctx, { id }, server && linkOrigin(server));
       print(channel, ({ address }) => `${address} took the message.`);
     });

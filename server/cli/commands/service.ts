@@ -15,7 +15,6 @@ export function registerService(program: Command): void {
     .run<ListenOptions & { print?: boolean }>(async (invocation) => {
       const { ctx, options, print } = invocation;
       const { draftUnit, installService } = await loadService();
-
       const home = options.profile === undefined ? ctx.home : { ...ctx.home, pinnedProfile: invocation.profile };
       if (options.print) return print(draftUnit(ctx, home, listeningOf(options)), ({ unit }) => unit.trimEnd());
       print(await installService(ctx, home, listeningOf(options)), describe);

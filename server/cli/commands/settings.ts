@@ -105,7 +105,6 @@ function findName(typed: string): SettingName {
       [known, commandName(known)].includes(typed) || (known !== 'toolsetDisabled' && SETTINGS[known].key === typed),
   );
   if (name) return name;
-
   throw wrongUsage(`There is no setting '${oneLine(typed, 60)}'. Choose one of: ${NAMES}.`);
 }
 

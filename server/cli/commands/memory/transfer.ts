@@ -53,7 +53,6 @@ export function registerMemoryTransfers(memory: Command): void {
         profile,
         content: (await readAll(file)).toString('base64'),
         base64: true,
-
         target: options.target ?? targetOfFile(path.basename(file)),
         mode: options.replace ? 'replace' : 'merge',
       });

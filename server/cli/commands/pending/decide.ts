@@ -77,7 +77,6 @@ export function registerPendingDecisions(pending: Command): void {
     .examples('resolve 5de5be2d requeue')
     .run(async ({ ctx, profile, parse, print }, id: string, resolution: 'requeue' | 'discard') => {
       const { resolveClaim } = await import('@/server/services/pending/resolve-claim');
-
       const input = await parse((await schemas()).resolveInput, { profile, id, resolution });
       const result = resolution === 'discard' ? 'was discarded' : 'is back in the queue';
       print(await resolveClaim(ctx, input), () => `${printable(id)} ${result}.`);
@@ -86,7 +85,6 @@ export function registerPendingDecisions(pending: Command): void {
 
 async function approve(invocation: Invocation<DecideOptions>, ids: string[]): Promise<void> {
   const { ctx, options, profile, parse, print } = invocation;
-
   const isEdited = (options.text ?? options.aim ?? options.operations ?? options.keepRest) !== undefined;
   const [id = ''] = ids;
   if (ids.length > 1 || id === 'all' || options.dryRun) {
@@ -106,7 +104,6 @@ async function approve(invocation: Invocation<DecideOptions>, ids: string[]): Pr
 
 async function reject(invocation: Invocation<DecideOptions>, ids: string[]): Promise<void> {
   const { ctx, profile, parse, print } = invocation;
-
   const [id = ''] = ids;
   if (ids.length > 1 || id === 'all' || id === 'stale') {
     const request = { ...selection(invocation, ids, ['all', 'stale']), onlyStale: id === 'stale' };

@@ -40,7 +40,6 @@ export function registerSessionsRead(sessions: Command): void {
     .run<{ around?: number; tools?: boolean }>(async (invocation, id: string) => {
       const { ctx, options, print } = invocation;
       const { readTranscript } = await import('@/server/services/sessions/read-transcript');
-
       const whole = await inAnyProfile(invocation, (profile) => readTranscript(ctx, { profile, id, full: true }));
       const messages = options.around === undefined ? whole.messages : around(whole.messages, options.around);
       print({ ...whole, messages }, (transcript) => renderTranscript(transcript, options.tools));
