@@ -33,7 +33,7 @@ export interface Gateway {
   platforms: { name: string; state: string }[];
 }
 
-/** The gateway that serves a profile, if one is detected. `shared` means that it has none of its own, and the root's serves it. */
+/** The gateway that serves a profile, if one is detected. It is `shared` when it is the root's. */
 export function findGateway(home: Home, profile: Profile, now: Date): (Gateway & { shared: boolean }) | undefined {
   const own = readGateway(profile, now);
   if (own) return { ...own, shared: false };

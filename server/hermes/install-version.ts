@@ -11,7 +11,7 @@ export function versionIn(source: string | undefined): string | undefined {
   return version === PLACEHOLDER ? undefined : version;
 }
 
-/** From files alone. `readVersionAt` also asks git, and passes over a stamp that is out of date. */
+/** From files alone. `Git.versionAt` also asks git, and passes over a stamp that is out of date. */
 export function readVersion(directory: string): string | undefined {
   const declared = VERSION_FILES.map((name) => versionIn(readStatusText(path.join(directory, name))));
   return declared.find(Boolean) ?? readStamp(directory).version;

@@ -12,7 +12,7 @@ import type { Profile } from './profiles';
 const SYSTEM_INSTALLS = ['/usr/local/lib/hermes-agent', '/opt/hermes'];
 
 /** The part of a service's context that says where Hermes is. */
-export interface Setting {
+export interface HomeAndEnv {
   home: Home;
   env: Environment;
 }
@@ -46,13 +46,13 @@ export function findInstall(home: Home, env: Environment): Install | undefined {
 }
 
 /** The folder that --install-dir names. */
-export function namedInstall({ home, env }: Setting): string | undefined {
+export function namedInstall({ home, env }: HomeAndEnv): string | undefined {
   const named = home.source === 'demo' ? undefined : env.MEMDESK_INSTALL_DIR;
   return named === undefined ? undefined : realPath(resolveUserPath(named, env));
 }
 
 /** The install, for a caller that only reads it. */
-export function expectInstall({ home, env }: Setting): Install {
+export function expectInstall({ home, env }: HomeAndEnv): Install {
   const install = findInstall(home, env);
   if (install) return install;
   const message = `No Hermes install was found for ${home.root}. Name its folder with --install-dir.`;
@@ -60,8 +60,8 @@ export function expectInstall({ home, env }: Setting): Install {
 }
 
 /** The install, which the caller is about to run or change. */
-export function requireInstall(setting: Setting): Install {
-  const install = expectInstall(setting);
+export function requireInstall(where: HomeAndEnv): Install {
+  const install = expectInstall(where);
   assertMayChange(install);
   return install;
 }
@@ -104,9 +104,10 @@ export function launcherEnvironment(profile: Pick<Profile, 'path'>, env: Environ
 }
 
 /** Also for a checkout known from a restore point, which may be too broken to be found. */
-export function describeInstall({ home, env }: Setting, folder: string): Install {
+export function describeInstall({ home, env }: HomeAndEnv, folder: string): Install {
   const directory = realPath(folder);
   const generation = fs.existsSync(path.join(directory, 'pm', 'lock.json')) ? 'pm' : 'venv';
+  const isNamed = namedInstall({ home, env }) === folder;
   return {
     directory,
     generation,
@@ -115,8 +116,7 @@ export function describeInstall({ home, env }: Setting, folder: string): Install
     launcher: findOwnLauncher(directory, generation, home, env),
     python: findInterpreter(directory, generation, home, env),
     flat: isWithin(directory, home.root),
-    mayChange:
-      namedInstall({ home, env }) === folder || isWithin(home.root, folder) || !['flag', 'demo'].includes(home.source),
+    mayChange: isNamed || isWithin(home.root, folder) || !['flag', 'demo'].includes(home.source),
   };
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '@/server/system/environment';
 import { runProcess, type RunOptions, type RunResult } from '@/server/system/run-process';
-import { describeInstall, launcherEnvironment, type Install, type Setting } from '../install';
+import { describeInstall, launcherEnvironment, type Install, type HomeAndEnv } from '../install';
 import { activeProfileName, DEFAULT_PROFILE } from '../profiles';
 import { collectSecrets } from '../secrets';
 import { Git } from './git';
@@ -26,7 +26,7 @@ export class Toolbox {
   readonly git = new Git(this);
 
   constructor(
-    { home, env }: Setting,
+    { home, env }: HomeAndEnv,
     readonly directory: string,
     readonly log: (line: string) => void = () => undefined,
     private readonly onSpawn?: RunOptions['onSpawn'],

@@ -7,5 +7,10 @@ import { seedSessions } from './seed-sessions';
 
 /** Fills a new demo home, which has the profiles "default" and "work". Each step builds on those before it. */
 export async function seedDemo(ctx: Context): Promise<void> {
-  for (const seed of [seedMemory, seedSkills, seedPending, seedSessions, seedAgents, seedProviders]) await seed(ctx);
+  await seedMemory(ctx);
+  await seedSkills(ctx);
+  await seedPending(ctx);
+  seedSessions(ctx);
+  await seedAgents(ctx);
+  await seedProviders(ctx);
 }

@@ -60,12 +60,8 @@ async function findEarlierDefaults(ctx: Context, tools: Toolbox, now: Defaults) 
     !sameValue(other, now) && !(Number(other[VERSION_KEY]) > Number(now[VERSION_KEY]));
   for (const { kind, install } of shelfOf(ctx).points()) {
     // The point that a rollback takes is of the release that was given up.
-    if (
-      kind !== 'rollback' &&
-      install?.directory === tools.directory &&
-      install.defaults &&
-      isEarlier(install.defaults)
-    )
+    if (kind === 'rollback' || install?.directory !== tools.directory) continue;
+    if (install.defaults && isEarlier(install.defaults))
       return { defaults: install.defaults, label: releaseLabel(install.version, install.commit) };
   }
   const commit = await tools.git.resolve('HEAD@{1}');
