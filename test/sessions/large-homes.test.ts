@@ -34,7 +34,8 @@ function countSessionsRead() {
 
 async function indexedHome(count: number) {
   const home = homeWith(many(count));
-  await updateIndex(home.ctx);
+  // A sweep left unfinished would be counted as the next message's cost.
+  await updateIndex(home.ctx, { thorough: true });
   await listSessions(home.ctx, {});
   const [scope] = findScopes(home.ctx).scopes;
   const slice = () => syncSlice(home.ctx, scope, { budgetMs: 1000, sweepMs: 1000 });
