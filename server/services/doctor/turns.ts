@@ -1,4 +1,4 @@
-import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Profile } from '@/server/hermes/profiles';
 import { findRequests } from '@/server/rules/doctor/requests';
 import { opensTurn, readTurn, startOfTurn, type Turn, type TurnMessage, type Write } from '@/server/rules/doctor/turn';
@@ -25,7 +25,6 @@ const NEIGHBOURS = 6;
 const TURNS_BETWEEN_PAUSES = 50;
 /** Long enough to index an ordinary home. A very large one is answered as "still indexing". */
 const INDEX_PATIENCE_MS = 8000;
-const INDEX_POLL_MS = 150;
 
 /** Reads one profile's conversations for one request, and notes whatever kept it from seeing all of them. */
 export class TurnFinder {
@@ -41,17 +40,12 @@ export class TurnFinder {
   ) {}
 
   async messages(query: MessageQuery): Promise<Found[]> {
-    for (;;) {
-      const { found, total, indexing, problems } = await findMessages(this.ctx, { profile: this.profile, ...query });
-      if (indexing && performance.now() < this.deadline) {
-        await sleep(INDEX_POLL_MS);
-        continue;
-      }
-      this.indexing ||= indexing;
-      this.truncated ||= total > (query.limit ?? total);
-      this.problems = problems.map(({ code, message, details }) => ({ code, message, details }));
-      return found;
-    }
+    const input = { profile: this.profile, ...query };
+    const { found, total, indexing, problems } = await findMessages(this.ctx, input, this.deadline - performance.now());
+    this.indexing ||= indexing;
+    this.truncated ||= total > (query.limit ?? total);
+    this.problems = problems.map(({ code, message, details }) => ({ code, message, details }));
+    return found;
   }
 
   /** The turns of the messages that match the queries and pass `keep`, each once, newest first. */

@@ -54,8 +54,8 @@ const BATCH = 50;
  * Single messages, where search gives conversations. With only the role `memory`, it lists every such call.
  * `total` is how many match by the index, beyond the limit too.
  */
-export async function findMessages(ctx: Context, input: FindInput) {
-  using set = findScopes(ctx, input.profile);
+export async function findMessages(ctx: Context, input: FindInput, patienceMs?: number) {
+  using set = findScopes(ctx, input.profile, patienceMs);
   await catchUp(set);
   const query = plainQuery(input.about ?? '');
   const looked = await readIndexes(set, (indexes) =>
