@@ -33,7 +33,7 @@ export function statOf(path: string): fs.Stats | undefined {
   }
 }
 
-/** Like `statOf`, but of a symlink itself. */
+/** Of a symlink itself. Unlike `statOf`, it throws the system's own errors. */
 export function linkStatOf(path: string): fs.Stats | undefined {
   return fs.lstatSync(path, { throwIfNoEntry: false });
 }

@@ -44,7 +44,11 @@ export function shareIn(text: Parsed | string, source: Parsed | string): number 
 export function indexByKeys(texts: readonly Parsed[]): (source: Parsed, leastShare: number) => Parsed[] {
   const holders = new Map<string, number[]>();
   texts.forEach(({ keys }, place) => {
-    for (const key of keys) if (!holders.get(key)?.push(place)) holders.set(key, [place]);
+    for (const key of keys) {
+      const places = holders.get(key);
+      if (places) places.push(place);
+      else holders.set(key, [place]);
+    }
   });
   return ({ tokens }, leastShare) => {
     const matched = new Float64Array(texts.length);
