@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { refusedResult, savedResult } from '@/server/services/memory/tool-result';
 import { entryList, operation } from '@/test/support/arbitraries';
 import { applyBatch } from './batch';
 import { countUsed, joinEntries, parseEntries } from './entries';
 import { parsePayload } from './payload';
 import { Refusal } from './refusal';
-import { refusedResult, savedResult } from './tool-result';
 
 function run(entries, call, { limit = 2200, role = 'owner' } = {}) {
   try {
