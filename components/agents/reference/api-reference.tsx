@@ -29,7 +29,8 @@ async function fetchDocument(): Promise<ApiDocument> {
 
 function Reference({ document }: { document: ApiDocument }) {
   const t = useTranslations('agents.reference');
-  const titles: Record<string, string | undefined> = useMessages().agents.reference.groups;
+  const { nav, agents } = useMessages();
+  const titles: Record<string, string | undefined> = { ...nav, ...agents.reference.groups };
   const [filter, setFilter] = useUrlParam('q');
   const [audience, setAudience] = useUrlChoice('for', AUDIENCES);
   const baseUrl = window.location.origin + PREFIX;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openApiDocument } from '@/server/api/openapi';
 import { listRoutes } from '@/server/api/routes';
+import { MESSAGES } from '../../messages';
 import { exampleCall, fieldsOf, listEndpoints, typeLabel } from './document';
 
 const document = JSON.parse(JSON.stringify(openApiDocument()));
@@ -27,4 +28,9 @@ test('fields are followed through references, lists and unions', () => {
     messages: ['SearchMessage[]', false],
     detail: ['"full" | "compact"', false],
   });
+});
+
+test('every group of routes has a heading', () => {
+  const headings = { ...MESSAGES.en.nav, ...MESSAGES.en.agents.reference.groups };
+  expect(endpoints.map(({ group }) => group).filter((group) => !(group in headings))).toEqual([]);
 });
