@@ -77,12 +77,12 @@ function PointRow({ point }: { point: Point }) {
           )}
           {point.conversations && <Badge>{t('points.withConversations')}</Badge>}
         </p>
-        <p className="flex flex-wrap items-baseline gap-x-3 text-[13px] text-muted">
+        <Note className="flex flex-wrap items-baseline gap-x-3">
           <Mono>{id}</Mono>
           {createdAt && <RelativeTime at={createdAt} />}
           <span className="empty:hidden">{releaseLabel(point.version, point.commit)}</span>
           <span className="tabular-nums">{formatBytes(point.bytes)}</span>
-        </p>
+        </Note>
       </div>
       <div className="-ml-2.5 flex flex-wrap items-center gap-1">
         {point.deletedProfiles.map((profile) => (

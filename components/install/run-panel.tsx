@@ -9,6 +9,7 @@ import { useVisible } from '../lib/use-visible';
 import { Button } from '../ui/button';
 import { ErrorNotice, Loaded } from '../ui/notice';
 import { Section } from '../ui/page';
+import { Note } from '../ui/rows';
 import { Badge, RelativeTime, type Tone } from '../ui/text';
 import { NewOptions } from './config-view';
 import { NoticeList } from './notice-list';
@@ -39,7 +40,7 @@ export function RunPanel({ id, status }: { id: number; status: Status }) {
   const query = useQuery(
     trpc.update.run.queryOptions(
       { id },
-      { refetchInterval: ({ state }) => (state.data?.state === 'running' ? POLL_MS : false) },
+      { refetchInterval: ({ state }) => state.data?.state === 'running' && POLL_MS },
     ),
   );
   const { mutate: markSeen, isPending } = useAction(trpc.update.seen);
@@ -82,10 +83,10 @@ function RunDetail({ run, isUndoable }: { run: Run; isUndoable: boolean }) {
             <h2 className="text-base font-semibold wrap-anywhere" aria-live="polite">
               <Headline run={run} />
             </h2>
-            <p className="mt-0.5 flex flex-wrap items-center gap-x-2 text-[13px] text-muted">
+            <Note className="mt-0.5 flex flex-wrap items-center gap-x-2">
               <RunBadge run={run} />
               {run.state === 'running' ? t(phaseOf(run)) : <RelativeTime at={run.startedAt} />}
-            </p>
+            </Note>
           </div>
           {run.state === 'interrupted' ? (
             <InterruptedActions>{rollback}</InterruptedActions>

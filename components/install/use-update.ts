@@ -16,7 +16,7 @@ export const ON_REQUEST = { meta: { manual: true }, staleTime: Infinity, gcTime:
 export function useUpdateStatus() {
   return useQuery(
     trpc.update.status.queryOptions(undefined, {
-      refetchInterval: ({ state }) => (state.data?.runs[0]?.state === 'running' ? POLL_MS : false),
+      refetchInterval: ({ state }) => state.data?.runs[0]?.state === 'running' && POLL_MS,
     }),
   );
 }

@@ -1,9 +1,8 @@
 import { useTranslations } from 'next-intl';
 import { useId, useState } from 'react';
-import { toast } from 'sonner';
 import type { Outputs } from '@/server/api/types';
 import { leastOf, MAX_CHAR_LIMIT, parseLimit } from '@/server/rules/settings/keys';
-import { trpc, useAction } from '../lib/api';
+import { client, trpc, useAction, useAnnounce } from '../lib/api';
 import { useProfile } from '../lib/profile';
 import { Button } from '../ui/button';
 import { Form, Input, Switch } from '../ui/fields';
@@ -29,13 +28,14 @@ export function SettingRow({ setting, used, editable, offFor }: SettingRowProps)
   const id = useId();
   const { name, key, value, source, effect, ambiguous, ignored } = setting;
   const [typed, setTyped] = useState<string>();
-  const restoring = useAction(trpc.settings.restore, { done: t('restored') });
+  const announce = useAnnounce();
+  const restore = (backup: number) =>
+    client.settings.restore.mutate({ profile, id: backup }).then(() => ({ message: t('restored') }));
   const saving = useAction(trpc.settings.update, {
     onSuccess({ backup }, { values }) {
       // What was typed during the save stays.
       setTyped((text) => (text !== undefined && parseLimit(text, 0) !== values[name] ? text : undefined));
-      const action = backup && { label: t('undo'), onClick: () => restoring.mutate({ profile, id: backup }) };
-      toast.success(t(`saved.${effect}`), { id: 'setting-saved', action, duration: 8000 });
+      announce(t(`saved.${effect}`), backup ? () => restore(backup) : undefined, { id: 'setting-saved' });
     },
   });
   const save = (next: boolean | number) => !saving.isPending && saving.mutate({ profile, values: { [name]: next } });

@@ -54,7 +54,6 @@ export const settings = {
     next_session: 'Saved. It applies to new sessions; send /new in open chats.',
   },
   save: 'Save',
-  undo: 'Undo',
   restored: 'The earlier config.yaml is back',
   badLimit: 'Enter a whole number from {min} to {max, number}.',
   belowUsed:

@@ -34,7 +34,6 @@ export const settings: typeof english = {
   effect: { next_write: '下次写入时生效', next_session: '对新会话生效' },
   saved: { next_write: '已保存，下次写入时生效。', next_session: '已保存，对新会话生效；进行中的会话请发送 /new。' },
   save: '保存',
-  undo: '撤销',
   restored: '已恢复之前的 config.yaml',
   badLimit: '请输入 {min} 到 {max, number} 之间的整数。',
   belowUsed: '文件比这个上限多出 {over, number} 个字符。内容不会被截断，但智能体无法再添加。',
