@@ -47,7 +47,7 @@ export function Facts({ facts, className }: { facts: [label: string, value: Reac
   return (
     <dl className={cn('grid grid-cols-[max-content_minmax(0,1fr)] gap-x-5 gap-y-1.5', className)}>
       {facts
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([label, value]) => (
           <Fragment key={label}>
             <dt className="text-muted">{label}</dt>
