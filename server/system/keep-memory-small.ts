@@ -1,4 +1,3 @@
-import { Session } from 'node:inspector/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 const CHECK_MS = 4000;
@@ -17,7 +16,10 @@ export function keepMemorySmall(): void {
     const { user, system } = process.cpuUsage(cpuBefore);
     cpuBefore = process.cpuUsage();
     if ((user + system) / 1000 > QUIET_CPU_MS || heapBytes() < smallestHeap + WORTH_RELEASING_BYTES) return;
-    void collectGarbage().then(() => (smallestHeap = heapBytes()));
+    // A Node built without its inspector only gives memory back later.
+    void collectGarbage()
+      .catch(() => undefined)
+      .then(() => (smallestHeap = heapBytes()));
   }, CHECK_MS).unref();
 }
 
@@ -27,7 +29,7 @@ function heapBytes(): number {
 
 /** Unlike `gc()`, this also gives the freed pages back. The session is inside this process and opens no port. */
 async function collectGarbage(): Promise<void> {
-  const session = new Session();
+  const session = new (await import('node:inspector/promises')).Session();
   session.connect();
   await session.post('HeapProfiler.collectGarbage');
   session.disconnect();
