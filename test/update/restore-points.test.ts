@@ -165,6 +165,19 @@ test('a command that cannot work says why before it asks', async () => {
   ]);
 });
 
+test('a point holds what the agent writes in one profile while another is being copied', async () => {
+  const { ctx, write, at } = testHome({ 'config.yaml': '', 'profiles/work/config.yaml': '' });
+  addMessage(at('profiles/work/state.db'), 'about to go');
+  const log = (line) => {
+    if (!line.startsWith('default:')) return;
+    write(`profiles/work/${MEMORY}`, 'The first note.');
+    write('profiles/work/pending/memory/0a1b2c3d.json', '{}');
+    fs.rmSync(at('profiles/work/state.db'));
+  };
+  const { profiles } = await takePoint(ctx, { kind: 'manual', scope: 'everything', log });
+  expect(profiles[1].files.map((file) => file.path)).toEqual([MEMORY, 'pending/memory/0a1b2c3d.json', 'config.yaml']);
+});
+
 test("pruning spares the point in use, an interrupted run's, and the one that the last rollback made", async () => {
   const { ctx, write, read, cli } = testHome({ 'config.yaml': 'a: 1\n' });
   const take = async () => (await takePoint(ctx, { kind: 'update', scope: 'no_databases' })).id;

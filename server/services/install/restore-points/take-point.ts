@@ -5,7 +5,7 @@ import { readConfig } from '@/server/hermes/config';
 import { listGateways } from '@/server/hermes/gateway';
 import { isDatabaseFile, totalBytes, type HomeFile } from '@/server/hermes/home-files';
 import type { Install } from '@/server/hermes/install';
-import { listProfiles, type Profile } from '@/server/hermes/profiles';
+import { listProfiles } from '@/server/hermes/profiles';
 import { asText } from '@/server/hermes/status-file';
 import { probeImports } from '@/server/hermes/updater/code-checks';
 import { readDefaults, readLatestConfigVersion } from '@/server/hermes/updater/defaults';
@@ -40,7 +40,6 @@ const SCOPES = {
 };
 
 type PointScope = keyof typeof SCOPES;
-type Listing = { profile: Profile; files: HomeFile[] }[];
 
 interface PointRequest {
   kind: PointKind;
@@ -53,15 +52,15 @@ interface PointRequest {
 }
 
 /** All that a point could hold. */
-export function listHome(ctx: Context): Listing {
-  return listProfiles(ctx.home).map((profile) => ({ profile, files: listProfileFiles(ctx, profile) }));
+export function listHome(ctx: Context): HomeFile[] {
+  return listProfiles(ctx.home).flatMap((profile) => listProfileFiles(ctx, profile));
 }
 
-export function sizeOfPoint(listing: Listing, scope: PointScope): number {
-  return totalBytes(listing.flatMap(({ files }) => files.filter(SCOPES[scope])));
+export function sizeOfPoint(listing: HomeFile[], scope: PointScope): number {
+  return totalBytes(listing.filter(SCOPES[scope]));
 }
 
-export function assertRoomForPoint(ctx: Context, listing: Listing, scope: PointScope): void {
+export function assertRoomForPoint(ctx: Context, listing: HomeFile[], scope: PointScope): void {
   const free = freeBytes(ctx.dataDirectory);
   const needed = sizeOfPoint(listing, scope) + (scope === 'no_databases' ? 0 : RESERVE_BYTES);
   if (needed <= free) return;
@@ -106,15 +105,16 @@ export function compactTime(time: Date): string {
   return time.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 }
 
-async function fillPoint(ctx: Context, request: PointRequest, listing: Listing, folder: string) {
+async function fillPoint(ctx: Context, request: PointRequest, listing: HomeFile[], folder: string) {
   const { kind, scope, guards, label } = request;
   const redaction = await loadRedaction(ctx);
   const profiles: RestorePoint['profiles'] = [];
   const meter = startMeter(ctx, 'copying', sizeOfPoint(listing, scope));
   ensureDirectory(folder);
-  for (const { profile, files: all } of listing) {
+  for (const profile of listProfiles(ctx.home)) {
     const { name } = profile;
-    const wanted = all.filter((file) => file.path === guards || SCOPES[scope](file));
+    // Listed anew: the agent goes on writing while the databases of the profiles before it are copied.
+    const wanted = listProfileFiles(ctx, profile).filter((file) => file.path === guards || SCOPES[scope](file));
     const files = await copyProfile(profile, wanted, path.join(folder, 'profiles', name), { meter, redaction });
     const provider = asText(readConfig(profile, ctx.env).get('memory.provider')) ?? '';
     profiles.push({ name, key: profile.key, provider, files });
