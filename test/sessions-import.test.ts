@@ -96,6 +96,20 @@ test("tool calls and results among a message's parts are kept, and a result is n
   expect(await importSessions(ctx, { profile, lines })).toMatchObject({ unchanged: 1, messages: 0 });
 });
 
+test('turns that were stored without their tool parts are not added a second time', async () => {
+  const { ctx } = testHome();
+  const use = (id) => ({ type: 'tool_use', id, name: 'memory', input: {} });
+  const result = (id) => ({ type: 'tool_result', tool_use_id: id, content: 'Done.' });
+  const said = { type: 'text', text: 'Saving.' };
+  const turns = ['Remember the tea.', { content: [said, use('one')] }, { content: [result('one')] }];
+  await importSessions(ctx, { profile, lines: [exported('a', ['Remember the tea.', 'Saving.', 'Done.'])] });
+  expect(await importSessions(ctx, { profile, lines: [exported('a', turns)] })).toMatchObject({ unchanged: 1 });
+
+  const lines = [exported('a', [...turns, { content: [said, use('two')] }, { content: [result('two')] }])];
+  expect(await importSessions(ctx, { profile, lines })).toMatchObject({ extended: 1, messages: 2 });
+  expect(await importSessions(ctx, { profile, lines })).toMatchObject({ unchanged: 1 });
+});
+
 test('a later export adds only its new turns, and rewound or hidden ones never come in', async () => {
   const { ctx } = testHome();
   const turns = [

@@ -1,7 +1,7 @@
 import { asRecord, groupDigits, isRecord, isStackOverflow, parseJson } from '../text';
 import { MAX_IMPORT_LINE_CHARS, MAX_MESSAGES_PER_SESSION } from './agent-limits';
 import { liftToolBlocks } from './content-blocks';
-import { decodeLink, decodeToolCalls, speakerOf } from './decode';
+import { decodeLink, speakerOf } from './decode';
 import { readMessage, readText, readTime, type IncomingMessage } from './incoming-message';
 import type { StoredSession } from './stored';
 
@@ -21,9 +21,14 @@ export const LINE_FAULTS = {
 } as const;
 export type LineFault = keyof typeof LINE_FAULTS;
 
+export interface ExportedMessage extends IncomingMessage {
+  /** The turn that it was lifted from, read with its tool parts left in place. An earlier import may have stored that. */
+  unlifted?: IncomingMessage;
+}
+
 export interface ExportedSession {
   session: Omit<StoredSession, 'messageCount' | 'archived'>;
-  messages: IncomingMessage[];
+  messages: ExportedMessage[];
 }
 
 /** The conversations in a file's text, one to a line. An older Hermes spread a single one over many lines. */
@@ -88,16 +93,17 @@ export function toExportedMessage(message: IncomingMessage) {
   };
 }
 
-function readExportedMessages(item: Record<string, unknown>): IncomingMessage[] {
+function readExportedMessages(item: Record<string, unknown>): ExportedMessage[] {
   const named = { ...item, role: String(item.role).trim().toLowerCase() };
+  const read = (fields: Record<string, unknown>) => {
+    const message = readMessage(fields);
+    const role = speakerOf(message.role, item.display_kind, message.content);
+    return { ...message, role, timestamp: readExportedTime(item.timestamp), compacted: isCompacted(item) };
+  };
+  const unlifted = read(named);
   // Parts that only repeat a row's own call or result must not take its place.
-  const hasOwn = named.role === 'tool' || decodeToolCalls(item.tool_calls).length > 0;
-  return (hasOwn ? [named] : liftToolBlocks(named)).map(readMessage).map((message) => ({
-    ...message,
-    role: speakerOf(message.role, item.display_kind, message.content),
-    timestamp: readExportedTime(item.timestamp),
-    compacted: isCompacted(item),
-  }));
+  if (named.role === 'tool' || unlifted.toolCalls?.length || !Array.isArray(item.content)) return [unlifted];
+  return liftToolBlocks(named).map((lifted) => ({ ...read(lifted), unlifted }));
 }
 
 /** A file that another program has rewritten may have its numbers in quotes, or count milliseconds. */

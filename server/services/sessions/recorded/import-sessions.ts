@@ -3,13 +3,14 @@ import { resolveProfile, type Profile } from '@/server/hermes/profiles';
 import {
   LINE_FAULTS,
   parseExportLine,
+  type ExportedMessage,
   type ExportedSession,
   type LineFault,
 } from '@/server/rules/sessions/session-export';
 import type { Context } from '../../context';
 import { findOwnSession, hermesSessionIds } from './find-session';
 import { changeSessions } from './marker';
-import { insertMessages, loadScrub, toMessageRow, type MessageRow } from './rows';
+import { insertMessages, loadScrub, toMessageRow, type MessageRow, type Scrub } from './rows';
 import type { ImportReport } from './schemas';
 
 const MAX_REPORTED_LINES = 100;
@@ -79,14 +80,15 @@ async function store(ctx: Context, profile: Profile, exported: ExportedSession):
   const scrub = await loadScrub(ctx);
   const { title } = exported.session;
   const session = { ...exported.session, profilePath: profile.key, title: title && scrub(title) };
-  const rows = exported.messages.map((message) => toMessageRow(message, scrub));
   const existing = await findOwnSession(ctx, profile, session.id);
   if (!existing) {
+    const rows = exported.messages.map((message) => toMessageRow(message, scrub));
     const data = { ...session, messageCount: countLive(rows) };
     await database.$transaction([agentSession.create({ data }), insertMessages(database, session, rows)]);
     return { kind: 'added', messages: rows.length };
   }
-  const fresh = withoutKnown(rows, await agentMessage.findMany({ where: { sessionKey: existing.key } }));
+  const known = await agentMessage.findMany({ where: { sessionKey: existing.key } });
+  const fresh = withoutKnown(exported.messages, known, scrub);
   if (fresh.length === 0) return UNCHANGED;
   if (existing.snapshot !== null) return 'id_taken';
   const isLater = (session.lastActiveAt ?? 0) >= (existing.lastActiveAt ?? 0);
@@ -104,14 +106,22 @@ async function store(ctx: Context, profile: Profile, exported: ExportedSession):
 }
 
 /** Counts copies, so that a line which really was said twice is kept twice. */
-function withoutKnown(rows: readonly MessageRow[], known: readonly MessageRow[]): MessageRow[] {
+function withoutKnown(messages: readonly ExportedMessage[], known: readonly MessageRow[], scrub: Scrub): MessageRow[] {
   const copies = new Map<string, number>();
   for (const key of known.map(identify)) copies.set(key, (copies.get(key) ?? 0) + 1);
-  return rows.filter((row) => {
+  const takeCopy = (row: MessageRow) => {
     const key = identify(row);
     const left = copies.get(key) ?? 0;
     copies.set(key, left - 1);
-    return left <= 0;
+    return left > 0;
+  };
+  const storedUnlifted = new Set<ExportedMessage['unlifted']>();
+  return messages.flatMap(({ unlifted, ...message }) => {
+    const row = toMessageRow(message, scrub);
+    if (storedUnlifted.has(unlifted) || takeCopy(row)) return [];
+    if (!unlifted || !takeCopy(toMessageRow(unlifted, scrub))) return [row];
+    storedUnlifted.add(unlifted);
+    return [];
   });
 }
 
