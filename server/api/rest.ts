@@ -1,8 +1,10 @@
+import { readFile } from 'node:fs/promises';
 import { callTRPCProcedure } from '@trpc/server';
 import { z } from 'zod';
 import { decodeUtf8 } from '@/server/rules/encoding';
 import { AppError } from '@/server/rules/errors';
 import { isRecord, truncate } from '@/server/rules/text';
+import { packagePath } from '@/server/system/package-root';
 import { readBody } from './responses';
 import { appRouter } from './router';
 import { listRoutes, type Route } from './routes';
@@ -27,10 +29,9 @@ export function findRestRoute(request: Request) {
 export async function handleRest(request: Request, ctx: RequestContext): Promise<Response> {
   const url = new URL(request.url);
   const path = url.pathname.slice(REST_PREFIX.length);
-  if (path === '/openapi.json' && request.method === 'GET') {
-    // Its generator is large, and most servers are never asked for it.
-    return Response.json((await import('./openapi')).openApiDocument());
-  }
+  // The tests keep this file fresh, which spares every server a megabyte of generator.
+  if (path === '/openapi.json' && request.method === 'GET')
+    return Response.json(JSON.parse(await readFile(packagePath('docs', 'openapi.json'), 'utf8')));
 
   const route = findRestRoute(request);
   if (!route) throw noRoute(request.method, url.pathname);
