@@ -16,7 +16,15 @@ const COMMON = {
   external: ['next', 'better-sqlite3', 'jschardet', 'koffi'],
 };
 
-const AS_SCRIPT = { format: 'cjs', supported: { 'dynamic-import': false } };
+// Without template literals, the raw text of a tagged one is a string too, which esbuild writes in ASCII.
+const AS_SCRIPT = { format: 'cjs', supported: { 'dynamic-import': false, 'template-literal': false } };
+
+/** esbuild leaves regular expressions as they are, and one Chinese character makes V8 keep the whole file as UTF-16. */
+function escapeToAscii(name) {
+  const file = path.join(ROOT, name);
+  const escape = (whole, wide) => (wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}` : whole);
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\\[\0-\x7f]|\\?([^\0-\x7f])/g, escape));
+}
 
 /**
  * What every command needs. Other packages go into vendor.cjs, which a quick command never reads. In one file,
@@ -95,6 +103,7 @@ const contents = [...vendored].map((name) => `exports['${name}'] = () => require
 // A server parses this file at start and keeps its text, so here short names are worth more than readable stack traces.
 const stdin = { contents, resolveDir: ROOT };
 await build({ ...COMMON, ...AS_SCRIPT, minifyIdentifiers: true, stdin, outfile: 'dist/vendor.cjs' });
+['dist/main.cjs', 'dist/vendor.cjs'].forEach(escapeToAscii);
 
 // The first run fills the code cache, so let it be a typical one.
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'memdesk-build-'));
