@@ -127,6 +127,7 @@ test('a point is cancelled, a double click restores once, and a deleted profile 
   await page.getByRole('button', { name: 'Make a restore point' }).click();
   await page.keyboard.press('Enter');
   await expect(page.getByRole('progressbar')).toBeVisible();
+  await expect(page.getByRole('progressbar')).toHaveCSS('animation-name', 'stripes');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByRole('dialog')).toContainText('Cancelled. No restore point was made.');
