@@ -221,6 +221,20 @@ for (const [locale, theme, width] of [
   });
 }
 
+test('the narrow navigation shows the current page, on opening and after the window narrows', async ({
+  page,
+  open,
+}) => {
+  const current = page.locator('header nav [aria-current=page]');
+  await open('/settings', ['--demo']);
+  await expect(current).toBeVisible();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect(current).toBeInViewport({ ratio: 1 });
+  await page.reload();
+  await expect(page.getByRole('link', { name: /^Pending \d/ })).toBeAttached();
+  await expect(current).toBeInViewport({ ratio: 1 });
+});
+
 test('the palette finds an entry of USER.md', async ({ page, open, sandbox }) => {
   sandbox.write(MEMORY, 'The printer is on floor 2.');
   sandbox.write(USER, '住在成都。');

@@ -52,8 +52,13 @@ function NavLink({ entry: { href, icon: Icon, label, useCount }, isCurrent }: { 
   const t = useTranslations('nav');
   const link = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
-    const row = link.current?.parentElement;
-    if (isCurrent && row && link.current) row.scrollLeft = link.current.offsetLeft - row.clientWidth / 3;
+    const own = link.current;
+    const row = own?.parentElement;
+    if (!isCurrent || !own || !row) return;
+    // The link moves when the window narrows, the language changes or a count arrives.
+    const observer = new ResizeObserver(() => (row.scrollLeft = own.offsetLeft - row.clientWidth / 3));
+    for (const element of [row, ...row.children]) observer.observe(element);
+    return () => observer.disconnect();
   }, [isCurrent]);
   return (
     <Link
