@@ -149,7 +149,7 @@ function LatestChanges({ overview: { profiles, changes: revisions } }: { overvie
             {changes.length + revision.also.length === 0 && <p className="text-muted">{tHistory('formOnly')}</p>}
             {changes.length > CHANGES_SHOWN && (
               <p className="text-xs text-muted">{t('moreChanges', { count: changes.length - CHANGES_SHOWN })}</p>
-            )}{' '}
+            )}
           </RevisionItem>
         );
       })}

@@ -31,7 +31,6 @@ export function MemoryPage() {
   ];
   const actions = (
     <>
-      {' '}
       <Choices label={t('file')} value={file} onValue={setFile} options={files} />
       {isTarget(file) && <StoreMenu target={file} />}
     </>

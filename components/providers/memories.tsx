@@ -15,7 +15,8 @@ import { CardList, EmptyState } from '../ui/page';
 import { Note } from '../ui/rows';
 import { Badge, RelativeTime, UserText } from '../ui/text';
 import { askAgain, OUTBOUND, useScope, type Memory, type Status } from './provider-queries';
-import { QueryForm, Unavailable } from './query-form';
+import { QueryForm } from './query-form';
+import { Unavailable } from './unavailable';
 
 const PAGE_SIZE = 100;
 const FOLDED_CHARS = 400;

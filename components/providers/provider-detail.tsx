@@ -13,10 +13,11 @@ import { Badge } from '../ui/text';
 import { Badges } from './badges';
 import { InstallDialog } from './install-dialog';
 import { Memories } from './memories';
-import { RestartContext, type Status, type StatusView } from './provider-queries';
+import type { Status, StatusView } from './provider-queries';
 import { ProviderSettings } from './provider-settings';
 import { RecallPreview } from './recall-preview';
 import { SpilledFiles, SpillSettings } from './spill';
+import { RestartContext } from './use-settings-form';
 
 const VIEWS = ['memories', 'recall', 'settings'] as const;
 

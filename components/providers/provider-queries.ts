@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { createContext, useContext, useRef, useState } from 'react';
 import type { Outputs } from '@/server/api/types';
 import type { ProviderName } from '@/server/rules/providers/names';
 import { queryClient, trpc } from '../lib/api';
@@ -34,26 +33,4 @@ export function useScope(provider: ProviderName) {
 export function askAgain(): void {
   const { memories, health, preview } = trpc.providers;
   for (const router of [memories, health, preview]) void queryClient.invalidateQueries({ queryKey: router.pathKey() });
-}
-
-/** Takes a change's result. If Hermes must restart, the page then says so until that is dismissed. */
-export const RestartContext = createContext<(result: { restartNeeded: boolean }) => void>(() => undefined);
-
-/** A form's unsaved edits, and the options for the action that saves them. What is typed during a save stays. */
-export function useSettingsForm<Values>(savedMessage: string) {
-  const [edits, setEdits] = useState<Partial<Values>>({});
-  const sent = useRef<Record<string, unknown>>({});
-  const noteRestart = useContext(RestartContext);
-  const options = {
-    inlineError: true,
-    done: savedMessage,
-    onMutate: () => void (sent.current = edits),
-    onSuccess(result: { restartNeeded: boolean }): void {
-      const isUnsaved = ([name, value]: [string, unknown]) => value !== sent.current[name];
-      setEdits((all) => Object.fromEntries(Object.entries(all).filter(isUnsaved)) as Partial<Values>);
-      noteRestart(result);
-      askAgain();
-    },
-  };
-  return { edits, edit: (change: Partial<Values>) => setEdits({ ...edits, ...change }), options };
 }

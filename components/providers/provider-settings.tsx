@@ -11,7 +11,8 @@ import { Form, Input } from '../ui/fields';
 import { ErrorNotice } from '../ui/notice';
 import { Card, Section } from '../ui/page';
 import { Badge } from '../ui/text';
-import { askAgain, RestartContext, useHealth, useSettingsForm, type Status } from './provider-queries';
+import { askAgain, useHealth, type Status } from './provider-queries';
+import { RestartContext, useSettingsForm } from './use-settings-form';
 
 export function ProviderSettings({ provider }: { provider: Status }) {
   const t = useTranslations('providers');

@@ -12,7 +12,8 @@ import { Note } from '../ui/rows';
 import { Badge } from '../ui/text';
 import { Badges } from './badges';
 import { ProviderDetail, TurnOffButton } from './provider-detail';
-import { askAgain, RestartContext, useStatus, type Status, type StatusView } from './provider-queries';
+import { askAgain, useStatus, type Status, type StatusView } from './provider-queries';
+import { RestartContext } from './use-settings-form';
 
 export function ProvidersPage() {
   return <Providers key={useProfile()} />;

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { Ban, KeyRound } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useId, useState, type ReactNode } from 'react';
 import { MAX_PROVIDER_QUERY_CHARS } from '@/server/rules/providers/names';
@@ -8,7 +7,6 @@ import { useProfile } from '../lib/profile';
 import { setUrlParams, useUrlParam } from '../lib/url-state';
 import { Button } from '../ui/button';
 import { Form, Input } from '../ui/fields';
-import { EmptyState } from '../ui/page';
 import { askAgain, OUTBOUND, type Status } from './provider-queries';
 
 interface QueryFormProps {
@@ -75,20 +73,4 @@ export function QueryForm({ provider, label, submit, children }: QueryFormProps)
       {children}
     </Form>
   );
-}
-
-/** Stands in for a view that the provider is not set up for, or cannot give. */
-export function Unavailable({ provider }: { provider: Status }) {
-  const t = useTranslations('providers');
-  const names = { provider: provider.title };
-  const [missing] = provider.missing;
-  const toSettings = (
-    <Button onClick={() => setUrlParams({ view: 'settings' }, 'push')}>{t('unavailable.open')}</Button>
-  );
-  if (provider.configured) {
-    const why = provider.notes.map((note) => t(`notes.${note}`)).join(' ');
-    return <EmptyState icon={Ban} title={t('unavailable.cannot', names)} description={why} actions={toSettings} />;
-  }
-  const next = missing && t('unavailable.missing', { missing });
-  return <EmptyState icon={KeyRound} title={t('unavailable.title', names)} description={next} actions={toSettings} />;
 }

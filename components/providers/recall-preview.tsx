@@ -12,7 +12,8 @@ import { Loaded } from '../ui/notice';
 import { Card, EmptyState, Section } from '../ui/page';
 import { Badge, CopyButton } from '../ui/text';
 import { OUTBOUND, useScope, type Status } from './provider-queries';
-import { QueryForm, Unavailable } from './query-form';
+import { QueryForm } from './query-form';
+import { Unavailable } from './unavailable';
 
 type Preview = Outputs['providers']['preview'];
 

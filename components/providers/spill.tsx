@@ -16,7 +16,7 @@ import { ErrorNotice, Loaded, Notice } from '../ui/notice';
 import { Card, CardList, Section } from '../ui/page';
 import { LoadedSection } from '../ui/rows';
 import { CodeBlock, RelativeTime } from '../ui/text';
-import { useSettingsForm } from './provider-queries';
+import { useSettingsForm } from './use-settings-form';
 
 const SWITCHES = ['enabled', 'prefetchSpill'] as const;
 const COUNTS = ['maxChars', 'previewHead', 'previewTail'] as const;
