@@ -57,7 +57,11 @@ async function listCopies(ctx: Context, profile: Profile): Promise<Copy[]> {
   }
   for (const point of shelfOf(ctx).points()) {
     const stored = findStoredFile(point, profile, 'config.yaml');
-    const file = stored && (await shelfOf(ctx).verifiedPath(point.id, stored).catch(() => undefined));
+    const file =
+      stored &&
+      (await shelfOf(ctx)
+        .verifiedPath(point.id, stored)
+        .catch(() => undefined));
     const beforeMigration = point.kind === 'migration' || point.kind === 'update';
     if (file) add(points, new Date(point.createdAt), beforeMigration, readOrEmpty(file));
   }
