@@ -69,8 +69,11 @@ export function startWatcher(ctx: Context, watches: readonly Watch[]): () => Pro
     const state = states.get(key) ?? {};
     states.set(key, state);
     if (performance.now() < (state.dueAt ?? 0)) return;
+    const paths = watch.paths(ctx, profile);
+    // A long list is made by another watch. Its first appearance would count as a change, a whole interval later.
+    if (watch.everyMs && paths.length === 0) return;
     state.dueAt = performance.now() + (watch.everyMs ?? 0);
-    const seen = [profile.key, ...watch.paths(ctx, profile).map(fingerprintOnce)].join();
+    const seen = [profile.key, ...paths.map(fingerprintOnce)].join();
     if (state.busy || (seen === state.seen && performance.now() < (state.retryAt ?? Infinity))) return;
     state.seen = seen;
     const reaction = react(watch, profile, state).finally(() => running.delete(reaction));
