@@ -27,6 +27,22 @@ function escapeToAscii(name) {
 }
 
 /**
+ * esbuild copies all the exports of a built-in module for each file that imports its default. This way it does so once,
+ * without which `memory list` misses its target.
+ */
+const builtinsOnce = {
+  name: 'builtins-once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path: name, kind, namespace }) =>
+      kind === 'import-statement' && namespace === 'file' ? { path: name, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path: name }) => ({
+      contents: `export { ${Object.keys(await import(name))} } from '${name}';`,
+    }));
+  },
+};
+
+/**
  * What every command needs. Other packages go into vendor.cjs, which a quick command never reads. In one file,
  * `memory list` takes 3.2 times as long as bare node instead of 2.3, and misses its target.
  */
@@ -82,7 +98,7 @@ await Promise.all([
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: '(function (require, __moduleUrl) {' },
     footer: { js: '})' },
-    plugins: [wasmApart, vendorApart],
+    plugins: [wasmApart, builtinsOnce, vendorApart],
   }),
   build({
     ...COMMON,
