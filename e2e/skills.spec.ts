@@ -72,8 +72,9 @@ test('says what is new since the last visit, and a mark on the chart opens that 
   await page.reload();
   await expect(news).toContainText('Added 1');
 
-  await page.clock.setFixedTime(Date.now() + 3_600_000);
+  // The hour passes on another page: an Overview that is still open would note that it is on screen.
   await page.goto(`${new URL(page.url()).origin}/settings`);
+  await page.clock.setFixedTime(Date.now() + 3_600_000);
   sandbox.write(MEMORY, store('Likes tea.', '每周三学大提琴。'));
   await page.getByRole('link', { name: 'Overview' }).click();
   await expect(news).toContainText(/Since you last looked.*Added 0.*Removed 1/);
