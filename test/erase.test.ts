@@ -186,7 +186,9 @@ it('runs as a job of the server, as making a point does, which can be watched an
   const jobs = async () => (await api('GET', '/jobs')).body.jobs;
   const lock = await takeLock(path.join(dataDirectory, 'restore-points.lock'));
   const requests = [api('POST', '/erase', { text: 'zebra' }), api('POST', '/restore-points', {})];
-  await expect.poll(jobs).toContainEqual({ kind: 'erase', step: 'records', cancellable: true });
+  // Where each comes to rest behind the lock. A poll can miss any earlier state.
+  await expect.poll(jobs).toContainEqual({ kind: 'erase', step: 'records', fraction: 0, cancellable: true });
+  await expect.poll(jobs).toContainEqual({ kind: 'restore_point', step: 'starting', cancellable: true });
   for (const kind of ['erase', 'restore_point'])
     expect((await api('POST', `/jobs/${kind}/cancel`, {})).body).toEqual({ cancelled: 1 });
   for (const request of requests)
